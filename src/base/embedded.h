@@ -1,0 +1,17 @@
+/* Files that the build copies into the binary. */
+#ifndef BASE_EMBEDDED_H
+#define BASE_EMBEDDED_H
+
+#include <stddef.h>
+
+struct embedded {
+    const char *name; /* without its folder */
+    const char *text; /* NUL-terminated */
+    size_t size;
+};
+
+/* Each is sorted by name and ends with a NULL name. */
+extern const struct embedded embedded_scenarios[];
+extern const struct embedded embedded_sources[];
+
+#endif

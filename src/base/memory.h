@@ -1,0 +1,22 @@
+/* Allocation that never returns NULL: out of memory, the program says so and exits 3. */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Zeroed. */
+void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_copy(const void *source, size_t size) __attribute__((returns_nonnull));
+
+/* A copy of the string; NULL for NULL. */
+char *memory_string(const char *text);
+
+/* Grow an array, by doubling, until it holds `needed` items. New items are zeroed. */
+void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size);
+
+/* Pass through what another allocator returned. */
+void *memory_checked(void *block) __attribute__((returns_nonnull));
+
+#endif

@@ -1,0 +1,13 @@
+/* Finding a name among the known ones, with a hint when it is a near miss. */
+#ifndef BASE_NAMES_H
+#define BASE_NAMES_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* The index of `name` in `known`, which ends with NULL. Letter case is ignored, and '_' is '-'.
+ * Otherwise -1, and an error such as: unknown strategy "barier"; did you mean "barrier"? */
+int names_find(const char *const *known, const char *name, const char *what, struct error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* Text from a file stays text. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdio.h>
+
+/* Rewrite in place as valid UTF-8 that a terminal will not act on: control characters (C0, C1,
+ * bidirectional overrides) and stray bytes become '?'. Newlines stay; tabs become spaces. */
+void text_clean(char *text);
+
+/* Write the cleaned text. */
+void text_print(FILE *out, const char *text);
+
+#endif

@@ -1,0 +1,29 @@
+/* One entry of a schedule. A move knows threads by name only: seats are not set. */
+#ifndef TRACE_MOVE_H
+#define TRACE_MOVE_H
+
+#include "trace/actor.h"
+
+enum move_kind {
+    MOVE_STEP,     /* H1, or H1>H3 to name the sleeper; an atom's first step is its arrival */
+    MOVE_SPURIOUS, /* H2~ */
+    MOVE_CLOSE,    /* close: shut down */
+};
+
+enum { MOVE_UNTIMED = -1 };
+
+struct move {
+    enum move_kind kind;
+    struct actor thread, sleeper;
+    int64_t micros; /* H1@1.5s sets the clock; usually MOVE_UNTIMED */
+};
+
+struct move_text {
+    char text[80];
+};
+
+bool move_parse(struct move *move, const struct molecule *molecule, const char *text,
+                struct error *error);
+struct move_text move_format(const struct molecule *molecule, const struct move *move);
+
+#endif
