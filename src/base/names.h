@@ -10,4 +10,10 @@
  * Otherwise -1, and an error such as: unknown strategy "barier"; did you mean "barrier"? */
 int names_find(const char *const *known, const char *name, const char *what, struct error *error);
 
+/* The same search, with no error. */
+int names_index(const char *const *known, const char *name);
+
+/* The known name that `name` is most likely a slip for; NULL if none is close. */
+const char *names_nearest(const char *const *known, const char *name);
+
 #endif

@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 /* Rewrite in place as valid UTF-8 that a terminal will not act on: control characters (C0, C1,
- * bidirectional overrides) and stray bytes become '?'. Newlines stay; tabs become spaces. */
+ * bidirectional overrides) and stray bytes become '?'. Newlines stay, CRLF becomes one, and tabs
+ * become spaces. */
 void text_clean(char *text);
 
 /* Write the cleaned text. */

@@ -33,6 +33,11 @@ bool molecule_parse(struct molecule *molecule, const char *text, struct error *e
 /* The element with this symbol, in any letter case; -1 if there is none. */
 int molecule_element(const struct molecule *molecule, const char *symbol);
 
+/* The same, with an error that lists the molecule's elements. */
+int molecule_find(const struct molecule *molecule, const char *symbol, struct error *error);
+
+bool molecule_same(const struct molecule *a, const struct molecule *b);
+
 /* "H2O" or "H₂O". The plain form reads back as the same composition. */
 struct formula_text molecule_formula(const struct molecule *molecule, int composition,
                                      enum formula_style style);

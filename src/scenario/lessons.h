@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "base/error.h"
+
 struct lesson {
     char name[64];
     const char *text;
@@ -12,5 +14,8 @@ struct lesson {
 
 size_t lesson_count(void);
 struct lesson lesson_at(size_t index);
+
+/* By name, with or without its number and ".yaml". */
+bool lesson_find(const char *name, struct lesson *lesson, struct error *error);
 
 #endif

@@ -22,6 +22,10 @@ struct move_text {
     char text[80];
 };
 
+/* The reverse of actor_name(), in any letter case. "Thread1" always names a started thread. */
+bool actor_parse(struct actor *actor, const struct molecule *molecule, const char *text,
+                 struct error *error);
+
 bool move_parse(struct move *move, const struct molecule *molecule, const char *text,
                 struct error *error);
 struct move_text move_format(const struct molecule *molecule, const struct move *move);

@@ -1,0 +1,64 @@
+#include "base/text.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* The length of the UTF-8 character at `bytes`, or 0. mbrtowc() would depend on the locale. */
+static size_t decode(const unsigned char *bytes, uint32_t *code)
+{
+    static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
+    size_t length = 0;
+    while (bytes[0] & (0x80U >> length))
+        length++;
+    *code = bytes[0] & (0x7fU >> length);
+    if (length == 0)
+        return 1;
+    if (length == 1 || length > 4)
+        return 0;
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0U) != 0x80)
+            return 0;
+        *code = *code << 6 | (bytes[i] & 0x3fU);
+    }
+    const bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
+}
+
+static bool is_control(uint32_t code)
+{
+    return (code < ' ' && code != '\n') || (code >= 0x7f && code <= 0x9f) ||
+           (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+           code == 0xfffe || code == 0xffff;
+}
+
+void text_clean(char *text)
+{
+    char *out = text;
+    while (*text) {
+        uint32_t code = 0;
+        const size_t length = decode((const unsigned char *)text, &code);
+        if (length && code == '\t') {
+            *out++ = ' ';
+        } else if (!length || is_control(code)) {
+            if (text[0] != '\r' || text[1] != '\n')
+                *out++ = '?';
+        } else {
+            memmove(out, text, length);
+            out += length;
+        }
+        text += length ? length : 1;
+    }
+    *out = '\0';
+}
+
+void text_print(FILE *out, const char *text)
+{
+    char *copy = memory_copy(text, strlen(text) + 1);
+    text_clean(copy);
+    fputs(copy, out);
+    free(copy);
+}
