@@ -1,34 +1,139 @@
-BUILD ?= build
+# assets/docs/building.md lists the targets and variables.
+VARIANT ?= release
+BUILD ?= $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
 CFLAGS ?= -O2 -g
-PACKAGES := ncursesw libcyaml yaml-0.1 jansson libxxhash
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -pthread -Isrc $(WARNINGS) \
-	$(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE,$(shell pkg-config --cflags $(PACKAGES))) $(CFLAGS)
-LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
+PKG_CONFIG ?= pkg-config
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+ARGS ?= third-hydrogen
+BENCH ?= *
+TESTS ?= $(wildcard $(foreach kind,screen cli unit,tests/$(kind)/test_*.c))
 
-SOURCES := $(filter-out src/cli/main.c,$(wildcard src/*/*.c))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/scenarios.o $(BUILD)/sources.o
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+Q := $(if $(V),,@)
+say = $(if $(V),,@printf '  %-5s %s\n' $1 $2)
+quote = '$(subst ','\'',$1)'
+PACKAGES_SH = CC=$(call quote,$(CC)) PKG_CONFIG=$(call quote,$(PKG_CONFIG)) \
+	CLANG_FORMAT=$(CLANG_FORMAT) CLANG_TIDY=$(CLANG_TIDY) sh assets/scripts/packages.sh
+
+# `deps` and `clean` change what make would find, so the other goals wait for a second make.
+FIRST_GOALS := $(filter deps clean,$(MAKECMDGOALS))
+LATER_GOALS := $(filter-out deps clean,$(MAKECMDGOALS))
+ifneq ($(FIRST_GOALS),)
+
+.PHONY: $(MAKECMDGOALS) later-goals
+deps:
+	$(Q)$(PACKAGES_SH) install build test $(filter lint format bench,$(LATER_GOALS))
+clean:
+	$(Q)rm -rf $(BUILD)
+$(LATER_GOALS): later-goals
+	@:
+later-goals: $(FIRST_GOALS)
+	$(Q)$(MAKE) $(LATER_GOALS)
+
+else
+
+FLAGS_release :=
+FLAGS_debug := -O0 -g3
+FLAGS_asan := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+FLAGS_tsan := -O1 -g -fsanitize=thread
+ifeq ($(origin FLAGS_$(VARIANT)),undefined)
+$(error VARIANT is release, debug, asan or tsan, not "$(VARIANT)")
+endif
+
+LIBRARIES := ncursesw libcyaml yaml-0.1 jansson libxxhash
+pkg = $(shell $(PKG_CONFIG) $1 2>/dev/null)
+# _GNU_SOURCE covers the feature macros that ncurses asks for.
+LIBRARY_FLAGS := $(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE,\
+	$(call pkg,--cflags $(LIBRARIES)) $(call pkg,--cflags cmocka))
+LIBS := $(call pkg,--libs $(LIBRARIES)) -lm $(LDLIBS)
+TEST_LIBS := $(call pkg,--libs cmocka) -lutil
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread -Isrc -Itests $(LIBRARY_FLAGS) $(CPPFLAGS)
+COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(FLAGS_$(VARIANT))
+LINK := $(CC) -pthread $(CFLAGS) $(FLAGS_$(VARIANT)) $(LDFLAGS)
+
+CORE_SOURCES := $(filter-out src/cli/main.c,$(wildcard src/*/*.c))
+SUPPORT_SOURCES := $(wildcard tests/support/*.c)
+SCENARIOS := $(sort $(wildcard scenarios/*.yaml))
+STRATEGIES := $(sort $(wildcard src/strategies/*.c))
+TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
+C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
+
+.PHONY: all run test bench benchmarks lint lint-format format FORCE
+all: $(BUILD)/h2oviz
+
+run: $(BUILD)/h2oviz
+	$(Q)$< $(ARGS)
+
+test: $(TEST_PROGRAMS)
+	$(Q)sh assets/scripts/run-tests.sh $^
+
+benchmarks: $(BENCH_PROGRAMS)
+
+bench: $(BENCH_PROGRAMS) | needs-bench
+	$(if $^,,$(error there is no tests/bench/bench_$(BENCH).c))
+	$(Q)status=0; for program in $^; do $$program || status=1; done; exit $$status
+
+lint: lint-format $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+
+lint-format: | needs-format
+	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
+
+format: | needs-format
+	$(Q)$(CLANG_FORMAT) -i $(C_FILES)
+
+needs-%: FORCE
+	@$(PACKAGES_SH) check $*
+
+# These files change only when their text does: new flags or a removed source cause a rebuild.
+record = mkdir -p $(@D); echo $(call quote,$1) | cmp -s - $@ || echo $(call quote,$1) >$@
+$(BUILD)/flags: FORCE | needs-build
+	@$(call record,$(COMPILE) $(LINK) $(LIBS))
+$(BUILD)/files: FORCE
+	@$(call record,$(CORE_SOURCES) $(SUPPORT_SOURCES) $(SCENARIOS))
 
 $(BUILD)/h2oviz: $(BUILD)/src/cli/main.o $(BUILD)/core.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(call say,LINK,$@)
+	$(Q)$(LINK) -o $@ $^ $(LIBS)
 
-$(BUILD)/core.a: $(OBJECTS)
-	rm -f $@ && $(AR) rcs $@ $^
+$(BUILD)/core.a: $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/scenarios.o $(BUILD)/sources.o
+$(BUILD)/support.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
+$(BUILD)/core.a $(BUILD)/support.a: $(BUILD)/files
+	$(Q)rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c $(BUILD)/flags
+	$(call say,CC,$<)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(Q)$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/scenarios.o: scenarios $(wildcard scenarios/*.yaml)
+$(BUILD)/scenarios.c: $(SCENARIOS)
+$(BUILD)/sources.c: $(STRATEGIES)
+$(BUILD)/scenarios.c $(BUILD)/sources.c: src/base/embed.sh $(BUILD)/files
+	$(call say,EMBED,$@)
+	$(Q)sh src/base/embed.sh embedded_$(basename $(@F)) $(filter %.yaml %.c,$^) >$@
+$(BUILD)/scenarios.o $(BUILD)/sources.o: %.o: %.c src/base/embedded.h $(BUILD)/flags
+	$(Q)$(COMPILE) -c -o $@ $<
+
+ALL_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c tests/bench/bench_*.c))
+$(ALL_TESTS:=.o) $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o): | needs-test
+$(filter-out $(BUILD)/tests/unit/%,$(ALL_TESTS)): | $(BUILD)/h2oviz
+$(ALL_TESTS): %: %.o $(BUILD)/support.a $(BUILD)/core.a
+	$(Q)$(LINK) -o $@ $^ $(LIBS) $(TEST_LIBS)
+
+$(BUILD)/lint/%.ok: % $(filter %.h,$(C_FILES)) $(shell find .clang-tidy src tests assets -name .clang-tidy) \
+		| needs-build needs-test needs-lint
+	$(call say,TIDY,$<)
 	@mkdir -p $(@D)
-	sh src/base/embed.sh embedded_scenarios $(sort $(filter %.yaml,$^)) | $(CC) $(ALL_CFLAGS) -xc -c -o $@ -
+	$(Q)$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) $(WARNINGS) >$@.log 2>&1 || { cat $@.log; false; }
+	@mv $@.log $@
 
-$(BUILD)/sources.o: $(wildcard src/strategies/*.c)
-	@mkdir -p $(@D)
-	sh src/base/embed.sh embedded_sources $(sort $^) | $(CC) $(ALL_CFLAGS) -xc -c -o $@ -
+.DELETE_ON_ERROR:
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
 
-$(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(BUILD)/core.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
-
-.SECONDARY:
--include $(wildcard $(BUILD)/*/*/*.d)
+endif

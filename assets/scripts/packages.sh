@@ -1,0 +1,87 @@
+#!/bin/sh
+# packages.sh check|install GROUP...: name, or install, the missing Debian packages.
+set -eu
+action=$1
+shift
+groups=" $* "
+missing=
+
+has_program() {
+    command -v "$1" >/dev/null
+}
+
+has_c_library() {
+    if has_program "${CC%% *}"; then
+        echo '#include <pthread.h>' | $CC -E - >/dev/null 2>&1
+    else
+        is_installed libc6-dev
+    fi
+}
+
+is_installed() {
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+# need PACKAGE PROBE...
+need() {
+    package=$1
+    shift
+    "$@" || missing="$missing $package"
+}
+
+# need_library PACKAGE MODULE
+need_library() {
+    if has_program "$PKG_CONFIG"; then
+        need "$1" "$PKG_CONFIG" --exists "$2"
+    else
+        need "$1" is_installed "$1"
+    fi
+}
+
+wants() {
+    case $groups in *" $1 "*) true ;; *) false ;; esac
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+give_up() {
+    printf '%s\n' "Missing packages:$missing" "$1" >&2
+    exit 1
+}
+
+if wants build; then
+    case $CC in clang*) compiler=${CC%% *} ;; *) compiler=gcc ;; esac
+    need "$compiler" has_program "${CC%% *}"
+    need libc6-dev has_c_library
+    need pkg-config has_program "$PKG_CONFIG"
+    need_library libncurses-dev ncursesw
+    need_library libcyaml-dev libcyaml
+    need_library libyaml-dev yaml-0.1
+    need_library libjansson-dev jansson
+    need_library libxxhash-dev libxxhash
+fi
+if wants test; then
+    need_library libcmocka-dev cmocka
+    need tmux has_program tmux
+fi
+if wants lint || wants format; then need clang-format has_program "$CLANG_FORMAT"; fi
+if wants lint; then need clang-tidy has_program "$CLANG_TIDY"; fi
+if wants bench; then need htop has_program htop; fi
+
+if [ -z "$missing" ]; then
+    [ "$action" = check ] || echo 'Every package is already installed.'
+    exit 0
+fi
+has_program apt-get ||
+    give_up "These are Debian's names; assets/docs/building.md has Fedora's and Arch's."
+[ "$action" = install ] || give_up "To install them, run: make deps $(echo "$*" | sed 's/^build$/all/')"
+[ "$(id -u)" = 0 ] || has_program sudo ||
+    give_up "There is no sudo here. As root, run: apt-get install$missing"
+
+echo "Installing:$missing"
+# One dead source fails the update, though the others may well have the packages.
+as_root apt-get update -qq || true
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+    -o DPkg::Lock::Timeout=120 $missing
