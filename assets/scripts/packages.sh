@@ -5,6 +5,7 @@ action=$1
 shift
 groups=" $* "
 missing=
+case $1 in build | test) goal= ;; *) goal=" $1" ;; esac
 
 has_program() {
     command -v "$1" >/dev/null
@@ -76,7 +77,7 @@ if [ -z "$missing" ]; then
 fi
 has_program apt-get ||
     give_up "These are Debian's names; assets/docs/building.md has Fedora's and Arch's."
-[ "$action" = install ] || give_up "To install them, run: make deps $(echo "$*" | sed 's/^build$/all/')"
+[ "$action" = install ] || give_up "To install them, run: make deps$goal"
 [ "$(id -u)" = 0 ] || has_program sudo ||
     give_up "There is no sudo here. As root, run: apt-get install$missing"
 
