@@ -31,6 +31,9 @@ bool error_prefix(struct error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
-    strncat(error->text, cause.text, sizeof error->text - strlen(error->text) - 1);
+    const size_t used = strlen(error->text);
+    const size_t kept = strnlen(cause.text, sizeof error->text - used - 1);
+    memcpy(error->text + used, cause.text, kept);
+    error->text[used + kept] = '\0';
     return false;
 }

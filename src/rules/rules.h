@@ -24,7 +24,7 @@ struct rules_atom {
     uint64_t ticket; /* from 1 in order of first sleep, while it is unreleased */
     uint64_t ahead;  /* tickets issued before it arrived */
     uint16_t older, newer;
-    bool released, gone;
+    uint16_t released, gone; /* flags, as wide as it takes to leave no padding */
 };
 
 struct rules_element {
@@ -41,13 +41,19 @@ struct rules {
     uint32_t open;   /* releases begun in the next */
     uint32_t bonding;
     uint32_t open_inside, closed_inside; /* members whose threads have not returned */
-    bool lead_owed;
+    uint64_t lead_owed;                  /* a flag, likewise */
     struct rules_element of[MAX_ELEMENTS];
 };
 
 /* `rules` starts zeroed. `atoms` is indexed by seat and covers the event's. */
 rule_set rules_apply(const struct rules_config *config, struct rules *rules,
                      struct rules_atom *atoms, const struct event *event);
+
+/* Whether sleeping in this call gives an atom a place in line, for `order`. A mutex does not. */
+static inline bool rules_queues(enum op op)
+{
+    return op == OP_SEM_WAIT || op == OP_COND_WAIT || op == OP_BARRIER_WAIT;
+}
 
 /* Whether atoms in these numbers are all or part of an allowed group. */
 bool rules_fits(const struct molecule *molecule, const uint32_t counts[MAX_ELEMENTS]);

@@ -12,6 +12,8 @@ struct actor {
     int8_t element;  /* NO_ELEMENT for a thread that the strategy started */
 };
 
+#define NOBODY ((struct actor){ .element = NO_ELEMENT })
+
 struct actor_name {
     char text[20];
 };

@@ -1,0 +1,39 @@
+#include "base/spawn.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+enum { STACK_SIZE = 128 * 1024 };
+
+bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, struct error *error)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+
+    sigset_t deaf, usual;
+    sigfillset(&deaf);
+    sigdelset(&deaf, SIGSEGV);
+    sigdelset(&deaf, SIGBUS);
+    sigdelset(&deaf, SIGFPE);
+    sigdelset(&deaf, SIGILL);
+    pthread_sigmask(SIG_BLOCK, &deaf, &usual);
+    const int failure = pthread_create(thread, &attributes, body, argument);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    pthread_attr_destroy(&attributes);
+    if (failure)
+        return error_limit(error,
+                           "the system refused another thread (pthread_create: %s); "
+                           "see ulimit -u and ulimit -v",
+                           strerror(failure));
+    return true;
+}
+
+void spawn_expect_crowd(void)
+{
+    /* Since Linux 6.17 a process's futex table is sized by its cores, so that with thousands
+     * asleep each wake-up walks a long chain. Older kernels refuse this, and do not need it. */
+    enum { FUTEX_HASH = 78, SET_SLOTS = 1, SLOTS = 4096 };
+    prctl(FUTEX_HASH, (unsigned long)SET_SLOTS, (unsigned long)SLOTS, 0UL, 0UL);
+}

@@ -1,0 +1,15 @@
+#ifndef BASE_SPAWN_H
+#define BASE_SPAWN_H
+
+#include <pthread.h>
+
+#include "base/error.h"
+
+/* Start a thread that is cheap enough to have thousands of: a small stack, and deaf to every
+ * signal but a fault of its own. Failure is an ERROR_LIMIT. */
+bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, struct error *error);
+
+/* Call once, before putting thousands of threads to sleep. */
+void spawn_expect_crowd(void);
+
+#endif

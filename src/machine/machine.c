@@ -1,0 +1,315 @@
+/* The lives of the machine's threads: seating, stepping, releasing, leaving. */
+#include "machine/machine.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "machine/primitives.h"
+
+static int perform(struct host *host)
+{
+    struct thread *thread = (struct thread *)host;
+    thread->machine->config.contexts->yield(thread);
+    const int result = thread->result;
+    thread->result = 0;
+    return result;
+}
+
+static void prepare(struct host *host, enum object_kind kind, void *object, int value)
+{
+    parts_prepare(&((struct thread *)host)->machine->parts, kind, object, value);
+    primitive_prepare(kind, object, value);
+}
+
+static const struct host_type machine_host = { perform, prepare };
+
+void thread_main(struct thread *thread)
+{
+    const struct machine_config *config = &thread->machine->config;
+    if (thread->duty == DUTY_ATOM)
+        config->program->join(config->water, &thread->atom);
+    else if (thread->duty == DUTY_SET_UP)
+        config->program->init(config->water);
+    else if (thread->duty == DUTY_CLOSE)
+        config->program->close(config->water);
+    else
+        thread->launch.argument = thread->launch.body(thread->launch.argument);
+    thread->state = THREAD_GONE;
+}
+
+static void emit(const struct machine *machine, enum event_kind kind, const struct thread *thread,
+                 struct actor atom, int value)
+{
+    const struct event event = {
+        .kind = kind,
+        .op = kind >= EVENT_BOND_BEGIN && kind <= EVENT_LEAD ? thread->host.call.op : OP_NONE,
+        .part = NO_PART,
+        .line = thread->host.call.line,
+        .value = value,
+        .thread = thread->actor,
+        .atom = atom,
+    };
+    machine->config.sink.emit(machine->config.sink.context, &event);
+}
+
+static struct thread *seat_thread(struct machine *machine, enum duty duty)
+{
+    if (machine->vacancies == 0 && machine->seats_used == MAX_THREADS) {
+        error_limit(&machine->failure, "the limit is 10,000 threads alive at once");
+        return NULL;
+    }
+    const uint16_t seat = machine->vacancies ? machine->vacated[machine->vacancies - 1]
+                                             : (uint16_t)machine->seats_used;
+    struct contexts *contexts = machine->config.contexts;
+    struct thread *thread = contexts->create(contexts, seat, &machine->failure);
+    if (!thread)
+        return NULL;
+    if (machine->vacancies)
+        machine->vacancies--;
+    else
+        machine->seats_used++;
+    machine->seats[seat] = thread;
+    thread->host.type = &machine_host;
+    thread->host.recipe = machine->config.recipe;
+    thread->machine = machine;
+    thread->duty = duty;
+    thread->state = THREAD_READY;
+    thread->actor = (struct actor){ .seat = seat, .element = NO_ELEMENT };
+    return thread;
+}
+
+static void vacate(struct machine *machine, struct thread *thread)
+{
+    if (!machine->config.keeps_seats) {
+        machine->seats[thread->actor.seat] = NULL;
+        machine->vacated[machine->vacancies++] = thread->actor.seat;
+    }
+    machine->config.contexts->destroy(thread);
+}
+
+/* A launched thread keeps its seat, because it may yet be joined. */
+static void vacate_if_done(struct machine *machine, struct thread *thread)
+{
+    const bool awaited =
+        thread->duty == DUTY_ATOM && thread->bond != BONDED && !thread->atom.refused;
+    if (thread->state == THREAD_GONE && !awaited && thread->duty != DUTY_LAUNCH)
+        vacate(machine, thread);
+}
+
+static void depart(struct machine *machine, struct thread *thread)
+{
+    machine->config.contexts->finish(thread);
+    thread->host.call = (struct call){ .op = OP_NONE };
+    if (thread->actor.number)
+        emit(machine, thread->atom.refused ? EVENT_CANCEL : EVENT_LEAVE, thread, thread->actor,
+             thread->atom.refused);
+    if (thread == machine->setting_up)
+        machine->setting_up = NULL;
+    if (thread->duty == DUTY_LAUNCH)
+        primitive_wake_all(machine, thread, thread);
+    primitive_changed(machine, thread);
+    vacate_if_done(machine, thread);
+}
+
+static void run_on(struct machine *machine, struct thread *thread)
+{
+    machine->config.contexts->resume(thread);
+    if (machine->config.changed && thread->actor.number)
+        parts_report(&machine->parts, thread->actor, machine->config.sink);
+    if (thread->state == THREAD_GONE) {
+        depart(machine, thread);
+        return;
+    }
+    primitive_tell(machine, EVENT_NEXT, thread);
+    primitive_changed(machine, thread);
+}
+
+/* Give a thread that is no atom its name. */
+static void announce(struct machine *machine, struct thread *thread, struct actor starter)
+{
+    thread->actor.number = ++machine->started;
+    const struct event event = {
+        .kind = EVENT_START, .part = NO_PART, .thread = starter, .atom = thread->actor
+    };
+    machine->config.sink.emit(machine->config.sink.context, &event);
+}
+
+static bool launch(struct machine *machine, const struct thread *starter)
+{
+    const struct call *call = &starter->host.call;
+    struct thread *thread = seat_thread(machine, DUTY_LAUNCH);
+    if (!thread)
+        return false;
+    thread->launch = *(const struct launch *)call->object;
+    thread->host.call = (struct call){ .op = OP_THREAD_START, .line = call->line };
+    if (call->other)
+        *(struct thread **)call->other = thread;
+    announce(machine, thread, starter->actor);
+    primitive_tell(machine, EVENT_NEXT, thread);
+    primitive_changed(machine, thread);
+    return true;
+}
+
+/* A user's release names only an element: it is the caller's own if it can be. */
+static struct thread *atom_to_release(const struct machine *machine, struct thread *thread)
+{
+    const struct call *call = &thread->host.call;
+    if (call->object)
+        return (struct thread *)((char *)call->object - offsetof(struct thread, atom));
+    struct thread *found = NULL;
+    for (int seat = -1; seat < machine->seats_used && found != thread; seat++) {
+        struct thread *atom = seat < 0 ? thread : machine->seats[seat];
+        if (atom && atom->duty == DUTY_ATOM && atom->atom.element == call->argument &&
+            atom->bond == UNBONDED && (!found || atom->actor.number < found->actor.number))
+            found = atom;
+    }
+    return found;
+}
+
+static void release_edge(struct machine *machine, struct thread *thread)
+{
+    const bool begins = thread->host.call.op == OP_BOND_BEGIN;
+    struct thread *atom = begins ? atom_to_release(machine, thread) : thread->releasing;
+    const struct actor unknown = { .element = (int8_t)thread->host.call.argument };
+    thread->releasing = begins ? atom : NULL;
+    emit(machine, begins ? EVENT_BOND_BEGIN : EVENT_BOND_END, thread, atom ? atom->actor : unknown,
+         0);
+    if (atom) {
+        atom->bond = begins ? BONDING : BONDED;
+        vacate_if_done(machine, atom);
+    }
+}
+
+bool machine_step(struct machine *machine, struct thread *thread, struct thread *sleeper)
+{
+    const enum op op = thread->host.call.op;
+    bool returns = true;
+    if (thread->state == THREAD_ASLEEP)
+        returns = primitive_time_out(machine, thread);
+    else if (op == OP_BOND_BEGIN || op == OP_BOND_END)
+        release_edge(machine, thread);
+    else if (op == OP_LEAD)
+        emit(machine, EVENT_LEAD, thread, thread->actor, 0);
+    else if (op != OP_THREAD_CREATE)
+        returns = primitive_perform(machine, thread, sleeper);
+    else if (!launch(machine, thread))
+        return false;
+    if (returns)
+        run_on(machine, thread);
+    return true;
+}
+
+bool machine_arrive(struct machine *machine, int element)
+{
+    struct thread *thread = seat_thread(machine, DUTY_ATOM);
+    if (!thread)
+        return false;
+    thread->atom.element = element;
+    thread->actor.element = (int8_t)element;
+    thread->actor.number = ++machine->arrived[element];
+    emit(machine, EVENT_ARRIVE, thread, thread->actor, 0);
+    run_on(machine, thread);
+    return true;
+}
+
+bool machine_start_closer(struct machine *machine)
+{
+    struct thread *thread = seat_thread(machine, DUTY_CLOSE);
+    if (!thread)
+        return false;
+    announce(machine, thread, NOBODY);
+    run_on(machine, thread);
+    return true;
+}
+
+static void ignore(void *context, const struct event *event)
+{
+    (void)context;
+    (void)event;
+}
+
+/* Set-up runs alone and unseen until it returns. If it starts a thread, bonds or has to wait,
+ * then others could interleave with the rest of it, so it goes on as an ordinary thread. */
+bool machine_set_up(struct machine *machine)
+{
+    const struct machine_config config = machine->config;
+    struct thread *thread = machine->setting_up = seat_thread(machine, DUTY_SET_UP);
+    if (!thread)
+        return false;
+    machine->config.sink.emit = ignore;
+    machine->config.changed = NULL;
+    run_on(machine, thread);
+    while (machine->setting_up && thread->state == THREAD_READY && !machine_would_block(thread) &&
+           thread->host.call.op != OP_THREAD_CREATE && thread->host.call.op != OP_BOND_BEGIN)
+        machine_step(machine, thread, NULL);
+    machine->config = config;
+
+    if (config.changed)
+        parts_declare(&machine->parts, config.sink);
+    if (machine->setting_up && thread->host.call.op == OP_THREAD_CREATE) {
+        if (!launch(machine, thread))
+            return false;
+        config.contexts->resume(thread);
+        if (thread->state == THREAD_GONE)
+            depart(machine, thread);
+    }
+    if (machine->setting_up) {
+        announce(machine, thread, NOBODY);
+        primitive_tell(machine, EVENT_NEXT, thread);
+        primitive_changed(machine, thread);
+    }
+    return true;
+}
+
+struct machine *machine_new(const struct machine_config *config)
+{
+    struct machine *machine = memory_new(1, sizeof *machine);
+    machine->config = *config;
+    if (config->changed)
+        parts_list(&machine->parts, config->program, config->water, &config->recipe->molecule);
+    return machine;
+}
+
+static int by_name(const void *left, const void *right)
+{
+    const struct actor a = (*(struct thread *const *)left)->actor;
+    const struct actor b = (*(struct thread *const *)right)->actor;
+    if (a.element != b.element)
+        return (uint8_t)a.element < (uint8_t)b.element ? -1 : 1;
+    return a.number < b.number ? -1 : a.number > b.number;
+}
+
+void machine_cancel_all(struct machine *machine)
+{
+    struct thread **threads = memory_new((size_t)machine->seats_used, sizeof(struct thread *));
+    size_t count = 0;
+    for (int seat = 0; seat < machine->seats_used; seat++)
+        if (machine->seats[seat] && machine->seats[seat]->duty != DUTY_NONE)
+            threads[count++] = machine->seats[seat];
+    qsort(threads, count, sizeof(struct thread *), by_name);
+
+    for (size_t i = 0; i < count; i++) {
+        struct thread *thread = threads[i];
+        const bool running = thread->state != THREAD_GONE;
+        if (thread->bed)
+            sleepers_remove(&machine->sleepers, thread);
+        if (running)
+            machine->config.contexts->finish(thread);
+        if (running || thread->duty == DUTY_ATOM)
+            emit(machine, EVENT_CANCEL, thread, thread->actor, 0);
+        thread->state = THREAD_GONE;
+        primitive_changed(machine, thread);
+        vacate(machine, thread);
+    }
+    machine->setting_up = NULL;
+    free(threads);
+}
+
+void machine_free(struct machine *machine)
+{
+    machine->config.sink.emit = ignore;
+    machine->config.changed = NULL;
+    machine_cancel_all(machine);
+    sleepers_free(&machine->sleepers);
+    free(machine);
+}

@@ -1,0 +1,76 @@
+/* Every synchronization call that a solution makes comes here, and goes on to the host of the
+ * calling thread: the machine, which makes it a step, or libc itself in a free run. */
+#ifndef SYNC_HOST_H
+#define SYNC_HOST_H
+
+#include "trace/event.h"
+
+struct water; /* a solution's shared state; each strategy defines its own */
+
+struct atom {
+    int element;
+    int refused;       /* the solution turned it away */
+    struct atom *next; /* for the solution's own use */
+};
+
+/* What a solution is asked to build. */
+struct recipe {
+    struct molecule molecule;
+    bool has_leader;
+    int leader_element; /* NO_ELEMENT for any */
+};
+
+enum { CALL_TIMED = 1, CALL_VOLATILE = 1 << 30 };
+
+/*   op                 object       other             argument
+ *   SEM_WAIT, LOCK     the object                     CALL_TIMED or 0
+ *   SEM_GETVALUE       the object   where to put it
+ *   COND_WAIT          condition    mutex             CALL_TIMED or 0
+ *   BARRIER_WAIT       barrier                        1 if the last thread has an action to run
+ *   BOND_BEGIN         atom or NULL                   element
+ *   THREAD_CREATE      a launch     where the id goes
+ *   THREAD_JOIN        the id
+ *   READ, WRITE        address                        size, and CALL_VOLATILE
+ *   ATOMIC             address      not NULL to write size                                     */
+struct call {
+    enum op op;
+    int line;
+    void *object, *other;
+    const char *name; /* the object as the source spells it, or NULL */
+    intptr_t argument;
+};
+
+struct launch {
+    void *(*body)(void *);
+    void *argument;
+};
+
+/* Setting an object up is no step. `value` is a count, a PTHREAD_MUTEX_ type or a size. */
+enum object_kind { OBJECT_SEMAPHORE, OBJECT_MUTEX, OBJECT_CONDITION, OBJECT_BARRIER };
+
+struct host;
+
+struct host_type {
+    /* Carry out host->call, blocking as it requires. Returns 0, an errno, or for a barrier
+     * PTHREAD_BARRIER_SERIAL_THREAD. */
+    int (*perform)(struct host *host);
+    void (*prepare)(struct host *host, enum object_kind kind, void *object, int value);
+};
+
+struct host {
+    struct call call;
+    const struct host_type *type;
+    const struct recipe *recipe;
+};
+
+/* The host of the calling thread. Coroutines set it at each switch. */
+void host_enter(struct host *host);
+struct host *host_current(void);
+
+int host_call(enum op op, void *object, void *other, intptr_t argument, const char *name, int line);
+void host_prepare(enum object_kind kind, void *object, int value);
+
+/* A release is two steps, so that others can be seen to overlap it. */
+void host_release(struct atom *atom, int element, int line);
+
+#endif
