@@ -1,0 +1,177 @@
+/* The solution's shared state: each part's value, and who took it and gave it back. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "scene/state.h"
+
+struct part *part_find(const struct scene *scene, int part)
+{
+    if (part < 0 || (size_t)part >= scene->part_count || !scene->parts[part].shown.name)
+        return NULL;
+    return &scene->parts[part];
+}
+
+int parts_with_role(const struct scene *scene, enum part_role role)
+{
+    int count = 0;
+    for (size_t i = 0; i < scene->part_count; i++)
+        count += scene->parts[i].shown.name && scene->parts[i].shown.role == role;
+    return count;
+}
+
+static size_t holder_index(const struct part *part, struct actor actor)
+{
+    size_t i = 0;
+    while (i < part->holder_count && !actor_same(part->holders[i], actor))
+        i++;
+    return i;
+}
+
+bool part_held_by(const struct part *part, struct actor actor)
+{
+    return holder_index(part, actor) < part->holder_count;
+}
+
+static void declare(struct scene *scene, const struct event *event)
+{
+    if (event->part < 0)
+        return;
+    if ((size_t)event->part >= scene->part_count)
+        scene->part_count = (size_t)event->part + 1;
+    scene->parts = memory_reserve(scene->parts, &scene->part_capacity, scene->part_count,
+                                  sizeof *scene->parts);
+    scene->parts[event->part].shown = (struct scene_part){
+        .name = event->text,
+        .role = event->role,
+        .element = event->atom.element,
+        .value = event->role == PART_BARRIER ? 0 : event->value,
+        .size = event->value,
+    };
+}
+
+static void set_value(struct scene *scene, struct part *part, const struct event *event)
+{
+    struct scene_part *shown = &part->shown;
+    struct seat *seat = seat_find(scene, event->thread);
+    bool admits = (shown->role == PART_TICKETS && event->value < shown->value) ||
+                  (shown->role == PART_INSIDE && event->value > shown->value);
+    if (seat && admits && (shown->element == NO_ELEMENT || shown->element == event->thread.element))
+        seat_move(scene, seat, PLACE_ADMITTED);
+
+    shown->value = event->value;
+    if (shown->role != PART_BARRIER && shown->value > shown->size)
+        shown->size = shown->value;
+}
+
+static void take(struct scene *scene, struct part *part, struct actor thread)
+{
+    struct seat *seat = seat_find(scene, thread);
+    part->taker = thread;
+    part->taken = part->offered;
+    part->offered = (struct permit){ 0 };
+
+    if (part->shown.role == PART_LOCK) {
+        part->holders[0] = thread;
+        part->holder_count = 1;
+        if (seat)
+            seat->lock = (int)(part - scene->parts);
+    } else if (part->shown.role == PART_GATE) {
+        if (part->holder_count < ARRAY_LEN(part->holders))
+            part->holders[part->holder_count++] = thread;
+        if (seat)
+            seat_move(scene, seat, PLACE_ADMITTED);
+    }
+}
+
+static enum haste haste_of(const struct scene *scene, struct actor giver)
+{
+    const struct seat *seat = seat_find(scene, giver);
+    const struct group *forming = forming_group(scene);
+    if (!seat || giver.element == NO_ELEMENT)
+        return IN_TIME;
+    if (seat->thread.place < PLACE_BONDING)
+        return BEFORE_BONDING;
+    return forming && forming->number == seat->thread.group ? BEFORE_WHOLE : IN_TIME;
+}
+
+/* Permits are alike, so one that is posted for another thread counts as the oldest that is out. */
+static void give(struct scene *scene, struct part *part, struct actor thread)
+{
+    part->offered = (struct permit){ thread, haste_of(scene, thread) };
+    if (!part->holder_count)
+        return;
+    size_t i = part_held_by(part, thread) ? holder_index(part, thread) : 0;
+    part->holder_count--;
+    memmove(&part->holders[i], &part->holders[i + 1],
+            (part->holder_count - i) * sizeof *part->holders);
+}
+
+static void call(struct scene *scene, struct part *part, const struct event *event)
+{
+    switch (event->op) {
+    case OP_SEM_WAIT:
+    case OP_SEM_TRYWAIT:
+    case OP_LOCK:
+    case OP_TRYLOCK:
+        if (!event->value)
+            take(scene, part, event->thread);
+        break;
+    case OP_RELOCK: /* holds the lock even after a timeout */
+        take(scene, part, event->thread);
+        break;
+    case OP_SEM_POST:
+    case OP_UNLOCK:
+        if (!event->value)
+            give(scene, part, event->thread);
+        break;
+    case OP_BARRIER_WAIT:
+        part->round++;
+        break;
+    default:
+        break;
+    }
+}
+
+void parts_apply(struct scene *scene, const struct event *event)
+{
+    struct part *part = part_find(scene, event->part);
+    if (event->kind == EVENT_PART) {
+        declare(scene, event);
+    } else if (event->kind == EVENT_WAIT && event->op == OP_COND_WAIT) {
+        const struct seat *seat = seat_find(scene, event->atom);
+        struct part *lock = seat ? part_find(scene, seat->lock) : NULL;
+        if (lock && part_held_by(lock, event->atom))
+            give(scene, lock, event->atom);
+    } else if (part && event->kind == EVENT_VALUE) {
+        set_value(scene, part, event);
+    } else if (part && event->kind == EVENT_CALL) {
+        call(scene, part, event);
+    }
+}
+
+int scene_part_count(const struct scene *scene)
+{
+    return (int)scene->part_count;
+}
+
+const struct scene_part *scene_part(const struct scene *scene, int part)
+{
+    const struct part *found = part_find(scene, part);
+    return found ? &found->shown : NULL;
+}
+
+size_t scene_sleepers(const struct scene *scene, int part, struct actor *out, size_t most)
+{
+    const struct part *found = part_find(scene, part);
+    return found ? list_read(scene, found->sleepers, BY_SLEEP, out, most) : 0;
+}
+
+size_t scene_holders(const struct scene *scene, int part, struct actor *out, size_t most)
+{
+    const struct part *found = part_find(scene, part);
+    if (!found)
+        return 0;
+    for (size_t i = 0; i < most && i < found->holder_count; i++)
+        out[i] = found->holders[i];
+    return found->holder_count;
+}

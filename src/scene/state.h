@@ -1,0 +1,119 @@
+/* The inside of a scene, shared by the files of this module. Nothing in it points into it. */
+#ifndef SCENE_STATE_H
+#define SCENE_STATE_H
+
+#include "scene/scene.h"
+
+/* A thread is on at most one list of each kind. */
+enum chain { BY_PLACE, BY_LINE, BY_SLEEP, BY_WAIT, BY_AGE, CHAINS };
+
+/* A link is a seat plus one, or 0 for none. */
+struct list {
+    uint16_t first, last, count;
+};
+
+struct seat {
+    struct scene_thread thread;
+    bool taken;
+    bool retried;   /* its latest call or sleep followed a wake-up */
+    int lock;       /* the last that it took, which a condition wait gives up; or NO_PART */
+    uint64_t round; /* of the barrier, when it fell asleep there */
+    struct scene_service service; /* fixed when its release begins */
+    struct {
+        uint16_t previous, next;
+    } links[CHAINS];
+};
+
+/* Whether a permit came back too soon for its giver's group to be safe from newcomers. */
+enum haste { IN_TIME, BEFORE_BONDING, BEFORE_WHOLE };
+
+struct permit {
+    struct actor giver;
+    enum haste haste;
+};
+
+struct part {
+    struct scene_part shown;
+    struct list sleepers;
+    struct actor taker;           /* the latest */
+    struct permit offered, taken; /* the latest, if it is still free; the one that `taker` got */
+    uint64_t round;               /* how often a barrier has tripped */
+    size_t holder_count;
+    struct actor holders[MAX_GROUP_SIZE];
+};
+
+/* The numbers of one element's atoms that are in no full group, ascending in [start, end). */
+struct backlog {
+    uint32_t *numbers;
+    size_t start, end, capacity;
+    uint64_t grouped; /* atoms in full groups */
+};
+
+enum { NAMES_SHOWN = 3 };
+
+/* The sentence for the step in hand. It stays open for whom the call wakes and what it changes. */
+struct draft {
+    struct scene_text call, changes;
+    enum tone tone;
+    enum op op;
+    int part;
+    size_t woken_count;
+    struct actor woken[NAMES_SHOWN + 1];
+};
+
+struct scene {
+    struct validator *validator;
+    struct scene_words words;
+    struct scene_status status;
+    rule_set broken;
+
+    struct seat *seats;
+    size_t seat_count, seat_capacity; /* no seat from seat_count on is taken */
+    struct list places[MAX_ELEMENTS][PLACE_COUNT], started; /* BY_PLACE */
+    struct list unreleased[MAX_ELEMENTS];                   /* BY_WAIT */
+    struct list running;                                    /* BY_AGE */
+    struct list *source_lines;                              /* BY_LINE */
+    size_t source_capacity;
+    struct part *parts;
+    size_t part_count, part_capacity;
+
+    struct backlog backlogs[MAX_ELEMENTS];
+    struct scene_record longest_wait, most_overtaken; /* among those whose wait is over */
+    struct actor last_served;
+    struct scene_service last_service;
+
+    bool muted;
+    bool step_told;
+    struct draft draft;
+    uint64_t line_count;
+    struct scene_line lines[SCENE_LINES];
+};
+
+/* roster.c: seats and the lists through them. A lookup gives NULL for what is not there. */
+struct seat *seat_find(const struct scene *scene, struct actor actor);
+struct seat *seat_linked(const struct scene *scene, uint16_t link);
+void seat_open(struct scene *scene, struct actor actor);
+void seat_move(struct scene *scene, struct seat *seat, enum place place);
+void seat_stand(struct scene *scene, struct seat *seat, const struct event *event);
+void seat_sleep(struct scene *scene, struct seat *seat);
+void seat_rouse(struct scene *scene, struct seat *seat);
+void seat_leave(struct scene *scene, struct seat *seat);
+void seat_close(struct scene *scene, struct seat *seat);
+size_t list_read(const struct scene *scene, struct list list, enum chain chain, struct actor *out,
+                 size_t most);
+
+/* parts.c: values and holders. */
+struct part *part_find(const struct scene *scene, int part);
+int parts_with_role(const struct scene *scene, enum part_role role);
+bool part_held_by(const struct part *part, struct actor actor);
+void parts_apply(struct scene *scene, const struct event *event);
+
+/* service.c: waits and overtakes. */
+void service_arrive(struct scene *scene, struct actor atom);
+void service_finish(struct scene *scene, struct seat *seat);
+void service_group_full(struct scene *scene, const struct group *group);
+
+/* The latest group if it is still forming, otherwise NULL. */
+const struct group *forming_group(const struct scene *scene);
+
+#endif
