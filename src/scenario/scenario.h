@@ -13,9 +13,17 @@
 #define NO_LIMIT UINT64_MAX
 #define STRATEGY_EXTERNAL "external"
 
-enum { USUAL_GAP = -1 };
+enum {
+    USUAL_GAP = -1,
+    MAX_REPEAT = 1000000000,
+    SCENARIO_MIB = 16,
+    MAX_SCENARIO_SIZE = SCENARIO_MIB << 20
+};
 
 enum wakeup { WAKEUP_RANDOM, WAKEUP_FIFO, WAKEUP_LIFO };
+
+/* Indexed by wakeup; ends with NULL. */
+extern const char *const wakeup_names[];
 
 struct delays {
     int64_t arrival, step, bond, jitter;
@@ -92,8 +100,15 @@ struct scenario *scenario_parse(const char *origin, const char *text, size_t siz
 bool scenario_save(const struct scenario *scenario, const char *path, enum file_mode mode,
                    struct error *error);
 
+/* The defaults, with no arrivals. */
+struct scenario *scenario_new(const char *origin);
 struct scenario *scenario_copy(const struct scenario *scenario);
 void scenario_free(struct scenario *scenario);
+
+/* Drop what describes one particular run: schedule, cues, notes, pauses and `expect`. */
+void scenario_forget_run(struct scenario *scenario);
+
+void scenario_clear_arrivals(struct scenario *scenario);
 
 /* Keep the arrivals and change the strategy, dropping what described the old run. */
 void scenario_set_strategy(struct scenario *scenario, const char *strategy);
