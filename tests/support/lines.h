@@ -1,0 +1,19 @@
+/* What --json prints. A `subset` is the JSON text of an object, with ' for ". An object has the
+ * subset if it has each of its members; {'a':{}} asks for an empty object. */
+#ifndef SUPPORT_LINES_H
+#define SUPPORT_LINES_H
+
+#include <jansson.h>
+
+/* An array of the objects, one a line, for the caller to json_decref(). */
+json_t *lines_parse(const char *text);
+
+size_t lines_count(const json_t *lines, const char *subset);
+
+/* The last line, which must be the only verdict. */
+json_t *lines_verdict(const json_t *lines);
+
+#define assert_has(object, subset) lines_check(object, subset, __FILE__, __LINE__)
+void lines_check(const json_t *object, const char *subset, const char *file, int line);
+
+#endif
