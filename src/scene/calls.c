@@ -62,6 +62,8 @@ static struct scene_text gives(const struct scene *scene, const struct event *ev
 
 static struct scene_text fails(const struct event *event, const char *object)
 {
+    if (event->op == OP_RELOCK)
+        return phrase("has %s again, and returns from a wait that timed out", object);
     if (event->value == ETIMEDOUT)
         return phrase("gives up waiting for %s: its time ran out", object);
     if (event->op == OP_SEM_TRYWAIT || event->op == OP_TRYLOCK)
@@ -91,7 +93,7 @@ static struct scene_text deed(const struct scene *scene, const struct event *eve
         return phrase("reads the count of %s", object);
     case OP_COND_WAIT:
     case OP_RELOCK:
-        return phrase("has its lock again and returns from its wait");
+        return phrase("has the lock again and returns from its wait");
     case OP_SIGNAL:
         return phrase("signals %s", object);
     case OP_BROADCAST:

@@ -80,6 +80,8 @@ static struct scene_text barrier_reason(const struct scene *scene, const struct 
 
     uint32_t counts[MAX_ELEMENTS] = { 0 };
     int there = 0;
+    bool unguarded = barrier->shown.element == NO_ELEMENT &&
+                     sleeper->thread.place < PLACE_BONDING && !sleeper->has_called;
     bool gated = barrier->shown.size == scene_molecule(scene)->size;
     const struct seat *seat = seat_linked(scene, barrier->sleepers.last);
     for (; seat && seat->round == barrier->round && there < barrier->shown.size; there++) {
@@ -95,6 +97,8 @@ static struct scene_text barrier_reason(const struct scene *scene, const struct 
     struct scene_text lack = phrase_lack(scene, counts, true);
     if (gated && lack.text[0] && sleeper->thread.place < PLACE_BONDING)
         phrase_add(&text, "; it needs %s", lack.text);
+    else if (unguarded)
+        phrase_add(&text, "; any thread counts");
     return text;
 }
 
@@ -254,7 +258,7 @@ struct scene_text tell_rest(const struct scene *scene)
 
 struct scene_text tell_hang(const struct scene *scene)
 {
-    struct scene_text text = phrase("A hang: there is work to do, but no thread can do it.");
+    struct scene_text text = phrase("A hang: no thread can move.");
     struct actor first[NAMES_SHOWN + 1];
     size_t untold = scene->running.count;
     for (size_t i = 0; i < scene->part_count; i++) {

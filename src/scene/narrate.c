@@ -65,7 +65,8 @@ static void tell_wake(struct scene *scene, const struct event *event)
         say(scene, TONE_WAIT,
             phrase("%s wakes spuriously: nobody signalled, which POSIX allows.", name.text));
     } else if (!draft->call.text[0]) {
-        say(scene, TONE_PLAIN, phrase("That wakes %s.", name.text));
+        const char *cause = event->op == OP_COND_WAIT ? "Freeing the lock" : "That";
+        say(scene, TONE_PLAIN, phrase("%s wakes %s.", cause, name.text));
     } else {
         if (draft->woken_count < ARRAY_LEN(draft->woken))
             draft->woken[draft->woken_count] = event->atom;
@@ -252,7 +253,7 @@ static void tell_news(struct scene *scene, const struct event *event, rule_set f
         break;
     case EVENT_CRASH:
         if (!fresh)
-            say(scene, TONE_BAD, phrase("The solution crashes: %s.", event->text));
+            say(scene, TONE_BAD, phrase("The solution %s.", event->text));
         break;
     default:
         break;

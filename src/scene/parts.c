@@ -71,6 +71,7 @@ static void take(struct scene *scene, struct part *part, struct actor thread)
     part->offered = (struct permit){ 0 };
 
     if (part->shown.role == PART_LOCK) {
+        part->depth = part_held_by(part, thread) ? part->depth + 1 : 0;
         part->holders[0] = thread;
         part->holder_count = 1;
         if (seat)
@@ -97,6 +98,10 @@ static enum haste haste_of(const struct scene *scene, struct actor giver)
 /* Permits are alike, so one that is posted for another thread counts as the oldest that is out. */
 static void give(struct scene *scene, struct part *part, struct actor thread)
 {
+    if (part->depth) {
+        part->depth--;
+        return;
+    }
     part->offered = (struct permit){ thread, haste_of(scene, thread) };
     if (!part->holder_count)
         return;

@@ -86,6 +86,7 @@ static void reach_call(struct scene *scene, const struct event *event)
         seat->retried = seat->thread.woken;
         seat->thread.woken = false;
     }
+    seat->has_called |= event->kind == EVENT_CALL;
     seat_stand(scene, seat, event);
     if (event->kind == EVENT_WAIT)
         seat_sleep(scene, seat);

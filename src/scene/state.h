@@ -15,9 +15,10 @@ struct list {
 struct seat {
     struct scene_thread thread;
     bool taken;
-    bool retried;   /* its latest call or sleep followed a wake-up */
-    int lock;       /* the last that it took, which a condition wait gives up; or NO_PART */
-    uint64_t round; /* of the barrier, when it fell asleep there */
+    bool has_called; /* it has completed a call, so something may have screened it */
+    bool retried;    /* its latest call or sleep followed a wake-up */
+    int lock;        /* the last that it took, which a condition wait gives up; or NO_PART */
+    uint64_t round;  /* of the barrier, when it fell asleep there */
     struct scene_service service; /* fixed when its release begins */
     struct {
         uint16_t previous, next;
@@ -38,6 +39,7 @@ struct part {
     struct actor taker;           /* the latest */
     struct permit offered, taken; /* the latest, if it is still free; the one that `taker` got */
     uint64_t round;               /* how often a barrier has tripped */
+    int depth;                    /* how often a recursive lock's holder has taken it again */
     size_t holder_count;
     struct actor holders[MAX_GROUP_SIZE];
 };
