@@ -222,12 +222,6 @@ bool machine_start_closer(struct machine *machine)
     return true;
 }
 
-static void ignore(void *context, const struct event *event)
-{
-    (void)context;
-    (void)event;
-}
-
 /* Set-up runs alone and unseen until it returns. If it starts a thread, bonds or has to wait,
  * then others could interleave with the rest of it, so it goes on as an ordinary thread. */
 bool machine_set_up(struct machine *machine)
@@ -236,7 +230,7 @@ bool machine_set_up(struct machine *machine)
     struct thread *thread = machine->setting_up = seat_thread(machine, DUTY_SET_UP);
     if (!thread)
         return false;
-    machine->config.sink.emit = ignore;
+    machine->config.sink = SINK_NOWHERE;
     machine->config.changed = NULL;
     run_on(machine, thread);
     while (machine->setting_up && thread->state == THREAD_READY && !machine_would_block(thread) &&
@@ -307,7 +301,7 @@ void machine_cancel_all(struct machine *machine)
 
 void machine_free(struct machine *machine)
 {
-    machine->config.sink.emit = ignore;
+    machine->config.sink = SINK_NOWHERE;
     machine->config.changed = NULL;
     machine_cancel_all(machine);
     sleepers_free(&machine->sleepers);

@@ -137,7 +137,7 @@ static void explain_boundary(const struct case_file *file)
 static void explain_progress(const struct case_file *file)
 {
     const struct validator *validator = file->validator;
-    struct actor stuck[NAMES_SHOWN];
+    struct actor stuck[NAMES_SHOWN] = { { 0 } };
     int count = 0;
     for (size_t seat = 0; seat < validator->seats; seat++)
         if (validator->seated[seat].number && !validator->atoms[seat].gone &&

@@ -5,9 +5,10 @@
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
+#include "run/stepped.h"
 #include "scenario/scenario.h"
 
-enum { REWIND_STEPS = 100000, NEVER = -1 };
+enum { REWIND_STEPS = 100000 };
 
 struct scene;
 struct session;
@@ -44,8 +45,6 @@ enum pace {
     PACE_ARRIVAL, /* the next arrival, ahead of any thread if the run is live and unscripted */
     PACE_THREADS, /* any step but an arrival */
 };
-
-enum stepped { STEPPED, STEPPED_NOTHING, STEPPED_FAILED };
 
 /* Takes the scenario, even on failure. */
 struct session *session_open(struct scenario *scenario, const struct session_options *options,

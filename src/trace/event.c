@@ -14,3 +14,9 @@ const char *const op_names[OP_COUNT + 1] = {
     "thread-join", "yield",     "read",         "write",        "atomic",
     NULL,
 };
+
+void sink_discard(void *context, const struct event *event)
+{
+    (void)context;
+    (void)event;
+}

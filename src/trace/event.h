@@ -104,4 +104,7 @@ struct sink {
     void *context;
 };
 
+void sink_discard(void *context, const struct event *event);
+#define SINK_NOWHERE ((struct sink){ sink_discard, NULL })
+
 #endif

@@ -1,0 +1,40 @@
+#include "cli/command.h"
+
+#include "base/text.h"
+#include "catalog/catalog.h"
+
+const struct command commands[COMMAND_COUNT] = {
+    [COMMAND_SCREEN] = { "", "[SCENARIO]", 1, "Watch the threads; with no scenario, pick a lesson",
+                         command_screen },
+    [COMMAND_RUN] = { "run", "[SCENARIO]", 1,
+                      "The same run with no screen: narration, then the verdict", command_run },
+    [COMMAND_LIST] = { "list", "", 0, "The bundled lessons and strategies", command_list },
+};
+
+enum status command_fail(const struct error *error)
+{
+    fflush(stdout);
+    text_print(stderr, error->text);
+    fputc('\n', stderr);
+    return error->kind == ERROR_LIMIT ? STATUS_INCONCLUSIVE : STATUS_USAGE;
+}
+
+struct scenario *command_scenario(const struct arguments *arguments, struct error *error)
+{
+    const char *const *options = arguments->options;
+    const struct overrides overrides = {
+        .arrivals = options[OPTION_ARRIVALS],
+        .repeat = options[OPTION_REPEAT],
+        .limit = options[OPTION_LIMIT],
+        .molecule = options[OPTION_MOLECULE],
+        .seed = options[OPTION_SEED],
+        .wakeup = options[OPTION_WAKEUP],
+        .require = options[OPTION_REQUIRE],
+        .strategy = options[OPTION_STRATEGY],
+        .shuffle = options[OPTION_SHUFFLE] != NULL,
+        .spurious = options[OPTION_SPURIOUS] != NULL,
+    };
+    const struct strategy_names known = catalog_names();
+    return scenario_load(arguments->operand_count ? arguments->operands[0] : NULL, &overrides,
+                         known.names, error);
+}

@@ -1,0 +1,64 @@
+/* The commands, and the arguments that they share. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "scenario/scenario.h"
+
+enum status { STATUS_PASS, STATUS_BROKEN, STATUS_USAGE, STATUS_INCONCLUSIVE };
+
+enum command_id {
+    COMMAND_SCREEN,
+    COMMAND_RUN,
+    COMMAND_LIST,
+    COMMAND_COUNT,
+};
+
+/* In the order that --help lists them. */
+enum option_id {
+    OPTION_ARRIVALS,
+    OPTION_REPEAT,
+    OPTION_SHUFFLE,
+    OPTION_LIMIT,
+    OPTION_MOLECULE,
+    OPTION_STRATEGY,
+    OPTION_SEED,
+    OPTION_WAKEUP,
+    OPTION_SPURIOUS,
+    OPTION_REQUIRE,
+    OPTION_PAUSED,
+    OPTION_SPEED,
+    OPTION_ASCII,
+    OPTION_JSON,
+    OPTION_QUIET,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+};
+
+struct arguments {
+    const char *options[OPTION_COUNT]; /* NULL if not given; "" for a flag */
+    char **operands;
+    int operand_count;
+};
+
+struct command {
+    const char *name; /* "" for the screen */
+    const char *operands;
+    int most_operands;
+    const char *summary;
+    enum status (*run)(const struct arguments *arguments);
+};
+
+extern const struct command commands[COMMAND_COUNT];
+
+enum status command_screen(const struct arguments *arguments);
+enum status command_run(const struct arguments *arguments);
+enum status command_list(const struct arguments *arguments);
+
+/* Print the error; the status is the one that its kind calls for. */
+enum status command_fail(const struct error *error);
+
+/* The scenario that the operand names, if there is one, with the options applied. */
+struct scenario *command_scenario(const struct arguments *arguments, struct error *error);
+
+#endif

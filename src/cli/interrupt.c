@@ -1,0 +1,20 @@
+#include "cli/interrupt.h"
+
+#include <stddef.h>
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = 1;
+}
+
+volatile sig_atomic_t *interrupt_watch(void)
+{
+    const struct sigaction once = { .sa_handler = note_interrupt,
+                                    .sa_flags = (int)(SA_RESETHAND | SA_RESTART) };
+    sigaction(SIGINT, &once, NULL);
+    sigaction(SIGTERM, &once, NULL);
+    return &interrupted;
+}

@@ -1,0 +1,49 @@
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/options.h"
+
+#define VERSION "1.0.0"
+
+static enum command_id find_command(const char *word)
+{
+    for (int i = COMMAND_SCREEN + 1; word && i < COMMAND_COUNT; i++)
+        if (strcmp(commands[i].name, word) == 0)
+            return (enum command_id)i;
+    return COMMAND_SCREEN;
+}
+
+static enum status dispatch(int argc, char **argv)
+{
+    const enum command_id command = find_command(argc > 1 ? argv[1] : NULL);
+    const int skipped = command != COMMAND_SCREEN;
+    struct arguments arguments;
+    struct error error;
+    if (!options_parse(command, argc - skipped, argv + skipped, &arguments, &error)) {
+        error_prefix(&error, "h2oviz: ");
+        command_fail(&error);
+        fprintf(stderr, "Try `h2oviz %s%s--help`.\n", commands[command].name, skipped ? " " : "");
+        return STATUS_USAGE;
+    }
+    if (arguments.options[OPTION_HELP])
+        options_print_help(command);
+    else if (arguments.options[OPTION_VERSION])
+        puts("h2oviz " VERSION);
+    else
+        return commands[command].run(&arguments);
+    return STATUS_PASS;
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    const enum status status = dispatch(argc, argv);
+    /* A verdict that was not delivered is no pass. */
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "h2oviz: cannot write the output: %s\n", strerror(errno));
+        return STATUS_USAGE;
+    }
+    return (int)status;
+}

@@ -1,0 +1,143 @@
+#include "cli/options.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/names.h"
+
+enum {
+    SCREEN = 1 << COMMAND_SCREEN,
+    RUN = 1 << COMMAND_RUN,
+    PLAYS = SCREEN | RUN,
+    EVERY = (1 << COMMAND_COUNT) - 1,
+    FIRST_CODE = 256, /* getopt's code for option 0: above every letter */
+};
+
+static const struct option_row {
+    const char *name, *value;
+    unsigned commands;
+    const char *help;
+} rows[OPTION_COUNT] = {
+    [OPTION_ARRIVALS] = { "arrivals", "ATOMS", PLAYS, "The atoms, such as OOHHHH" },
+    [OPTION_REPEAT] = { "repeat", "N|forever", PLAYS, "Repeat the arrivals" },
+    [OPTION_SHUFFLE] = { "shuffle", NULL, PLAYS, "Mix the arrivals, by the seed" },
+    [OPTION_LIMIT] = { "limit", "N", PLAYS, "Stop after N arrivals" },
+    [OPTION_MOLECULE] = { "molecule", "FORMULA", PLAYS,
+                          "What to build, such as CO2, or D4,R4,D2R2" },
+    [OPTION_STRATEGY] = { "strategy", "NAME", PLAYS, "A strategy that `h2oviz list` names" },
+    [OPTION_SEED] = { "seed", "N", PLAYS, "The same seed gives the same run" },
+    [OPTION_WAKEUP] = { "wakeup", "random|fifo|lifo", PLAYS,
+                        "Which sleeper a post or signal wakes" },
+    [OPTION_SPURIOUS] = { "spurious", NULL, PLAYS, "Condition variables may wake for no reason" },
+    [OPTION_REQUIRE] = { "require", "RULE,...", PLAYS,
+                         "Also fail on quorum, own-release, order or spin" },
+    [OPTION_PAUSED] = { "paused", NULL, SCREEN, "Start paused" },
+    [OPTION_SPEED] = { "speed", "X", SCREEN, "Play X times as fast" },
+    [OPTION_ASCII] = { "ascii", NULL, SCREEN, "Draw with ASCII only" },
+    [OPTION_JSON] = { "json", NULL, RUN, "Write JSON Lines" },
+    [OPTION_QUIET] = { "quiet", NULL, RUN, "Write only the verdict" },
+    [OPTION_HELP] = { "help", NULL, EVERY, "Show this help" },
+    [OPTION_VERSION] = { "version", NULL, EVERY, "Show the version" },
+};
+
+static bool accepts(enum command_id command, int option)
+{
+    return rows[option].commands & (1U << command);
+}
+
+static const char *space_before(const char *word)
+{
+    return *word ? " " : "";
+}
+
+static bool refuse_unknown(const char *word, struct error *error)
+{
+    if (optopt >= FIRST_CODE)
+        return error_set(error, "--%s takes no value", rows[optopt - FIRST_CODE].name);
+    if (optopt)
+        return error_set(error, "unknown option \"-%c\"", optopt);
+
+    char spelled[OPTION_COUNT][32], typed[64];
+    const char *known[OPTION_COUNT + 1] = { NULL };
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        snprintf(spelled[i], sizeof spelled[i], "--%s", rows[i].name);
+        known[i] = spelled[i];
+    }
+    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(word, "="), word);
+    const int found = names_find(known, typed, "option", error);
+    if (found >= 0)
+        error_set(error, "unknown option \"%s\"; did you mean \"%s\"?", typed, known[found]);
+    return false;
+}
+
+static bool refuse_misplaced(int option, struct error *error)
+{
+    int home = 0;
+    while (!accepts((enum command_id)home, option))
+        home++;
+    return error_set(error, "--%s is not for this command; it goes with `h2oviz%s%s`",
+                     rows[option].name, space_before(commands[home].name), commands[home].name);
+}
+
+bool options_parse(enum command_id command, int argc, char **argv, struct arguments *arguments,
+                   struct error *error)
+{
+    struct option table[OPTION_COUNT + 1] = { { NULL, 0, NULL, 0 } };
+    for (int i = 0; i < OPTION_COUNT; i++)
+        table[i] = (struct option){ rows[i].name, rows[i].value ? required_argument : no_argument,
+                                    NULL, FIRST_CODE + i };
+
+    *arguments = (struct arguments){ .operand_count = 0 };
+    for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+        if (code == '?')
+            return refuse_unknown(argv[optind - 1], error);
+        if (code == ':')
+            return error_set(error, "%s needs a value", argv[optind - 1]);
+        const int option = code == 'h' ? OPTION_HELP : code - FIRST_CODE;
+        if (!accepts(command, option))
+            return refuse_misplaced(option, error);
+        arguments->options[option] = optarg ? optarg : "";
+    }
+    arguments->operands = argv + optind;
+    arguments->operand_count = argc - optind;
+    const int most = commands[command].most_operands;
+    if (arguments->operand_count > most)
+        return error_set(error, "unexpected argument \"%s\"%s", arguments->operands[most],
+                         arguments->options[OPTION_ARRIVALS]
+                             ? "; put quotes round arrivals that have spaces"
+                             : "");
+    return true;
+}
+
+static void print_usage(const struct command *command)
+{
+    printf("h2oviz%s%s [OPTION...]%s%s\n", space_before(command->name), command->name,
+           space_before(command->operands), command->operands);
+}
+
+void options_print_help(enum command_id command)
+{
+    fputs("Usage: ", stdout);
+    print_usage(&commands[command]);
+    printf("%s.\n", commands[command].summary);
+    if (command == COMMAND_SCREEN) {
+        puts("\nOther commands, each with its own --help:");
+        for (int i = COMMAND_SCREEN + 1; i < COMMAND_COUNT; i++)
+            printf("  h2oviz %-8s %s\n", commands[i].name, commands[i].summary);
+    }
+    if (strstr(commands[command].operands, "SCENARIO"))
+        puts("\nSCENARIO is a YAML file, - for standard input, or the name of a lesson.\n"
+             "Options override what it says.");
+
+    puts("\nOptions:");
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (accepts(command, i)) {
+            char left[48];
+            snprintf(left, sizeof left, "--%s %s", rows[i].name,
+                     rows[i].value ? rows[i].value : "");
+            printf("  %-26s %s\n", left, rows[i].help);
+        }
+    puts("\nExit status: 0 pass, 1 a required rule is broken, 2 bad usage or input,\n"
+         "3 inconclusive (a limit was reached).");
+}

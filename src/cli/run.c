@@ -1,0 +1,124 @@
+/* h2oviz run [SCENARIO] */
+#include <inttypes.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/interrupt.h"
+#include "report/json.h"
+#include "report/plain.h"
+#include "session/stage.h"
+
+struct teller {
+    struct scene *scene;
+    bool json, quiet;
+    uint64_t printed;
+    volatile sig_atomic_t *stop;
+};
+
+static void tell(void *context, const struct event *event)
+{
+    struct teller *teller = context;
+    scene_apply(teller->scene, event);
+    if (teller->quiet)
+        return;
+    if (teller->json)
+        report_json(report_event_json(teller->scene, event));
+    else
+        report_narration(teller->scene, &teller->printed);
+    if (ferror(stdout))
+        *teller->stop = 1;
+}
+
+/* `expect` describes the scenario as it is written, so any option that changes it sets it aside. */
+static bool expectation_applies(const struct arguments *arguments, const struct scenario *scenario)
+{
+    for (int option = 0; option < OPTION_COUNT; option++)
+        if (arguments->options[option] && option != OPTION_JSON && option != OPTION_QUIET)
+            return false;
+    return scenario->expect.given;
+}
+
+/* The first key of `expect` that the run does not match, or NULL. */
+static const char *unexpected(const struct expectation *expect, const struct verdict *verdict)
+{
+    if (expect->has_molecules && expect->molecules != verdict->molecules)
+        return "molecules";
+    if (expect->has_leftover &&
+        memcmp(expect->leftover, verdict->leftover, sizeof expect->leftover) != 0)
+        return "leftover";
+    if (expect->has_broken && expect->broken != (verdict_broken(verdict) & verdict->required))
+        return "broken";
+    return NULL;
+}
+
+static enum status conclude(const struct teller *teller, const struct scenario *scenario,
+                            const struct verdict *verdict, bool compare)
+{
+    const char *difference = compare ? unexpected(&scenario->expect, verdict) : NULL;
+    if (teller->json) {
+        json_t *object = report_verdict_json(scenario->strategy, &scenario->molecule, verdict);
+        if (compare)
+            json_object_set_new(object, "expected", json_boolean(!difference));
+        report_json(object);
+    } else {
+        printf("%s%s: ", teller->printed ? "\n" : "", scenario->strategy);
+        report_totals(&scenario->molecule, scenario_group_label(scenario), verdict);
+        putchar('\n');
+        report_rules(verdict);
+        if (difference)
+            printf("expected: false (the run differs from expect.%s)\n", difference);
+        else if (compare)
+            puts("expected: true");
+    }
+    if (compare)
+        return difference ? STATUS_BROKEN : STATUS_PASS;
+    if (verdict->result == RESULT_INCONCLUSIVE)
+        return STATUS_INCONCLUSIVE;
+    return verdict->result == RESULT_FAIL ? STATUS_BROKEN : STATUS_PASS;
+}
+
+static enum status play(const struct arguments *arguments, const struct scenario *scenario)
+{
+    struct teller teller = {
+        .json = arguments->options[OPTION_JSON] != NULL,
+        .quiet = arguments->options[OPTION_QUIET] != NULL,
+        .stop = interrupt_watch(),
+    };
+    const struct run_setup setup = { .scenario = scenario, .sink = { tell, &teller } };
+    teller.scene = stage_scene(&setup);
+    scene_mute(teller.scene, teller.json || teller.quiet);
+
+    struct error error;
+    struct run *run = run_open(&setup, &error);
+    const bool finished = run && run_to_end(run, teller.stop, &error);
+    enum status status = finished ? STATUS_PASS : command_fail(&error);
+    if (run && status != STATUS_USAGE) {
+        /* An interrupt is how a stream is meant to end; it cuts any other run short. */
+        const bool whole = finished && (!*teller.stop || scenario_endless(scenario));
+        struct verdict verdict = *validator_verdict(scene_validator(teller.scene));
+        if (!whole && verdict.result == RESULT_PASS)
+            verdict.result = RESULT_INCONCLUSIVE;
+        status = conclude(&teller, scenario, &verdict,
+                          whole && expectation_applies(arguments, scenario));
+    }
+    if (run)
+        run->close(run);
+    scene_free(teller.scene);
+    return status;
+}
+
+enum status command_run(const struct arguments *arguments)
+{
+    struct error error;
+    if (arguments->operand_count == 0 && !arguments->options[OPTION_ARRIVALS]) {
+        error_set(&error, "h2oviz: run needs a scenario or --arrivals; `h2oviz list` names the "
+                          "bundled ones");
+        return command_fail(&error);
+    }
+    struct scenario *scenario = command_scenario(arguments, &error);
+    if (!scenario)
+        return command_fail(&error);
+    const enum status status = play(arguments, scenario);
+    scenario_free(scenario);
+    return status;
+}

@@ -1,0 +1,206 @@
+#include "run/plan.h"
+
+#include "base/random.h"
+
+static int64_t no_earlier_than_now(const struct stepper *stepper, int64_t micros)
+{
+    return micros > stepper->reporter.micros ? micros : stepper->reporter.micros;
+}
+
+bool plan_holds_back(const struct stepper *stepper, const struct thread *thread)
+{
+    return stepper->phase == PHASE_CLOSING && !stepper->machine->config.program->close &&
+           thread->host.call.op == OP_BOND_BEGIN &&
+           stepper->releases % (uint64_t)stepper->recipe.molecule.size == 0;
+}
+
+static struct thread *pick_sleeper(const struct stepper *stepper, const struct thread *waker)
+{
+    const struct queue *queue = machine_choices(stepper->machine, waker);
+    if (!queue)
+        return NULL;
+    if (stepper->scenario->wakeup != WAKEUP_RANDOM)
+        return stepper->scenario->wakeup == WAKEUP_FIFO ? queue->oldest : queue->newest;
+    return queue
+        ->members[random_draw(stepper->scenario->seed, DRAW_SLEEPER, stepper->reporter.step) %
+                  queue->count];
+}
+
+static struct plan plan_thread(const struct stepper *stepper, struct thread *thread,
+                               enum plan_kind kind)
+{
+    const struct appointment *appointment = agenda_find(&stepper->agenda, thread->actor.seat);
+    return (struct plan){
+        .kind = kind,
+        .micros = no_earlier_than_now(stepper, appointment ? appointment->due : 0),
+        .thread = thread,
+        .sleeper = pick_sleeper(stepper, thread),
+    };
+}
+
+static struct plan plan_arrival(const struct stepper *stepper, const struct arrival *arrival)
+{
+    const int64_t due = arrivals_due(&stepper->arrivals, arrival, &stepper->delays);
+    return (struct plan){
+        .kind = PLAN_ARRIVAL,
+        .micros = no_earlier_than_now(stepper, due),
+        .element = arrival->element,
+        .arrival = arrival,
+    };
+}
+
+static struct plan plan_by_clock(const struct stepper *stepper, enum order_kind pace)
+{
+    const struct machine *machine = stepper->machine;
+    const struct agenda *agenda = &stepper->agenda;
+    const struct arrival *arrival = arrivals_next(&stepper->arrivals);
+    if (pace == ORDER_THREADS || machine->setting_up)
+        arrival = NULL;
+    if (arrival && agenda->count && pace == ORDER_CLOCK) {
+        const struct appointment due = {
+            .due = arrivals_due(&stepper->arrivals, arrival, &stepper->delays),
+            .draw = random_draw(stepper->scenario->seed, DRAW_TIE, ~stepper->reporter.step),
+        };
+        const bool crowded = arrival->batch->repeat > 1 && agenda->count > agenda->spurious &&
+                             machine->seats_used - machine->vacancies >= CROWD;
+        if (crowded || appointment_before(agenda->heap, &due))
+            arrival = NULL;
+    }
+    if (arrival)
+        return plan_arrival(stepper, arrival);
+    if (agenda->count == 0 || (pace == ORDER_ARRIVAL && !machine->setting_up))
+        return (struct plan){ .kind = PLAN_NOTHING };
+    return plan_thread(stepper, machine->seats[agenda->heap->seat],
+                       agenda->heap->spurious ? PLAN_SPURIOUS : PLAN_STEP);
+}
+
+/* NULL if it has yet to arrive, or has returned. */
+static struct thread *find(struct stepper *stepper, struct actor name)
+{
+    const struct machine *machine = stepper->machine;
+    uint16_t *hint =
+        &stepper->hints[(name.number + 1619U * (uint32_t)(name.element + 1)) % NAME_HINTS];
+    for (int tried = -1; tried < machine->seats_used; tried++) {
+        struct thread *thread = machine->seats[tried < 0 ? *hint : machine->seats_used - 1 - tried];
+        if (thread && actor_same(thread->actor, name)) {
+            *hint = thread->actor.seat;
+            return thread->state == THREAD_GONE ? NULL : thread;
+        }
+    }
+    return NULL;
+}
+
+static bool plan_named_arrival(struct stepper *stepper, struct actor atom, struct plan *plan,
+                               struct error *error)
+{
+    const struct molecule *molecule = &stepper->recipe.molecule;
+    const struct actor next = { .number = stepper->machine->arrived[atom.element] + 1,
+                                .element = atom.element };
+    const struct arrival *arrival = arrivals_next_of(&stepper->arrivals, atom.element);
+    if (!arrival)
+        return error_set(error, "%s is not among the arrivals", actor_name(molecule, atom).text);
+    if (atom.number != next.number)
+        return error_set(error, "%s cannot arrive before %s", actor_name(molecule, atom).text,
+                         actor_name(molecule, next).text);
+    if (stepper->machine->setting_up)
+        return error_set(error, "the solution is still being set up");
+    *plan = plan_arrival(stepper, arrival);
+    return true;
+}
+
+static bool name_sleeper(struct stepper *stepper, struct actor name, struct plan *plan,
+                         struct error *error)
+{
+    const struct queue *queue =
+        plan->thread ? machine_choices(stepper->machine, plan->thread) : NULL;
+    plan->sleeper = find(stepper, name);
+    if (queue && plan->sleeper && plan->sleeper->bed == queue->bed)
+        return true;
+    return error_set(error, "%s is not asleep on anything that this step wakes",
+                     actor_name(&stepper->recipe.molecule, name).text);
+}
+
+static bool plan_named_step(struct stepper *stepper, const struct move *move, struct plan *plan,
+                            struct error *error)
+{
+    const struct machine *machine = stepper->machine;
+    const struct actor actor = move->thread;
+    const struct actor_name name = actor_name(&stepper->recipe.molecule, actor);
+    const bool atom = actor.element != NO_ELEMENT;
+    if (actor.number > (atom ? machine->arrived[actor.element] : machine->started))
+        return atom && move->kind == MOVE_STEP
+                   ? plan_named_arrival(stepper, actor, plan, error)
+                   : error_set(error, "%s has not %s", name.text, atom ? "arrived" : "started");
+
+    struct thread *thread = find(stepper, actor);
+    if (!thread)
+        return error_set(error, "%s has already returned", name.text);
+    if (move->kind == MOVE_SPURIOUS && !machine_awaits_signal(thread))
+        return error_set(error, "%s is not waiting on a condition variable", name.text);
+    if (move->kind == MOVE_STEP && thread->state == THREAD_ASLEEP && !machine_can_time_out(thread))
+        return error_set(error, "%s is asleep until another thread wakes it", name.text);
+    if (plan_holds_back(stepper, thread))
+        return error_set(error, "%s may not begin to bond during shutdown", name.text);
+    *plan = plan_thread(stepper, thread, move->kind == MOVE_STEP ? PLAN_STEP : PLAN_SPURIOUS);
+    return true;
+}
+
+static bool plan_move(struct stepper *stepper, const struct move *move, struct plan *plan,
+                      struct error *error)
+{
+    if (stepper->phase == PHASE_ENDED ||
+        (move->kind == MOVE_CLOSE && stepper->phase == PHASE_CLOSING))
+        return error_set(error, "the run has been shut down");
+    if (move->kind == MOVE_CLOSE)
+        *plan = (struct plan){ .kind = PLAN_CLOSE, .micros = stepper->reporter.micros };
+    else if (!plan_named_step(stepper, move, plan, error))
+        return false;
+    if (move->sleeper.number && !name_sleeper(stepper, move->sleeper, plan, error))
+        return false;
+    plan->timed = move->micros != MOVE_UNTIMED;
+    if (plan->timed)
+        plan->micros = no_earlier_than_now(stepper, move->micros);
+    return true;
+}
+
+static bool plan_by_schedule(struct stepper *stepper, enum order_kind pace, struct plan *plan,
+                             struct error *error)
+{
+    const struct scenario *scenario = stepper->scenario;
+    const struct move *move = &scenario->schedule[stepper->script];
+    if (!plan_move(stepper, move, plan, error))
+        return error_prefix(error,
+                            "%s: step %zu of the schedule, %s, is impossible: ", scenario->origin,
+                            stepper->script + 1, move_format(&scenario->molecule, move).text);
+    if (pace == ORDER_THREADS && plan->kind == PLAN_ARRIVAL)
+        plan->kind = PLAN_NOTHING;
+    return true;
+}
+
+bool plan_order(struct stepper *stepper, const struct order *order, struct plan *plan,
+                struct error *error)
+{
+    *plan = (struct plan){ .kind = PLAN_NOTHING, .micros = stepper->reporter.micros };
+    switch (order->kind) {
+    case ORDER_THREAD:
+        return plan_move(stepper, &(struct move){ .thread = order->thread, .micros = MOVE_UNTIMED },
+                         plan, error);
+    case ORDER_ADD:
+        if (stepper->phase >= PHASE_CLOSING)
+            return error_set(error, "the run has been shut down; restart it, or step back");
+        if (stepper->machine->setting_up)
+            return error_set(error, "the solution is still being set up");
+        plan->kind = PLAN_ARRIVAL;
+        plan->element = order->element;
+        plan->micros = no_earlier_than_now(stepper, order->micros);
+        return true;
+    case ORDER_CLOSE:
+        plan->kind = stepper->phase < PHASE_CLOSING ? PLAN_CLOSE : PLAN_NOTHING;
+        return true;
+    default:
+        if (stepper->script < stepper->scenario->schedule_length)
+            return plan_by_schedule(stepper, order->kind, plan, error);
+        *plan = plan_by_clock(stepper, order->kind);
+        return true;
+    }
+}

@@ -1,0 +1,51 @@
+/* Choosing a stepped run's next step. stepper.c takes it. */
+#ifndef RUN_PLAN_H
+#define RUN_PLAN_H
+
+#include "machine/machine.h"
+#include "run/agenda.h"
+#include "run/arrivals.h"
+#include "run/reporter.h"
+#include "run/run.h"
+
+enum phase { PHASE_RUNNING, PHASE_AT_REST, PHASE_CLOSING, PHASE_ENDED };
+
+enum { NAME_HINTS = 1 << 14 };
+
+struct stepper {
+    struct run run;
+    const struct scenario *scenario;
+    struct recipe recipe;
+    struct machine *machine;
+    struct reporter reporter; /* holds the step and the clock */
+    struct arrivals arrivals;
+    struct agenda agenda;
+    struct delays delays;
+    enum phase phase;
+    bool retimed;  /* the delays were changed, so a saved step must state its time */
+    bool judged;   /* it came to rest before it was closed */
+    size_t script; /* the next entry of the schedule */
+    uint64_t appointments, releases;
+    struct move last;
+    uint16_t hints[NAME_HINTS]; /* where a thread of a given name probably sits */
+};
+
+enum plan_kind { PLAN_NOTHING, PLAN_ARRIVAL, PLAN_STEP, PLAN_SPURIOUS, PLAN_CLOSE };
+
+struct plan {
+    enum plan_kind kind;
+    int64_t micros;
+    bool timed;  /* by the schedule */
+    int element; /* of an arrival */
+    const struct arrival *arrival;
+    struct thread *thread, *sleeper;
+};
+
+/* False, with the reason, if the order or the schedule asks for something impossible. */
+bool plan_order(struct stepper *stepper, const struct order *order, struct plan *plan,
+                struct error *error);
+
+/* During shutdown, a thread that would begin a new group is not let go on. */
+bool plan_holds_back(const struct stepper *stepper, const struct thread *thread);
+
+#endif

@@ -1,0 +1,65 @@
+/* A scenario in progress. It is told what to do in orders and answers in events, so the same
+ * orders give the same stepped run: that is how a run is branched and saved. */
+#ifndef RUN_RUN_H
+#define RUN_RUN_H
+
+#include <signal.h>
+
+#include "rules/rules.h"
+#include "run/stepped.h"
+#include "scenario/scenario.h"
+#include "sync/program.h"
+
+enum order_kind {
+    ORDER_CLOCK,   /* take the next step */
+    ORDER_ARRIVAL, /* ...the next arrival, unless a schedule says otherwise */
+    ORDER_THREADS, /* ...the next step, unless it is an arrival */
+    ORDER_THREAD,  /* step `thread` */
+    ORDER_ADD,     /* an atom of `element` arrives at `micros` */
+    ORDER_DELAYS,  /* no step: use `delays` from now on */
+    ORDER_CLOSE,   /* begin to shut down */
+};
+
+struct order {
+    enum order_kind kind;
+    struct actor thread;
+    int element;
+    int64_t micros;
+    struct delays delays;
+};
+
+enum { UPCOMING = 32 };
+
+struct outlook {
+    int64_t due;      /* when ORDER_CLOCK's step falls, or NEVER */
+    struct move last; /* the latest step, as a schedule would name it */
+    size_t scripted;  /* entries of the schedule still to follow */
+    size_t upcoming_count;
+    uint8_t upcoming[UPCOMING];
+};
+
+struct run {
+    enum stepped (*obey)(struct run *run, const struct order *order, struct error *error);
+    void (*look)(struct run *run, struct outlook *outlook);
+    void (*close)(struct run *run); /* joins every thread, without events, and frees the run */
+    int descriptor;                 /* see session_descriptor() */
+};
+
+struct run_setup {
+    const struct scenario *scenario; /* outlives the run */
+    struct sink sink;
+};
+
+/* Emits step 0. */
+struct run *run_open(const struct run_setup *setup, struct error *error);
+
+/* Take every step, then shut down; shut down early once *interrupted is set. False if a step
+ * failed, though even then the run has been shut down. */
+bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error);
+
+struct recipe run_recipe(const struct scenario *scenario);
+
+/* The rules that such a run can check. */
+struct rules_config run_rules(const struct run_setup *setup);
+
+#endif

@@ -1,0 +1,11 @@
+/* A stepped run: the machine on real pthreads, under a virtual clock. Who moves next is up to the
+ * schedule while it lasts, then to the clock and the seed, and at any time to the user. */
+#ifndef RUN_STEPPER_H
+#define RUN_STEPPER_H
+
+#include "run/run.h"
+
+struct run *stepper_open(const struct run_setup *setup, const struct program *program,
+                         struct error *error);
+
+#endif
