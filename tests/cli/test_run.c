@@ -1,0 +1,158 @@
+/* What `h2oviz run` tells a person. */
+#include <string.h>
+
+#include "support/command.h"
+#include "support/scratch.h"
+
+static void narration_says_why_the_third_hydrogen_waits(void **state)
+{
+    struct outcome outcome = RUN("run", "third-hydrogen");
+
+    (void)state;
+    assert_status(outcome, STATUS_PASS);
+    assert_matches(outcome.out, "H3 waits at the H gate.*H1 and H2 hold both permits");
+    assert_matches(outcome.out, "\\bpass");
+    assert_string_equal(outcome.err, "");
+    outcome_free(outcome);
+}
+
+static void notes_are_told_as_plain_text(void **state)
+{
+    struct outcome outcome =
+        RUN_ON("arrivals: [{atoms: HHO, note: \"Watch \\e[2J the gate\"}]", "run", "-");
+
+    (void)state;
+    assert_status(outcome, STATUS_PASS);
+    assert_matches(outcome.out, "Watch .* the gate");
+    assert_null(strchr(outcome.out, '\033'));
+    outcome_free(outcome);
+}
+
+static void a_malformed_triple_fails_and_is_named(void **state)
+{
+    struct outcome outcome = RUN("run", "--strategy", "no-gates", "--arrivals", "HHHOOOHHH");
+
+    (void)state;
+    assert_status(outcome, STATUS_BROKEN);
+    assert_matches(outcome.out, "malformed");
+    assert_matches(outcome.out, "composition.*H[123].*H[123].*H[123]");
+    outcome_free(outcome);
+}
+
+static void leftovers_are_named_and_are_no_deadlock(void **state)
+{
+    static const struct {
+        const char *arrivals, *leftover;
+    } cases[] = {
+        { "HHHO", "H3" }, { "H", "H1" }, { "OOO", "O3" }, { "HO", "O1" }, { "OHHO", "O2" },
+    };
+
+    (void)state;
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct outcome outcome = RUN("run", "--arrivals", cases[i].arrivals);
+
+        assert_status(outcome, STATUS_PASS);
+        assert_matches(outcome.out, "left ?over");
+        assert_matches(outcome.out, cases[i].leftover);
+        assert_no_match(outcome.out, "deadlock");
+        outcome_free(outcome);
+    }
+}
+
+static void quiet_prints_only_the_verdict(void **state)
+{
+    struct outcome full = RUN("run", "--arrivals", "OOHHHH");
+    struct outcome quiet = RUN("run", "--arrivals", "OOHHHH", "--quiet");
+
+    (void)state;
+    assert_status(quiet, STATUS_PASS);
+    assert_matches(quiet.out, "2 molecules");
+    assert_matches(full.out, "arrives");
+    assert_no_match(quiet.out, "arrives");
+    assert_true(strlen(full.out) > strlen(quiet.out));
+    assert_string_equal(full.out + strlen(full.out) - strlen(quiet.out), quiet.out);
+    outcome_free(full);
+    outcome_free(quiet);
+}
+
+static void delays_are_not_waited_out(void **state)
+{
+    /* In real time this would overrun the deadline many times. */
+    struct outcome outcome = RUN_ON("{arrivals: HHOHHO, delays: {arrival: 600s}}", "run", "-");
+
+    (void)state;
+    assert_status(outcome, STATUS_PASS);
+    outcome_free(outcome);
+}
+
+static void every_spelling_and_source_gives_the_same_run(void **state)
+{
+    scratch_write(*state, "my file.yaml", "\uFEFFArrivals:\r\n  - H\r\n  - H\r\n  - O\r\n");
+
+    struct outcome plain = RUN("run", "--json", "--arrivals", "HHO");
+    const struct outcome others[] = {
+        RUN("run", "--json", "--arrivals", "hho"),
+        RUN("run", "--json", "--arrivals=H, H, O"),
+        RUN("run", "--json", "--arrivals", "['H','H','O']"),
+        RUN("run", "--json", "--arrivals", "water = \"HHO\""),
+        RUN("run", "--json", "--arrivals", "Input: \"HHO\""),
+        RUN("run", "--json", "--arrivals", "HHO", "--molecule", "H₂O"),
+        RUN_ON("arrivals: HHO", "run", "-", "--json"),
+        RUN_ON("arrivals: OOO", "run", "-", "--json", "--arrivals", "HHO"),
+        command_run((struct command){ .arguments = LIST("run", "my file.yaml", "--json"),
+                                      .folder = *state }),
+    };
+
+    assert_matches(plain.out, "\"molecules\":1");
+    for (size_t i = 0; i < ARRAY_LEN(others); i++) {
+        assert_status(others[i], STATUS_PASS);
+        assert_string_equal(others[i].out, plain.out);
+        outcome_free(others[i]);
+    }
+    outcome_free(plain);
+}
+
+static void a_closed_pipe_ends_an_endless_run_quietly(void **state)
+{
+    const char *const *commands[] = {
+        LIST("run", "--arrivals", "HHO", "--repeat", "forever"),
+        LIST("run", "--arrivals", "HHO", "--repeat", "forever", "--json"),
+    };
+
+    (void)state;
+    for (size_t i = 0; i < ARRAY_LEN(commands); i++) {
+        struct outcome outcome =
+            command_run((struct command){ .arguments = commands[i], .output = OUTPUT_CLOSED_PIPE });
+
+        assert_string_equal(outcome.err, "");
+        outcome_free(outcome);
+    }
+}
+
+static void output_that_is_lost_is_not_a_pass(void **state)
+{
+    struct outcome outcome = command_run(
+        (struct command){ .arguments = LIST("run", "third-hydrogen"), .output = OUTPUT_FULL_DISK });
+
+    (void)state;
+    assert_status(outcome, STATUS_USAGE);
+    assert_matches(outcome.err, "space|write");
+    outcome_free(outcome);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(narration_says_why_the_third_hydrogen_waits),
+        cmocka_unit_test(notes_are_told_as_plain_text),
+        cmocka_unit_test(a_malformed_triple_fails_and_is_named),
+        cmocka_unit_test(leftovers_are_named_and_are_no_deadlock),
+        cmocka_unit_test(quiet_prints_only_the_verdict),
+        cmocka_unit_test(delays_are_not_waited_out),
+        SCRATCH_TEST(every_spelling_and_source_gives_the_same_run),
+        cmocka_unit_test(a_closed_pipe_ends_an_endless_run_quietly),
+        cmocka_unit_test(output_that_is_lost_is_not_a_pass),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
