@@ -1,0 +1,40 @@
+/* The function bar: as many of the key table's rows as fit, most useful first. */
+#include "tui/keys.h"
+#include "tui/panes.h"
+
+enum { LAST_RANK = 32 };
+
+static bool is_shown(const struct binding *row, const struct frame *frame, int rank)
+{
+    const struct molecule *molecule = scene_molecule(frame->scene);
+    const bool by_symbol = molecule->elements == 2 && molecule_element(molecule, "H") >= 0 &&
+                           molecule_element(molecule, "O") >= 0;
+    return row->bar_rank > 0 && row->bar_rank <= rank &&
+           row->action != (by_symbol ? ACTION_ADD_NTH : ACTION_ADD_SYMBOL);
+}
+
+/* Returns the width, which a canvas of no height measures without drawing. */
+static int draw_rows(const struct canvas *canvas, const struct frame *frame, int rank)
+{
+    int x = -1;
+    for (const struct binding *row = bindings; row->action != ACTION_NONE; row++) {
+        if (!is_shown(row, frame, rank))
+            continue;
+        const bool pauses = row->action == ACTION_PLAY && frame->playback == PLAYBACK_PLAYING;
+        x = canvas_text(canvas, x + 2, 0, bold(HUE_ACCENT), row->bar_label);
+        x = canvas_text(canvas, x + 1, 0, ink(HUE_PLAIN), pauses ? "pause" : row->bar_word);
+    }
+    return x;
+}
+
+void bar_draw(const struct canvas *canvas, const struct frame *frame)
+{
+    const struct canvas ruler = canvas_part(canvas, (struct rect){ 0, 0, canvas->width, 0 });
+    struct frame widest = *frame;
+    widest.playback = PLAYBACK_PLAYING;
+    int rank = 1;
+    for (int stride = LAST_RANK / 2; stride > 0; stride /= 2)
+        if (draw_rows(&ruler, &widest, rank + stride) <= canvas->width)
+            rank += stride;
+    draw_rows(canvas, frame, rank);
+}

@@ -1,0 +1,121 @@
+/* The strategy's source, with each thread marked at the call that it stands before. */
+#include <string.h>
+
+#include "tui/atom.h"
+#include "tui/panes.h"
+#include "tui/syntax.h"
+
+enum { NAMES_ASKED = 6, WIDEST_GUTTER = 16 };
+
+int code_rows(const char *source)
+{
+    int rows = 0;
+    for (; *source; rows++) {
+        source += strcspn(source, "\n");
+        source += *source == '\n';
+    }
+    return rows;
+}
+
+/* The thread that the pane follows; NULL if it stands at no line. */
+static const struct scene_thread *focus_of(const struct frame *frame, const struct view *view)
+{
+    const struct actor actor =
+        view->picked.number ? view->picked : scene_status(frame->scene)->acted;
+    const struct scene_thread *thread = actor.number ? scene_thread(frame->scene, actor) : NULL;
+    return thread && thread->line > 0 ? thread : NULL;
+}
+
+/* The first and last lines at which threads stand, if they fit on one page with `line`. */
+static void widen_to_threads(const struct scene *scene, int rows, int *first, int *last)
+{
+    const int line = *first;
+    for (int distance = 1; distance < rows; distance++) {
+        if (line + distance - *first < rows && scene_threads_at(scene, line + distance, NULL, 0))
+            *last = line + distance;
+        if (line - distance > 0 && *last - (line - distance) < rows &&
+            scene_threads_at(scene, line - distance, NULL, 0))
+            *first = line - distance;
+    }
+}
+
+/* Scroll as little as will show the focus and the threads near it. After a jump to another page,
+ * the lines that the thread will run next matter most. */
+static int follow(int top, int rows, const struct scene *scene, int line)
+{
+    if (line <= top - rows || line > top + rows + 2)
+        top = line - 1 - rows / 4;
+    int first = line, last = line;
+    widen_to_threads(scene, rows, &first, &last);
+    return clamp(top, last - rows, first - 1);
+}
+
+static void draw_gutter(const struct canvas *gutter, const struct scene *scene, int line,
+                        const struct scene_thread *focus)
+{
+    struct actor actors[NAMES_ASKED];
+    const size_t total = scene_threads_at(scene, line, actors, NAMES_ASKED);
+    if (!total) {
+        canvas_print(gutter, 0, 0, ink(HUE_MUTED), "%*d", gutter->width, line);
+        return;
+    }
+    if (focus && focus->line == line) {
+        size_t index = 0;
+        while (index + 1 < total && index + 1 < NAMES_ASKED &&
+               !actor_same(actors[index], focus->actor))
+            index++;
+        memmove(actors + 1, actors, index * sizeof *actors);
+        actors[0] = focus->actor;
+    }
+    const struct canvas ruler = canvas_part(gutter, (struct rect){ 0, 0, gutter->width, 0 });
+    const int width = atom_names(&ruler, (struct point){ 0, 0 }, scene, actors, NAMES_ASKED, total);
+    atom_names(gutter, (struct point){ gutter->width - width, 0 }, scene, actors, NAMES_ASKED,
+               total);
+}
+
+/* Returns the next line. */
+static const char *draw_line(const struct canvas *canvas, int y, const char *text, bool *in_comment,
+                             bool current)
+{
+    static const enum hue hues[] = { [TOKEN_COMMENT] = HUE_MUTED,
+                                     [TOKEN_KEYWORD] = HUE_KEYWORD,
+                                     [TOKEN_CALL] = HUE_ACCENT,
+                                     [TOKEN_LITERAL] = HUE_GOOD };
+    const char *const start = text + strspn(text, " ");
+    for (int x = 0; *text && *text != '\n';) {
+        const struct token token = syntax_token(text, in_comment);
+        const struct style style =
+            current && text >= start ? filled(HUE_ACCENT) : ink(hues[token.kind]);
+        if (y >= 0 && x <= canvas->width)
+            x = canvas_print(canvas, x, y, style, "%.*s", (int)token.length, text);
+        if (y >= 0 && x > canvas->width)
+            canvas_text(canvas, canvas->width - 1, y, ink(HUE_MUTED), "…");
+        text += token.length;
+    }
+    return text + (*text == '\n');
+}
+
+void code_draw(const struct canvas *canvas, const struct frame *frame, struct view *view)
+{
+    const struct scene_thread *focus = focus_of(frame, view);
+    if (focus && !view->code_held)
+        view->code_top = follow(view->code_top, canvas->height, frame->scene, focus->line);
+    view->code_top = clamp(view->code_top, 0, code_rows(frame->source.text) - canvas->height);
+
+    const int gutter = clamp(canvas->width - CODE_COLUMNS, CODE_GUTTER, WIDEST_GUTTER);
+    const struct canvas page =
+        canvas_part(canvas, (struct rect){ gutter, 0, canvas->width, canvas->height });
+    const char *text = frame->source.text;
+    bool in_comment = false;
+    for (int y = -view->code_top; *text && y < canvas->height; y++) {
+        const int line = view->code_top + y + 1;
+        const bool current = focus && focus->line == line;
+        text = draw_line(&page, y, text, &in_comment, current);
+        if (y < 0)
+            continue;
+        const struct canvas margin = canvas_part(canvas, (struct rect){ 0, y, gutter - 1, 1 });
+        draw_gutter(&margin, frame->scene, line, focus);
+        if (current)
+            canvas_text(canvas, gutter - 1, y, bold(HUE_PLAIN), "▶");
+    }
+}

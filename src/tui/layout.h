@@ -1,0 +1,20 @@
+/* Where the panes go at a given size. Rectangles include their borders, which neighbours share. */
+#ifndef TUI_LAYOUT_H
+#define TUI_LAYOUT_H
+
+#include "tui/view.h"
+
+enum { LEAST_COLUMNS = 40, LEAST_ROWS = 10 };
+
+enum pane { PANE_REACTOR, PANE_MADE, PANE_CODE, PANE_VERDICT, PANE_STORY, PANE_COUNT };
+
+struct layout {
+    struct rect panes[PANE_COUNT]; /* of no width if dropped */
+    bool big_atoms;
+    bool open_story; /* it has only a top border, to save a row */
+};
+
+struct layout layout_plan(const struct frame *frame, const struct view *view, int width,
+                          int height);
+
+#endif

@@ -1,0 +1,31 @@
+/* Each pane fills the canvas that it is given, which lies inside its border. */
+#ifndef TUI_PANES_H
+#define TUI_PANES_H
+
+#include "tui/view.h"
+
+enum { CODE_COLUMNS = 38, CODE_GUTTER = 9 };
+
+void header_draw(const struct canvas *canvas, const struct frame *frame);
+void bar_draw(const struct canvas *canvas, const struct frame *frame);
+
+int reactor_rows(const struct scene *scene, int width, bool big);
+void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct view *view,
+                  bool big);
+
+/* The reactor's lower edge: the shared state that is neither a gate nor the chamber. */
+int shelf_rows(const struct scene *scene, int width, bool big);
+void shelf_draw(const struct canvas *canvas, const struct scene *scene);
+
+void made_draw(const struct canvas *canvas, const struct scene *scene);
+
+int code_rows(const char *source);
+void code_draw(const struct canvas *canvas, const struct frame *frame, struct view *view);
+
+void verdict_draw(const struct canvas *canvas, const struct scene *scene);
+
+/* The rows that the note and the other banners need above the narration. */
+int story_banner_rows(const struct frame *frame, const struct view *view, int width);
+void story_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view);
+
+#endif

@@ -1,0 +1,79 @@
+#include "tui/vessel.h"
+
+#include <string.h>
+
+#include "tui/figure.h"
+
+int vessel_gate(const struct scene *scene, int element)
+{
+    static const enum part_role by_preference[] = { PART_GATE, PART_TICKETS, PART_INSIDE,
+                                                    PART_QUEUE };
+    for (size_t i = 0; i < sizeof by_preference / sizeof *by_preference; i++) {
+        for (int index = 0; index < scene_part_count(scene); index++) {
+            const struct scene_part *part = scene_part(scene, index);
+            if (part && part->element == element && part->role == by_preference[i])
+                return index;
+        }
+    }
+    return NO_PART;
+}
+
+int vessel_barrier(const struct scene *scene)
+{
+    for (int index = 0; index < scene_part_count(scene); index++) {
+        const struct scene_part *part = scene_part(scene, index);
+        if (part && part->role == PART_BARRIER && part->element == NO_ELEMENT)
+            return index;
+    }
+    return NO_PART;
+}
+
+struct text_line vessel_part_family(const struct scene_part *part)
+{
+    struct text_line family;
+    snprintf(family.text, sizeof family.text, "%.*s", (int)strcspn(part->name, "["), part->name);
+    return family;
+}
+
+static int lane_pitch(int elements, bool big)
+{
+    if (big)
+        return elements <= 2 ? 4 : 3;
+    return elements <= 2 ? 2 : 1;
+}
+
+int vessel_rows(const struct scene *scene, bool big)
+{
+    const int elements = larger(scene_molecule(scene)->elements, 2);
+    return (elements - 1) * lane_pitch(elements, big) + (big ? 3 : 1) + 2;
+}
+
+/* "┤ H ● ○ ├", or "┤ H 12/12 ├". */
+static int gate_width(const struct scene *scene)
+{
+    const struct molecule *molecule = scene_molecule(scene);
+    int most = 2;
+    for (int element = 0; element < molecule->elements; element++)
+        most = larger(most, figure_need(molecule, element));
+    return atom_width(scene, ATOM_TINY) + 4 + 2 * smaller(most, 3);
+}
+
+struct vessel vessel_plan(const struct canvas *canvas, const struct scene *scene, struct view *view,
+                          bool big)
+{
+    struct vessel vessel = { *canvas, scene, view, .size = big ? ATOM_BIG : ATOM_SMALL };
+    const int elements = scene_molecule(scene)->elements;
+    const int rows = vessel_rows(scene, big), pitch = lane_pitch(elements, big);
+    for (int element = 0; element < elements; element++)
+        vessel.lanes[element] = (rows - 1 - (elements - 1) * pitch) / 2 + element * pitch;
+
+    const int gates = gate_width(scene);
+    const int room = canvas->width - 2 - gates - 3 * ARROW_WIDTH;
+    const int chamber = clamp(room / 3, 14, 40) / 2 * 2, product = clamp(room / 3, 11, 44);
+    vessel.queue = (struct rect){ 1, 0, room - chamber - product + 1, rows };
+    vessel.gates = (struct rect){ 1 + vessel.queue.width + ARROW_WIDTH, 0, gates, rows };
+    vessel.chamber = (struct rect){ vessel.gates.x + gates + ARROW_WIDTH, 0, chamber, rows };
+    vessel.product =
+        (struct rect){ vessel.chamber.x + chamber + ARROW_WIDTH - 1, 0, product, rows };
+    return vessel;
+}

@@ -1,0 +1,35 @@
+/* The reactor's floor plan. Each element has a lane, which runs from its queue through its gate
+ * into the chamber; an atom that bonds leaves the chamber for the figure. */
+#ifndef TUI_VESSEL_H
+#define TUI_VESSEL_H
+
+#include "tui/atom.h"
+#include "tui/view.h"
+
+enum { ARROW_WIDTH = 4 };
+
+struct vessel {
+    struct canvas canvas;
+    const struct scene *scene;
+    struct view *view;
+    enum atom_size size;
+    int lanes[MAX_ELEMENTS]; /* rows */
+    /* All of one height, whose first and last rows hold no lane. */
+    struct rect queue, gates, chamber, product;
+};
+
+int vessel_rows(const struct scene *scene, bool big);
+struct vessel vessel_plan(const struct canvas *canvas, const struct scene *scene, struct view *view,
+                          bool big);
+
+/* The part that stands in an element's lane, and the barrier that the chamber is; or NO_PART. */
+int vessel_gate(const struct scene *scene, int element);
+int vessel_barrier(const struct scene *scene);
+
+/* "gate" of "gate[H]". */
+struct text_line vessel_part_family(const struct scene_part *part);
+
+/* Draw every atom on its way to where the scene has it, and the figure that they bond into. */
+void vessel_draw_atoms(const struct vessel *vessel);
+
+#endif

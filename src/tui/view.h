@@ -1,0 +1,45 @@
+/* What the panes draw from. Drawing reads no clock and no key, so the same panes can fill a
+ * terminal or an off-screen window. */
+#ifndef TUI_VIEW_H
+#define TUI_VIEW_H
+
+#include "scene/scene.h"
+#include "session/session.h"
+#include "tui/motion.h"
+
+enum { UPCOMING_SHOWN = 12 };
+
+enum playback { PLAYBACK_PAUSED, PLAYBACK_PLAYING, PLAYBACK_STEPPING };
+
+/* What the screen remembers from frame to frame. It starts zeroed. */
+struct view {
+    struct motion motion;
+    int code_top;         /* source lines scrolled off the top */
+    bool code_held;       /* scrolled by hand, until the run moves */
+    uint64_t step;        /* at the last frame */
+    struct actor picked;  /* its number is 0 if no thread is picked */
+    uint64_t read_before; /* notes and alarms of earlier steps have been dismissed */
+    struct error message; /* the answer to the last key; its text is empty if there is none */
+    enum hue message_hue;
+};
+
+/* One moment of a run. It is valid until the session next changes. */
+struct frame {
+    const struct scene *scene;
+    const struct scenario *scenario;
+    struct session_source source;
+    struct session_status run;
+    uint8_t upcoming[UPCOMING_SHOWN];
+    size_t upcoming_count;
+    enum playback playback;
+    double speed;
+    int64_t now; /* animation time, in microseconds from any origin */
+};
+
+struct frame frame_of(const struct session *session, enum playback playback, double speed,
+                      int64_t now);
+
+/* Fill a whole window with every pane that fits. False if it is too small for any. */
+bool view_draw(struct view *view, const struct frame *frame, const struct canvas *canvas);
+
+#endif
