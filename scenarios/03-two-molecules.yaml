@@ -11,7 +11,7 @@ notes:
     note: H3 could pair with O2, but no permit comes back until all of molecule 1 has bonded. So the two molecules cannot interleave.
     pause: true
   - when: O2 wake
-    note: The last of molecule 1 to bond reissues the permits, and molecule 2 can form.
+    note: All of molecule 1 has bonded, so the barrier reissues the permits. Only now can molecule 2 form.
   - when: rest
     note: Two molecules, each whole before the next began. Press p to go back an arrival.
 expect: {molecules: 2, leftover: "", broken: []}

@@ -22,14 +22,14 @@ static struct scene_text takes_permit(const struct scene *scene, const struct pa
 {
     struct scene_text text = phrase("takes %s", permit(scene, gate).text);
     struct actor_name giver = phrase_name(scene, gate->taken.giver);
+    const char *gave = gate->taken.reissued ? "reissued" : "gave back";
     if (gate->taken.haste == BEFORE_BONDING)
-        phrase_add(&text, ", which %s gave back before it had %sed", giver.text,
-                   phrase_bond(scene));
+        phrase_add(&text, ", which %s %s before it had %sed", giver.text, gave, phrase_bond(scene));
     else if (gate->taken.haste == BEFORE_WHOLE)
-        phrase_add(&text, ", which %s gave back before its %s was whole", giver.text,
+        phrase_add(&text, ", which %s %s before its %s was whole", giver.text, gave,
                    scene->words.group);
     else if (gate->taken.giver.number)
-        phrase_add(&text, ", which %s gave back", giver.text);
+        phrase_add(&text, ", which %s %s", giver.text, gave);
     else if (gate->shown.size > 1 && gate->shown.value == 1)
         phrase_add(&text, ", the last one free");
     else
@@ -51,6 +51,8 @@ static struct scene_text gives(const struct scene *scene, const struct event *ev
                                const char *object)
 {
     const struct part *part = part_find(scene, event->part);
+    if (is_gate(part) && part->offered.reissued)
+        return phrase("reissues %s from the barrier's action", permit(scene, part).text);
     if (is_gate(part))
         return phrase("gives back %s", permit(scene, part).text);
     if (event->op == OP_SEM_POST && !(part && part->shown.role == PART_LOCK))
@@ -103,7 +105,7 @@ static struct scene_text deed(const struct scene *scene, const struct event *eve
     case OP_BARRIER_OPEN:
         return phrase("opens %s", object);
     case OP_BARRIER_RETURN:
-        return phrase("goes on from %s", object);
+        return phrase("is awake and goes on from %s", object);
     case OP_THREAD_START:
         return phrase("begins to run");
     case OP_THREAD_CREATE:

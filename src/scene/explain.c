@@ -70,6 +70,20 @@ static bool holds_permit(const struct scene *scene, struct actor atom)
     return false;
 }
 
+/* The members of a sleeper's group, if that is full, who have not come to sleep beside it. */
+static struct scene_text absent_partners(const struct scene *scene, const struct seat *sleeper)
+{
+    const struct group *group = validator_group(scene->validator, sleeper->thread.group);
+    struct actor absent[MAX_GROUP_SIZE] = { 0 };
+    size_t count = 0;
+    for (int i = 0; group && group != forming_group(scene) && i < group->count; i++) {
+        const struct scene_thread *member = scene_thread(scene, group->members[i]);
+        if (member && !(member->asleep && member->part == sleeper->thread.part))
+            absent[count++] = member->actor;
+    }
+    return phrase_names(scene, absent, count);
+}
+
 /* A barrier counts threads, whatever they are. It needs one element rather than another only when
  * it is the size of a group and those in it keep the gates shut behind them. */
 static struct scene_text barrier_reason(const struct scene *scene, const struct part *barrier,
@@ -94,8 +108,10 @@ static struct scene_text barrier_reason(const struct scene *scene, const struct 
 
     struct scene_text text =
         phrase("%d of %d %s there", there, barrier->shown.size, there == 1 ? "is" : "are");
-    struct scene_text lack = phrase_lack(scene, counts, true);
-    if (gated && lack.text[0] && sleeper->thread.place < PLACE_BONDING)
+    struct scene_text lack = absent_partners(scene, sleeper);
+    if (!lack.text[0])
+        lack = phrase_lack(scene, counts, true);
+    if (gated && lack.text[0])
         phrase_add(&text, "; it needs %s", lack.text);
     else if (unguarded)
         phrase_add(&text, "; any thread counts");

@@ -18,18 +18,17 @@ static void write_line(struct scene *scene, enum tone tone, const struct scene_t
     scene->step_told = true;
 }
 
-/* What became of a call that can wake others. A free run does not show its wake-ups. */
+/* What became of a call that can wake others. */
 static struct scene_text outcome(const struct scene *scene)
 {
     const struct draft *draft = &scene->draft;
     const struct part *part = part_find(scene, draft->part);
-    bool stepped = validator_config(scene->validator)->checked & RULE_BIT(RULE_ORDER);
     if (draft->woken_count)
         return phrase("%s wakes %s", strchr(draft->call.text, ',') ? ", and" : " and",
                       phrase_names(scene, draft->woken, draft->woken_count).text);
     if (part && !part->sleepers.count && (draft->op == OP_SIGNAL || draft->op == OP_BROADCAST))
         return phrase(", but nobody is waiting there");
-    if (part && part->sleepers.count && draft->op == OP_BARRIER_WAIT && stepped)
+    if (draft->op == OP_BARRIER_WAIT && runs_barrier_action(scene, scene->status.acted))
         return phrase(", so it runs the action");
     return (struct scene_text){ "" };
 }

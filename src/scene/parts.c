@@ -32,6 +32,21 @@ bool part_held_by(const struct part *part, struct actor actor)
     return holder_index(part, actor) < part->holder_count;
 }
 
+/* It has tripped a barrier whose sleepers sleep on. A free run cannot show that: it has no
+ * wake-ups, which is also why it leaves `order` unchecked. */
+bool runs_barrier_action(const struct scene *scene, struct actor thread)
+{
+    if (!(validator_config(scene->validator)->checked & RULE_BIT(RULE_ORDER)))
+        return false;
+    for (size_t i = 0; i < scene->part_count; i++) {
+        const struct part *part = &scene->parts[i];
+        const struct seat *oldest = seat_linked(scene, part->sleepers.first);
+        if (oldest && oldest->round != part->round && actor_same(part->taker, thread))
+            return true;
+    }
+    return false;
+}
+
 static void declare(struct scene *scene, const struct event *event)
 {
     if (event->part < 0)
@@ -102,7 +117,8 @@ static void give(struct scene *scene, struct part *part, struct actor thread)
         part->depth--;
         return;
     }
-    part->offered = (struct permit){ thread, haste_of(scene, thread) };
+    part->offered =
+        (struct permit){ thread, haste_of(scene, thread), runs_barrier_action(scene, thread) };
     if (!part->holder_count)
         return;
     size_t i = part_held_by(part, thread) ? holder_index(part, thread) : 0;
@@ -131,6 +147,7 @@ static void call(struct scene *scene, struct part *part, const struct event *eve
         break;
     case OP_BARRIER_WAIT:
         part->round++;
+        part->taker = event->thread;
         break;
     default:
         break;

@@ -178,7 +178,7 @@ struct scene_text phrase_object(const struct scene *scene, int part, const char 
     const char *kind = shown->role == PART_LOCK ? "lock" : "barrier";
     if (parts_with_role(scene, shown->role) == 1)
         return phrase("the %s", kind);
-    return phrase("the \"%s\" %s", shown->name, kind);
+    return phrase("%s \"%s\"", kind, shown->name);
 }
 
 const char *phrase_bond(const struct scene *scene)

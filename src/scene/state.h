@@ -31,12 +31,13 @@ enum haste { IN_TIME, BEFORE_BONDING, BEFORE_WHOLE };
 struct permit {
     struct actor giver;
     enum haste haste;
+    bool reissued; /* by a barrier's action */
 };
 
 struct part {
     struct scene_part shown;
     struct list sleepers;
-    struct actor taker;           /* the latest */
+    struct actor taker;           /* the latest to take it, or to trip it */
     struct permit offered, taken; /* the latest, if it is still free; the one that `taker` got */
     uint64_t round;               /* how often a barrier has tripped */
     int depth;                    /* how often a recursive lock's holder has taken it again */
@@ -108,6 +109,7 @@ size_t list_read(const struct scene *scene, struct list list, enum chain chain, 
 struct part *part_find(const struct scene *scene, int part);
 int parts_with_role(const struct scene *scene, enum part_role role);
 bool part_held_by(const struct part *part, struct actor actor);
+bool runs_barrier_action(const struct scene *scene, struct actor thread);
 void parts_apply(struct scene *scene, const struct event *event);
 
 /* service.c: waits and overtakes. */

@@ -178,6 +178,29 @@ static void barrier_needs_an_element_only_behind_gates(void **state)
     scene_free(play.scene);
 }
 
+static void a_barriers_action_reissues_the_permits(void **state)
+{
+    (void)state;
+    struct play play = open_water();
+    struct actor atoms[3];
+    for (int i = 0; i < 3; i++)
+        atoms[i] = admit(&play, i < 2 ? H : O);
+    for (int i = 0; i < 3; i++)
+        bond(&play, atoms[i]);
+    step(&play, EVENT_WAIT, atoms[0], OP_BARRIER_WAIT, BARRIER);
+    assert_string_equal(said(&play, 0),
+                        "H1 waits at the barrier: 1 of 3 is there; it needs H2 and O1.");
+    step(&play, EVENT_WAIT, atoms[1], OP_BARRIER_WAIT, BARRIER);
+    step(&play, EVENT_CALL, atoms[2], OP_BARRIER_WAIT, BARRIER);
+    call(&play, atoms[2], OP_SEM_POST, H_GATE);
+    admit(&play, H);
+    assert_string_equal(said(&play, 3),
+                        "O1 is the last to reach the barrier, so it runs the action.");
+    assert_string_equal(said(&play, 2), "O1 reissues an H permit from the barrier's action.");
+    assert_string_equal(said(&play, 0), "H3 takes an H permit, which O1 reissued.");
+    scene_free(play.scene);
+}
+
 static void a_woken_thread_can_lose_a_permit_given_back_early(void **state)
 {
     (void)state;
@@ -400,6 +423,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gate_names_the_holders_of_its_permits),
         cmocka_unit_test(barrier_needs_an_element_only_behind_gates),
+        cmocka_unit_test(a_barriers_action_reissues_the_permits),
         cmocka_unit_test(a_woken_thread_can_lose_a_permit_given_back_early),
         cmocka_unit_test(a_monitor_admits_by_ticket),
         cmocka_unit_test(an_atom_outlives_its_thread_until_a_worker_bonds_it),
