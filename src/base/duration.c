@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 static const char digits[] = "0123456789";
 
@@ -19,8 +20,8 @@ static int64_t unit_size(const char *unit)
         { "", MILLISECOND }, { "us", 1 },           { "\u00b5s", 1 },
         { "\u03bcs", 1 },    { "ms", MILLISECOND }, { "s", SECOND },
     };
-    if (strncmp(unit, "\u00a0", 2) == 0)
-        unit += 2;
+    if (strncmp(unit, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0)
+        unit += strlen(NO_BREAK_SPACE);
     unit += strspn(unit, " \t");
     size_t length = strlen(unit);
     while (length && unit[length - 1] == ' ')

@@ -4,6 +4,9 @@
 
 #include <stdio.h>
 
+/* Text copied from a slide or a web page often has these for spaces. */
+#define NO_BREAK_SPACE "\u00a0"
+
 /* Rewrite in place as valid UTF-8 that a terminal will not act on: control characters (C0, C1,
  * bidirectional overrides) and stray bytes become '?'. Newlines stay, CRLF becomes one, and tabs
  * become spaces. */

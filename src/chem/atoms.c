@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 enum { QUOTED = 20 };
 
@@ -23,7 +24,7 @@ struct word {
 /* The bytes of punctuation at `text`, which may have been pasted from a slide. */
 static size_t separator_length(const char *text)
 {
-    static const char *const typeset[] = { "\u00a0", "\u2018", "\u2019", "\u201c", "\u201d" };
+    static const char *const typeset[] = { NO_BREAK_SPACE, "\u2018", "\u2019", "\u201c", "\u201d" };
     for (size_t i = 0; i < ARRAY_LEN(typeset); i++)
         if (strncmp(text, typeset[i], strlen(typeset[i])) == 0)
             return strlen(typeset[i]);

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "base/text.h"
 #include "scenario/schema.h"
 #include "scenario/tokens.h"
 
@@ -93,7 +94,7 @@ static bool refuse_key(struct pass *pass, const struct keys *keys, bool flow)
 
     if (strcmp(key, "<<") == 0) {
         error_set(error, "\"<<\" merges are not supported; write the keys out");
-    } else if (strstr(key, "\u00a0")) {
+    } else if (strstr(key, NO_BREAK_SPACE)) {
         error_set(error, "\"%.60s\" has a no-break space; use ordinary spaces", key);
     } else if (flow && isdigit((unsigned char)*key)) {
         error_set(error, "the comma before \"%.60s\" ends the value; write 1.5s or 1000", key);

@@ -20,6 +20,7 @@ struct anchor {
 struct tokens {
     yaml_parser_t parser;
     const char *source;
+    size_t size;
     char *text; /* of the latest token that the parser gave */
     bool failed, ended;
     int documents, depth;
@@ -37,6 +38,7 @@ struct tokens *tokens_open(const char *text, size_t size)
     memory_checked(yaml_parser_initialize(&tokens->parser) ? tokens : NULL);
     yaml_parser_set_input_string(&tokens->parser, (const unsigned char *)text, size);
     tokens->source = text;
+    tokens->size = size;
     return tokens;
 }
 
@@ -74,8 +76,27 @@ static bool refuse_bytes(const struct tokens *tokens, struct error *error)
     return place_blame(place, error);
 }
 
-static const char *syntax_hint(const char *problem)
+/* Whether the line at fault, or the one before it, has `part` in it. */
+static bool near_fault(const struct tokens *tokens, const char *part)
 {
+    const size_t fault = tokens->parser.problem_mark.line;
+    const size_t length = strlen(part);
+    size_t line = 0;
+    for (size_t i = 0; i + length <= tokens->size && line <= fault; i++) {
+        if (line + 1 >= fault && memcmp(tokens->source + i, part, length) == 0)
+            return true;
+        line += tokens->source[i] == '\n';
+    }
+    return false;
+}
+
+static const char *syntax_hint(const struct tokens *tokens, const char *problem)
+{
+    if (near_fault(tokens, "```"))
+        return "; remove the ``` lines, which are Markdown";
+    if (near_fault(tokens, NO_BREAK_SPACE))
+        return "; replace the no-break spaces here with ordinary ones";
+
     static const struct {
         const char *problem, *hint;
     } hints[] = {
@@ -104,10 +125,24 @@ static bool refuse_syntax(const struct tokens *tokens, struct error *error)
         return refuse_bytes(tokens, error);
     if (parser->context && parser->context_mark.line != parser->problem_mark.line)
         error_set(error, "%s %s that starts on line %zu%s", problem, parser->context,
-                  parser->context_mark.line + 1, syntax_hint(problem));
+                  parser->context_mark.line + 1, syntax_hint(tokens, problem));
     else
-        error_set(error, "%s%s", problem, syntax_hint(problem));
+        error_set(error, "%s%s", problem, syntax_hint(tokens, problem));
     return place_blame(place_of(parser->problem_mark), error);
+}
+
+static void trim_end(char *text, size_t length)
+{
+    const size_t wide = strlen(NO_BREAK_SPACE);
+    for (;;) {
+        if (length && strchr(" \n", text[length - 1]))
+            length--;
+        else if (length >= wide && strcmp(text + length - wide, NO_BREAK_SPACE) == 0)
+            length -= wide;
+        else
+            return;
+        text[length] = '\0';
+    }
 }
 
 static void take_scalar(struct tokens *tokens, const yaml_event_t *event, struct token *token)
@@ -122,10 +157,9 @@ static void take_scalar(struct tokens *tokens, const yaml_event_t *event, struct
     tokens->text = text;
 
     const bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    size_t length = strlen(text);
+    const size_t length = strlen(text);
     const size_t width = scalar_columns(text, length) + (plain ? 0 : 2);
-    while (length && strchr(" \n", text[length - 1]))
-        text[--length] = '\0';
+    trim_end(text, length);
     const size_t indent = strspn(text, " \n");
 
     token->kind = plain && scalar_spells_null(text) ? TOKEN_NULL : TOKEN_TEXT;

@@ -76,7 +76,7 @@ bool value_strategy(const char *text, const char *const *strategies, const char 
     *name = STRATEGY_EXTERNAL;
     if (value_is(text, STRATEGY_EXTERNAL))
         return true;
-    if (strpbrk(text, "/."))
+    if (strchr(text, '/') || strstr(text, ".c"))
         return error_set(error,
                          "\"%.60s\" is not a built-in strategy; a scenario never runs outside "
                          "code, so give a file with --strategy FILE.c",
