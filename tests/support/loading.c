@@ -1,4 +1,4 @@
-#include "loading.h"
+#include "support/loading.h"
 
 #include <string.h>
 
@@ -9,13 +9,15 @@ const char *const loading_strategies[] = { "barrier", "no-gates", NULL };
 struct scenario *loading_parse(const char *text, const struct overrides *overrides)
 {
     struct error error;
-    struct scenario *scenario = scenario_parse("s.yaml", text, strlen(text), overrides, loading_strategies, &error);
+    struct scenario *scenario =
+        scenario_parse("s.yaml", text, strlen(text), overrides, loading_strategies, &error);
     if (!scenario)
         fail_msg("%.200s\nwas refused: %s", text, error.text);
     return scenario;
 }
 
-void loading_refuse(const char *text, const struct overrides *overrides, const char *start, const char *part)
+void loading_refuse(const char *text, const struct overrides *overrides, const char *start,
+                    const char *part)
 {
     struct error error;
     if (scenario_parse("s.yaml", text, strlen(text), overrides, loading_strategies, &error))

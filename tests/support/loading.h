@@ -18,7 +18,8 @@ extern const char *const loading_strategies[];
 struct scenario *loading_parse(const char *text, const struct overrides *overrides);
 
 /* The error must begin with `start` and have `part` in it. */
-void loading_refuse(const char *text, const struct overrides *overrides, const char *start, const char *part);
+void loading_refuse(const char *text, const struct overrides *overrides, const char *start,
+                    const char *part);
 
 void assert_error_has(const struct error *error, const char *part);
 void assert_scenarios_equal(const struct scenario *a, const struct scenario *b);

@@ -12,15 +12,26 @@
 #include "base/number.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "../support/loading.h"
+#include "support/loading.h"
 
 static void times_read_exactly(void **state)
 {
     (void)state;
-    static const struct { const char *text; int64_t micros; } cases[] = {
-        { "600ms", 600000 }, { "0.8s", 800000 }, { "1.5 S", 1500000 }, { "250", 250000 },
-        { "010", 10000 }, { ".5s", 500000 }, { "7us", 7 }, { "7\u00a0\u00b5s", 7 }, { "0", 0 },
-        { "0.0010ms", 1 }, { "86400s", LONGEST_DELAY },
+    static const struct {
+        const char *text;
+        int64_t micros;
+    } cases[] = {
+        { "600ms", 600000 },
+        { "0.8s", 800000 },
+        { "1.5 S", 1500000 },
+        { "250", 250000 },
+        { "010", 10000 },
+        { ".5s", 500000 },
+        { "7us", 7 },
+        { "7\u00a0\u00b5s", 7 },
+        { "0", 0 },
+        { "0.0010ms", 1 },
+        { "86400s", LONGEST_DELAY },
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         struct error error;
@@ -34,9 +45,15 @@ static void bad_times_name_the_cause(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        { "-1s", "negative" }, { "1,5s", "comma" }, { "", "expected a time" }, { "s", "expected a time" },
-        { "2min", "us, ms or s" }, { "1e3", "expected a time" }, { "0.5us", "finer" },
-        { "86400.1s", "limit is 86400s" }, { "99999999999999999999999s", "too long" },
+        { "-1s", "negative" },
+        { "1,5s", "comma" },
+        { "", "expected a time" },
+        { "s", "expected a time" },
+        { "2min", "us, ms or s" },
+        { "1e3", "expected a time" },
+        { "0.5us", "finer" },
+        { "86400.1s", "limit is 86400s" },
+        { "99999999999999999999999s", "too long" },
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         struct error error;
@@ -105,8 +122,8 @@ static void text_loses_only_what_a_terminal_would_act_on(void **state)
         { "a\tb\r\nc\r", "a b\nc?" },
         { "\xc2\x9b|\xe2\x80\xae|\xe2\x80\xac", "?|?|?" },
         { "\xff|\xc0\xaf|\xed\xa0\x80|\xe2\x82", "?|??"
-"|???"
-"|??" },
+                                                 "|???"
+                                                 "|??" },
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         char *text = memory_string(cases[i][0]);
@@ -180,13 +197,13 @@ static void files_are_written_whole_or_not_at_all(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(times_read_exactly),
-cmocka_unit_test(bad_times_name_the_cause),
-cmocka_unit_test(any_time_reads_back),
-cmocka_unit_test(numbers_are_decimal_digits_in_range),
-cmocka_unit_test(names_ignore_case_and_hint),
-cmocka_unit_test(text_loses_only_what_a_terminal_would_act_on),
-cmocka_unit_test(files_are_written_whole_or_not_at_all),
-};
+        cmocka_unit_test(times_read_exactly),
+        cmocka_unit_test(bad_times_name_the_cause),
+        cmocka_unit_test(any_time_reads_back),
+        cmocka_unit_test(numbers_are_decimal_digits_in_range),
+        cmocka_unit_test(names_ignore_case_and_hint),
+        cmocka_unit_test(text_loses_only_what_a_terminal_would_act_on),
+        cmocka_unit_test(files_are_written_whole_or_not_at_all),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "../support/loading.h"
+#include "support/loading.h"
 
 static struct molecule molecule_of(const char *text)
 {
@@ -18,9 +18,11 @@ static void formulas_read_as_meant(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        { "H2O", "H2O" }, { "H\u2082O", "H2O" }, { " h2o ", "H2O" }, { "H2o", "H2O" }, { "HOH", "H2O" },
-        { "co2", "CO2" }, { "Co2", "Co2" }, { "NaCl", "NaCl" }, { "CH3COOH", "C2H4O2" },
-        { "Ca(OH)2", "CaO2H2" }, { "((AB)2D)3", "A6B6D3" }, { "C10H20", "C10H20" }, { "X64", "X64" },
+        { "H2O", "H2O" },        { "H\u2082O", "H2O" },     { " h2o ", "H2O" },
+        { "H2o", "H2O" },        { "HOH", "H2O" },          { "co2", "CO2" },
+        { "Co2", "Co2" },        { "NaCl", "NaCl" },        { "CH3COOH", "C2H4O2" },
+        { "Ca(OH)2", "CaO2H2" }, { "((AB)2D)3", "A6B6D3" }, { "C10H20", "C10H20" },
+        { "X64", "X64" },
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         const struct molecule molecule = molecule_of(cases[i][0]);
@@ -28,7 +30,8 @@ static void formulas_read_as_meant(void **state)
     }
     const struct molecule sugar = molecule_of("C6H12O6");
     assert_int_equal(sugar.size, 24);
-    assert_string_equal(molecule_formula(&sugar, 0, FORMULA_SUBSCRIPTS).text, "C\u2086H\u2081\u2082O\u2086");
+    assert_string_equal(molecule_formula(&sugar, 0, FORMULA_SUBSCRIPTS).text,
+                        "C\u2086H\u2081\u2082O\u2086");
 }
 
 static void allowed_groups_share_elements(void **state)
@@ -50,12 +53,26 @@ static void bad_formulas_name_the_cause(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        { "H20", "did you mean H2O" }, { "h20", "did you mean H2O" }, { "C02", "zero" }, { "0H", "zero" },
-        { "H202", "zero" }, { "nacl", "\"NaCl\"" }, { "d4", "\"D4\"" }, { "Water", "small letter" },
-        { "", "expected a formula" }, { "2H2O", "elements and counts" }, { "D4 R4", "commas" },
-        { "Ca(OH", "never closed" }, { "H)", "elements and counts" }, { "()", "elements and counts" },
-        { "X65", "64 atoms" }, { "X99999999999", "64 atoms" }, { "((X9)9)9", "64 atoms" },
-        { "ABCDEFGHIJ", "9 elements" }, { "D4,R3", "one size" }, { "D2R2,R2D2", "repeats" },
+        { "H20", "did you mean H2O" },
+        { "h20", "did you mean H2O" },
+        { "C02", "zero" },
+        { "0H", "zero" },
+        { "H202", "zero" },
+        { "nacl", "\"NaCl\"" },
+        { "d4", "\"D4\"" },
+        { "Water", "small letter" },
+        { "", "expected a formula" },
+        { "2H2O", "elements and counts" },
+        { "D4 R4", "commas" },
+        { "Ca(OH", "never closed" },
+        { "H)", "elements and counts" },
+        { "()", "elements and counts" },
+        { "X65", "64 atoms" },
+        { "X99999999999", "64 atoms" },
+        { "((X9)9)9", "64 atoms" },
+        { "ABCDEFGHIJ", "9 elements" },
+        { "D4,R3", "one size" },
+        { "D2R2,R2D2", "repeats" },
         { "A,B,C,D,E,F,G,H,I,J", "9 elements" },
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
@@ -84,8 +101,16 @@ static void arrivals_read_in_every_spelling(void **state)
 {
     (void)state;
     static const char *const spellings[] = {
-        "HHO", "hho", "H H O", "H, H, O", "[H, H, O]", "['H','H','O']", "water = \"HHO\"",
-        "Input: \"HHO\"", "Input: water = \u201cHHO\u201d", "H;h\u00a0O\r\n",
+        "HHO",
+        "hho",
+        "H H O",
+        "H, H, O",
+        "[H, H, O]",
+        "['H','H','O']",
+        "water = \"HHO\"",
+        "Input: \"HHO\"",
+        "Input: water = \u201cHHO\u201d",
+        "H;h\u00a0O\r\n",
     };
     for (size_t i = 0; i < ARRAY_LEN(spellings); i++)
         assert_atoms("H2O", spellings[i], "001");
@@ -98,7 +123,11 @@ static void arrivals_read_in_every_spelling(void **state)
 static void bad_arrivals_name_the_byte(void **state)
 {
     (void)state;
-    static const struct { const char *formula, *text; size_t offset; const char *cause; } cases[] = {
+    static const struct {
+        const char *formula, *text;
+        size_t offset;
+        const char *cause;
+    } cases[] = {
         { "H2O", "HH0", 2, "letter O" },
         { "H2O", "H HNO", 3, "\"N\" is not an element of the molecule, which has H and O" },
         { "H2O", "H2O", 1, "write each one" },
@@ -138,12 +167,12 @@ static void symbols_in_their_own_case_are_never_ambiguous(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(formulas_read_as_meant),
-cmocka_unit_test(allowed_groups_share_elements),
-cmocka_unit_test(bad_formulas_name_the_cause),
-cmocka_unit_test(arrivals_read_in_every_spelling),
-cmocka_unit_test(bad_arrivals_name_the_byte),
-cmocka_unit_test(symbols_in_their_own_case_are_never_ambiguous),
-};
+        cmocka_unit_test(formulas_read_as_meant),
+        cmocka_unit_test(allowed_groups_share_elements),
+        cmocka_unit_test(bad_formulas_name_the_cause),
+        cmocka_unit_test(arrivals_read_in_every_spelling),
+        cmocka_unit_test(bad_arrivals_name_the_byte),
+        cmocka_unit_test(symbols_in_their_own_case_are_never_ambiguous),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "scenario/feed.h"
-#include "../support/loading.h"
+#include "support/loading.h"
 
 static size_t oxygens(const char *text, size_t length)
 {
@@ -15,7 +15,10 @@ static size_t oxygens(const char *text, size_t length)
 static void repeats_and_the_limit_apply(void **state)
 {
     (void)state;
-    static const struct { const char *text, *arrivals; bool endless; } cases[] = {
+    static const struct {
+        const char *text, *arrivals;
+        bool endless;
+    } cases[] = {
         { "arrivals: []", "", false },
         { "arrivals: [O, {atoms: HO, repeat: 2}, H]", "OHOHOH", false },
         { "arrivals: {atoms: HHO, repeat: forever}", "HHOHHOHHOH", true },
@@ -48,7 +51,9 @@ static void only_a_batchs_first_atom_is_first(void **state)
 static void shuffles_keep_counts_and_cross_repeats(void **state)
 {
     (void)state;
-    struct scenario *scenario = loading_parse("arrivals: [{atoms: HHO, repeat: 20, shuffle: true}, {atoms: HHO, repeat: forever, shuffle: true}]", NULL);
+    struct scenario *scenario = loading_parse("arrivals: [{atoms: HHO, repeat: 20, shuffle: true}, "
+                                              "{atoms: HHO, repeat: forever, shuffle: true}]",
+                                              NULL);
     size_t mixed = 0;
     for (scenario->seed = 0; scenario->seed < 200; scenario->seed++) {
         const struct spelling order = loading_arrivals(scenario, 60 + 2 * 48);
@@ -78,10 +83,10 @@ static void every_order_is_as_likely(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(repeats_and_the_limit_apply),
-cmocka_unit_test(only_a_batchs_first_atom_is_first),
-cmocka_unit_test(shuffles_keep_counts_and_cross_repeats),
-cmocka_unit_test(every_order_is_as_likely),
-};
+        cmocka_unit_test(repeats_and_the_limit_apply),
+        cmocka_unit_test(only_a_batchs_first_atom_is_first),
+        cmocka_unit_test(shuffles_keep_counts_and_cross_repeats),
+        cmocka_unit_test(every_order_is_as_likely),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "../support/loading.h"
+#include "support/loading.h"
 
 static void refuse_all(const char *const cases[][3], size_t count)
 {
@@ -126,7 +126,8 @@ static void any_slip_loads_or_gets_a_place(void **state)
             text[random_draw(seed, DRAW_TEST, 2 * i) % (sizeof sample - 1)] =
                 slips[random_draw(seed, DRAW_TEST, 2 * i + 1) % (sizeof slips - 1)];
         struct error error;
-        struct scenario *scenario = scenario_parse("s", text, strlen(text), NULL, loading_strategies, &error);
+        struct scenario *scenario =
+            scenario_parse("s", text, strlen(text), NULL, loading_strategies, &error);
         if (!scenario)
             assert_in_range(strtol(error.text + strlen("s:"), NULL, 10), 1, 16);
         scenario_free(scenario);
@@ -136,10 +137,10 @@ static void any_slip_loads_or_gets_a_place(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(bad_syntax_and_keys),
-cmocka_unit_test(bad_values),
-cmocka_unit_test(limits_are_named),
-cmocka_unit_test(any_slip_loads_or_gets_a_place),
-};
+        cmocka_unit_test(bad_syntax_and_keys),
+        cmocka_unit_test(bad_values),
+        cmocka_unit_test(limits_are_named),
+        cmocka_unit_test(any_slip_loads_or_gets_a_place),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

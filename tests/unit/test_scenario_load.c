@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "scenario/lessons.h"
-#include "../support/loading.h"
+#include "support/loading.h"
 
 static void every_key_is_read(void **state)
 {
@@ -13,10 +13,12 @@ static void every_key_is_read(void **state)
         "molecule: [D4, D2R2]\nlabels: {r: serf, group: crew}\nleader: {action: row, element: d}\n"
         "strategy: No_Gates\nseed: 010\nwakeup: LIFO\nspurious: yes\n"
         "delays: {arrival: 1, step: 2 us, bond: 0.8s, jitter: 4ms}\n"
-        "arrivals:\n- DD\n- {atoms: R, repeat: 2, shuffle: true, after: 2s, note: Why?, pause: on}\n"
+        "arrivals:\n- DD\n- {atoms: R, repeat: 2, shuffle: true, after: 2s, note: Why?, pause: "
+        "on}\n"
         "limit: 9\nschedule: [D1, D1>R2, close]\nrequire: [quorum]\n"
         "notes: [{when: R3 wait, note: a, pause: true}, {when: 31, note: b}]\n"
-        "expect: {molecules: 1, leftover: RRD, broken: [quorum, once]}\n", NULL);
+        "expect: {molecules: 1, leftover: RRD, broken: [quorum, once]}\n",
+        NULL);
     assert_string_equal(s->name, "Boat");
     assert_string_equal(s->chapter, "Others");
     assert_string_equal(s->description, "Two\nlines");
@@ -60,12 +62,24 @@ static void spellings_of_the_plainest_scenario(void **state)
 {
     (void)state;
     static const char *const spellings[] = {
-        "arrivals: hho", "arrivals: H H O", "arrivals: H, H, O", "arrivals: [H, H, O]",
-        "arrivals: ['H','H','O']", "arrivals: [H H O]", "arrivals:\n  - H\n  - H\n  -\n  - O\n",
-        "arrivals: [H, {atoms: [H, O]}]", "arrivals: [[H, H], O]", "arrivals: {atoms: HHO}",
-        "arrivals: |\n  HH\n  O\n", "ARRIVALS: HHO\nMolecule: h2o", "\xef\xbb\xbf" "arrivals: HHO\r\nseed: 1\r\n",
-        "---\narrivals: HHO # water\n---\n", "{\"arrivals\": [\"H\", \"H\", \"O\"], \"name\": null}",
-        "arrivals: [&h H, *h, !!str O]", "arrivals: HHO\nseed: 1\u00a0",
+        "arrivals: hho",
+        "arrivals: H H O",
+        "arrivals: H, H, O",
+        "arrivals: [H, H, O]",
+        "arrivals: ['H','H','O']",
+        "arrivals: [H H O]",
+        "arrivals:\n  - H\n  - H\n  -\n  - O\n",
+        "arrivals: [H, {atoms: [H, O]}]",
+        "arrivals: [[H, H], O]",
+        "arrivals: {atoms: HHO}",
+        "arrivals: |\n  HH\n  O\n",
+        "ARRIVALS: HHO\nMolecule: h2o",
+        "\xef\xbb\xbf"
+        "arrivals: HHO\r\nseed: 1\r\n",
+        "---\narrivals: HHO # water\n---\n",
+        "{\"arrivals\": [\"H\", \"H\", \"O\"], \"name\": null}",
+        "arrivals: [&h H, *h, !!str O]",
+        "arrivals: HHO\nseed: 1\u00a0",
         "arrivals: HHO\ndelays:\nlabels: {}\nnotes: []\nschedule: []\nrequire: []\nexpect: {}",
         "arrivals: HHO\nmolecule: H\u2082O\nstrategy: barrier\nwakeup: random\nspurious: false\n"
         "delays: {arrival: 600ms, step: 150ms, bond: 0.8s, jitter: 0ms}",
@@ -115,7 +129,8 @@ static void utf16_loads(void **state)
     (void)state;
     static const uint16_t text[] = u"\ufeffarrivals: OHH\r\n";
     struct error error;
-    struct scenario *s = scenario_parse("s.yaml", (const char *)text, sizeof text - sizeof text[0], NULL, loading_strategies, &error);
+    struct scenario *s = scenario_parse("s.yaml", (const char *)text, sizeof text - sizeof text[0],
+                                        NULL, loading_strategies, &error);
     assert_non_null(s);
     assert_string_equal(loading_arrivals(s, 9).text, "OHH");
     scenario_free(s);
@@ -143,12 +158,12 @@ static void lessons_are_found_by_name(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(every_key_is_read),
-cmocka_unit_test(spellings_of_the_plainest_scenario),
-cmocka_unit_test(spellings_of_other_keys),
-cmocka_unit_test(an_empty_list_is_expected_but_an_absent_one_is_not),
-cmocka_unit_test(utf16_loads),
-cmocka_unit_test(lessons_are_found_by_name),
-};
+        cmocka_unit_test(every_key_is_read),
+        cmocka_unit_test(spellings_of_the_plainest_scenario),
+        cmocka_unit_test(spellings_of_other_keys),
+        cmocka_unit_test(an_empty_list_is_expected_but_an_absent_one_is_not),
+        cmocka_unit_test(utf16_loads),
+        cmocka_unit_test(lessons_are_found_by_name),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

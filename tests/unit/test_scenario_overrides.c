@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "../support/loading.h"
+#include "support/loading.h"
 
 static const char lesson[] =
     "labels: {H: light, O: heavy}\nleader: {element: O}\nrequire: quorum\nlimit: 50\n"
@@ -9,7 +9,14 @@ static const char lesson[] =
 static void an_equal_option_changes_nothing(void **state)
 {
     (void)state;
-    const struct overrides equal = { .arrivals = "water = \"HHO\"", .repeat = "1", .limit = "50", .molecule = "h2o", .seed = "1", .wakeup = "random", .require = "quorum", .strategy = "Barrier" };
+    const struct overrides equal = { .arrivals = "water = \"HHO\"",
+                                     .repeat = "1",
+                                     .limit = "50",
+                                     .molecule = "h2o",
+                                     .seed = "1",
+                                     .wakeup = "random",
+                                     .require = "quorum",
+                                     .strategy = "Barrier" };
     struct scenario *plain = loading_parse(lesson, NULL);
     struct scenario *overridden = loading_parse(lesson, &equal);
     assert_scenarios_equal(plain, overridden);
@@ -20,7 +27,10 @@ static void an_equal_option_changes_nothing(void **state)
 static void a_different_run_drops_the_old_story(void **state)
 {
     (void)state;
-    static const struct { struct overrides overrides; const char *arrivals; } cases[] = {
+    static const struct {
+        struct overrides overrides;
+        const char *arrivals;
+    } cases[] = {
         { { .arrivals = "Input: \"OOH\"" }, "OOH" },
         { { .arrivals = "" }, "" },
         { { .arrivals = "OH", .repeat = "2" }, "OHOH" },
@@ -45,8 +55,11 @@ static void a_different_run_drops_the_old_story(void **state)
 static void some_options_keep_the_schedule(void **state)
 {
     (void)state;
-    const struct overrides overrides = { .limit = "2", .require = "order,spin", .strategy = STRATEGY_EXTERNAL };
-    struct scenario *s = loading_parse("strategy: external\narrivals: HHO\nschedule: H1 H2", &overrides);
+    const struct overrides overrides = { .limit = "2",
+                                         .require = "order,spin",
+                                         .strategy = STRATEGY_EXTERNAL };
+    struct scenario *s =
+        loading_parse("strategy: external\narrivals: HHO\nschedule: H1 H2", &overrides);
     assert_int_equal(s->schedule_length, 2);
     assert_int_equal(s->limit, 2);
     assert_int_equal(s->require, RULE_BIT(RULE_ORDER) | RULE_BIT(RULE_SPIN));
@@ -75,7 +88,8 @@ static void repeat_and_shuffle_make_one_batch(void **state)
     assert_true(s->batches[0].shuffle && s->batches[0].atoms.count == 3);
     scenario_free(s);
 
-    s = loading_parse("arrivals: {atoms: HHO, repeat: forever, shuffle: true}", &(struct overrides){ .repeat = "5" });
+    s = loading_parse("arrivals: {atoms: HHO, repeat: forever, shuffle: true}",
+                      &(struct overrides){ .repeat = "5" });
     assert_true(s->batches[0].shuffle && s->batches[0].repeat == 5);
     scenario_free(s);
 }
@@ -84,7 +98,8 @@ static void options_need_no_file(void **state)
 {
     (void)state;
     struct error error;
-    struct scenario *s = scenario_load(NULL, &(struct overrides){ .arrivals = "ohh" }, loading_strategies, &error);
+    struct scenario *s =
+        scenario_load(NULL, &(struct overrides){ .arrivals = "ohh" }, loading_strategies, &error);
     assert_non_null(s);
     assert_string_equal(loading_arrivals(s, 8).text, "OHH");
     scenario_free(s);
@@ -97,7 +112,11 @@ static void options_need_no_file(void **state)
 static void errors_name_the_option(void **state)
 {
     (void)state;
-    static const struct { const char *text; struct overrides overrides; const char *start, *cause; } cases[] = {
+    static const struct {
+        const char *text;
+        struct overrides overrides;
+        const char *start, *cause;
+    } cases[] = {
         { lesson, { .arrivals = "HH0" }, "--arrivals: ", "letter O" },
         { lesson, { .repeat = "0" }, "--repeat: ", "from 1" },
         { lesson, { .limit = "-1" }, "--limit: ", "whole number" },
@@ -108,7 +127,10 @@ static void errors_name_the_option(void **state)
         { lesson, { .require = "order,qorum" }, "--require: ", "quorum" },
         { lesson, { .strategy = "barier" }, "--strategy: ", "barrier" },
         { "arrivals: []", { .repeat = "2" }, "--repeat: ", "no arrivals" },
-        { "arrivals: [O, {atoms: H, repeat: forever}]", { .shuffle = true }, "--shuffle: ", "forever" },
+        { "arrivals: [O, {atoms: H, repeat: forever}]",
+          { .shuffle = true },
+          "--shuffle: ",
+          "forever" },
         { "arrivals: [O, {atoms: HO, shuffle: on}]", { .repeat = "2" }, "--repeat: ", "shuffled" },
         { "arrivals: [O, {atoms: H, repeat: 99999999}]", { .repeat = "2" }, "--repeat: ", "limit" },
     };
@@ -119,13 +141,13 @@ static void errors_name_the_option(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(an_equal_option_changes_nothing),
-cmocka_unit_test(a_different_run_drops_the_old_story),
-cmocka_unit_test(some_options_keep_the_schedule),
-cmocka_unit_test(the_molecule_applies_before_arrivals),
-cmocka_unit_test(repeat_and_shuffle_make_one_batch),
-cmocka_unit_test(options_need_no_file),
-cmocka_unit_test(errors_name_the_option),
-};
+        cmocka_unit_test(an_equal_option_changes_nothing),
+        cmocka_unit_test(a_different_run_drops_the_old_story),
+        cmocka_unit_test(some_options_keep_the_schedule),
+        cmocka_unit_test(the_molecule_applies_before_arrivals),
+        cmocka_unit_test(repeat_and_shuffle_make_one_batch),
+        cmocka_unit_test(options_need_no_file),
+        cmocka_unit_test(errors_name_the_option),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

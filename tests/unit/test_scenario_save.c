@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "../support/loading.h"
+#include "support/loading.h"
 
 /* Checks that a copy, saved and loaded, equals the scenario. Returns the file's text. */
 static char *round_trip(const struct scenario *scenario)
@@ -33,21 +33,21 @@ static void a_saved_file_uses_the_shorthand(void **state)
     (void)state;
     struct scenario *scenario = loading_parse(
         "arrivals: [H, H, {atoms: O, after: 2000}]\nlabels: {H: no}\nschedule: H1 H1>H2\n"
-        "expect: {leftover: HH, broken: none}", NULL);
+        "expect: {leftover: HH, broken: none}",
+        NULL);
     char *text = round_trip(scenario);
-    assert_string_equal(text,
-        "version: 1\n"
-        "molecule: H2O\n"
-        "labels: {H: \"no\"}\n"
-        "strategy: barrier\n"
-        "seed: 1\n"
-        "wakeup: random\n"
-        "delays: {arrival: 600ms, step: 150ms, bond: 800ms, jitter: 0ms}\n"
-        "expect: {leftover: {H: 2}, broken: []}\n"
-        "arrivals:\n"
-        "- HH\n"
-        "- {atoms: O, after: 2s}\n"
-        "schedule: [H1, H1>H2]\n");
+    assert_string_equal(text, "version: 1\n"
+                              "molecule: H2O\n"
+                              "labels: {H: \"no\"}\n"
+                              "strategy: barrier\n"
+                              "seed: 1\n"
+                              "wakeup: random\n"
+                              "delays: {arrival: 600ms, step: 150ms, bond: 800ms, jitter: 0ms}\n"
+                              "expect: {leftover: {H: 2}, broken: []}\n"
+                              "arrivals:\n"
+                              "- HH\n"
+                              "- {atoms: O, after: 2s}\n"
+                              "schedule: [H1, H1>H2]\n");
     free(text);
     scenario_free(scenario);
 }
@@ -111,9 +111,9 @@ static void a_long_run_is_wrapped(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(a_saved_file_uses_the_shorthand),
-cmocka_unit_test(any_mix_of_keys_survives),
-cmocka_unit_test(a_long_run_is_wrapped),
-};
+        cmocka_unit_test(a_saved_file_uses_the_shorthand),
+        cmocka_unit_test(any_mix_of_keys_survives),
+        cmocka_unit_test(a_long_run_is_wrapped),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
