@@ -39,17 +39,19 @@ struct style atom_style(const struct scene *scene, struct actor actor)
 
 static void draw_block(const struct canvas *canvas, struct rect block, struct style style)
 {
-    const struct canvas part = canvas_part(canvas, block);
-    if (style.filled && !canvas->theme->ascii) {
-        style.edge = true;
-        canvas_fill(&part, (struct rect){ 0, 0, block.width, 1 }, style, "▄");
-        canvas_fill(&part, (struct rect){ 0, 2, block.width, 1 }, style, "▀");
-        style.edge = false;
-        canvas_fill(&part, (struct rect){ 0, 1, block.width, 1 }, style, " ");
-        return;
-    }
-    canvas_clear(&part, ink(HUE_PLAIN));
-    canvas_box(canvas, block, ink(style.hue));
+    style.underlined = false;
+    canvas_fill(canvas, block, style, " ");
+    if (!style.filled)
+        canvas_box(canvas, block, style);
+}
+
+void atom_draw_place(const struct canvas *canvas, struct point at, int element, enum atom_size size)
+{
+    const char *brackets = brackets_of(element);
+    if (size == ATOM_TINY)
+        canvas_text(canvas, at.x, at.y, ink(HUE_MUTED), "·");
+    else
+        canvas_print(canvas, at.x - 2, at.y, ink(HUE_MUTED), "%c  %c", brackets[0], brackets[1]);
 }
 
 void atom_draw(const struct canvas *canvas, struct point at, const struct scene *scene,
@@ -72,9 +74,11 @@ void atom_draw(const struct canvas *canvas, struct point at, const struct scene 
     const int width = text_width(text), x = at.x - width / 2;
 
     if (look.size == ATOM_BIG) {
-        draw_block(canvas, (struct rect){ x - 1, at.y - 1, width + 2, 3 }, style);
+        const int span = atom_width(scene, ATOM_BIG);
+        const struct rect block = { at.x - span / 2, at.y - 1, span, 3 };
+        draw_block(canvas, block, style);
         if (thread && thread->asleep)
-            canvas_text(canvas, x + width - 2, at.y - 1, ink(style.hue), "zz");
+            canvas_text(canvas, block.x + span - 3, block.y, bold(style.hue), "zz");
     }
     canvas_text(canvas, x, at.y, style, text);
     if (look.picked && look.size != ATOM_TINY)

@@ -26,6 +26,10 @@ struct style atom_style(const struct scene *scene, struct actor actor);
 void atom_draw(const struct canvas *canvas, struct point at, const struct scene *scene,
                struct actor actor, struct atom_look look);
 
+/* An empty place for an atom of this element. */
+void atom_draw_place(const struct canvas *canvas, struct point at, int element,
+                     enum atom_size size);
+
 /* Of `total` threads, the names of as many as fit before the right edge, then "+5".
  * Returns the column after. */
 int atom_names(const struct canvas *canvas, struct point at, const struct scene *scene,

@@ -21,8 +21,9 @@ static int draw_rows(const struct canvas *canvas, const struct frame *frame, int
         if (!is_shown(row, frame, rank))
             continue;
         const bool pauses = row->action == ACTION_PLAY && frame->playback == PLAYBACK_PLAYING;
-        x = canvas_text(canvas, x + 2, 0, bold(HUE_ACCENT), row->bar_label);
-        x = canvas_text(canvas, x + 1, 0, ink(HUE_PLAIN), pauses ? "pause" : row->bar_word);
+        x = canvas_text(canvas, x + 2, 0, filled(HUE_KEY), row->bar_label);
+        x = canvas_text(canvas, x + 1, 0, (struct style){ HUE_MUTED, .filled = true },
+                        pauses ? "pause" : row->bar_word);
     }
     return x;
 }
@@ -36,5 +37,6 @@ void bar_draw(const struct canvas *canvas, const struct frame *frame)
     for (int stride = LAST_RANK / 2; stride > 0; stride /= 2)
         if (draw_rows(&ruler, &widest, rank + stride) <= canvas->width)
             rank += stride;
+    canvas_clear(canvas, filled(HUE_MUTED));
     draw_rows(canvas, frame, rank);
 }

@@ -102,7 +102,7 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
         view->code_top = follow(view->code_top, canvas->height, frame->scene, focus->line);
     view->code_top = clamp(view->code_top, 0, code_rows(frame->source.text) - canvas->height);
 
-    const int gutter = clamp(canvas->width - CODE_COLUMNS, CODE_GUTTER, WIDEST_GUTTER);
+    const int gutter = clamp(canvas->width - CODE_COLUMNS - 1, CODE_GUTTER, WIDEST_GUTTER);
     const struct canvas page =
         canvas_part(canvas, (struct rect){ gutter, 0, canvas->width, canvas->height });
     const char *text = frame->source.text;

@@ -5,9 +5,18 @@
 #include "tui/panes.h"
 #include "tui/vessel.h"
 
+enum { USUAL_ROWS = 7 };
+
+/* Blank rows round the vessel, unless the shelf and the lanes need them. */
+static int margin_rows(const struct scene *scene, int width, bool big)
+{
+    return big ? 2
+               : larger(0, USUAL_ROWS - vessel_rows(scene, big) - shelf_rows(scene, width, big));
+}
+
 int reactor_rows(const struct scene *scene, int width, bool big)
 {
-    return vessel_rows(scene, big) + shelf_rows(scene, width, big) + (big ? 2 : 0);
+    return vessel_rows(scene, big) + shelf_rows(scene, width, big) + margin_rows(scene, width, big);
 }
 
 static void draw_arrow(const struct vessel *vessel, int from, int to, int y)
@@ -129,7 +138,8 @@ static void draw_queue_headings(const struct vessel *vessel, const struct frame 
 void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct view *view,
                   bool big)
 {
-    const struct canvas floor = canvas_inset(canvas, 0, big ? 1 : 0);
+    const struct canvas floor =
+        canvas_inset(canvas, 0, margin_rows(frame->scene, canvas->width, big) > 0);
     const struct vessel vessel = vessel_plan(&floor, frame->scene, view, big);
     const int shelf_height = shelf_rows(frame->scene, canvas->width, big);
     const struct canvas shelf = canvas_part(

@@ -1,5 +1,6 @@
 /* What happened, in words, under banners for whatever must be read first. */
 #include <inttypes.h>
+#include <stdarg.h>
 #include <string.h>
 
 #include "base/duration.h"
@@ -18,12 +19,15 @@ struct banners {
     const char *cause; /* of the broken rule, if it has a banner */
 };
 
-static char *add_banner(struct banners *banners, enum hue hue, const char *text)
+__attribute__((format(printf, 3, 4))) static void add_banner(struct banners *banners, enum hue hue,
+                                                             const char *format, ...)
 {
     struct banner *banner = &banners->items[banners->count++];
     banner->hue = hue;
-    snprintf(banner->line.text, sizeof banner->line.text, "%s", text);
-    return banner->line.text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(banner->line.text, sizeof banner->line.text, format, arguments);
+    va_end(arguments);
 }
 
 static void add_picked(struct banners *banners, const struct scene *scene, struct actor picked)
@@ -34,8 +38,7 @@ static void add_picked(struct banners *banners, const struct scene *scene, struc
         snprintf(service, sizeof service, " Waited %.1f s, overtaken %" PRIu64 "×.",
                  (double)served.waited / SECOND, served.overtaken);
     }
-    snprintf(add_banner(banners, HUE_ACCENT, ""), sizeof(struct text_line), "▶ %s%s",
-             scene_explain(scene, picked).text, service);
+    add_banner(banners, HUE_ACCENT, "▶ %s%s", scene_explain(scene, picked).text, service);
 }
 
 /* A note and an alarm each stand until the other is newer, or until they are dismissed. */
@@ -46,7 +49,7 @@ static void gather(struct banners *banners, const struct frame *frame, const str
     banners->count = 0;
     banners->cause = NULL;
     if (*view->message.text)
-        add_banner(banners, view->message_hue, view->message.text);
+        add_banner(banners, view->message_hue, "%s", view->message.text);
     if (view->picked.number)
         add_picked(banners, frame->scene, view->picked);
 
@@ -57,12 +60,11 @@ static void gather(struct banners *banners, const struct frame *frame, const str
         (!status->note || status->broken_at >= status->note_step)) {
         banners->cause =
             validator_verdict(scene_validator(frame->scene))->findings[status->broken].cause;
-        snprintf(add_banner(banners, HUE_BAD, ""), sizeof(struct text_line), "✗ %s: %s.",
-                 rule_names[status->broken], banners->cause);
+        add_banner(banners, HUE_BAD, "✗ %s: %s.", rule_names[status->broken], banners->cause);
     }
     if (status->note && status->note_step >= since &&
         (!broken || status->note_step >= status->broken_at))
-        add_banner(banners, HUE_WARNING, status->note);
+        add_banner(banners, HUE_WARNING, "%s", status->note);
 }
 
 int story_banner_rows(const struct frame *frame, const struct view *view, int width)

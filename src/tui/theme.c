@@ -12,12 +12,13 @@ static const struct shade {
     short rich, rich_fill, on_rich_fill;
     short basic, basic_fill;
 } shades[HUE_COUNT] = {
-    [HUE_MUTED] = { 244, 240, RICH_WHITE, DEFAULT_COLOUR, COLOR_WHITE },
+    [HUE_MUTED] = { 244, 238, RICH_WHITE, DEFAULT_COLOUR, COLOR_WHITE },
     [HUE_ACCENT] = { 31, 24, RICH_WHITE, COLOR_CYAN, COLOR_BLUE },
     [HUE_GOOD] = { 29, 28, RICH_WHITE, COLOR_GREEN, COLOR_GREEN },
     [HUE_WARNING] = { 136, 222, RICH_BLACK, DEFAULT_COLOUR, COLOR_YELLOW },
     [HUE_BAD] = { 196, 160, RICH_WHITE, COLOR_RED, COLOR_RED },
     [HUE_KEYWORD] = { 133, 97, RICH_WHITE, COLOR_MAGENTA, COLOR_MAGENTA },
+    [HUE_KEY] = { 31, 238, 117, COLOR_CYAN, COLOR_CYAN },
     [HUE_ELEMENT] = { 33, 26, RICH_WHITE, COLOR_CYAN, COLOR_CYAN },
     { 166, 208, RICH_BLACK, COLOR_MAGENTA, COLOR_MAGENTA },
     { 135, 92, RICH_WHITE, COLOR_GREEN, COLOR_GREEN },
@@ -41,14 +42,12 @@ static void colour_hue(struct theme *theme, int hue)
     if (COLORS >= 256) {
         theme->ink[hue] = colour_pair(hue, shade->rich, DEFAULT_COLOUR);
         theme->fill[hue] = colour_pair(HUE_COUNT + hue, shade->on_rich_fill, shade->rich_fill);
-        theme->edge[hue] = colour_pair(2 * HUE_COUNT + hue, shade->rich_fill, DEFAULT_COLOUR);
         return;
     }
     const short fill = shade->basic_fill;
     const bool dark = fill == COLOR_BLUE || fill == COLOR_RED || fill == COLOR_MAGENTA;
     theme->ink[hue] = colour_pair(hue, shade->basic, DEFAULT_COLOUR);
     theme->fill[hue] = colour_pair(HUE_COUNT + hue, dark ? COLOR_WHITE : COLOR_BLACK, fill);
-    theme->edge[hue] = colour_pair(2 * HUE_COUNT + hue, fill, DEFAULT_COLOUR);
 }
 
 struct theme theme_start(bool ascii)
@@ -67,8 +66,6 @@ struct theme theme_start(bool ascii)
 
 attr_t theme_attributes(const struct theme *theme, struct style style)
 {
-    if (style.edge)
-        return theme->edge[style.hue];
     attr_t attributes = style.filled ? theme->fill[style.hue] : theme->ink[style.hue];
     /* Among eight colours bold means brighter, which washes a colour out. */
     if (style.bold && (COLORS >= 256 || !(attributes & A_COLOR) || style.hue == HUE_BAD))

@@ -15,6 +15,7 @@ enum hue {
     HUE_WARNING,
     HUE_BAD,
     HUE_KEYWORD,
+    HUE_KEY,     /* filled, it stands out on a muted fill */
     HUE_ELEMENT, /* the first of MAX_ELEMENTS */
     HUE_COUNT = HUE_ELEMENT + MAX_ELEMENTS,
 };
@@ -23,13 +24,12 @@ struct style {
     enum hue hue;
     bool bold;
     bool filled; /* the hue is the background */
-    bool edge;   /* ink of exactly the colour that a fill has */
     bool underlined;
 };
 
 struct theme {
     bool ascii;
-    attr_t ink[HUE_COUNT], fill[HUE_COUNT], edge[HUE_COUNT];
+    attr_t ink[HUE_COUNT], fill[HUE_COUNT];
 };
 
 /* Sets up the colours of the current curses screen. */

@@ -5,7 +5,7 @@
 #include "tui/atom.h"
 #include "tui/panes.h"
 
-enum { RULE_CELL = 14 };
+enum { RULE_CELL = 14, ROOMY = 12 };
 
 /* How much is said about broken rules. The pane uses the most that fits. */
 struct detail {
@@ -165,10 +165,12 @@ void verdict_draw(const struct canvas *canvas, const struct scene *scene)
     const struct canvas inside = canvas_inset(canvas, 1, 0);
     const struct validator *validator = scene_validator(scene);
     const struct group *malformed = validator_first_malformed(validator);
+    const int gap = inside.height >= ROOMY;
     int y = 1;
     draw_groups(&inside, scene);
     if (malformed)
         draw_malformed(&inside, y++, scene_molecule(scene), malformed);
+    y += gap;
     y = draw_rules(&inside, y, validator, most_detail(&inside, y, validator));
-    draw_records(&inside, y, scene);
+    draw_records(&inside, y + gap, scene);
 }

@@ -111,8 +111,10 @@ static void draw_admitted(const struct vessel *vessel, int element)
             const struct actor_name name = actor_name(scene_molecule(vessel->scene), actors[i]);
             canvas_print(&vessel->canvas, at.x - (text_width(name.text) + 1) / 2, at.y,
                          ink(HUE_MUTED), "%s✓", name.text);
+        } else if ((size_t)i < total) {
+            canvas_text(&vessel->canvas, at.x, at.y, ink(HUE_MUTED), "✓");
         } else {
-            canvas_text(&vessel->canvas, at.x, at.y, ink(HUE_MUTED), (size_t)i < total ? "✓" : "·");
+            atom_draw_place(&vessel->canvas, at, element, row.size);
         }
     }
 }
@@ -201,9 +203,9 @@ void vessel_draw_atoms(const struct vessel *vessel)
     const uint64_t latest = validator_group_count(validator);
     const int elements = scene_molecule(vessel->scene)->elements;
     draw_stragglers(vessel, latest);
-    for (int element = 0; element < elements; element++)
-        draw_queue(vessel, element);
-    for (int element = 0; element < elements; element++)
+    for (int element = 0; element < elements; element++) {
         draw_admitted(vessel, element);
+        draw_queue(vessel, element);
+    }
     draw_figure(vessel, latest ? validator_group(validator, latest) : NULL);
 }

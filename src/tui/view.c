@@ -82,14 +82,14 @@ static void draw_title(const struct canvas *edge, const struct frame *frame, enu
     char made[32];
     const int width = snprintf(made, sizeof made, " made %" PRIu64 " ",
                                validator_verdict(scene_validator(frame->scene))->molecules);
-    canvas_text(edge, edge->width - width - 1, 0, ink(HUE_PLAIN), made);
+    canvas_text(edge, edge->width - width, 0, ink(HUE_PLAIN), made);
 }
 
 static void draw_pane(const struct canvas *canvas, const struct frame *frame, struct view *view,
                       const struct layout *layout, enum pane pane)
 {
     const struct canvas whole = canvas_part(canvas, layout->panes[pane]);
-    const struct canvas edge = canvas_inset(&whole, 1, 0);
+    const struct canvas edge = canvas_inset(&whole, 2, 0);
     const struct canvas inside =
         is_open(layout, (int)pane)
             ? canvas_part(&whole, (struct rect){ 0, 1, whole.width, whole.height })
