@@ -41,7 +41,7 @@ static bool join_batches(const struct scenario *scenario, bool shuffled, struct 
 
 static bool same_atoms(const struct atoms *a, const struct atoms *b)
 {
-    return a->count == b->count && memcmp(a->elements, b->elements, a->count) == 0;
+    return a->count == b->count && (!a->count || memcmp(a->elements, b->elements, a->count) == 0);
 }
 
 static bool already_arrives(const struct scenario *scenario, const struct batch *wanted)

@@ -12,7 +12,7 @@ struct scenario *loading_parse(const char *text, const struct overrides *overrid
     struct scenario *scenario =
         scenario_parse("s.yaml", text, strlen(text), overrides, loading_strategies, &error);
     if (!scenario)
-        fail_msg("%.200s\nwas refused: %s", text, error.text);
+        test_fail("%.200s\nwas refused: %s", text, error.text);
     return scenario;
 }
 
@@ -21,9 +21,9 @@ void loading_refuse(const char *text, const struct overrides *overrides, const c
 {
     struct error error;
     if (scenario_parse("s.yaml", text, strlen(text), overrides, loading_strategies, &error))
-        fail_msg("%.200s\nwas accepted", text);
+        test_fail("%.200s\nwas accepted", text);
     if (strncmp(error.text, start, strlen(start)) != 0)
-        fail_msg("%.200s\ngave: %s\nwhich does not begin %s", text, error.text, start);
+        test_fail("%.200s\ngave: %s\nwhich does not begin %s", text, error.text, start);
     assert_error_has(&error, part);
 }
 
@@ -31,7 +31,7 @@ void assert_error_has(const struct error *error, const char *part)
 {
     assert_int_equal(error->kind, ERROR_INPUT);
     if (!strstr(error->text, part))
-        fail_msg("%s\nlacks: %s", error->text, part);
+        test_fail("%s\nlacks: %s", error->text, part);
 }
 
 static void assert_same_text(const char *a, const char *b)

@@ -2,14 +2,8 @@
 #ifndef SUPPORT_LOADING_H
 #define SUPPORT_LOADING_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "scenario/scenario.h"
+#include "support/test.h"
 
 /* barrier and no-gates. */
 extern const char *const loading_strategies[];

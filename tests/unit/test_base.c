@@ -1,3 +1,4 @@
+#include <glob.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "support/loading.h"
+#include "support/scratch.h"
 
 static void times_read_exactly(void **state)
 {
@@ -158,9 +160,7 @@ static bool write_to_full_disk(const char *path, struct error *error)
 
 static void files_are_written_whole_or_not_at_all(void **state)
 {
-    (void)state;
-    char folder[] = "/tmp/h2oviz-test-XXXXXX";
-    assert_non_null(mkdtemp(folder));
+    const char *folder = *state;
     assert_int_equal(chdir(folder), 0);
     struct error error;
     struct stat status;
@@ -188,10 +188,8 @@ static void files_are_written_whole_or_not_at_all(void **state)
     assert_null(file_read(".", 2, &size, &error));
     assert_error_has(&error, "directory");
 
-    /* rmdir() fails if a temporary file was left. */
-    assert_int_equal(unlink("a") | unlink("link"), 0);
-    assert_int_equal(chdir("/"), 0);
-    assert_int_equal(rmdir(folder), 0);
+    glob_t temporaries;
+    assert_int_equal(glob(".h2oviz*", 0, NULL, &temporaries), GLOB_NOMATCH);
 }
 
 int main(void)
@@ -203,7 +201,7 @@ int main(void)
         cmocka_unit_test(numbers_are_decimal_digits_in_range),
         cmocka_unit_test(names_ignore_case_and_hint),
         cmocka_unit_test(text_loses_only_what_a_terminal_would_act_on),
-        cmocka_unit_test(files_are_written_whole_or_not_at_all),
+        SCRATCH_TEST(files_are_written_whole_or_not_at_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

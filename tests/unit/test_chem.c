@@ -10,7 +10,7 @@ static struct molecule molecule_of(const char *text)
     struct molecule molecule;
     struct error error;
     if (!molecule_parse(&molecule, text, &error))
-        fail_msg("%s", error.text);
+        test_fail("%s", error.text);
     return molecule;
 }
 
@@ -90,7 +90,7 @@ static void assert_atoms(const char *formula, const char *text, const char *inde
     struct error error;
     size_t offset = 0;
     if (!atoms_parse(&atoms, &molecule, text, &offset, &error))
-        fail_msg("%s: %s", text, error.text);
+        test_fail("%s: %s", text, error.text);
     assert_int_equal(atoms.count, strlen(indexes));
     for (size_t i = 0; i < atoms.count; i++)
         assert_int_equal(atoms.elements[i], indexes[i] - '0');

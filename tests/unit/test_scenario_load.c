@@ -74,15 +74,14 @@ static void spellings_of_the_plainest_scenario(void **state)
         "arrivals: {atoms: HHO}",
         "arrivals: |\n  HH\n  O\n",
         "ARRIVALS: HHO\nMolecule: h2o",
-        "\xef\xbb\xbf"
-        "arrivals: HHO\r\nseed: 1\r\n",
+        "\ufeffarrivals: HHO\r\nseed: 1\r\n",
         "---\narrivals: HHO # water\n---\n",
         "{\"arrivals\": [\"H\", \"H\", \"O\"], \"name\": null}",
         "arrivals: [&h H, *h, !!str O]",
         "arrivals: HHO\nseed: 1\u00a0",
         "arrivals: HHO\ndelays:\nlabels: {}\nnotes: []\nschedule: []\nrequire: []\nexpect: {}",
-        "arrivals: HHO\nmolecule: H\u2082O\nstrategy: barrier\nwakeup: random\nspurious: false\n"
-        "delays: {arrival: 600ms, step: 150ms, bond: 0.8s, jitter: 0ms}",
+        "arrivals: HHO\nmolecule: H\u2082O\nstrategy: barrier\nwakeup: random\nspurious: false",
+        "arrivals: HHO\ndelays: {arrival: 600ms, step: 150ms, bond: 0.8s, jitter: 0ms}",
     };
     for (size_t i = 0; i < ARRAY_LEN(spellings); i++)
         assert_same_meaning("arrivals: HHO", spellings[i]);

@@ -1,17 +1,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/random.h"
 #include "support/loading.h"
+#include "support/scratch.h"
 
 /* Checks that a copy, saved and loaded, equals the scenario. Returns the file's text. */
-static char *round_trip(const struct scenario *scenario)
+static char *round_trip(const char *folder, const struct scenario *scenario)
 {
-    char path[] = "/tmp/h2oviz-test-XXXXXX";
-    assert_int_equal(close(mkstemp(path)), 0);
+    char *path = test_format("%s/saved.yaml", folder);
     struct error error;
     struct scenario *copy = scenario_copy(scenario);
     assert_true(scenario_save(copy, path, FILE_REPLACE, &error));
@@ -20,9 +19,9 @@ static char *round_trip(const struct scenario *scenario)
     size_t size = 0;
     char *text = file_read(path, MAX_SCENARIO_SIZE, &size, &error);
     struct scenario *loaded = scenario_load(path, NULL, loading_strategies, &error);
-    unlink(path);
+    free(path);
     if (!loaded)
-        fail_msg("%s\n%s", text, error.text);
+        test_fail("%s\n%s", text, error.text);
     assert_scenarios_equal(scenario, loaded);
     scenario_free(loaded);
     return text;
@@ -30,12 +29,11 @@ static char *round_trip(const struct scenario *scenario)
 
 static void a_saved_file_uses_the_shorthand(void **state)
 {
-    (void)state;
     struct scenario *scenario = loading_parse(
         "arrivals: [H, H, {atoms: O, after: 2000}]\nlabels: {H: no}\nschedule: H1 H1>H2\n"
         "expect: {leftover: HH, broken: none}",
         NULL);
-    char *text = round_trip(scenario);
+    char *text = round_trip(*state, scenario);
     assert_string_equal(text, "version: 1\n"
                               "molecule: H2O\n"
                               "labels: {H: \"no\"}\n"
@@ -54,7 +52,6 @@ static void a_saved_file_uses_the_shorthand(void **state)
 
 static void any_mix_of_keys_survives(void **state)
 {
-    (void)state;
     enum { WAYS = 4 };
     static const char *const keys[][WAYS] = {
         { "", "name: 'null'", "name: \"a: #b \\\\ \\\" \\U0001f4a7\"", "name: '~'" },
@@ -78,14 +75,13 @@ static void any_mix_of_keys_survives(void **state)
         for (size_t key = 0; key < ARRAY_LEN(keys); key++)
             end = stpcpy(stpcpy(end, keys[key][random_draw(seed, DRAW_TEST, key) % WAYS]), "\n");
         struct scenario *scenario = loading_parse(text, NULL);
-        free(round_trip(scenario));
+        free(round_trip(*state, scenario));
         scenario_free(scenario);
     }
 }
 
 static void a_long_run_is_wrapped(void **state)
 {
-    (void)state;
     enum { STEPS = 100000, WIDEST = 120 };
     struct scenario *scenario = loading_parse("arrivals: H", NULL);
     struct atoms *atoms = &scenario->batches[0].atoms;
@@ -100,7 +96,7 @@ static void a_long_run_is_wrapped(void **state)
             .micros = MOVE_UNTIMED,
         };
     }
-    char *text = round_trip(scenario);
+    char *text = round_trip(*state, scenario);
     assert_true(strlen(text) < 10 * STEPS);
     for (const char *line = text; *line; line += strcspn(line, "\n") + 1)
         assert_in_range(strcspn(line, "\n"), 1, WIDEST);
@@ -111,9 +107,9 @@ static void a_long_run_is_wrapped(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_saved_file_uses_the_shorthand),
-        cmocka_unit_test(any_mix_of_keys_survives),
-        cmocka_unit_test(a_long_run_is_wrapped),
+        SCRATCH_TEST(a_saved_file_uses_the_shorthand),
+        SCRATCH_TEST(any_mix_of_keys_survives),
+        SCRATCH_TEST(a_long_run_is_wrapped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
