@@ -202,7 +202,7 @@ static void explain_leader(const struct case_file *file)
 static void explain_quorum(const struct case_file *file)
 {
     BRIEF(file, "%s bonded too soon", file->atom.text);
-    CAUSE(file, "%s bonded before its partners had arrived: %s was there, too few for %s",
+    CAUSE(file, "%s bonded before its partners had arrived: %s cannot make %s",
           file->atom.text, unspent(file->molecule, file->before).text,
           formulas(file->molecule).text);
 }
