@@ -59,10 +59,12 @@ static bool between_rounds(const struct feed *feed)
            feed->position % feed->scenario->batches[feed->batch].atoms.count == 0;
 }
 
-static void add_remainder(struct rewrite *out, struct feed *feed)
+/* Added atoms shift the draws of later shuffles, so the `fed` that have come are written out. */
+static void add_remainder(struct rewrite *out, struct feed *feed, uint64_t fed)
 {
     const struct scenario *scenario = feed->scenario;
-    for (struct arrival arrival; !between_rounds(feed) && feed_next(feed, &arrival);)
+    for (struct arrival arrival;
+         (feed->delivered < fed || !between_rounds(feed)) && feed_next(feed, &arrival);)
         add_atom(out, &arrival);
     for (size_t i = feed->batch; i < scenario->batch_count; i++) {
         const struct batch *batch = &scenario->batches[i];
@@ -99,12 +101,8 @@ struct scenario *journal_arrivals(const struct journal *journal, const struct sc
     if (added == 0)
         return copy;
 
-    add_remainder(&out, &feed);
-    for (size_t i = 0; i < copy->batch_count; i++) {
-        free(copy->batches[i].atoms.elements);
-        free(copy->batches[i].note);
-    }
-    free(copy->batches);
+    add_remainder(&out, &feed, journal->arrivals - added);
+    scenario_clear_arrivals(copy);
     copy->batches = out.batches;
     copy->batch_count = out.count;
     if (copy->limit != NO_LIMIT)

@@ -14,6 +14,7 @@ struct entry {
 struct journal {
     struct entry *entries;
     size_t count, capacity;
+    uint64_t arrivals; /* so far, added or not */
 };
 
 void journal_add(struct journal *journal, struct entry entry);

@@ -10,7 +10,7 @@ static void record(void *context, const struct event *event)
 {
     struct take *take = context;
     if (event->kind == EVENT_ARRIVE) {
-        take->arrivals++;
+        take->journal.arrivals++;
         take->last_arrival = event->micros;
     }
     history_record(take->history, event);
@@ -45,7 +45,7 @@ void take_close(struct take *take)
 
 enum stepped take_obey(struct take *take, struct order order, struct error *error)
 {
-    const uint64_t earlier = take->arrivals;
+    const uint64_t earlier = take->journal.arrivals;
     const int64_t previous = take->last_arrival;
     history_follow(take->history);
     const enum stepped stepped = take->run->obey(take->run, &order, error);

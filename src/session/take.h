@@ -13,7 +13,6 @@ struct take {
     struct history *history;
     struct journal journal;
     struct delays delays;
-    uint64_t arrivals;
     int64_t last_arrival;
 };
 

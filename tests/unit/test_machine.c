@@ -94,7 +94,7 @@ static void a_signal_wakes_one_and_is_not_remembered(void **state)
     (void)state;
     expect_log(oxygen_signals, "{arrivals: HHO, wakeup: fifo}", "call H1 H1 relock", "leave H2");
     expect_log(oxygen_signals, "{arrivals: OH}", "cancel H1", "wake");
-    expect_log(oxygen_broadcasts, "{arrivals: HHO}", "wake O1 H1.*\n.*wake O1 H2", "cancel");
+    expect_log(oxygen_broadcasts, "{arrivals: HHO}", "wake O1 H1.*\n.*wake O1 H2", NULL);
 }
 
 static void a_condition_wakes_for_no_reason_only_when_asked(void **state)

@@ -52,7 +52,10 @@ static char *story(const struct session *session)
 static void expect_story(const struct session *session, char *wanted)
 {
     char *told = story(session);
-    assert_string_equal(told, wanted);
+    size_t line = 0;
+    for (size_t at = 0; told[at] && told[at] == wanted[at]; at++)
+        line = told[at] == '\n' ? at + 1 : line;
+    assert_string_equal(told + line, wanted + line);
     free(told);
     free(wanted);
 }
