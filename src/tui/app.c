@@ -40,6 +40,18 @@ static bool step_once(struct app *app, bool forward, struct error *error)
     return result != STEPPED_FAILED;
 }
 
+static bool next_arrival(struct app *app, struct error *error)
+{
+    const struct session_status before = session_status(app->session);
+    if (!player_next_arrival(&app->player, error))
+        return false;
+    if (!before.free && session_status(app->session).step == before.step &&
+        session_due(app->session) == NEVER)
+        app_say(app, HUE_ACCENT, "No more arrivals. Press %sr to restart or l for a lesson.",
+                before.shut_down ? "" : "an atom's key to add one, ");
+    return true;
+}
+
 /* The end of what is recorded; from there, the end of the run. */
 static void jump(struct app *app, bool forward)
 {
@@ -141,10 +153,10 @@ static bool perform(struct app *app, struct command command, bool had_message, s
     const bool forward = command.which % 2;
     switch (command.action) {
     case ACTION_PLAY:
-        player_reset(&app->player, !app->player.playing);
+        player_toggle(&app->player);
         break;
     case ACTION_NEXT_ARRIVAL:
-        return player_next_arrival(&app->player, error);
+        return next_arrival(app, error);
     case ACTION_PREVIOUS_ARRIVAL:
         seek(app, session_previous_arrival(app->session));
         break;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LONGEST_ROW = 4 };
+enum { LONGEST_CHAIN = 3 };
 
 int figure_need(const struct molecule *molecule, int element)
 {
@@ -59,11 +59,11 @@ static bool plan_lattice(struct figure *figure, struct rect area, struct point a
     const int size = figure->size;
     const struct point pitch = { atom.x + gap, atom.y + gap };
     const int most_columns = (area.width + gap) / pitch.x,
-              most_rows = (area.height + gap) / pitch.y;
+              most_rows = smaller(size > LONGEST_CHAIN ? size : 1, (area.height + gap) / pitch.y);
     if (most_columns * most_rows < size || most_columns <= 0)
         return false;
-    int rows = size < LONGEST_ROW ? 1 : 2;
-    while (rows * rows * 2 < size)
+    int rows = 1;
+    while (size > LONGEST_CHAIN && rows * rows * 2 < size)
         rows++;
     rows = clamp(rows, (size + most_columns - 1) / most_columns, most_rows);
     const int columns = (size + rows - 1) / rows;

@@ -5,6 +5,8 @@
 #include "tui/app.h"
 #include "tui/keys.h"
 
+enum { LEAST_MARGIN = 10 };
+
 void panel_close(struct panel *panel)
 {
     for (int i = 0; i < panel->lesson_count; i++)
@@ -41,7 +43,8 @@ bool panel_keeps(int key)
 struct canvas panel_frame(const struct canvas *screen, const struct panel *panel,
                           struct point inner, const char *title, const char *hint)
 {
-    const int width = smaller(inner.x + 4, screen->width);
+    /* A sliver of the panes at each side would be only clutter. */
+    const int width = inner.x + 4 + 2 * LEAST_MARGIN > screen->width ? screen->width : inner.x + 4;
     const int failure_rows = text_rows(panel->failure.text, width - 4);
     const int height = smaller(inner.y + 2 + failure_rows, screen->height);
     const int spare = screen->height - height;

@@ -28,6 +28,14 @@ void player_reset(struct player *player, bool playing)
     player_skip_time(player);
 }
 
+void player_toggle(struct player *player)
+{
+    const int64_t playhead = player->playhead;
+    player_reset(player, !player->playing);
+    if (playhead > player->playhead)
+        player->playhead = playhead;
+}
+
 void player_begin(struct player *player, enum errand errand)
 {
     player_reset(player, false);

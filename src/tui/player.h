@@ -38,6 +38,9 @@ int player_descriptor(const struct player *player);
 /* Stop any errand, and play or pause from wherever the cursor now is. */
 void player_reset(struct player *player, bool playing);
 
+/* Play or pause, keeping the playhead's place between two steps. */
+void player_toggle(struct player *player);
+
 /* Do not count the time since the last call: the program was stopped, or a menu was open. */
 void player_skip_time(struct player *player);
 

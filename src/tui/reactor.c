@@ -32,23 +32,35 @@ static void draw_heading(const struct vessel *vessel, struct rect area, struct s
     canvas_centre(&part, 0, style, text);
 }
 
+static int capacity(const struct vessel *vessel, const struct scene_part *gate)
+{
+    return larger(gate->size, figure_need(scene_molecule(vessel->scene), gate->element));
+}
+
+/* Places on offer are dots, if all of them fit. */
+static bool shows_dots(const struct vessel *vessel, const struct scene_part *gate)
+{
+    const int room = vessel->gates.width - atom_width(vessel->scene, ATOM_TINY) - 4;
+    return (gate->role == PART_GATE || gate->role == PART_TICKETS) && gate->value >= 0 &&
+           capacity(vessel, gate) <= room / 2;
+}
+
 static void draw_gate(const struct vessel *vessel, int element, const struct scene_part *part)
 {
     const struct molecule *molecule = scene_molecule(vessel->scene);
     const struct canvas gate = canvas_part(&vessel->canvas, vessel->gates);
     const struct style style = bold(theme_element_hue(element));
-    const int y = vessel->lanes[element], need = figure_need(molecule, element);
-    const int x = atom_width(vessel->scene, ATOM_TINY) + 3, room = gate.width - x - 1;
+    const int x = atom_width(vessel->scene, ATOM_TINY) + 3, y = vessel->lanes[element];
 
     canvas_text(&gate, 2, y, style, molecule->symbol[element]);
-    const int dots = larger(part->size, need);
-    if (part->role == PART_QUEUE || part->role == PART_INSIDE || part->value < 0 || 2 * dots > room)
-        canvas_print(&gate, x, y, style, part->role == PART_QUEUE ? "%d" : "%d/%d", part->value,
-                     part->role == PART_GATE ? dots : need);
-    else
-        for (int i = 0; i < dots; i++)
+    if (shows_dots(vessel, part))
+        for (int i = 0; i < capacity(vessel, part); i++)
             canvas_text(&gate, x + 2 * i, y, i < part->value ? style : ink(HUE_MUTED),
                         i < part->value ? "●" : "○");
+    else if (part->role == PART_QUEUE)
+        canvas_print(&gate, x, y, style, "%d", part->value);
+    else
+        canvas_print(&gate, x, y, style, "%d/%d", part->value, figure_need(molecule, element));
 
     if (vessel->size == ATOM_BIG)
         canvas_box(&gate, (struct rect){ 0, y - 1, gate.width, 3 }, ink(style.hue));
@@ -79,7 +91,7 @@ static void draw_lanes(const struct vessel *vessel)
                  any->role == PART_GATE ? "gates" : vessel_part_family(any).text);
     if (any->role == PART_GATE)
         draw_heading(vessel, (struct rect){ start, vessel->gates.height - 1, above.width, 1 },
-                     ink(HUE_MUTED), "● free permit");
+                     ink(HUE_MUTED), shows_dots(vessel, any) ? "● free permit" : "free permits");
 }
 
 static void draw_chamber(const struct vessel *vessel)

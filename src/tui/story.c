@@ -35,7 +35,7 @@ static void add_picked(struct banners *banners, const struct scene *scene, struc
     char service[96] = "";
     if (picked.element != NO_ELEMENT && scene_thread(scene, picked)) {
         const struct scene_service served = scene_service(scene, picked);
-        snprintf(service, sizeof service, " Waited %.1f s, overtaken %" PRIu64 "×.",
+        snprintf(service, sizeof service, " Waited %.1fs; overtaken %" PRIu64 "×.",
                  (double)served.waited / SECOND, served.overtaken);
     }
     add_banner(banners, HUE_ACCENT, "▶ %s%s", scene_explain(scene, picked).text, service);

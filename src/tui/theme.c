@@ -7,24 +7,25 @@
 
 enum { DEFAULT_COLOUR = -1, RICH_WHITE = 231, RICH_BLACK = 16 };
 
-/* The rich colours are of middle brightness: at least 3:1 against both black and white. */
+/* The rich colours are of middle brightness: at least 3:1 against both black and white. Of the
+ * basic eight few read on both, so most hues there show only as fills. */
 static const struct shade {
     short rich, rich_fill, on_rich_fill;
     short basic, basic_fill;
 } shades[HUE_COUNT] = {
     [HUE_MUTED] = { 244, 238, RICH_WHITE, DEFAULT_COLOUR, COLOR_WHITE },
-    [HUE_ACCENT] = { 31, 24, RICH_WHITE, COLOR_CYAN, COLOR_BLUE },
+    [HUE_ACCENT] = { 31, 24, RICH_WHITE, DEFAULT_COLOUR, COLOR_BLUE },
     [HUE_GOOD] = { 29, 28, RICH_WHITE, COLOR_GREEN, COLOR_GREEN },
     [HUE_WARNING] = { 136, 222, RICH_BLACK, DEFAULT_COLOUR, COLOR_YELLOW },
     [HUE_BAD] = { 196, 160, RICH_WHITE, COLOR_RED, COLOR_RED },
     [HUE_KEYWORD] = { 133, 97, RICH_WHITE, COLOR_MAGENTA, COLOR_MAGENTA },
-    [HUE_KEY] = { 31, 238, 117, COLOR_CYAN, COLOR_CYAN },
-    [HUE_ELEMENT] = { 33, 26, RICH_WHITE, COLOR_CYAN, COLOR_CYAN },
+    [HUE_KEY] = { 31, 238, 117, DEFAULT_COLOUR, COLOR_CYAN },
+    [HUE_ELEMENT] = { 33, 26, RICH_WHITE, DEFAULT_COLOUR, COLOR_CYAN },
     { 166, 208, RICH_BLACK, COLOR_MAGENTA, COLOR_MAGENTA },
     { 135, 92, RICH_WHITE, COLOR_GREEN, COLOR_GREEN },
     { 30, 30, RICH_WHITE, DEFAULT_COLOUR, COLOR_YELLOW },
     { 163, 163, RICH_WHITE, DEFAULT_COLOUR, COLOR_BLUE },
-    { 64, 64, RICH_WHITE, COLOR_CYAN, COLOR_CYAN },
+    { 64, 64, RICH_WHITE, DEFAULT_COLOUR, COLOR_WHITE },
     { 137, 94, RICH_WHITE, COLOR_MAGENTA, COLOR_MAGENTA },
     { 67, 60, RICH_WHITE, COLOR_GREEN, COLOR_GREEN },
     { 168, 132, RICH_WHITE, DEFAULT_COLOUR, COLOR_YELLOW },
@@ -62,6 +63,24 @@ struct theme theme_start(bool ascii)
             colour_hue(&theme, hue);
     }
     return theme;
+}
+
+struct theme theme_for(const struct theme *theme, const struct molecule *molecule)
+{
+    const int hydrogen = molecule_element(molecule, "H"), oxygen = molecule_element(molecule, "O");
+    struct theme fitted = *theme;
+    int next = 0;
+    for (int element = 0; element < molecule->elements; element++) {
+        int shade = element == oxygen;
+        if (element != hydrogen && element != oxygen) {
+            next += next == 0 && hydrogen >= 0;
+            next += next == 1 && oxygen >= 0;
+            shade = next++;
+        }
+        fitted.ink[HUE_ELEMENT + element] = theme->ink[HUE_ELEMENT + shade];
+        fitted.fill[HUE_ELEMENT + element] = theme->fill[HUE_ELEMENT + shade];
+    }
+    return fitted;
 }
 
 attr_t theme_attributes(const struct theme *theme, struct style style)

@@ -34,6 +34,10 @@ struct theme {
 
 /* Sets up the colours of the current curses screen. */
 struct theme theme_start(bool ascii);
+
+/* Hydrogen and oxygen keep their colours wherever they stand in a formula. */
+struct theme theme_for(const struct theme *theme, const struct molecule *molecule);
+
 attr_t theme_attributes(const struct theme *theme, struct style style);
 
 /* A thread that is no atom has the plain hue. */

@@ -5,7 +5,7 @@
 #include "tui/atom.h"
 #include "tui/panes.h"
 
-enum { RULE_CELL = 14, ROOMY = 12 };
+enum { RULE_CELL = 14, ROOMY = 11 };
 
 /* How much is said about broken rules. The pane uses the most that fits. */
 struct detail {

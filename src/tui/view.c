@@ -113,31 +113,33 @@ static void draw_pane(const struct canvas *canvas, const struct frame *frame, st
     }
 }
 
-bool view_draw(struct view *view, const struct frame *frame, const struct canvas *canvas)
+bool view_draw(struct view *view, const struct frame *frame, const struct canvas *screen)
 {
-    werase(canvas->window);
-    motion_begin(&view->motion, (struct point){ canvas->width, canvas->height }, frame->now);
-    if (canvas->width < LEAST_COLUMNS || canvas->height < LEAST_ROWS) {
+    werase(screen->window);
+    motion_begin(&view->motion, (struct point){ screen->width, screen->height }, frame->now);
+    if (screen->width < LEAST_COLUMNS || screen->height < LEAST_ROWS) {
         char text[96];
         snprintf(text, sizeof text,
                  "Terminal too small: h2oviz needs %d×%d, and is best from 80×24.", LEAST_COLUMNS,
                  LEAST_ROWS);
-        canvas_paragraph(canvas, 0, 0, bold(HUE_PLAIN), text);
+        canvas_paragraph(screen, 0, 0, bold(HUE_PLAIN), text);
         return false;
     }
     if (view->step != frame->run.step)
         view->code_held = false;
     view->step = frame->run.step;
 
-    const struct layout layout = layout_plan(frame, view, canvas->width, canvas->height);
-    draw_borders(canvas, &layout);
+    const struct theme theme = theme_for(screen->theme, scene_molecule(frame->scene));
+    const struct canvas canvas = canvas_of(screen->window, &theme);
+    const struct layout layout = layout_plan(frame, view, canvas.width, canvas.height);
+    draw_borders(&canvas, &layout);
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
         if (layout.panes[pane].width)
-            draw_pane(canvas, frame, view, &layout, pane);
+            draw_pane(&canvas, frame, view, &layout, pane);
 
     const struct canvas bar =
-        canvas_part(canvas, (struct rect){ 0, canvas->height - 1, canvas->width, 1 });
-    header_draw(canvas, frame);
+        canvas_part(&canvas, (struct rect){ 0, canvas.height - 1, canvas.width, 1 });
+    header_draw(&canvas, frame);
     bar_draw(&bar, frame);
     return true;
 }

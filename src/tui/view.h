@@ -40,6 +40,6 @@ struct frame frame_of(const struct session *session, enum playback playback, dou
                       int64_t now);
 
 /* Fill a whole window with every pane that fits. False if it is too small for any. */
-bool view_draw(struct view *view, const struct frame *frame, const struct canvas *canvas);
+bool view_draw(struct view *view, const struct frame *frame, const struct canvas *screen);
 
 #endif
