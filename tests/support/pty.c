@@ -27,7 +27,12 @@ struct pty pty_start(const char *folder, const char *const *command)
     return pty;
 }
 
-size_t pty_await(struct pty pty, const char *text)
+void pty_press(struct pty pty, char key)
+{
+    REQUIRE(write(pty.master, &key, 1) == 1);
+}
+
+void pty_await(struct pty pty, const char *text)
 {
     struct pollfd master = { .fd = pty.master, .events = POLLIN };
     char output[MAX_OUTPUT];
@@ -42,7 +47,6 @@ size_t pty_await(struct pty pty, const char *text)
             test_fail("the program wrote %zu bytes without \"%s\"", size, text);
         size += (size_t)length;
     } while (!memmem(output, size, text, strlen(text)));
-    return size;
 }
 
 int pty_hang_up(struct pty pty)

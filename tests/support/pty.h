@@ -12,8 +12,10 @@ struct pty {
 /* Its standard error goes to the file "stderr" in `folder`, which is also its home. */
 struct pty pty_start(const char *folder, const char *const *command);
 
-/* Read until the program has written `text`; returns how many bytes that took. */
-size_t pty_await(struct pty pty, const char *text);
+void pty_press(struct pty pty, char key);
+
+/* Read until the program has written `text`. */
+void pty_await(struct pty pty, const char *text);
 
 /* Close the terminal under the program; returns its status. */
 int pty_hang_up(struct pty pty);

@@ -18,6 +18,7 @@ enum { DEFAULT_COLUMNS = 80, DEFAULT_ROWS = 24 };
 /* `set -m` gives the program a process group of its own, so that Ctrl-Z can stop it. */
 static const char shell_script[] =
     "set -m\n"
+    "ulimit -c 0\n"
     "trap : INT\n"
     "before=$(stty -g)\n"
     "sh -c 'echo $$ >pid; exec env \"$@\" 2>stderr' sh \"$@\"\n"
@@ -71,6 +72,11 @@ struct terminal *terminal_launch(void **state, struct launch launch)
 void terminal_press(struct terminal *terminal, const char *keys)
 {
     free(tmux_ask(terminal->tmux, "send-keys -- %s", keys));
+}
+
+void terminal_repeat(struct terminal *terminal, const char *key, int times)
+{
+    free(tmux_ask(terminal->tmux, "send-keys -N %d -- %s", times, key));
 }
 
 static const char *capture(struct terminal *terminal, const char *options)

@@ -29,6 +29,7 @@ struct terminal *terminal_launch(void **state, struct launch launch);
 
 /* Keys by their tmux names, between spaces: "n Right C-z". */
 void terminal_press(struct terminal *terminal, const char *keys);
+void terminal_repeat(struct terminal *terminal, const char *key, int times);
 
 /* Returns once the program has been sent SIGWINCH. */
 void terminal_resize(struct terminal *terminal, int columns, int rows);

@@ -1,0 +1,200 @@
+/* What the screen costs, on a pseudo-terminal of its own. assets/docs/benchmarks.md has the method.
+ * Exits 1 if a figure misses its target. */
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "support/process.h"
+#include "support/pty.h"
+#include "support/scratch.h"
+#include "support/test.h"
+#include "support/threads.h"
+
+enum {
+    STARTS = 21,
+    PAUSED_SECONDS = 3,
+    PLAYING_WINDOWS = 5,
+    WINDOW_SECONDS = 2,
+    FRAME_GAP_MS = 5,
+    SETTLED_MS = 1000,
+    SETTLING_SECONDS = 20,
+};
+
+/* curses paints from the top down, and these words end the last row. */
+#define H2OVIZ_LAST_WORD "quit"
+#define HTOP_LAST_WORD "Quit"
+
+struct traffic {
+    double bytes, frames;
+};
+
+static int compare_doubles(const void *left, const void *right)
+{
+    const double *a = left, *b = right;
+
+    return (*a > *b) - (*a < *b);
+}
+
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    return values[count / 2];
+}
+
+/* Read for `seconds`, or until nothing has come for `quiet_ms`. */
+static struct traffic watch(struct pty pty, int seconds, int quiet_ms)
+{
+    struct pollfd master = { .fd = pty.master, .events = POLLIN };
+    struct traffic traffic = { 0 };
+    char block[1 << 16];
+    const double end = process_clock() + seconds;
+
+    while (process_clock() < end && poll(&master, 1, quiet_ms) == 1) {
+        do {
+            ssize_t length = read(pty.master, block, sizeof block);
+
+            REQUIRE(length > 0);
+            traffic.bytes += (double)length;
+        } while (process_clock() < end && poll(&master, 1, FRAME_GAP_MS) == 1);
+        traffic.frames++;
+    }
+    return traffic;
+}
+
+static struct traffic settle(struct pty pty)
+{
+    return watch(pty, SETTLING_SECONDS, SETTLED_MS);
+}
+
+static bool report(const char *what, double figure, double most, const char *unit, char *detail)
+{
+    bool met = figure <= most;
+
+    printf("%-16s %6.2f%-2s %-6s (at most %g%s)  %s\n", what, figure, unit, met ? "ok" : "MISSED",
+           most, unit, detail);
+    free(detail);
+    return met;
+}
+
+static double first_frame_ms(const char *folder, const char *const *command, const char *last_word)
+{
+    const double began = process_clock();
+    struct pty pty = pty_start(folder, command);
+
+    pty_await(pty, last_word);
+    double elapsed = process_clock() - began;
+    pty_hang_up(pty);
+    return elapsed * 1000;
+}
+
+static bool bench_first_frame(const char *folder)
+{
+    double ours[STARTS], htops[STARTS];
+
+    for (int i = 0; i < STARTS; i++) {
+        ours[i] =
+            first_frame_ms(folder, LIST(process_h2oviz(), "third-hydrogen"), H2OVIZ_LAST_WORD);
+        htops[i] = first_frame_ms(folder, LIST("htop"), HTOP_LAST_WORD);
+    }
+    double our = median(ours, STARTS), htop = median(htops, STARTS);
+    return report("first frame", our / htop, 1, "x",
+                  test_format("%.1f ms against htop's %.1f ms", our, htop));
+}
+
+static long context_switches(pid_t process)
+{
+    static const char label[] = "ctxt_switches:";
+    char *status = threads_read(process, "status");
+    long total = 0;
+
+    for (char *at = status; (at = strstr(at, label));)
+        total += strtol(at + strlen(label), &at, 10);
+    free(status);
+    REQUIRE(total > 0);
+    return total;
+}
+
+static bool bench_paused(const char *folder)
+{
+    struct pty pty = pty_start(folder, LIST(process_h2oviz(), "--paused", "--arrivals", "HHHO"));
+
+    pty_await(pty, H2OVIZ_LAST_WORD);
+    for (int hydrogens = 0; hydrogens < 3; hydrogens++) {
+        pty_press(pty, 'n');
+        settle(pty);
+    }
+    long before = context_switches(pty.program);
+    watch(pty, PAUSED_SECONDS, PAUSED_SECONDS * 1000);
+    long wakeups = context_switches(pty.program) - before;
+    pty_hang_up(pty);
+    return report("paused wake-ups", (double)wakeups, 0, "",
+                  test_format("in %d s, with three atoms asleep", PAUSED_SECONDS));
+}
+
+static double processor_seconds(pid_t process)
+{
+    clockid_t clock;
+    struct timespec used;
+
+    REQUIRE(clock_getcpuclockid(process, &clock) == 0 && clock_gettime(clock, &used) == 0);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+/* A resize makes curses paint every cell. */
+static double full_redraw_bytes(struct pty pty)
+{
+    struct winsize size;
+
+    REQUIRE(ioctl(pty.master, TIOCGWINSZ, &size) == 0);
+    struct winsize wider = { .ws_row = size.ws_row, .ws_col = (unsigned short)(size.ws_col + 1) };
+    REQUIRE(ioctl(pty.master, TIOCSWINSZ, &wider) == 0);
+    settle(pty);
+    REQUIRE(ioctl(pty.master, TIOCSWINSZ, &size) == 0);
+    return settle(pty).bytes;
+}
+
+static bool bench_playing(const char *folder)
+{
+    struct pty pty = pty_start(
+        folder, LIST(process_h2oviz(), "--arrivals", "HHO", "--repeat", "forever", "--shuffle"));
+    double shares[PLAYING_WINDOWS];
+    struct traffic total = { 0 };
+
+    pty_await(pty, H2OVIZ_LAST_WORD);
+    for (int i = 0; i < PLAYING_WINDOWS; i++) {
+        const double began = process_clock(), used = processor_seconds(pty.program);
+        struct traffic traffic = watch(pty, WINDOW_SECONDS, WINDOW_SECONDS * 1000);
+
+        if (traffic.frames == 0)
+            test_fail("nothing was drawn for %d s, so the run is not playing", WINDOW_SECONDS);
+        shares[i] = 100 * (processor_seconds(pty.program) - used) / (process_clock() - began);
+        total.bytes += traffic.bytes;
+        total.frames += traffic.frames;
+    }
+    pty_press(pty, ' ');
+    settle(pty);
+    double frame = total.bytes / total.frames, full = full_redraw_bytes(pty);
+    pty_hang_up(pty);
+
+    bool light = report("playing", median(shares, PLAYING_WINDOWS), 3, "%",
+                        test_format("of a core, at %.0f frames a second",
+                                    total.frames / (PLAYING_WINDOWS * WINDOW_SECONDS)));
+    bool sparing = report("bytes per frame", frame / full, 0.25, "x",
+                          test_format("%.0f against a full redraw's %.0f", frame, full));
+    return light && sparing;
+}
+
+int main(void)
+{
+    char *folder = scratch_create();
+    bool met = bench_first_frame(folder);
+
+    met &= bench_paused(folder);
+    met &= bench_playing(folder);
+    scratch_remove(folder);
+    return met ? EXIT_SUCCESS : EXIT_FAILURE;
+}
