@@ -168,17 +168,17 @@ static bool made_progress(const struct fold *fold)
     if (molecule->compositions > 1)
         return !any_on_hand(fold, NULL) && rules->closed_inside == 0 && rules->bonding == 0;
 
-    uint64_t possible = UINT64_MAX;
+    uint64_t possible = UINT64_MAX, ended = 0, left = 0;
     for (int e = 0; e < molecule->elements; e++) {
         const uint64_t enough_for =
             (rules->of[e].arrived - rules->of[e].cancelled) / molecule->need[0][e];
         possible = enough_for < possible ? enough_for : possible;
+        ended += rules->of[e].ended;
+        left += rules->of[e].left;
     }
-    for (int e = 0; e < molecule->elements; e++) {
-        const uint64_t owed = possible * molecule->need[0][e];
-        if (rules->of[e].ended < owed || rules->of[e].left < owed)
-            return false;
-    }
+    const uint64_t owed = possible * (uint64_t)molecule->size;
+    if (ended < owed || left < owed)
+        return false;
     /* A spare atom that has returned must not stand in for a member that is stuck. */
     return rules->closed_inside == 0 || rules->groups > possible;
 }

@@ -151,6 +151,8 @@ static bool plan_move(struct stepper *stepper, const struct move *move, struct p
     if (stepper->phase == PHASE_ENDED ||
         (move->kind == MOVE_CLOSE && stepper->phase == PHASE_CLOSING))
         return error_set(error, "the run has been shut down");
+    if (move->kind == MOVE_REST)
+        return error_set(error, "some thread can still move");
     if (move->kind == MOVE_CLOSE)
         *plan = (struct plan){ .kind = PLAN_CLOSE, .micros = stepper->reporter.micros };
     else if (!plan_named_step(stepper, move, plan, error))

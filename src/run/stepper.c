@@ -59,12 +59,22 @@ static void finish_shutdown(struct stepper *stepper)
     stepper->phase = PHASE_ENDED;
 }
 
+static bool rests_by_schedule(struct stepper *stepper)
+{
+    const struct scenario *scenario = stepper->scenario;
+    const bool rests = stepper->script < scenario->schedule_length &&
+                       scenario->schedule[stepper->script].kind == MOVE_REST;
+    stepper->script += rests;
+    return rests;
+}
+
 static void end_step(struct stepper *stepper)
 {
     const bool still = stepper->agenda.count == stepper->agenda.spurious;
     if (stepper->phase == PHASE_CLOSING) {
         finish_shutdown(stepper);
-    } else if (still && (!arrivals_next(&stepper->arrivals) || stepper->machine->setting_up)) {
+    } else if (still && (rests_by_schedule(stepper) || !arrivals_next(&stepper->arrivals) ||
+                         stepper->machine->setting_up)) {
         stepper->phase = PHASE_AT_REST;
         reporter_announce(&stepper->reporter, EVENT_REST);
     } else {
@@ -135,7 +145,6 @@ static bool take(struct stepper *stepper, const struct plan *plan, struct error 
         return false;
     }
     stepper->last = move;
-    end_step(stepper);
     return true;
 }
 
@@ -169,6 +178,7 @@ static enum stepped obey(struct run *run, const struct order *order, struct erro
     const size_t length = stepper->scenario->schedule_length;
     stepper->script =
         order->kind <= ORDER_THREADS && stepper->script < length ? stepper->script + 1 : length;
+    end_step(stepper);
     return STEPPED;
 }
 

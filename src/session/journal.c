@@ -117,11 +117,17 @@ static void append_move(struct scenario *scenario, size_t *capacity, struct move
     scenario->schedule[scenario->schedule_length++] = move;
 }
 
+static void note_rest(void *at_rest, const struct event *event)
+{
+    *(bool *)at_rest = event->kind == EVENT_REST || (*(bool *)at_rest && event->kind == EVENT_NOTE);
+}
+
 struct scenario *journal_scenario(const struct journal *journal, const struct run_setup *setup,
                                   struct error *error)
 {
     struct run_setup unseen = *setup;
-    unseen.sink = SINK_NOWHERE;
+    bool at_rest = false;
+    unseen.sink = (struct sink){ note_rest, &at_rest };
     struct run *run = run_open(&unseen, error);
     if (!run)
         return NULL;
@@ -138,6 +144,11 @@ struct scenario *journal_scenario(const struct journal *journal, const struct ru
         if (entry->order.kind != ORDER_CLOCK)
             saved->expect = (struct expectation){ .given = false };
         for (uint64_t n = 0; n < entry->times && stepped != STEPPED_FAILED; n++) {
+            /* The saved arrivals include the added ones, so it would not know to rest here. */
+            if (at_rest && entry->order.kind != ORDER_DELAYS && entry->order.kind != ORDER_CLOSE &&
+                saved->schedule_length)
+                append_move(saved, &capacity,
+                            (struct move){ .kind = MOVE_REST, .micros = MOVE_UNTIMED });
             stepped = run->obey(run, &entry->order, error);
             run->look(run, &outlook);
             if (stepped == STEPPED)

@@ -62,6 +62,10 @@ bool move_parse(struct move *move, const struct molecule *molecule, const char *
         move->kind = MOVE_CLOSE;
         return true;
     }
+    if (strcasecmp(copy.text, "rest") == 0) {
+        move->kind = MOVE_REST;
+        return true;
+    }
     const char *after_tilde = cut(copy.text, '~');
     const char *sleeper = cut(copy.text, '>');
     if (after_tilde && (*after_tilde || sleeper))
@@ -75,8 +79,9 @@ bool move_parse(struct move *move, const struct molecule *molecule, const char *
 struct move_text move_format(const struct molecule *molecule, const struct move *move)
 {
     struct move_text out;
-    char *end = stpcpy(
-        out.text, move->kind == MOVE_CLOSE ? "close" : actor_name(molecule, move->thread).text);
+    const char *word = move->kind == MOVE_CLOSE ? "close" : "rest";
+    char *end =
+        stpcpy(out.text, move->kind >= MOVE_CLOSE ? word : actor_name(molecule, move->thread).text);
     if (move->kind == MOVE_SPURIOUS)
         end = stpcpy(end, "~");
     if (move->kind == MOVE_STEP && move->sleeper.number)

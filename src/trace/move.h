@@ -8,6 +8,7 @@ enum move_kind {
     MOVE_STEP,     /* H1, or H1>H3 to name the sleeper; an atom's first step is its arrival */
     MOVE_SPURIOUS, /* H2~ */
     MOVE_CLOSE,    /* close: shut down */
+    MOVE_REST,     /* rest: no step; judge the run as at rest, though more atoms will come */
 };
 
 enum { MOVE_UNTIMED = -1 };

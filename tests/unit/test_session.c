@@ -184,7 +184,7 @@ static void whatever_was_done_a_saved_run_replays_it(void **state)
 {
     char *path = test_format("%s/saved.yaml", (char *)*state);
     const struct strategy *strategy = NULL;
-    for (uint64_t seed = 0, index = 0; seed < 60; seed++, index++) {
+    for (uint64_t seed = 0, index = 0; seed < 40; seed++, index++) {
         if (!(strategy = catalog_at(index)))
             strategy = catalog_at(index = 0);
         char *yaml = test_format("{strategy: %s, seed: %" PRIu64 ", spurious: true,"

@@ -99,6 +99,7 @@ static void each_trace_breaks_exactly_its_rules(void **state)
         { "H2O", NO_LEADER, WATER "zH1 zH2 zO1 .", B(PROGRESS), "2 H \\+ 1 O have arrived" },
         { "H2O", NO_LEADER, WATER "=H1 =H2 *O1 .", B(PROGRESS), "O1 bonded and never returned" },
         { "H2O", NO_LEADER, WATER "+H3 =H1 *H2 =O1 =H3 .", B(PROGRESS) | B(QUORUM), "H2 bonded" },
+        { "H2O", NO_LEADER, WATER "+H3 =H1 =H2 =H3 zO1 .", B(COMPOSITION), "three H" },
         { "H2O", NO_LEADER, WATER "xH1 zH2 zO1 .", 0, NULL },
         { "H2O", NO_LEADER, "+H1 +O1 *H1 *H1", B(ONCE) | B(QUORUM) | B(OWN_RELEASE), "only 1" },
         { "H2O", NO_LEADER, "+H1 +H2 =H1 +O1 =H2 =O1 .", B(QUORUM), "H1 bonded before.*2 H" },
