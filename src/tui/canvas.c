@@ -120,10 +120,11 @@ int canvas_print(const struct canvas *canvas, int x, int y, struct style style, 
     vsnprintf(line.text, sizeof line.text, format, arguments);
     va_end(arguments);
 
-    const int end = canvas_text(canvas, x, y, style, line.text);
-    if (x < canvas->width && end > canvas->width)
-        canvas_text(canvas, canvas->width - 1, y, style, "…");
-    return end;
+    /* The ellipsis has a cell of its own: half of a wide character must never be overwritten. */
+    struct canvas clip = *canvas;
+    if (x < canvas->width && x + text_width(line.text) > canvas->width)
+        canvas_text(canvas, --clip.width, y, style, "…");
+    return canvas_text(&clip, x, y, style, line.text);
 }
 
 void canvas_centre(const struct canvas *canvas, int y, struct style style, const char *text)
@@ -150,6 +151,22 @@ void canvas_fill(const struct canvas *canvas, struct rect rect, struct style sty
 void canvas_clear(const struct canvas *canvas, struct style style)
 {
     canvas_fill(canvas, (struct rect){ 0, 0, canvas->width, canvas->height }, style, " ");
+}
+
+void canvas_cover(const struct canvas *canvas, struct rect rect)
+{
+    for (int y = rect.y; y < rect.y + rect.height; y++) {
+        for (int x = 0; x < canvas->width; x++) {
+            wchar_t cell[CCHARW_MAX + 1] = { 0 };
+            mvwinnwstr(canvas->window, canvas->top + y, canvas->left + x, cell, 1);
+            if (wcwidth(cell[0]) != 2)
+                continue;
+            if (x + 1 == rect.x || x + 1 == rect.x + rect.width)
+                canvas_fill(canvas, (struct rect){ x, y, 2, 1 }, ink(HUE_PLAIN), " ");
+            x++;
+        }
+    }
+    canvas_fill(canvas, rect, ink(HUE_PLAIN), " ");
 }
 
 void canvas_box(const struct canvas *canvas, struct rect rect, struct style style)

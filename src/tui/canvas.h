@@ -40,6 +40,9 @@ void canvas_fill(const struct canvas *canvas, struct rect rect, struct style sty
                  const char *glyph);
 void canvas_clear(const struct canvas *canvas, struct style style);
 
+/* Blank a rectangle of text, and the whole of any wide character that its sides would cut. */
+void canvas_cover(const struct canvas *canvas, struct rect rect);
+
 /* A rounded outline. */
 void canvas_box(const struct canvas *canvas, struct rect rect, struct style style);
 

@@ -5,7 +5,7 @@
 #include "tui/panes.h"
 #include "tui/syntax.h"
 
-enum { NAMES_ASKED = 6, WIDEST_GUTTER = 16 };
+enum { NAMES_ASKED = 6, WIDEST_GUTTER = 16, LINES_AHEAD = 2 };
 
 int code_rows(const char *source)
 {
@@ -47,6 +47,7 @@ static int follow(int top, int rows, const struct scene *scene, int line)
         top = line - 1 - rows / 4;
     int first = line, last = line;
     widen_to_threads(scene, rows, &first, &last);
+    top = larger(top, line + LINES_AHEAD - rows);
     return clamp(top, last - rows, first - 1);
 }
 
@@ -81,15 +82,21 @@ static const char *draw_line(const struct canvas *canvas, int y, const char *tex
                                      [TOKEN_KEYWORD] = HUE_KEYWORD,
                                      [TOKEN_CALL] = HUE_ACCENT,
                                      [TOKEN_LITERAL] = HUE_GOOD };
-    const char *const start = text + strspn(text, " ");
+    struct text_line line;
+    snprintf(line.text, sizeof line.text, "%.*s", (int)strcspn(text, "\n"), text);
+    struct canvas clip = *canvas;
+    if (y >= 0 && text_width(line.text) > canvas->width)
+        canvas_text(canvas, --clip.width, y, ink(HUE_MUTED), "…");
+
+    const char *const start = text + strspn(text, " \t");
     for (int x = 0; *text && *text != '\n';) {
         const struct token token = syntax_token(text, in_comment);
-        const struct style style =
-            current && text >= start ? filled(HUE_ACCENT) : ink(hues[token.kind]);
-        if (y >= 0 && x <= canvas->width)
-            x = canvas_print(canvas, x, y, style, "%.*s", (int)token.length, text);
-        if (y >= 0 && x > canvas->width)
-            canvas_text(canvas, canvas->width - 1, y, ink(HUE_MUTED), "…");
+        if (y >= 0 && x < clip.width) {
+            snprintf(line.text, sizeof line.text, "%.*s", (int)token.length, text);
+            x = canvas_text(&clip, x, y,
+                            current && text >= start ? filled(HUE_ACCENT) : ink(hues[token.kind]),
+                            line.text);
+        }
         text += token.length;
     }
     return text + (*text == '\n');

@@ -52,8 +52,7 @@ struct canvas panel_frame(const struct canvas *screen, const struct panel *panel
                                panel->kind->live ? larger(0, spare - 1) : spare / 2, width,
                                height };
     const struct canvas box = canvas_part(screen, rect);
-    canvas_fill(screen, (struct rect){ rect.x - 1, rect.y, width + 2, height }, ink(HUE_PLAIN),
-                " ");
+    canvas_cover(screen, (struct rect){ rect.x - 1, rect.y, width + 2, height });
     canvas_box(screen, rect, bold(HUE_ACCENT));
 
     const struct canvas edges = canvas_inset(&box, 2, 0);

@@ -103,7 +103,10 @@ static void draw_chamber(const struct vessel *vessel)
         snprintf(title, sizeof title, " barrier %d/%d ", part->value, part->size);
     }
     canvas_box(&vessel->canvas, vessel->chamber, ink(HUE_PLAIN));
-    draw_heading(vessel, vessel->chamber, barrier == NO_PART ? ink(HUE_MUTED) : bold(HUE_PLAIN),
+    struct rect between_corners = vessel->chamber;
+    between_corners.x++;
+    between_corners.width -= 2;
+    draw_heading(vessel, between_corners, barrier == NO_PART ? ink(HUE_MUTED) : bold(HUE_PLAIN),
                  title);
     draw_arrow(vessel, vessel->chamber.x + vessel->chamber.width + 1, vessel->product.x - 1,
                vessel->chamber.height / 2);
@@ -123,6 +126,9 @@ static void draw_product_heading(const struct vessel *vessel)
     }
     snprintf(title.text, sizeof title.text, "%s %" PRIu64 "%s", scene_words(vessel->scene)->group,
              group ? number : 1, whole ? " ✓" : "  ");
+    if (text_width(title.text) > vessel->product.width)
+        snprintf(title.text, sizeof title.text, "#%" PRIu64 "%s", group ? number : 1,
+                 whole ? " ✓" : "");
     draw_heading(vessel, vessel->product, whole ? bold(HUE_GOOD) : ink(HUE_MUTED), title.text);
 }
 

@@ -87,12 +87,11 @@ static void draw_single(const struct canvas *cell, const struct scene *scene, in
     const struct scene_part *part = scene_part(scene, index);
     struct actor sleepers[NAMES_ASKED];
     const size_t asleep = scene_sleepers(scene, index, sleepers, NAMES_ASKED);
-    int x = canvas_print(cell, 0, 0, ink(HUE_MUTED), "%s%s", part->name,
-                         part->role == PART_BARRIER && !strstr(part->name, "barrier") ? " barrier"
-                                                                                      : "");
-    if (part->role == PART_CONDITION)
-        x = canvas_print(cell, x + 1, 0, ink(HUE_PLAIN), asleep ? "asleep" : "no sleepers");
-    else
+    const bool condition = part->role == PART_CONDITION;
+    const bool unclear = part->role == PART_BARRIER && !strstr(part->name, "barrier");
+    int x = canvas_print(cell, 0, 0, ink(HUE_MUTED), "%s%s%s", condition ? "asleep on " : "",
+                         part->name, unclear ? " barrier" : "");
+    if (!condition || !asleep)
         x = draw_value(cell, x + 1, scene, index);
     if (!asleep)
         return;

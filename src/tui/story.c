@@ -62,7 +62,8 @@ static void gather(struct banners *banners, const struct frame *frame, const str
             validator_verdict(scene_validator(frame->scene))->findings[status->broken].cause;
         add_banner(banners, HUE_BAD, "✗ %s: %s.", rule_names[status->broken], banners->cause);
     }
-    if (status->note && status->note_step >= since &&
+    const bool outlived = status->ended && status->note_step < status->step;
+    if (status->note && status->note_step >= since && !outlived &&
         (!broken || status->note_step >= status->broken_at))
         add_banner(banners, HUE_WARNING, "%s", status->note);
 }

@@ -69,7 +69,7 @@ struct vessel vessel_plan(const struct canvas *canvas, const struct scene *scene
 
     const int gates = gate_width(scene);
     const int room = canvas->width - 2 - gates - 3 * ARROW_WIDTH;
-    const int chamber = clamp(room / 3, 14, 40) / 2 * 2, product = clamp(room / 3, 11, 44);
+    const int chamber = clamp(room / 3, 16, 40) / 2 * 2, product = clamp(room / 3, 14, 44);
     vessel.queue = (struct rect){ 1, 0, room - chamber - product + 1, rows };
     vessel.gates = (struct rect){ 1 + vessel.queue.width + ARROW_WIDTH, 0, gates, rows };
     vessel.chamber = (struct rect){ vessel.gates.x + gates + ARROW_WIDTH, 0, chamber, rows };
