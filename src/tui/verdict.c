@@ -104,7 +104,8 @@ static int draw_rules(const struct canvas *canvas, int y, const struct validator
             y = draw_finding(canvas, y, verdict, rule, detail.at_length);
             continue;
         }
-        if (x > 0 && x + 2 + text_width(rule_names[rule]) > canvas->width) {
+        const int needed = larger(detail.cell - 2, 2 + text_width(rule_names[rule]));
+        if (x > 0 && x + needed > canvas->width) {
             x = 0;
             y++;
         }
