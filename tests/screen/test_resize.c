@@ -1,6 +1,8 @@
 /* Every mode survives a terminal that changes size. */
 #include "support/terminal.h"
 
+#define TEXT_BELOW_ROW_20 "^(.*\n){20}.+"
+
 static void assert_survives_resizing(struct terminal *terminal, const char *shown)
 {
     terminal_await(terminal, shown);
@@ -9,7 +11,7 @@ static void assert_survives_resizing(struct terminal *terminal, const char *show
     terminal_resize(terminal, 44, 11);
     terminal_await_gone(terminal, "too small");
     terminal_resize(terminal, 150, 45);
-    terminal_await(terminal, "Finished");
+    terminal_await(terminal, TEXT_BELOW_ROW_20);
     terminal_await(terminal, shown);
 }
 
@@ -20,6 +22,7 @@ static void a_paused_run_keeps_its_place(void **state)
     terminal_await(terminal, "next: H H H O");
     terminal_press(terminal, "n n n");
     assert_survives_resizing(terminal, "H3 waits at the H gate");
+    terminal_await(terminal, "Finished");
     terminal_resize(terminal, 1, 1);
     terminal_resize(terminal, 80, 24);
     terminal_await(terminal, "\\(H3\\).*H ○ ○");

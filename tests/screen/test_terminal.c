@@ -69,11 +69,10 @@ static void the_ascii_option_gives_only_ascii(void **state)
     assert_ascii(open_with(state, NULL, "--ascii"));
 }
 
-static void assert_pointed_to_run(void **state, const char *setting)
+static void assert_pointed_to_run(void **state, const char *const *environment)
 {
-    struct terminal *terminal =
-        terminal_launch(state, (struct launch){ .arguments = LIST("third-hydrogen"),
-                                                .environment = LIST(setting) });
+    struct terminal *terminal = terminal_launch(
+        state, (struct launch){ .arguments = LIST("third-hydrogen"), .environment = environment });
 
     terminal_await_shell(terminal, STATUS_USAGE);
     char *errors = terminal_errors(terminal);
@@ -83,12 +82,13 @@ static void assert_pointed_to_run(void **state, const char *setting)
 
 static void a_dumb_terminal_is_pointed_to_run(void **state)
 {
-    assert_pointed_to_run(state, "TERM=dumb");
+    assert_pointed_to_run(state, LIST("TERM=dumb"));
 }
 
 static void an_unknown_terminal_is_pointed_to_run(void **state)
 {
-    assert_pointed_to_run(state, "TERM=no-such-terminal");
+    /* A newterm() that fails keeps a block that ncurses gives no way to free. */
+    assert_pointed_to_run(state, LIST("TERM=no-such-terminal", "LSAN_OPTIONS=detect_leaks=0"));
 }
 
 static void ctrl_z_gives_the_terminal_back_until_the_run_resumes(void **state)
