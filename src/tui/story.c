@@ -6,11 +6,11 @@
 #include "base/duration.h"
 #include "tui/panes.h"
 
-enum { MOST_BANNERS = 4 };
+enum { MOST_BANNERS = 4, BANNER_SIZE = 8192 };
 
 struct banner {
     enum hue hue;
-    struct text_line line;
+    char text[BANNER_SIZE];
 };
 
 struct banners {
@@ -26,7 +26,7 @@ __attribute__((format(printf, 3, 4))) static void add_banner(struct banners *ban
     banner->hue = hue;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(banner->line.text, sizeof banner->line.text, format, arguments);
+    vsnprintf(banner->text, sizeof banner->text, format, arguments);
     va_end(arguments);
 }
 
@@ -74,7 +74,7 @@ int story_banner_rows(const struct frame *frame, const struct view *view, int wi
     gather(&banners, frame, view);
     int rows = 0;
     for (int i = 0; i < banners.count; i++)
-        rows += text_rows(banners.items[i].line.text, width - 2);
+        rows += text_rows(banners.items[i].text, width - 2);
     return rows;
 }
 
@@ -138,9 +138,9 @@ void story_draw(const struct canvas *canvas, const struct frame *frame, const st
     int y = 0;
     for (int i = 0; i < banners.count; i++) {
         const struct banner *banner = &banners.items[i];
-        const int rows = text_rows(banner->line.text, inside.width);
+        const int rows = text_rows(banner->text, inside.width);
         canvas_fill(canvas, (struct rect){ 0, y, canvas->width, rows }, filled(banner->hue), " ");
-        y = canvas_paragraph(&inside, 0, y, filled(banner->hue), banner->line.text);
+        y = canvas_paragraph(&inside, 0, y, filled(banner->hue), banner->text);
     }
 
     const struct canvas rest =
