@@ -6,10 +6,31 @@
 #include "base/embedded.h"
 #include "base/memory.h"
 
+enum { ANYTHING = LEADS_ANY | LEADS_ELEMENT | FORMS_GROUPS };
+
 /* name, file and program, correct, abilities, summary */
 #define STRATEGIES(X)                                                                              \
     X("barrier", barrier, true, LEADS_ANY, "Permits, then a barrier before and after the bond")    \
-    X("no-gates", no_gates, false, 0, "A barrier alone: any three atoms will do")
+    X("own-permit", own_permit, true, 0, "Permit, barrier, bond, give your own permit back")       \
+    X("monitor", monitor, true, ANYTHING, "A lock and a condition hand out a group's tickets")     \
+    X("turnstile", turnstile, true, 0, "Counters admit; two turnstiles keep the boundary")         \
+    X("baton", baton, true, 0, "The completing atom keeps the mutex for its group")                \
+    X("fifo", fifo, true, ANYTHING, "A queue per element: first come, first served")               \
+    X("worker", worker, true, 0, "Callers enqueue; a background thread bonds them")                \
+    X("bond-first", bond_first, true, 0, "Bonds first and waits afterwards")                       \
+    X("eager", eager, true, 0, "A monitor that bonds under its lock, at once")                     \
+    X("early-permit", early_permit, false, 0, "The permit goes back before the barrier")           \
+    X("early-reset", early_reset, false, 0, "The permits are reissued before the bonds")           \
+    X("barrier-of-two", barrier_of_two, false, 0, "The barrier counts two threads, not three")     \
+    X("barrier-per-element", barrier_per_element, false, 0,                                        \
+      "Each element has a barrier to itself")                                                      \
+    X("one-shot-hangs", one_shot_hangs, false, 0, "A latch for a barrier: permits come back once") \
+    X("one-shot-mixes", one_shot_mixes, false, 0, "A latch for a barrier: it stays open")          \
+    X("if-not-while", if_not_while, false, 0, "A woken thread does not look again")                \
+    X("lost-wakeup", lost_wakeup, false, 0, "Signal, where it takes a broadcast")                  \
+    X("never-notifies", never_notifies, false, 0, "Nobody wakes the sleepers")                     \
+    X("no-gates", no_gates, false, 0, "A barrier alone: any three atoms will do")                  \
+    X("no-sync", no_sync, false, 0, "No synchronization at all")
 
 #define DECLARE(name, file, ...) extern const struct program strategy_##file;
 STRATEGIES(DECLARE)
@@ -42,7 +63,15 @@ struct strategy_names catalog_names(void)
 bool catalog_check(const char *name, unsigned abilities, const struct recipe *recipe,
                    struct error *error)
 {
-    unsigned wanted = recipe->molecule.compositions > 1 ? FORMS_GROUPS : 0;
+    const struct molecule *molecule = &recipe->molecule;
+    const int leader = recipe->has_leader ? recipe->leader_element : NO_ELEMENT;
+    for (int c = 0; leader != NO_ELEMENT && c < molecule->compositions; c++)
+        if (molecule->need[c][leader] == 0)
+            return error_set(error, "the leader must be %s, and the group %s has none",
+                             molecule->symbol[leader],
+                             molecule_formula(molecule, c, FORMULA_PLAIN).text);
+
+    unsigned wanted = molecule->compositions > 1 ? FORMS_GROUPS : 0;
     if (recipe->has_leader)
         wanted |= recipe->leader_element == NO_ELEMENT ? LEADS_ANY : LEADS_ELEMENT;
     const unsigned lacking = wanted & ~abilities;

@@ -66,3 +66,16 @@ struct formula_text molecule_formula(const struct molecule *molecule, int compos
     }
     return formula;
 }
+
+int molecule_pick(const struct molecule *molecule, const int counts[MAX_ELEMENTS], int last)
+{
+    for (int i = 1; i <= molecule->compositions; i++) {
+        const int composition = (last + i) % molecule->compositions;
+        int e = 0;
+        while (e < molecule->elements && counts[e] >= molecule->need[composition][e])
+            e++;
+        if (e == molecule->elements)
+            return composition;
+    }
+    return -1;
+}

@@ -38,6 +38,9 @@ int molecule_find(const struct molecule *molecule, const char *symbol, struct er
 
 bool molecule_same(const struct molecule *a, const struct molecule *b);
 
+/* The first composition after `last`, going round, that these atoms can fill; -1 if none. */
+int molecule_pick(const struct molecule *molecule, const int counts[MAX_ELEMENTS], int last);
+
 /* "H2O" or "H₂O". The plain form reads back as the same composition. */
 struct formula_text molecule_formula(const struct molecule *molecule, int composition,
                                      enum formula_style style);

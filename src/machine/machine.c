@@ -28,11 +28,11 @@ void thread_main(struct thread *thread)
     const struct machine_config *config = &thread->machine->config;
     if (thread->duty == DUTY_ATOM)
         config->program->join(config->water, &thread->atom);
-    else if (thread->duty == DUTY_SET_UP)
+    else if (thread->duty == DUTY_SET_UP && config->program->init)
         config->program->init(config->water);
     else if (thread->duty == DUTY_CLOSE)
         config->program->close(config->water);
-    else
+    else if (thread->duty == DUTY_LAUNCH)
         thread->launch.argument = thread->launch.body(thread->launch.argument);
     thread->state = THREAD_GONE;
 }

@@ -98,7 +98,10 @@ static bool arrive(struct stepper *stepper, const struct plan *plan)
 static void begin_shutdown(struct stepper *stepper)
 {
     struct machine *machine = stepper->machine;
-    stepper->judged = stepper->phase == PHASE_AT_REST;
+    /* With the arrivals cut off, a run in which nobody can move is at rest, and may have hung. */
+    stepper->judged = stepper->agenda.count == stepper->agenda.spurious;
+    if (stepper->judged && stepper->phase != PHASE_AT_REST)
+        reporter_announce(&stepper->reporter, EVENT_REST);
     stepper->phase = PHASE_CLOSING;
     arrivals_stop(&stepper->arrivals);
     reporter_announce(&stepper->reporter, EVENT_CLOSE);

@@ -33,10 +33,10 @@ static void init(struct water *w)
   int size = group_size();
   barrier_init(&w->gathered, size);
   barrier_init(&w->bonded, size);
-  barrier_action(&w->bonded, reissue,
-                 w);
+  on_trip(&w->bonded, reissue, w);
 }
 
-STRATEGY(barrier, EACH(gate, GATE),
-         ONE(gathered, BARRIER),
-         ONE(bonded, BARRIER));
+STRATEGY(barrier, .init = init,
+         SHOW(EACH(gate, GATE),
+              ONE(gathered, BARRIER),
+              ONE(bonded, BARRIER)));

@@ -19,5 +19,6 @@ static void init(struct water *w)
   barrier_init(&w->gathered, size);
 }
 
-STRATEGY(no_gates,
-         ONE(gathered, BARRIER));
+STRATEGY(no_gates, .init = init,
+         SHOW(ONE(gathered,
+                  BARRIER)));

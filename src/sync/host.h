@@ -7,10 +7,14 @@
 
 struct water; /* a solution's shared state; each strategy defines its own */
 
+struct link {
+    struct link *next;
+};
+
 struct atom {
+    struct link link; /* for the solution's own use */
     int element;
-    int refused;       /* the solution turned it away */
-    struct atom *next; /* for the solution's own use */
+    int refused; /* the solution turned it away */
 };
 
 /* What a solution is asked to build. */

@@ -13,8 +13,8 @@ struct member {
 };
 
 struct program {
-    size_t size; /* of its `struct water`, which starts zeroed */
-    void (*init)(struct water *water);
+    size_t size;                       /* of its `struct water`, which starts zeroed */
+    void (*init)(struct water *water); /* may be NULL */
     void (*join)(struct water *water, struct atom *me);
     const struct member *members;
     void (*close)(struct water *water); /* NULL unless it turns its waiters away itself */

@@ -27,28 +27,42 @@ int need_in(int group, int element)
 
 int pick_group(const int waiting[ELEMENTS], int last)
 {
-    const struct molecule *wanted = molecule();
-    for (int i = 1; i <= wanted->compositions; i++) {
-        const int group = (last + i) % wanted->compositions;
-        int e = 0;
-        while (e < wanted->elements && waiting[e] >= wanted->need[group][e])
-            e++;
-        if (e == wanted->elements)
-            return group;
-    }
-    return NO_GROUP;
+    return molecule_pick(molecule(), waiting, last);
+}
+
+bool has_leader(void)
+{
+    return host_current()->recipe->has_leader;
 }
 
 bool can_lead(const struct atom *atom)
 {
-    const struct recipe *recipe = host_current()->recipe;
-    return recipe->has_leader &&
-           (recipe->leader_element == NO_ELEMENT || recipe->leader_element == atom->element);
+    const int wanted = host_current()->recipe->leader_element;
+    return !has_leader() || wanted == NO_ELEMENT || wanted == atom->element;
+}
+
+void push(queue_t *queue, void *item)
+{
+    struct link *link = item;
+    *(queue->last ? &queue->last->next : &queue->first) = link;
+    queue->last = link;
+}
+
+void *pop(queue_t *queue)
+{
+    struct link *link = queue->first;
+    if (!link)
+        return NULL;
+    queue->first = link->next;
+    if (!queue->first)
+        queue->last = NULL;
+    link->next = NULL;
+    return link;
 }
 
 void strategy_lead(int line)
 {
-    if (host_current()->recipe->has_leader)
+    if (has_leader())
         host_call(OP_LEAD, NULL, NULL, 0, NULL, line);
 }
 
@@ -57,19 +71,21 @@ void barrier_init(barrier_t *barrier, int size)
     host_prepare(OBJECT_BARRIER, &barrier->barrier, size);
 }
 
-void barrier_action(barrier_t *barrier, void (*action)(struct water *), struct water *water)
+void on_trip(barrier_t *barrier, void (*action)(struct water *), struct water *water)
 {
     barrier->action = action;
     barrier->water = water;
 }
 
-void strategy_barrier_wait(barrier_t *barrier, int line)
+bool strategy_barrier_wait(barrier_t *barrier, int line)
 {
     const bool acts = barrier->action != NULL;
-    if (host_call(OP_BARRIER_WAIT, barrier, NULL, acts, NULL, line) != 0 && acts) {
+    const bool last = host_call(OP_BARRIER_WAIT, barrier, NULL, acts, NULL, line) != 0;
+    if (last && acts) {
         barrier->action(barrier->water);
         host_call(OP_BARRIER_OPEN, barrier, NULL, 0, NULL, line);
     }
+    return last;
 }
 
 void strategy_start(void *(*body)(void *), void *argument, int line)

@@ -1,7 +1,7 @@
 /* All that a built-in strategy includes. The POSIX names keep their meaning, and each call is
  * routed, with its line, to whichever host is running the thread.
  *
- * A strategy defines `struct water`, init() and join(), and ends with STRATEGY(), which is not
+ * A strategy defines `struct water` and join(), and ends with STRATEGY(), which is not
  * shown on screen. Its shared memory must be free of races: only calls are steps. */
 #ifndef SYNC_STRATEGY_H
 #define SYNC_STRATEGY_H
@@ -31,12 +31,22 @@ int need_in(int group, int element);
 /* Return without bonding, because the solution has closed. */
 #define turn_away(atom) ((void)((atom)->refused = 1))
 
-/* lead() does nothing, and can_lead() is false, unless the scenario has a leader. */
+/* Unless the scenario has a leader, anybody can lead and lead() does nothing. */
+bool has_leader(void);
 bool can_lead(const struct atom *atom);
 void strategy_lead(int line);
 #define lead() strategy_lead(__LINE__)
 
-/* A reusable barrier. The last thread to arrive runs the action, if any, before the others go. */
+/* First in, first out, of anything that begins with a `struct link`. pop() is NULL when empty. */
+typedef struct {
+    struct link *first, *last;
+} queue_t;
+
+void push(queue_t *queue, void *item);
+void *pop(queue_t *queue);
+
+/* A reusable barrier. The last thread to arrive runs the on_trip() action, if there is one, before
+ * the others go, and is the one for which barrier_wait() is true. */
 typedef struct {
     pthread_barrier_t barrier;
     void (*action)(struct water *);
@@ -44,8 +54,8 @@ typedef struct {
 } barrier_t;
 
 void barrier_init(barrier_t *barrier, int size);
-void barrier_action(barrier_t *barrier, void (*action)(struct water *), struct water *water);
-void strategy_barrier_wait(barrier_t *barrier, int line);
+void on_trip(barrier_t *barrier, void (*action)(struct water *), struct water *water);
+bool strategy_barrier_wait(barrier_t *barrier, int line);
 #define barrier_wait(barrier) strategy_barrier_wait(barrier, __LINE__)
 
 void strategy_start(void *(*body)(void *), void *argument, int line);
@@ -76,9 +86,19 @@ typedef pthread_cond_t cond_t;
             sizeof(((struct water *)0)->member[0])                                                 \
     }
 
-#define CLOSING_STRATEGY(name, close, ...)                                                         \
-    static const struct member members[] = { __VA_ARGS__, { 0 } };                                 \
-    const struct program strategy_##name = { sizeof(struct water), init, join, members, close }
-#define STRATEGY(name, ...) CLOSING_STRATEGY(name, NULL, __VA_ARGS__)
+#define SHOW(...)                                                                                  \
+    .members = (const struct member[])                                                             \
+    {                                                                                              \
+        __VA_ARGS__,                                                                               \
+        {                                                                                          \
+            0                                                                                      \
+        }                                                                                          \
+    }
+
+/* The arguments after the name are further members of `struct program`. */
+#define STRATEGY(name, ...)                                                                        \
+    const struct program strategy_##name = { .size = sizeof(struct water),                         \
+                                             .join = join,                                         \
+                                             __VA_ARGS__ }
 
 #endif
