@@ -32,6 +32,7 @@ static const struct option_row {
     [OPTION_SPURIOUS] = { "spurious", NULL, PLAYS, "Condition variables may wake for no reason" },
     [OPTION_REQUIRE] = { "require", "RULE,...", PLAYS,
                          "Also fail on quorum, own-release, order or spin" },
+    [OPTION_FREE] = { "free", NULL, PLAYS, "Use libc's primitives and let the kernel schedule" },
     [OPTION_PAUSED] = { "paused", NULL, SCREEN, "Start paused" },
     [OPTION_SPEED] = { "speed", "X", SCREEN, "Play X times as fast" },
     [OPTION_ASCII] = { "ascii", NULL, SCREEN, "Draw with ASCII only" },

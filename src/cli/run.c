@@ -84,7 +84,11 @@ static enum status play(const struct arguments *arguments, const struct scenario
         .quiet = arguments->options[OPTION_QUIET] != NULL,
         .stop = interrupt_watch(),
     };
-    const struct run_setup setup = { .scenario = scenario, .sink = { tell, &teller } };
+    const struct run_setup setup = {
+        .scenario = scenario,
+        .sink = { tell, &teller },
+        .free = arguments->options[OPTION_FREE] != NULL,
+    };
     teller.scene = stage_scene(&setup);
     scene_mute(teller.scene, teller.json || teller.quiet);
 

@@ -26,7 +26,7 @@ enum status command_screen(const struct arguments *arguments)
     if (!parse_speed(options[OPTION_SPEED], &view.speed, &error))
         return command_fail(&error);
     struct scenario *scenario = command_scenario(arguments, &error);
-    const struct session_options how = { .free = false };
+    const struct session_options how = { .free = options[OPTION_FREE] != NULL };
     struct session *session = scenario ? session_open(scenario, &how, &error) : NULL;
     if (!session)
         return command_fail(&error);

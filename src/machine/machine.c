@@ -55,7 +55,7 @@ static void emit(const struct machine *machine, enum event_kind kind, const stru
 static struct thread *seat_thread(struct machine *machine, enum duty duty)
 {
     if (machine->vacancies == 0 && machine->seats_used == MAX_THREADS) {
-        error_limit(&machine->failure, "the limit is 10,000 threads alive at once");
+        error_limit(&machine->failure, THREAD_LIMIT_MESSAGE);
         return NULL;
     }
     const uint16_t seat = machine->vacancies ? machine->vacated[machine->vacancies - 1]

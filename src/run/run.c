@@ -1,7 +1,14 @@
 #include "run/run.h"
 
 #include "catalog/catalog.h"
+#include "run/free.h"
+#include "run/remote.h"
 #include "run/stepper.h"
+
+const struct program *run_program(const struct run_setup *setup)
+{
+    return catalog_find(setup->scenario->strategy)->program;
+}
 
 struct recipe run_recipe(const struct scenario *scenario)
 {
@@ -16,6 +23,8 @@ struct rules_config run_rules(const struct run_setup *setup)
 {
     const struct recipe recipe = run_recipe(setup->scenario);
     rule_set unchecked = RULE_BIT(RULE_RACE);
+    if (setup->free)
+        unchecked |= RULE_BIT(RULE_ORDER) | RULE_BIT(RULE_SPIN);
     if (!recipe.has_leader)
         unchecked |= RULE_BIT(RULE_LEADER);
     return (struct rules_config){
@@ -39,6 +48,8 @@ struct run *run_open(const struct run_setup *setup, struct error *error)
     const struct recipe recipe = run_recipe(scenario);
     if (!catalog_check(strategy->name, strategy->abilities, &recipe, error))
         return NULL;
+    if (setup->free)
+        return remote_open(setup, free_serve, error);
     return stepper_open(setup, strategy->program, error);
 }
 
@@ -49,12 +60,14 @@ bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struc
     while (stepped == STEPPED && !*interrupted)
         stepped = run->obey(run, &next, error);
 
+    /* The first failure is the one to tell, and a second ends the attempt to shut down. */
     struct error later;
-    const bool failed = stepped == STEPPED_FAILED;
-    stepped = run->obey(run, &close, failed ? &later : error);
-    if (stepped != STEPPED_FAILED)
-        do
-            stepped = run->obey(run, &next, failed ? &later : error);
-        while (stepped == STEPPED);
-    return !failed && stepped != STEPPED_FAILED;
+    int failures = stepped == STEPPED_FAILED;
+    for (const struct order *order = &close; failures < 2; order = &next) {
+        stepped = run->obey(run, order, failures ? &later : error);
+        failures += stepped == STEPPED_FAILED;
+        if (stepped == STEPPED_NOTHING && order == &next)
+            break;
+    }
+    return failures == 0;
 }

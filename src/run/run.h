@@ -48,6 +48,8 @@ struct run {
 struct run_setup {
     const struct scenario *scenario; /* outlives the run */
     struct sink sink;
+    bool free;      /* the kernel schedules */
+    bool real_time; /* a free run waits out its delays, and obey() does not wait for it */
 };
 
 /* Emits step 0. */
@@ -57,6 +59,7 @@ struct run *run_open(const struct run_setup *setup, struct error *error);
  * failed, though even then the run has been shut down. */
 bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error);
 
+const struct program *run_program(const struct run_setup *setup);
 struct recipe run_recipe(const struct scenario *scenario);
 
 /* The rules that such a run can check. */

@@ -9,6 +9,7 @@
 #include "session/take.h"
 
 struct session {
+    bool free;
     struct scenario *scenario;
     struct take *take;
     struct session_source source;
@@ -17,7 +18,7 @@ struct session {
 /* Follow the schedule unseen, so that an impossible step is refused before anything is shown. */
 static bool rehearse(struct run_setup setup, struct error *error)
 {
-    if (setup.scenario->schedule_length == 0)
+    if (setup.scenario->schedule_length == 0 || setup.free)
         return true;
     setup.sink = SINK_NOWHERE;
     struct run *run = run_open(&setup, error);
@@ -42,7 +43,9 @@ static bool start(struct session *session, struct scenario *scenario, struct err
 {
     if (!scenario)
         return false;
-    const struct run_setup setup = { .scenario = scenario };
+    const struct run_setup setup = { .scenario = scenario,
+                                     .free = session->free,
+                                     .real_time = true };
     struct take *take = rehearse(setup, error) ? take_open(&setup, error) : NULL;
     if (!take) {
         scenario_free(scenario);
@@ -60,8 +63,8 @@ static bool start(struct session *session, struct scenario *scenario, struct err
 struct session *session_open(struct scenario *scenario, const struct session_options *options,
                              struct error *error)
 {
-    (void)options;
     struct session *session = memory_new(1, sizeof *session);
+    session->free = options->free;
     if (start(session, scenario, error))
         return session;
     free(session);
@@ -99,6 +102,7 @@ struct session_status session_status(const struct session *session)
         .last_step = history_last(history),
         .micros = scene->micros,
         .delays = session->take->delays,
+        .free = session->free,
         .shut_down = scene->ended,
     };
 }
@@ -173,7 +177,8 @@ uint64_t session_previous_arrival(const struct session *session)
 /* An order that fails in the past leaves the recorded future alone. */
 static bool act(struct session *session, struct order order, struct error *error)
 {
-    struct take *take = in_past(session) ? take_branch(session->take, error) : session->take;
+    struct take *take =
+        in_past(session) && !session->free ? take_branch(session->take, error) : session->take;
     if (!take)
         return false;
     const bool done = take_obey(take, order, error) != STEPPED_FAILED;
@@ -248,6 +253,8 @@ bool session_choice(const struct session *session, size_t index, struct session_
 bool session_save(struct session *session, const char *path, enum file_mode mode,
                   struct error *error)
 {
+    if (session->free)
+        return error_set(error, "the kernel's schedule cannot be replayed; save a stepped run");
     const struct take *take = session->take;
     struct scenario *saved = journal_scenario(&take->journal, &take->setup, error);
     const bool written = saved && scenario_save(saved, path, mode, error);

@@ -3,6 +3,8 @@
 #ifndef SYNC_HOST_H
 #define SYNC_HOST_H
 
+#include <time.h>
+
 #include "trace/event.h"
 
 struct water; /* a solution's shared state; each strategy defines its own */
@@ -65,6 +67,7 @@ struct host {
     struct call call;
     const struct host_type *type;
     const struct recipe *recipe;
+    const struct timespec *deadline; /* during a CALL_TIMED call; only libc heeds it */
 };
 
 /* The host of the calling thread. Coroutines set it at each switch. */

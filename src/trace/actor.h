@@ -5,6 +5,7 @@
 #include "chem/molecule.h"
 
 enum { NO_ELEMENT = -1, MAX_THREADS = 10000 };
+#define THREAD_LIMIT_MESSAGE "the limit is 10,000 threads alive at once"
 
 struct actor {
     uint32_t number; /* per element, from 1 in order of arrival; 0 is nobody */

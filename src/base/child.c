@@ -1,0 +1,100 @@
+#include "base/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+
+enum { CHILD_SOCKET = 3 };
+
+static void detach(int socket, pid_t parent, enum child_voice voice)
+{
+    prctl(PR_SET_PDEATHSIG, (unsigned long)SIGKILL, 0UL, 0UL, 0UL);
+    if (getppid() != parent)
+        _exit(0);
+    setsid();
+    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+
+    dup2(socket, CHILD_SOCKET);
+    const int nothing = open("/dev/null", O_RDWR);
+    for (int stream = 0; stream <= (voice == CHILD_SILENT ? STDERR_FILENO : STDOUT_FILENO);
+         stream++)
+        dup2(nothing, stream);
+    closefrom(CHILD_SOCKET + 1);
+}
+
+bool child_start(struct child *child, void (*work)(int socket, void *context), void *context,
+                 enum child_voice voice, struct error *error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_limit(error, "cannot start a child process: %s", strerror(errno));
+    fflush(NULL);
+    const pid_t parent = getpid();
+    *child = (struct child){ fork(), ends[0] };
+    if (child->pid == 0) {
+        detach(ends[1], parent, voice);
+        work(CHILD_SOCKET, context);
+        _exit(0);
+    }
+    if (child->pid < 0) {
+        error_limit(error, "cannot start a child process: %s", strerror(errno));
+        close(ends[0]);
+    }
+    close(ends[1]);
+    return child->pid > 0;
+}
+
+int child_reap(struct child *child, bool exiting)
+{
+    if (!exiting)
+        kill(child->pid, SIGKILL);
+    close(child->socket);
+    int status = 0;
+    while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    *child = (struct child){ 0, -1 };
+    return status;
+}
+
+bool child_send(int socket, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t sent = send(socket, (const char *)data + done, size - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return false;
+        done += sent > 0 ? (size_t)sent : 0;
+    }
+    return true;
+}
+
+bool child_receive(int socket, void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t got = recv(socket, (char *)data + done, size - done, 0);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return false;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+bool child_readable(int descriptor, int64_t patience)
+{
+    const struct timespec span = clock_span(patience);
+    return ppoll(&(struct pollfd){ descriptor, POLLIN, 0 }, 1, &span, NULL) > 0;
+}

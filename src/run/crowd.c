@@ -1,0 +1,188 @@
+/* The lives of a free run's threads. crowd_calls.c has what they do in between. */
+#include "run/crowd.h"
+
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/spawn.h"
+
+enum { BATCH_BYTES = 32 * 1024 };
+
+void crowd_begin_step(struct crowd *crowd)
+{
+    if (!crowd->ready)
+        return;
+    crowd->reporter.step++;
+    crowd->reporter.micros = clock_now() - crowd->epoch;
+}
+
+void crowd_end_step(struct crowd *crowd)
+{
+    if (!crowd->ready)
+        return;
+    struct outlook outlook = { .due = NEVER };
+    if (crowd->setup->real_time)
+        outlook.upcoming_count = arrivals_upcoming(&crowd->arrivals, outlook.upcoming, UPCOMING);
+    reporter_end_step(&crowd->reporter);
+    wire_dispatch(&crowd->wire, STEPPED, &outlook, NULL);
+    if (crowd->setup->real_time || crowd->wire.whole >= BATCH_BYTES)
+        wire_flush(&crowd->wire);
+}
+
+void crowd_tell(struct runner *runner, enum event_kind kind, struct actor atom, int value)
+{
+    struct crowd *crowd = runner->crowd;
+    const bool in_call = kind >= EVENT_BOND_BEGIN && kind <= EVENT_LEAD;
+    crowd->last_news = clock_now();
+    reporter_emit(&crowd->reporter, &(struct event){ .kind = kind,
+                                                     .op = in_call ? runner->host.call.op : OP_NONE,
+                                                     .part = NO_PART,
+                                                     .line = in_call ? runner->host.call.line : 0,
+                                                     .value = value,
+                                                     .thread = runner->actor,
+                                                     .atom = atom });
+}
+
+void crowd_doze(struct crowd *crowd)
+{
+    if (--crowd->awake == 0)
+        eventfd_write(crowd->doorbell, 1);
+}
+
+void crowd_vacate_if_done(struct runner *runner)
+{
+    struct crowd *crowd = runner->crowd;
+    if (!runner->gone || !(runner->launch.body || runner->bonded || runner->atom.refused))
+        return;
+    crowd->seats[runner->actor.seat] = NULL;
+    crowd->vacated[crowd->vacancies++] = runner->actor.seat;
+    if (crowd->seats_used - crowd->vacancies == CROWD - 1)
+        eventfd_write(crowd->doorbell, 1);
+    free(runner);
+}
+
+static void *live(void *argument)
+{
+    struct runner *runner = argument;
+    struct crowd *crowd = runner->crowd;
+    host_enter(&runner->host);
+    pthread_mutex_lock(&crowd->log);
+    runner->task = gettid();
+    while (!crowd->ready)
+        pthread_cond_wait(&crowd->set_up, &crowd->log);
+    pthread_mutex_unlock(&crowd->log);
+
+    void *result = NULL;
+    if (runner->launch.body)
+        result = runner->launch.body(runner->launch.argument);
+    else
+        crowd->program->join(crowd->water, &runner->atom);
+
+    pthread_mutex_lock(&crowd->log);
+    crowd_begin_step(crowd);
+    crowd_tell(runner, runner->atom.refused ? EVENT_CANCEL : EVENT_LEAVE, runner->actor,
+               runner->atom.refused);
+    crowd_end_step(crowd);
+    runner->gone = true;
+    crowd_vacate_if_done(runner);
+    crowd_doze(crowd);
+    pthread_mutex_unlock(&crowd->log);
+    return result;
+}
+
+static void announce_start(struct crowd *crowd, const struct runner *runner, struct actor starter)
+{
+    reporter_emit(&crowd->reporter, &(struct event){ .kind = EVENT_START,
+                                                     .part = NO_PART,
+                                                     .thread = starter,
+                                                     .atom = runner->actor });
+}
+
+bool crowd_start(struct crowd *crowd, int element, struct launch launch, struct actor starter,
+                 pthread_t *id)
+{
+    struct runner *runner = memory_new(1, sizeof *runner);
+    *runner = (struct runner){
+        .host = { .type = &crowd_host, .recipe = &crowd->recipe },
+        .atom = { .element = element },
+        .crowd = crowd,
+        .launch = launch,
+    };
+    pthread_t thread;
+    if ((crowd->vacancies == 0 && crowd->seats_used == MAX_THREADS &&
+         !error_limit(&crowd->failure, THREAD_LIMIT_MESSAGE)) ||
+        !spawn_thread(&thread, live, runner, &crowd->failure)) {
+        crowd->failed = true;
+        eventfd_write(crowd->doorbell, 1);
+        free(runner);
+        return false;
+    }
+    if (id)
+        *id = thread;
+    else
+        pthread_detach(thread);
+
+    runner->actor = (struct actor){
+        .number = element == NO_ELEMENT ? ++crowd->started : ++crowd->arrived[element],
+        .seat =
+            crowd->vacancies ? crowd->vacated[--crowd->vacancies] : (uint16_t)crowd->seats_used++,
+        .element = (int8_t)element,
+    };
+    crowd->seats[runner->actor.seat] = runner;
+    crowd->awake++;
+    if (element != NO_ELEMENT) {
+        crowd->unbonded[element]++;
+        crowd_begin_step(crowd);
+        crowd_tell(runner, EVENT_ARRIVE, runner->actor, 0);
+    } else if (crowd->ready) {
+        announce_start(crowd, runner, starter);
+    }
+    return true;
+}
+
+static void report(void *reporter, const struct event *event)
+{
+    reporter_emit(reporter, event);
+}
+
+struct sink crowd_sink(struct crowd *crowd)
+{
+    return (struct sink){ report, &crowd->reporter };
+}
+
+void crowd_set_up(struct crowd *crowd)
+{
+    struct runner self = {
+        .host = { .type = &crowd_host, .recipe = &crowd->recipe },
+        .crowd = crowd,
+        .actor = NOBODY,
+    };
+    parts_list(&crowd->parts, crowd->program, crowd->water, &crowd->recipe.molecule);
+    host_enter(&self.host);
+    if (crowd->program->init)
+        crowd->program->init(crowd->water);
+    host_enter(NULL);
+
+    pthread_mutex_lock(&crowd->log);
+    parts_declare(&crowd->parts, crowd_sink(crowd));
+    for (int i = 0; i < crowd->parts.count; i++)
+        crowd->values[i] =
+            crowd->parts.items[i].role == PART_BARRIER ? 0 : crowd->parts.items[i].initial;
+    for (int seat = 0; seat < crowd->seats_used; seat++)
+        announce_start(crowd, crowd->seats[seat], NOBODY);
+    crowd->ready = true;
+    crowd_end_step(crowd);
+    wire_flush(&crowd->wire);
+    pthread_cond_broadcast(&crowd->set_up);
+    pthread_mutex_unlock(&crowd->log);
+}
+
+void crowd_cancel(struct crowd *crowd)
+{
+    for (int seat = 0; seat < crowd->seats_used; seat++)
+        if (crowd->seats[seat])
+            crowd_tell(crowd->seats[seat], EVENT_CANCEL, crowd->seats[seat]->actor, 0);
+}
