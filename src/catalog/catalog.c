@@ -63,15 +63,7 @@ struct strategy_names catalog_names(void)
 bool catalog_check(const char *name, unsigned abilities, const struct recipe *recipe,
                    struct error *error)
 {
-    const struct molecule *molecule = &recipe->molecule;
-    const int leader = recipe->has_leader ? recipe->leader_element : NO_ELEMENT;
-    for (int c = 0; leader != NO_ELEMENT && c < molecule->compositions; c++)
-        if (molecule->need[c][leader] == 0)
-            return error_set(error, "the leader must be %s, and the group %s has none",
-                             molecule->symbol[leader],
-                             molecule_formula(molecule, c, FORMULA_PLAIN).text);
-
-    unsigned wanted = molecule->compositions > 1 ? FORMS_GROUPS : 0;
+    unsigned wanted = recipe->molecule.compositions > 1 ? FORMS_GROUPS : 0;
     if (recipe->has_leader)
         wanted |= recipe->leader_element == NO_ELEMENT ? LEADS_ANY : LEADS_ELEMENT;
     const unsigned lacking = wanted & ~abilities;

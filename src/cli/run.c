@@ -102,6 +102,8 @@ static enum status play(const struct arguments *arguments, const struct scenario
         struct verdict verdict = *validator_verdict(scene_validator(teller.scene));
         if (!whole && verdict.result == RESULT_PASS)
             verdict.result = RESULT_INCONCLUSIVE;
+        if (!whole && verdict.rules[RULE_PROGRESS] == RULE_OK)
+            verdict.rules[RULE_PROGRESS] = RULE_UNCHECKED;
         status = conclude(&teller, scenario, &verdict,
                           whole && expectation_applies(arguments, scenario));
     }

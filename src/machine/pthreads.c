@@ -1,6 +1,7 @@
 #include "machine/pthreads.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <setjmp.h>
 #include <stdlib.h>
@@ -12,6 +13,8 @@ struct pthreads {
     struct contexts contexts;
     sem_t machine_turn;
     uintptr_t created;
+    bool one_core;
+    cpu_set_t usual_cores;
 };
 
 struct carrier {
@@ -36,6 +39,9 @@ static void *carry(void *argument)
     await(&carrier->turn);
     if (carrier->ending)
         return NULL;
+    pthread_setname_np(
+        pthread_self(),
+        actor_name(&carrier->thread.host.recipe->molecule, carrier->thread.actor).text);
     if (setjmp(carrier->exit) == 0) {
         thread_main(&carrier->thread);
         sem_post(&carrier->all->machine_turn);
@@ -86,18 +92,27 @@ static void destroy(struct thread *thread)
     free(thread);
 }
 
-struct contexts *pthreads_new(void)
+struct contexts *pthreads_new(bool one_core)
 {
     struct pthreads *all = memory_new(1, sizeof *all);
     all->contexts = (struct contexts){ create, resume, yield, finish, destroy };
     sem_init(&all->machine_turn, 0, 0);
     spawn_expect_crowd();
+    const int core = sched_getcpu();
+    if (one_core && core >= 0 && sched_getaffinity(0, sizeof(cpu_set_t), &all->usual_cores) == 0) {
+        cpu_set_t only;
+        CPU_ZERO(&only);
+        CPU_SET((size_t)core, &only);
+        all->one_core = sched_setaffinity(0, sizeof only, &only) == 0;
+    }
     return &all->contexts;
 }
 
 void pthreads_free(struct contexts *contexts)
 {
     struct pthreads *all = (struct pthreads *)contexts;
+    if (all->one_core)
+        sched_setaffinity(0, sizeof(cpu_set_t), &all->usual_cores);
     sem_destroy(&all->machine_turn);
     free(all);
 }

@@ -49,7 +49,7 @@ struct run_setup {
     const struct scenario *scenario; /* outlives the run */
     struct sink sink;
     bool free;      /* the kernel schedules */
-    bool real_time; /* a free run waits out its delays, and obey() does not wait for it */
+    bool real_time; /* it is watched: a free run waits out its delays, and obey() does not block */
 };
 
 /* Emits step 0. */

@@ -225,7 +225,7 @@ struct run *stepper_open(const struct run_setup *setup, const struct program *pr
         .program = program,
         .recipe = &stepper->recipe,
         .water = memory_new(1, program->size),
-        .contexts = pthreads_new(),
+        .contexts = pthreads_new(!setup->real_time),
         .sink = { on_event, stepper },
         .changed = on_change,
     });

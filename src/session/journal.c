@@ -41,7 +41,7 @@ static struct batch *add_batch(struct rewrite *out, const struct batch *like, bo
 
 static void add_atom(struct rewrite *out, const struct arrival *arrival)
 {
-    if (arrival->first || out->source != arrival->batch)
+    if (arrival->first || !out->source || out->source != arrival->batch)
         add_batch(out, arrival->batch, arrival->first);
     out->source = arrival->batch;
     struct atoms *atoms = &out->batches[out->count - 1].atoms;

@@ -46,7 +46,8 @@ static void join(struct water *w,
   while (w->tickets[e] == 0)
     cond_wait(&w->news, &w->lock);
   w->tickets[e]--;
-  if (has_leader() && can_lead(me))
+  if (has_leader() && !w->leader &&
+      can_lead(me))
     w->leader = me;
   mutex_unlock(&w->lock);
 

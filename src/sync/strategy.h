@@ -17,6 +17,7 @@ enum { ELEMENTS = MAX_ELEMENTS, NO_GROUP = -1 };
 int element_count(void);
 int group_size(void);
 int need(int element);
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `e` is declared here */
 #define each_element(e) for (int e = 0; (e) < element_count(); (e)++)
 
 /* With several allowed groups: the first after `last`, going round, that these atoms can fill. */

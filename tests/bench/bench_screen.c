@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "support/figure.h"
 #include "support/process.h"
 #include "support/pty.h"
 #include "support/scratch.h"
@@ -31,19 +32,6 @@ enum {
 struct traffic {
     double bytes, frames;
 };
-
-static int compare_doubles(const void *left, const void *right)
-{
-    const double *a = left, *b = right;
-
-    return (*a > *b) - (*a < *b);
-}
-
-static double median(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return values[count / 2];
-}
 
 /* Read for `seconds`, or until nothing has come for `quiet_ms`. */
 static struct traffic watch(struct pty pty, int seconds, int quiet_ms)
@@ -70,16 +58,6 @@ static struct traffic settle(struct pty pty)
     return watch(pty, SETTLING_SECONDS, SETTLED_MS);
 }
 
-static bool report(const char *what, double figure, double most, const char *unit, char *detail)
-{
-    bool met = figure <= most;
-
-    printf("%-16s %6.2f%-2s %-6s (at most %g%s)  %s\n", what, figure, unit, met ? "ok" : "MISSED",
-           most, unit, detail);
-    free(detail);
-    return met;
-}
-
 static double first_frame_ms(const char *folder, const char *const *command, const char *last_word)
 {
     const double began = process_clock();
@@ -100,9 +78,9 @@ static bool bench_first_frame(const char *folder)
             first_frame_ms(folder, LIST(process_h2oviz(), "third-hydrogen"), H2OVIZ_LAST_WORD);
         htops[i] = first_frame_ms(folder, LIST("htop"), HTOP_LAST_WORD);
     }
-    double our = median(ours, STARTS), htop = median(htops, STARTS);
-    return report("first frame", our / htop, 1, "x",
-                  test_format("%.1f ms against htop's %.1f ms", our, htop));
+    double our = figure_median(ours, STARTS), htop = figure_median(htops, STARTS);
+    return figure_at_most("first frame", our / htop, 1, "x",
+                          test_format("%.1f ms against htop's %.1f ms", our, htop));
 }
 
 static long context_switches(pid_t process)
@@ -131,8 +109,8 @@ static bool bench_paused(const char *folder)
     watch(pty, PAUSED_SECONDS, PAUSED_SECONDS * 1000);
     long wakeups = context_switches(pty.program) - before;
     pty_hang_up(pty);
-    return report("paused wake-ups", (double)wakeups, 0, "",
-                  test_format("in %d s, with three atoms asleep", PAUSED_SECONDS));
+    return figure_at_most("paused wake-ups", (double)wakeups, 0, "",
+                          test_format("in %d s, with three atoms asleep", PAUSED_SECONDS));
 }
 
 static double processor_seconds(pid_t process)
@@ -180,12 +158,43 @@ static bool bench_playing(const char *folder)
     double frame = total.bytes / total.frames, full = full_redraw_bytes(pty);
     pty_hang_up(pty);
 
-    bool light = report("playing", median(shares, PLAYING_WINDOWS), 3, "%",
-                        test_format("of a core, at %.0f frames a second",
-                                    total.frames / (PLAYING_WINDOWS * WINDOW_SECONDS)));
-    bool sparing = report("bytes per frame", frame / full, 0.25, "x",
-                          test_format("%.0f against a full redraw's %.0f", frame, full));
+    bool light = figure_at_most("playing", figure_median(shares, PLAYING_WINDOWS), 3, "%",
+                                test_format("of a core, at %.0f frames a second",
+                                            total.frames / (PLAYING_WINDOWS * WINDOW_SECONDS)));
+    bool sparing = figure_at_most("bytes per frame", frame / full, 0.25, "x",
+                                  test_format("%.0f against a full redraw's %.0f", frame, full));
     return light && sparing;
+}
+
+/* Frames a second while molecules form from a queue of this many hydrogens. */
+static double frame_rate(const char *folder, int hydrogens, bool free_running)
+{
+    char *yaml = test_format("delays: {arrival: 0, step: 40ms, bond: 100ms}\n"
+                             "arrivals: [%*s, {atoms: O, after: 1s, note: Everyone}, %*s]\n",
+                             hydrogens, "H", hydrogens / 2 - 1, "O");
+    memset(strchr(yaml, '[') + 1, 'H', (size_t)hydrogens);
+    memset(strchr(yaml, ']') - (hydrogens / 2 - 1), 'O', (size_t)hydrogens / 2 - 1);
+    scratch_write(folder, "crowd.yaml", yaml);
+    free(yaml);
+
+    struct pty pty =
+        pty_start(folder, LIST(process_h2oviz(), "crowd.yaml", free_running ? "--free" : NULL));
+    pty_await(pty, "Everyone");
+    const double began = process_clock();
+    struct traffic traffic = watch(pty, 2 * WINDOW_SECONDS, WINDOW_SECONDS * 1000);
+    const double elapsed = process_clock() - began;
+    pty_hang_up(pty);
+    return traffic.frames / elapsed;
+}
+
+static bool bench_crowd(const char *folder, bool free_running)
+{
+    const double few = frame_rate(folder, 40, free_running);
+    const double many = frame_rate(folder, 4000, free_running);
+
+    return figure_at_least(
+        free_running ? "crowd, free" : "crowd, stepped", many / few, 0.8, "x",
+        test_format("%.0f frames a second with 4,000 waiting, %.0f with 40", many, few));
 }
 
 int main(void)
@@ -195,6 +204,8 @@ int main(void)
 
     met &= bench_paused(folder);
     met &= bench_playing(folder);
+    met &= bench_crowd(folder, false);
+    met &= bench_crowd(folder, true);
     scratch_remove(folder);
     return met ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,6 +1,5 @@
 #include "support/recording.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -67,15 +66,4 @@ void recording_free(struct recording *recording)
     fclose(recording->stream);
     free(recording->log);
     free(recording);
-}
-
-int recording_thread_count(void)
-{
-    DIR *tasks = opendir("/proc/self/task");
-    REQUIRE(tasks);
-    int count = 0;
-    for (const struct dirent *task; (task = readdir(tasks));)
-        count += task->d_name[0] != '.';
-    closedir(tasks);
-    return count;
 }

@@ -25,7 +25,4 @@ const struct verdict *recording_finish(struct recording *recording);
 
 void recording_free(struct recording *recording);
 
-/* The threads of this process. */
-int recording_thread_count(void);
-
 #endif

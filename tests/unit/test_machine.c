@@ -3,8 +3,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/recording.h"
+#include "support/threads.h"
 #include "sync/strategy.h"
 
 struct water {
@@ -131,7 +133,7 @@ static void the_seed_alone_decides_a_run(void **state)
     (void)state;
 #define CROWD_OF(seed)                                                                             \
     "{seed: " #seed ", delays: {jitter: 90ms}, arrivals: [{atoms: HHO, repeat: 9, shuffle: "       \
-                    "true}]}"
+    "true}]}"
     char *first = log_of(NULL, CROWD_OF(7)), *again = log_of(NULL, CROWD_OF(7));
     char *other = log_of(NULL, CROWD_OF(8));
     assert_string_equal(first, again);
@@ -149,7 +151,9 @@ static void each_waiting_atom_is_a_real_thread(void **state)
     while (recording->run->obey(recording->run, &(struct order){ .kind = ORDER_CLOCK }, &error) ==
            STEPPED)
         continue;
-    assert_true(recording_thread_count() >= 1 + 5);
+    char *names = threads_read(getpid(), "comm");
+    assert_matches(names, "^H1\nH2\nH3\nH4\nH5$");
+    free(names);
     assert_int_equal(recording_finish(recording)->leftover[0], 5);
     assert_matches(recording->log, "cancel H5.*\n.* end ");
     recording_free(recording);

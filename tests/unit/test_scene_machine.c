@@ -141,7 +141,7 @@ static void run_trial(const struct program *program, const char *formula, uint64
     const struct machine_config config = { .program = program,
                                            .recipe = &recipe,
                                            .water = memory_new(1, program->size),
-                                           .contexts = pthreads_new(),
+                                           .contexts = pthreads_new(true),
                                            .sink = { emit, &trial },
                                            .changed = ignore_change };
     trial.machine = machine_new(&config);
