@@ -45,7 +45,7 @@ ifeq ($(origin FLAGS_$(VARIANT)),undefined)
 $(error VARIANT is release, debug, asan or tsan, not "$(VARIANT)")
 endif
 
-LIBRARIES := ncursesw libcyaml yaml-0.1 jansson libxxhash
+LIBRARIES := ncursesw libcyaml yaml-0.1 jansson libxxhash libdw libelf
 pkg = $(shell $(PKG_CONFIG) $1 2>/dev/null)
 # _GNU_SOURCE covers the feature macros that ncurses asks for.
 LIBRARY_FLAGS := $(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE,\

@@ -62,6 +62,7 @@ if wants build; then
     need_library libyaml-dev yaml-0.1
     need_library libjansson-dev jansson
     need_library libxxhash-dev libxxhash
+    need_library libdw-dev libdw
 fi
 if wants test; then
     need_library libcmocka-dev cmocka

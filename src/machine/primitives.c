@@ -25,6 +25,7 @@ void primitive_prepare(enum object_kind kind, void *object, int value)
         *(struct soft_barrier *)object = (struct soft_barrier){ .size = value };
         break;
     case OBJECT_CONDITION:
+    case OBJECT_MEMORY:
         break;
     }
 }

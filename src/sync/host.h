@@ -26,7 +26,7 @@ struct recipe {
     int leader_element; /* NO_ELEMENT for any */
 };
 
-enum { CALL_TIMED = 1, CALL_VOLATILE = 1 << 30 };
+enum { CALL_TIMED = 1 };
 
 /*   op                 object       other             argument
  *   SEM_WAIT, LOCK     the object                     CALL_TIMED or 0
@@ -36,7 +36,7 @@ enum { CALL_TIMED = 1, CALL_VOLATILE = 1 << 30 };
  *   BOND_BEGIN         atom or NULL                   element
  *   THREAD_CREATE      a launch     where the id goes
  *   THREAD_JOIN        the id
- *   READ, WRITE        address                        size, and CALL_VOLATILE
+ *   READ, WRITE        address                        size
  *   ATOMIC             address      not NULL to write size                                     */
 struct call {
     enum op op;
@@ -51,8 +51,22 @@ struct launch {
     void *argument;
 };
 
-/* Setting an object up is no step. `value` is a count, a PTHREAD_MUTEX_ type or a size. */
-enum object_kind { OBJECT_SEMAPHORE, OBJECT_MUTEX, OBJECT_CONDITION, OBJECT_BARRIER };
+/* Setting an object up is no step. `value` is a count, a PTHREAD_MUTEX_ type or a size.
+ * OBJECT_MEMORY is a block fresh from the allocator, which has no past. */
+enum object_kind {
+    OBJECT_SEMAPHORE,
+    OBJECT_MUTEX,
+    OBJECT_CONDITION,
+    OBJECT_BARRIER,
+    OBJECT_MEMORY
+};
+
+/* Where a thread's allocations go during a search, so that a snapshot carries them. Blocks are
+ * taken from the end of what is used, and are never given back. */
+struct arena {
+    size_t used, capacity;
+    _Alignas(16) unsigned char bytes[];
+};
 
 struct host;
 
@@ -68,6 +82,9 @@ struct host {
     const struct host_type *type;
     const struct recipe *recipe;
     const struct timespec *deadline; /* during a CALL_TIMED call; only libc heeds it */
+    struct arena *arena;             /* NULL outside a search */
+    int error_number;                /* a user's errno */
+    int scratch;                     /* for the code that adapts a user's file */
 };
 
 /* The host of the calling thread. Coroutines set it at each switch. */

@@ -24,6 +24,8 @@ void native_prepare(enum object_kind kind, void *object, int value)
     case OBJECT_BARRIER:
         pthread_barrier_init(object, NULL, (unsigned)value);
         break;
+    case OBJECT_MEMORY:
+        break;
     }
 }
 

@@ -42,7 +42,7 @@ int parts_find(const struct parts *parts, const void *address)
 void parts_prepare(struct parts *parts, enum object_kind kind, const void *address, int value)
 {
     const int part = parts_find(parts, address);
-    if (part != NO_PART && kind != OBJECT_MUTEX)
+    if (part != NO_PART && kind != OBJECT_MUTEX && kind != OBJECT_MEMORY)
         parts->items[part].initial = value;
 }
 

@@ -12,12 +12,28 @@ struct member {
     size_t stride; /* not 0 if there is one for each element */
 };
 
+struct parts;
+
+struct variable_name {
+    char text[40];
+};
+
 struct program {
     size_t size;                       /* of its `struct water`, which starts zeroed */
     void (*init)(struct water *water); /* may be NULL */
     void (*join)(struct water *water, struct atom *me);
     const struct member *members;
     void (*close)(struct water *water); /* NULL unless it turns its waiters away itself */
+
+    /* The rest is zero for a built-in strategy. */
+    bool watched;      /* its reads, writes and atomics are calls too */
+    size_t stack_size; /* that its threads need */
+    void *globals;     /* all the writable data that it has outside `struct water` and its heap */
+    size_t globals_size;
+    /* Once it is set up, append its variables to `parts`: address, role, element and name. */
+    void (*survey)(const struct water *water, struct parts *parts);
+    /* What the source calls the memory at this address; never empty. */
+    struct variable_name (*name_of)(const struct water *water, const void *address);
 };
 
 #endif
