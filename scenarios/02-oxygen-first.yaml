@@ -10,9 +10,13 @@ notes:
     note: O1 has its permit, but no partners. It sleeps at the barrier and uses no CPU.
   - when: H1 wait
     note: Two of three. The barrier opens only when a third thread reaches it.
-  - when: H2 bond-begin
-    note: All three are here, so each makes its own release. The scheduler decides who goes first, and any order is right.
+  - when: bond-begin
+    note: >-
+      All three are here, so each makes its own release. The scheduler decides who goes first, and
+      any order is right.
     pause: true
   - when: rest
-    note: The permits came back only after all three had bonded. That is what keeps one molecule apart from the next.
-expect: {molecules: 1, leftover: "", broken: []}
+    note: >-
+      The permits came back only after all three had bonded. That is what keeps one molecule apart
+      from the next.
+expect: {molecules: 1, leftover: none, broken: []}

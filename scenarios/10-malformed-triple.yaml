@@ -1,5 +1,5 @@
 name: A barrier is not enough
-chapter: First steps
+chapter: Barriers
 description: Take the gates away and keep a barrier of three. Which three does it let through?
 strategy: no-gates
 arrivals:
@@ -13,5 +13,7 @@ notes:
   - when: O1 arrive
     note: The oxygens come too late for those hydrogens, and make a triple of their own.
   - when: rest
-    note: Six H and three O, and no water. Press s and pick barrier to see the same arrivals with gates.
-expect: {molecules: 0, leftover: "", broken: [composition]}
+    note: >-
+      Six H and three O, and no water. Press s and pick barrier to see the same arrivals with
+      gates.
+expect: {molecules: 0, leftover: none, broken: [composition]}
