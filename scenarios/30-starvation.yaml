@@ -13,8 +13,8 @@ notes:
     pause: true
   - when: O5 leave
     note: >-
-      Five molecules, all correct, and eight later hydrogens have overtaken H3. The system makes
-      progress; H3 makes none.
+      Every molecule is correct, and each new one takes two more hydrogens past H3. The system
+      makes progress; H3 makes none.
   - when: rest
     note: >-
       H3 has waited about 22 seconds and been overtaken 18 times. Only the lesson's limit stopped
