@@ -1,5 +1,9 @@
 #include "cli/command.h"
 
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/text.h"
 #include "catalog/catalog.h"
 
@@ -8,6 +12,10 @@ const struct command commands[COMMAND_COUNT] = {
                          command_screen },
     [COMMAND_RUN] = { "run", "[SCENARIO]", 1,
                       "The same run with no screen: narration, then the verdict", command_run },
+    [COMMAND_VERIFY] = { "verify", "[FILE.c...]", INT_MAX,
+                         "Try every interleaving of --strategy, or of each file", command_verify },
+    [COMMAND_CHECK] = { "check", "[FILE]", 1, "Judge what any program printed, such as HHOHHO",
+                        command_check },
     [COMMAND_LIST] = { "list", "", 0, "The bundled lessons and strategies", command_list },
 };
 
@@ -30,11 +38,17 @@ struct scenario *command_scenario(const struct arguments *arguments, struct erro
         .seed = options[OPTION_SEED],
         .wakeup = options[OPTION_WAKEUP],
         .require = options[OPTION_REQUIRE],
-        .strategy = options[OPTION_STRATEGY],
+        .strategy = command_solution_path(arguments) ? STRATEGY_EXTERNAL : options[OPTION_STRATEGY],
         .shuffle = options[OPTION_SHUFFLE] != NULL,
         .spurious = options[OPTION_SPURIOUS] != NULL,
     };
     const struct strategy_names known = catalog_names();
     return scenario_load(arguments->operand_count ? arguments->operands[0] : NULL, &overrides,
                          known.names, error);
+}
+
+const char *command_solution_path(const struct arguments *arguments)
+{
+    const char *name = arguments->options[OPTION_STRATEGY];
+    return name && strpbrk(name, "./") ? name : NULL;
 }

@@ -3,12 +3,15 @@
 #define CLI_COMMAND_H
 
 #include "scenario/scenario.h"
+#include "solution/solution.h"
 
 enum status { STATUS_PASS, STATUS_BROKEN, STATUS_USAGE, STATUS_INCONCLUSIVE };
 
 enum command_id {
     COMMAND_SCREEN,
     COMMAND_RUN,
+    COMMAND_VERIFY,
+    COMMAND_CHECK,
     COMMAND_LIST,
     COMMAND_COUNT,
 };
@@ -29,6 +32,11 @@ enum option_id {
     OPTION_PAUSED,
     OPTION_SPEED,
     OPTION_ASCII,
+    OPTION_MOLECULES,
+    OPTION_TIMEOUT,
+    OPTION_SAVE,
+    OPTION_CLOSE,
+    OPTION_SKIP_OTHER_LINES,
     OPTION_JSON,
     OPTION_QUIET,
     OPTION_HELP,
@@ -54,6 +62,8 @@ extern const struct command commands[COMMAND_COUNT];
 
 enum status command_screen(const struct arguments *arguments);
 enum status command_run(const struct arguments *arguments);
+enum status command_verify(const struct arguments *arguments);
+enum status command_check(const struct arguments *arguments);
 enum status command_list(const struct arguments *arguments);
 
 /* Print the error; the status is the one that its kind calls for. */
@@ -61,5 +71,11 @@ enum status command_fail(const struct error *error);
 
 /* The scenario that the operand names, if there is one, with the options applied. */
 struct scenario *command_scenario(const struct arguments *arguments, struct error *error);
+
+/* The user's file that --strategy names; NULL if it names a built-in or is not given. */
+const char *command_solution_path(const struct arguments *arguments);
+
+/* As solution_compile(), printing the compiler's message if there is one. */
+struct solution *command_compile(const char *path, enum solution_build build, struct error *error);
 
 #endif
