@@ -151,8 +151,15 @@ static void explain_progress(const struct case_file *file)
     } else {
         const struct phrase waiting = unspent(file->molecule, file->before);
         BRIEF(file, "%s stuck", waiting.text);
-        CAUSE(file, "The run hangs: %s have arrived, enough for a %s, and none is completed",
-              waiting.text, file->word);
+        const uint64_t full = file->before->groups;
+        if (full)
+            CAUSE(file,
+                  "The run hangs: %s remain after %s %" PRIu64
+                  ", enough for another, and it is never completed",
+                  waiting.text, file->word, full);
+        else
+            CAUSE(file, "The run hangs: %s have arrived, enough for a %s, and none is completed",
+                  waiting.text, file->word);
     }
 }
 

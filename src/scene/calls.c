@@ -13,7 +13,7 @@ static bool is_gate(const struct part *part)
 static struct scene_text permit(const struct scene *scene, const struct part *gate)
 {
     const char *symbol = scene_molecule(scene)->symbol[gate->shown.element];
-    if (gate->shown.size == 1)
+    if (gate->shown.size == 1 && !gate->began_shut)
         return phrase("the %s permit", symbol);
     return phrase("%s permit", phrase_a_symbol(symbol).text);
 }
@@ -22,7 +22,9 @@ static struct scene_text takes_permit(const struct scene *scene, const struct pa
 {
     struct scene_text text = phrase("takes %s", permit(scene, gate).text);
     struct actor_name giver = phrase_name(scene, gate->taken.giver);
-    const char *gave = gate->taken.reissued ? "reissued" : "gave back";
+    const char *gave = gate->taken.returned ? "gave back" : "issued";
+    if (gate->taken.reissued)
+        gave = "reissued";
     if (gate->taken.haste == BEFORE_BONDING)
         phrase_add(&text, ", which %s %s before it had %sed", giver.text, gave, phrase_bond(scene));
     else if (gate->taken.haste == BEFORE_WHOLE)
@@ -54,7 +56,8 @@ static struct scene_text gives(const struct scene *scene, const struct event *ev
     if (is_gate(part) && part->offered.reissued)
         return phrase("reissues %s from the barrier's action", permit(scene, part).text);
     if (is_gate(part))
-        return phrase("gives back %s", permit(scene, part).text);
+        return phrase("%s %s", part->offered.returned ? "gives back" : "issues",
+                      permit(scene, part).text);
     if (event->op == OP_SEM_POST && !(part && part->shown.role == PART_LOCK))
         return phrase("posts to semaphore %s", object);
     if (part && part->taker.number && !actor_same(part->taker, event->thread))

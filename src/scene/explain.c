@@ -34,6 +34,8 @@ static struct spares find_spares(const struct scene *scene)
 static struct scene_text gate_reason(const struct scene *scene, const struct part *gate)
 {
     size_t out = gate->holder_count;
+    if (gate->began_shut)
+        return phrase("it stays shut until another thread issues a permit");
     if (!out)
         return phrase("it has no permit to give");
     for (size_t i = 0; i < out; i++) {
@@ -118,20 +120,31 @@ static struct scene_text barrier_reason(const struct scene *scene, const struct 
     return text;
 }
 
-/* The solution's own test is out of sight, so this gives the facts that it could have tested. */
+/* The solution's own test is out of sight, so this gives the facts that it could have tested: the
+ * counters of the atom's element until it has bonded, and the common ones afterwards. */
 static struct scene_text condition_facts(const struct scene *scene, const struct seat *seat)
 {
+    const bool unbonded = seat->thread.place < PLACE_BONDING;
+    const int element = unbonded ? seat->thread.actor.element : NO_ELEMENT;
     struct scene_text lack = phrase_lack(scene, find_spares(scene).of, false);
-    if (lack.text[0] && seat->thread.place < PLACE_BONDING)
+    if (lack.text[0] && unbonded && !parts_with_role(scene, PART_INSIDE))
         return phrase("; the next %s lacks %s", scene->words.group, lack.text);
 
     struct scene_text facts = { "" };
     for (size_t i = 0; i < scene->part_count; i++) {
         const struct scene_part *part = &scene->parts[i].shown;
-        if (part->role >= PART_TICKETS && part->element == seat->thread.actor.element)
+        if (part->role >= PART_TICKETS && part->element == element)
             phrase_add(&facts, "%s %s is %d", facts.text[0] ? "," : ";", part->name, part->value);
     }
     return facts;
+}
+
+static struct scene_text place_in_queue(const struct scene *scene, const struct seat *seat)
+{
+    const int element = seat->thread.actor.element;
+    const struct seat *front = seat_linked(scene, scene->queues[element].first);
+    return phrase(": it is number %" PRIu64 " in the %s queue", seat->ticket - front->ticket + 1,
+                  scene_molecule(scene)->symbol[element]);
 }
 
 /* "at the H gate", "for the lock", "on \"changed\"". */
@@ -153,6 +166,8 @@ static struct scene_text why(const struct scene *scene, const struct seat *seat)
     const struct part *part = part_find(scene, seat->thread.part);
     if (seat->thread.op == OP_COND_WAIT)
         return condition_facts(scene, seat);
+    if (!part && seat->ticket)
+        return place_in_queue(scene, seat);
     if (!part)
         return phrase("%s", seat->thread.op == OP_SEM_WAIT ? " until another thread posts it" : "");
     if (part->shown.role == PART_BARRIER)
@@ -250,6 +265,13 @@ struct scene_text scene_explain(const struct scene *scene, struct actor actor)
         return sleeping(scene, seat);
     return phrase("%s %s about to %s.", name.text, seat->thread.woken ? "was woken, and is" : "is",
                   intent(scene, &seat->thread).text);
+}
+
+struct scene_text scene_leading(const struct scene *scene)
+{
+    const char *action = scene->words.leader_action ? scene->words.leader_action : "lead";
+    return phrase("%s %s", phrase_name(scene, scene->status.leader).text,
+                  phrase_verb_s(action).text);
 }
 
 struct scene_text tell_rest(const struct scene *scene)

@@ -107,6 +107,9 @@ static void tell_bond(struct scene *scene, const struct event *event)
     struct scene_text title = phrase("%s %" PRIu64, scene->words.group, group->number);
     struct scene_text members = phrase_names(scene, group->members, (size_t)group->count);
     enum tone tone = TONE_BOND;
+    const uint64_t overtaken = scene_service(scene, event->atom).overtaken;
+    if (overtaken > 1)
+        phrase_add(&text, " at last, overtaken %" PRIu64 " times", overtaken);
 
     if (group->malformed) {
         tone = TONE_BAD;
@@ -134,10 +137,8 @@ static struct scene_text bond_ends(const struct scene *scene, const struct event
 
 static void tell_lead(struct scene *scene, const struct event *event)
 {
-    const char *action = scene->words.leader_action ? scene->words.leader_action : "lead";
     const struct scene_thread *leader = scene_thread(scene, event->thread);
-    struct scene_text text =
-        phrase("%s %s", phrase_name(scene, event->thread).text, phrase_verb_s(action).text);
+    struct scene_text text = scene_leading(scene);
     if (leader && leader->group)
         phrase_add(&text, ", as the leader of %s %" PRIu64, scene->words.group, leader->group);
     begin_draft(scene, TONE_BOND, text);
@@ -187,6 +188,8 @@ static void tell_start(struct scene *scene, const struct event *event)
         say(scene, TONE_ARRIVAL,
             phrase("%s starts a background thread, %s.", phrase_name(scene, event->thread).text,
                    name.text));
+    else if (scene->status.closed)
+        say(scene, TONE_REST, phrase("%s starts, to run the solution's own shutdown.", name.text));
     else
         say(scene, TONE_ARRIVAL, phrase("The set-up starts a background thread, %s.", name.text));
 }
@@ -224,7 +227,7 @@ static void tell_news(struct scene *scene, const struct event *event, rule_set f
     case EVENT_REST:
         if (scene->status.hung)
             say(scene, TONE_BAD, tell_hang(scene));
-        else
+        else if (!scene->status.closed) /* by then the leftovers have been cancelled */
             say(scene, TONE_REST, tell_rest(scene));
         break;
     case EVENT_CLOSE:

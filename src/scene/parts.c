@@ -62,6 +62,21 @@ static void declare(struct scene *scene, const struct event *event)
         .value = event->role == PART_BARRIER ? 0 : event->value,
         .size = event->value,
     };
+    scene->parts[event->part].began_shut = event->role == PART_GATE && !event->value;
+}
+
+/* An atom that lengthens a queue joins its back; whoever shortens it takes from the front. */
+static void follow_queue(struct scene *scene, struct seat *mover, int element, int length)
+{
+    const struct list *queue = &scene->queues[element];
+    if (mover->thread.actor.element == element && length > queue->count)
+        seat_enqueue(scene, mover);
+    while (queue->count > 0 && queue->count > length) {
+        struct seat *front = seat_linked(scene, queue->first);
+        seat_dequeue(scene, front);
+        if (!mover->closer)
+            seat_move(scene, front, PLACE_ADMITTED);
+    }
 }
 
 static void set_value(struct scene *scene, struct part *part, const struct event *event)
@@ -72,6 +87,8 @@ static void set_value(struct scene *scene, struct part *part, const struct event
                   (shown->role == PART_INSIDE && event->value > shown->value);
     if (seat && admits && (shown->element == NO_ELEMENT || shown->element == event->thread.element))
         seat_move(scene, seat, PLACE_ADMITTED);
+    if (seat && shown->role == PART_QUEUE && shown->element != NO_ELEMENT)
+        follow_queue(scene, seat, shown->element, event->value);
 
     shown->value = event->value;
     if (shown->role != PART_BARRIER && shown->value > shown->size)
@@ -92,7 +109,7 @@ static void take(struct scene *scene, struct part *part, struct actor thread)
         if (seat)
             seat->lock = (int)(part - scene->parts);
     } else if (part->shown.role == PART_GATE) {
-        if (part->holder_count < ARRAY_LEN(part->holders))
+        if (!part->began_shut && part->holder_count < ARRAY_LEN(part->holders))
             part->holders[part->holder_count++] = thread;
         if (seat)
             seat_move(scene, seat, PLACE_ADMITTED);
@@ -110,6 +127,13 @@ static enum haste haste_of(const struct scene *scene, struct actor giver)
     return forming && forming->number == seat->thread.group ? BEFORE_WHOLE : IN_TIME;
 }
 
+static void drop_holder(struct part *part, size_t index)
+{
+    part->holder_count--;
+    memmove(&part->holders[index], &part->holders[index + 1],
+            (part->holder_count - index) * sizeof *part->holders);
+}
+
 /* Permits are alike, so one that is posted for another thread counts as the oldest that is out. */
 static void give(struct scene *scene, struct part *part, struct actor thread)
 {
@@ -117,14 +141,29 @@ static void give(struct scene *scene, struct part *part, struct actor thread)
         part->depth--;
         return;
     }
-    part->offered =
-        (struct permit){ thread, haste_of(scene, thread), runs_barrier_action(scene, thread) };
-    if (!part->holder_count)
-        return;
-    size_t i = part_held_by(part, thread) ? holder_index(part, thread) : 0;
-    part->holder_count--;
-    memmove(&part->holders[i], &part->holders[i + 1],
-            (part->holder_count - i) * sizeof *part->holders);
+    part->offered = (struct permit){
+        .giver = thread,
+        .haste = part->began_shut ? IN_TIME : haste_of(scene, thread),
+        .reissued = runs_barrier_action(scene, thread),
+        .returned = part_held_by(part, thread),
+    };
+    if (part->holder_count)
+        drop_holder(part, part->offered.returned ? holder_index(part, thread) : 0);
+}
+
+/* Cancelling makes no call, so no event says that the thread holds and awaits nothing now. */
+void parts_forget(struct scene *scene, const struct seat *cancelled)
+{
+    const struct scene_thread *thread = &cancelled->thread;
+    struct part *bed = thread->asleep ? part_find(scene, thread->part) : NULL;
+    if (bed && bed->shown.role == PART_BARRIER && bed->round == cancelled->round &&
+        bed->shown.value > 0)
+        bed->shown.value--;
+    for (size_t i = 0; i < scene->part_count; i++) {
+        struct part *part = &scene->parts[i];
+        while (part_held_by(part, thread->actor))
+            drop_holder(part, holder_index(part, thread->actor));
+    }
 }
 
 static void call(struct scene *scene, struct part *part, const struct event *event)

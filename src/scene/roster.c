@@ -77,6 +77,7 @@ void seat_open(struct scene *scene, struct actor actor)
     *seat = (struct seat){
         .thread = { .actor = actor, .part = NO_PART, .arrived = scene->status.micros },
         .taken = true,
+        .closer = actor.element == NO_ELEMENT && scene->status.closed,
         .lock = NO_PART,
     };
     list_append(scene, place_list(scene, &seat->thread), BY_PLACE, seat);
@@ -85,11 +86,28 @@ void seat_open(struct scene *scene, struct actor actor)
         list_append(scene, &scene->unreleased[actor.element], BY_WAIT, seat);
 }
 
+void seat_enqueue(struct scene *scene, struct seat *seat)
+{
+    if (seat->ticket || seat->thread.place != PLACE_WAITING)
+        return;
+    struct list *queue = &scene->queues[seat->thread.actor.element];
+    seat->ticket = queue->last ? seat_linked(scene, queue->last)->ticket + 1 : 1;
+    list_append(scene, queue, BY_QUEUE, seat);
+}
+
+void seat_dequeue(struct scene *scene, struct seat *seat)
+{
+    if (seat->ticket)
+        list_remove(scene, &scene->queues[seat->thread.actor.element], BY_QUEUE, seat);
+    seat->ticket = 0;
+}
+
 void seat_move(struct scene *scene, struct seat *seat, enum place place)
 {
     struct scene_thread *thread = &seat->thread;
     if (thread->actor.element == NO_ELEMENT || place <= thread->place)
         return;
+    seat_dequeue(scene, seat);
     if (thread->place < PLACE_BONDING && place >= PLACE_BONDING)
         list_remove(scene, &scene->unreleased[thread->actor.element], BY_WAIT, seat);
     list_remove(scene, place_list(scene, thread), BY_PLACE, seat);

@@ -134,6 +134,7 @@ static void apply_to_seat(struct scene *scene, struct seat *seat, const struct e
             scene->status.cancelled[event->atom.element]++;
             service_finish(scene, seat);
         }
+        parts_forget(scene, seat);
         seat_close(scene, seat);
         break;
     default:
@@ -167,6 +168,10 @@ static void fold(struct scene *scene, const struct event *event, rule_set broken
         break;
     case EVENT_BOND_BEGIN:
         begin_bond(scene, seat);
+        break;
+    case EVENT_LEAD:
+        status->leader = event->thread;
+        status->led = validator_group_count(scene->validator);
         break;
     case EVENT_NOTE:
         status->note = event->text;

@@ -23,7 +23,8 @@ struct scene_words {
 /* An atom only moves down this list. One that is released from the queue skips ADMITTED. */
 enum place {
     PLACE_WAITING,  /* arrived, and not yet let in */
-    PLACE_ADMITTED, /* in the chamber: it has a permit or ticket, or faces a barrier or release */
+    PLACE_ADMITTED, /* in the chamber: it has a permit or ticket, was taken off a queue, or faces a
+                       barrier or release */
     PLACE_BONDING,  /* its release has begun */
     PLACE_BONDED,   /* its release has ended, and its thread has not returned */
     PLACE_COUNT,
@@ -96,6 +97,9 @@ struct scene_status {
     enum rule broken;   /* the first required rule to break, or RULE_COUNT */
     uint64_t broken_at; /* its step; the verdict's findings have its cause */
 
+    struct actor leader; /* the latest to have led */
+    uint64_t led;        /* the group that was latest then; 0 before any */
+
     bool at_rest; /* no thread can move and no arrival is due; the next step clears it */
     bool hung;    /* it came to rest with progress broken */
     bool closed;  /* shutdown has begun */
@@ -158,8 +162,12 @@ const struct scene_part *scene_part(const struct scene *scene, int part);
 /* Who sleeps on a part, longest asleep first. */
 size_t scene_sleepers(const struct scene *scene, int part, struct actor *out, size_t most);
 
-/* Who took a lock, or a gate's permits that are still out, earliest first. They may have left. */
+/* Who took a lock, or a gate's permits that are still out, earliest first. They may have left,
+ * but were not cancelled. */
 size_t scene_holders(const struct scene *scene, int part, struct actor *out, size_t most);
+
+/* The latest leader's deed: "D1 drives". */
+struct scene_text scene_leading(const struct scene *scene);
 
 /* What a thread is doing now and, if it waits, why: "H3 waits at the H gate; H1 and H2 hold both
  * permits." */

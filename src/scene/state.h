@@ -5,7 +5,7 @@
 #include "scene/scene.h"
 
 /* A thread is on at most one list of each kind. */
-enum chain { BY_PLACE, BY_LINE, BY_SLEEP, BY_WAIT, BY_AGE, CHAINS };
+enum chain { BY_PLACE, BY_LINE, BY_SLEEP, BY_WAIT, BY_AGE, BY_QUEUE, CHAINS };
 
 /* A link is a seat plus one, or 0 for none. */
 struct list {
@@ -17,6 +17,8 @@ struct seat {
     bool taken;
     bool has_called; /* it has completed a call, so something may have screened it */
     bool retried;    /* its latest call or sleep followed a wake-up */
+    bool closer;     /* it was started by shutdown, to run the solution's own close */
+    uint64_t ticket; /* rises by one along the solution's queue; 0 unless it is in that */
     int lock;        /* the last that it took, which a condition wait gives up; or NO_PART */
     uint64_t round;  /* of the barrier, when it fell asleep there */
     struct scene_service service; /* fixed when its release begins */
@@ -32,12 +34,14 @@ struct permit {
     struct actor giver;
     enum haste haste;
     bool reissued; /* by a barrier's action */
+    bool returned; /* by one who held it */
 };
 
 struct part {
     struct scene_part shown;
     struct list sleepers;
-    struct actor taker;           /* the latest to take it, or to trip it */
+    bool began_shut;    /* a gate with no permits of its own: each is issued, and used up */
+    struct actor taker; /* the latest to take it, or to trip it */
     struct permit offered, taken; /* the latest, if it is still free; the one that `taker` got */
     uint64_t round;               /* how often a barrier has tripped */
     int depth;                    /* how often a recursive lock's holder has taken it again */
@@ -74,6 +78,7 @@ struct scene {
     size_t seat_count, seat_capacity; /* no seat from seat_count on is taken */
     struct list places[MAX_ELEMENTS][PLACE_COUNT], started; /* BY_PLACE */
     struct list unreleased[MAX_ELEMENTS];                   /* BY_WAIT */
+    struct list queues[MAX_ELEMENTS];                       /* BY_QUEUE */
     struct list running;                                    /* BY_AGE */
     struct list *source_lines;                              /* BY_LINE */
     size_t source_capacity;
@@ -100,6 +105,8 @@ void seat_move(struct scene *scene, struct seat *seat, enum place place);
 void seat_stand(struct scene *scene, struct seat *seat, const struct event *event);
 void seat_sleep(struct scene *scene, struct seat *seat);
 void seat_rouse(struct scene *scene, struct seat *seat);
+void seat_enqueue(struct scene *scene, struct seat *seat);
+void seat_dequeue(struct scene *scene, struct seat *seat);
 void seat_leave(struct scene *scene, struct seat *seat);
 void seat_close(struct scene *scene, struct seat *seat);
 size_t list_read(const struct scene *scene, struct list list, enum chain chain, struct actor *out,
@@ -110,6 +117,7 @@ struct part *part_find(const struct scene *scene, int part);
 int parts_with_role(const struct scene *scene, enum part_role role);
 bool part_held_by(const struct part *part, struct actor actor);
 bool runs_barrier_action(const struct scene *scene, struct actor thread);
+void parts_forget(struct scene *scene, const struct seat *cancelled);
 void parts_apply(struct scene *scene, const struct event *event);
 
 /* service.c: waits and overtakes. */

@@ -16,13 +16,21 @@ int atom_width(const struct scene *scene, enum atom_size size)
     for (int element = 0; element < molecule->elements; element++) {
         int cells = (int)strlen(molecule->symbol[element]);
         if (size != ATOM_TINY) {
-            cells += size == ATOM_BIG ? 5 : 3;
+            cells += 2 + atom_height(size) + (size == ATOM_HUGE ? 2 : 0);
             for (uint64_t count = scene_status(scene)->arrived[element]; count >= 10; count /= 10)
                 cells++;
         }
         width = larger(width, cells);
     }
     return width;
+}
+
+int atom_height(enum atom_size size)
+{
+    static const int heights[] = {
+        [ATOM_TINY] = 1, [ATOM_SMALL] = 1, [ATOM_BIG] = 3, [ATOM_HUGE] = 5
+    };
+    return heights[size];
 }
 
 static bool is_running(const struct scene_thread *thread)
@@ -33,7 +41,8 @@ static bool is_running(const struct scene_thread *thread)
 struct style atom_style(const struct scene *scene, struct actor actor)
 {
     const struct scene_thread *thread = scene_thread(scene, actor);
-    const enum hue hue = theme_element_hue(actor.element);
+    const bool stuck = scene_status(scene)->hung && is_running(thread);
+    const enum hue hue = stuck ? HUE_BAD : theme_element_hue(actor.element);
     return is_running(thread) && !thread->asleep ? filled(hue) : bold(hue);
 }
 
@@ -73,9 +82,9 @@ void atom_draw(const struct canvas *canvas, struct point at, const struct scene 
                  brackets[1]);
     const int width = text_width(text), x = at.x - width / 2;
 
-    if (look.size == ATOM_BIG) {
-        const int span = atom_width(scene, ATOM_BIG);
-        const struct rect block = { at.x - span / 2, at.y - 1, span, 3 };
+    if (look.size >= ATOM_BIG) {
+        const int span = atom_width(scene, look.size), height = atom_height(look.size);
+        const struct rect block = { at.x - span / 2, at.y - height / 2, span, height };
         draw_block(canvas, block, style);
         if (thread && thread->asleep)
             canvas_text(canvas, block.x + span - 3, block.y, bold(style.hue), "zz");

@@ -1,5 +1,5 @@
 /* How an atom looks: its element's colour and brackets, solid while its thread can run and
- * hollow while it sleeps. */
+ * hollow while it sleeps; red if it is stuck in a hang. */
 #ifndef TUI_ATOM_H
 #define TUI_ATOM_H
 
@@ -10,6 +10,7 @@ enum atom_size {
     ATOM_TINY,  /* the symbol alone */
     ATOM_SMALL, /* (H1) */
     ATOM_BIG,   /* the same, in a block of three rows */
+    ATOM_HUGE,  /* of five */
 };
 
 struct atom_look {
@@ -19,6 +20,8 @@ struct atom_look {
 
 /* Of the widest atom so far, so that rows and figures keep one pitch. */
 int atom_width(const struct scene *scene, enum atom_size size);
+
+int atom_height(enum atom_size size);
 
 struct style atom_style(const struct scene *scene, struct actor actor);
 

@@ -51,6 +51,17 @@ static int follow(int top, int rows, const struct scene *scene, int line)
     return clamp(top, last - rows, first - 1);
 }
 
+/* With no thread in focus the page stays put, unless that would show no thread at all. */
+static int stay(int top, int rows, const struct scene *scene)
+{
+    for (int line = top + 1; line <= top + rows; line++)
+        if (scene_threads_at(scene, line, NULL, 0))
+            return top;
+    const struct actor oldest = scene_next_thread(scene, (struct actor){ 0 });
+    const struct scene_thread *thread = oldest.number ? scene_thread(scene, oldest) : NULL;
+    return thread && thread->line > 0 ? follow(top, rows, scene, thread->line) : top;
+}
+
 static void draw_gutter(const struct canvas *gutter, const struct scene *scene, int line,
                         const struct scene_thread *focus)
 {
@@ -107,6 +118,8 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
     const struct scene_thread *focus = focus_of(frame, view);
     if (focus && !view->code_held)
         view->code_top = follow(view->code_top, canvas->height, frame->scene, focus->line);
+    else if (!view->code_held)
+        view->code_top = stay(view->code_top, canvas->height, frame->scene);
     view->code_top = clamp(view->code_top, 0, code_rows(frame->source.text) - canvas->height);
 
     const int gutter = clamp(canvas->width - CODE_COLUMNS - 1, CODE_GUTTER, WIDEST_GUTTER);

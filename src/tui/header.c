@@ -15,13 +15,14 @@ static struct state run_state(const struct frame *frame)
     const struct scene_status *status = scene_status(frame->scene);
     if (frame->run.shut_down)
         return (struct state){ "shut down", HUE_MUTED };
+    if (status->hung)
+        return (struct state){ "stuck", HUE_BAD };
     if (frame->playback == PLAYBACK_STEPPING)
         return (struct state){ "stepping", HUE_ACCENT };
     if (frame->playback == PLAYBACK_PAUSED)
         return (struct state){ "paused", HUE_WARNING };
     if (status->at_rest)
-        return status->hung ? (struct state){ "stuck", HUE_BAD }
-                            : (struct state){ "at rest", HUE_ACCENT };
+        return (struct state){ "at rest", HUE_ACCENT };
     return (struct state){ "playing", HUE_GOOD };
 }
 

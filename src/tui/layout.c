@@ -9,6 +9,10 @@ enum {
     LEAST_VERDICT_WIDTH = 26,
     MADE_WIDTH = 17,
     TALL = 34,
+    VERY_TALL = 44,
+    HUGE_ATOMS_WIDTH = 120,
+    LARGEST_HUGE_GROUP = 4,
+    LEAST_STORY_ROWS = 2,
     STORY_ROWS = 5,
     LEAST_ROWS_OF_PANE = 3,
 };
@@ -39,12 +43,38 @@ static void take_made(struct layout *layout, struct rect *rest)
     *rest = others;
 }
 
+/* The reactor's rows, with the largest atoms that keep it to half the height. */
 static int reactor_share(struct layout *layout, const struct scene *scene, struct rect rest)
 {
     const int width = rest.width - 2;
-    layout->big_atoms = rest.width >= REACTOR_WIDTH && rest.height >= TALL - 2 &&
-                        reactor_rows(scene, width, true) <= rest.height / 2 - 2;
-    return reactor_rows(scene, width, layout->big_atoms);
+    enum atom_size size = ATOM_SMALL;
+    if (rest.width >= HUGE_ATOMS_WIDTH && scene_molecule(scene)->size <= LARGEST_HUGE_GROUP)
+        size = ATOM_HUGE;
+    else if (rest.width >= REACTOR_WIDTH)
+        size = ATOM_BIG;
+    while (size > ATOM_SMALL &&
+           (rest.height < TALL - 2 || reactor_rows(scene, width, size) > rest.height / 2 - 2))
+        size--;
+    layout->atom_size = size;
+    return reactor_rows(scene, width, size);
+}
+
+static void stack_verdict_and_story(struct layout *layout, struct rect rest)
+{
+    layout->panes[PANE_VERDICT] = take_top(&rest, clamp(rest.height / 3, 5, 12));
+    layout->panes[PANE_STORY] = rest;
+}
+
+/* The reactor is a stage across the top. */
+static void plan_stage(struct layout *layout, const struct frame *frame, struct rect rest)
+{
+    struct rect stage = rest;
+    take_made(layout, &stage);
+    const int rows = larger(reactor_share(layout, frame->scene, stage), rest.height * 2 / 5);
+    layout->panes[PANE_REACTOR] = take_top(&stage, rows);
+    layout->panes[PANE_MADE].height = take_top(&rest, rows).height;
+    layout->panes[PANE_CODE] = take_left(&rest, larger(CODE_WIDTH, rest.width * 3 / 8));
+    stack_verdict_and_story(layout, rest);
 }
 
 /* The source has a column of its own, at full height. */
@@ -54,25 +84,23 @@ static void plan_columns(struct layout *layout, const struct frame *frame, struc
     layout->panes[PANE_CODE] = take_left(&rest, CODE_WIDTH + clamp(spare / 3, 0, 40));
     take_made(layout, &rest);
     layout->panes[PANE_REACTOR] = take_top(&rest, reactor_share(layout, frame->scene, rest));
-    layout->panes[PANE_VERDICT] = take_top(&rest, clamp(rest.height / 3, 5, 12));
-    layout->panes[PANE_STORY] = rest;
+    stack_verdict_and_story(layout, rest);
 }
 
 static void plan_rows(struct layout *layout, const struct frame *frame, const struct view *view,
                       struct rect rest)
 {
-    const int banners = story_banner_rows(frame, view, rest.width);
+    const int banners = story_banner_rows(frame, view, rest.width - 2);
     const int width = rest.width;
-    layout->open_story = true;
     take_made(layout, &rest);
 
     const int reactor = reactor_share(layout, frame->scene, rest);
-    if (rest.width >= LEAST_REACTOR_WIDTH && rest.height >= reactor + 2 + 2)
+    if (rest.width >= LEAST_REACTOR_WIDTH && rest.height >= reactor + 3 + LEAST_STORY_ROWS)
         layout->panes[PANE_REACTOR] = take_top(&rest, reactor);
 
-    const int rows = rest.height - 2;
-    const int story = larger(clamp(rows * 2 / 5, LEAST_ROWS_OF_PANE, 2 * STORY_ROWS), banners + 1);
-    const int wanted = rows >= 2 * STORY_ROWS ? larger(story, STORY_ROWS) : story;
+    const int rows = rest.height - 3;
+    const int story = larger(clamp(rows * 2 / 5, LEAST_STORY_ROWS, 2 * STORY_ROWS), banners + 1);
+    const int wanted = rows > 2 * STORY_ROWS ? larger(story, STORY_ROWS) : story;
     const int middle = smaller(rows - wanted, larger(code_rows(frame->source.text), 12));
     if (middle >= LEAST_ROWS_OF_PANE) {
         struct rect row = take_top(&rest, middle);
@@ -93,7 +121,10 @@ struct layout layout_plan(const struct frame *frame, const struct view *view, in
 {
     struct layout layout = { 0 };
     const struct rect body = { 0, 1, width, height - 2 };
-    if (width >= CODE_WIDTH + REACTOR_WIDTH - 1 && height >= TALL)
+    const bool wide = width >= CODE_WIDTH + REACTOR_WIDTH - 1;
+    if (wide && height >= VERY_TALL)
+        plan_stage(&layout, frame, body);
+    else if (wide && height >= TALL)
         plan_columns(&layout, frame, body);
     else
         plan_rows(&layout, frame, view, body);

@@ -2,6 +2,7 @@
 #ifndef TUI_LAYOUT_H
 #define TUI_LAYOUT_H
 
+#include "tui/atom.h"
 #include "tui/view.h"
 
 enum { LEAST_COLUMNS = 40, LEAST_ROWS = 10 };
@@ -10,8 +11,7 @@ enum pane { PANE_REACTOR, PANE_MADE, PANE_CODE, PANE_VERDICT, PANE_STORY, PANE_C
 
 struct layout {
     struct rect panes[PANE_COUNT]; /* of no width if dropped */
-    bool big_atoms;
-    bool open_story; /* it has only a top border, to save a row */
+    enum atom_size atom_size;
 };
 
 struct layout layout_plan(const struct frame *frame, const struct view *view, int width,

@@ -2,6 +2,7 @@
 #ifndef TUI_PANES_H
 #define TUI_PANES_H
 
+#include "tui/atom.h"
 #include "tui/view.h"
 
 enum { CODE_COLUMNS = 38, CODE_GUTTER = 9 };
@@ -9,12 +10,15 @@ enum { CODE_COLUMNS = 38, CODE_GUTTER = 9 };
 void header_draw(const struct canvas *canvas, const struct frame *frame);
 void bar_draw(const struct canvas *canvas, const struct frame *frame);
 
-int reactor_rows(const struct scene *scene, int width, bool big);
+int reactor_rows(const struct scene *scene, int width, enum atom_size size);
 void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct view *view,
-                  bool big);
+                  enum atom_size size);
+
+/* Drawn over the reactor's top border. */
+void legend_draw(const struct canvas *canvas, const struct frame *frame);
 
 /* The reactor's lower edge: the shared state that is neither a gate nor the chamber. */
-int shelf_rows(const struct scene *scene, int width, bool big);
+int shelf_rows(const struct scene *scene, int width);
 void shelf_draw(const struct canvas *canvas, const struct scene *scene);
 
 void made_draw(const struct canvas *canvas, const struct scene *scene);

@@ -1,11 +1,10 @@
-/* Locks, conditions, counters and started threads, each in a cell that never moves. */
+/* Locks, conditions, counters and further barriers, each in a cell that never moves. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "tui/panes.h"
 #include "tui/vessel.h"
 
-enum { CELL_WIDTH = 25, NAMES_ASKED = 8 };
+enum { MOST_ROWS = 3, NAMES_ASKED = 8 };
 
 static bool same_family(const struct scene_part *a, const struct scene_part *b)
 {
@@ -31,16 +30,42 @@ static int list_parts(const struct scene *scene, int indexes[MAX_PARTS])
     return count;
 }
 
-static int columns_in(int width)
+/* The columns that a cell needs for its name and its usual contents. */
+static int cell_width(const struct scene *scene, int index)
 {
-    return larger(1, (width - 1) / CELL_WIDTH);
+    static const int contents[] = {
+        [PART_GATE] = 10,      [PART_SEMAPHORE] = 10, [PART_LOCK] = 17,
+        [PART_CONDITION] = 19, [PART_BARRIER] = 22,   [PART_TICKETS] = 3,
+        [PART_INSIDE] = 3,     [PART_QUEUE] = 3,      [PART_COUNTER] = 3,
+    };
+    const struct scene_part *part = scene_part(scene, index);
+    if (part->element == NO_ELEMENT)
+        return text_width(part->name) + contents[part->role] + 1;
+    const int entry = atom_width(scene, ATOM_TINY) + (part->role == PART_BARRIER ? 7 : 4);
+    return text_width(vessel_part_family(part).text) + scene_molecule(scene)->elements * entry + 3;
 }
 
-int shelf_rows(const struct scene *scene, int width, bool big)
+/* A row's cells, and the columns that they leave over. */
+struct row {
+    int count, spare;
+};
+
+static struct row fill_row(const struct scene *scene, const int *indexes, int count, int width)
+{
+    struct row row = { 0, width - 1 };
+    while (row.count < count && (!row.count || cell_width(scene, indexes[row.count]) <= row.spare))
+        row.spare -= cell_width(scene, indexes[row.count++]);
+    return row;
+}
+
+int shelf_rows(const struct scene *scene, int width)
 {
     int indexes[MAX_PARTS];
-    const int cells = list_parts(scene, indexes) + (scene_started(scene, NULL, 0) > 0);
-    return smaller((cells + columns_in(width) - 1) / columns_in(width), big ? 4 : 3);
+    const int count = list_parts(scene, indexes);
+    int rows = 0;
+    for (int done = 0; done < count; rows++)
+        done += fill_row(scene, indexes + done, count - done, width).count;
+    return clamp(rows, 1, MOST_ROWS);
 }
 
 static int draw_value(const struct canvas *cell, int x, const struct scene *scene, int index)
@@ -91,43 +116,33 @@ static void draw_single(const struct canvas *cell, const struct scene *scene, in
     const bool unclear = part->role == PART_BARRIER && !strstr(part->name, "barrier");
     int x = canvas_print(cell, 0, 0, ink(HUE_MUTED), "%s%s%s", condition ? "asleep on " : "",
                          part->name, unclear ? " barrier" : "");
-    if (!condition || !asleep)
+    if (condition)
+        x = canvas_text(cell, x, 0, ink(HUE_MUTED), asleep ? ":" : ": nobody");
+    else
         x = draw_value(cell, x + 1, scene, index);
     if (!asleep)
         return;
-    if (part->role == PART_LOCK)
+    if (!condition)
         x = canvas_text(cell, x + 1, 0, ink(HUE_MUTED), "←");
     atom_names(cell, (struct point){ x + 1, 0 }, scene, sleepers, NAMES_ASKED, asleep);
-}
-
-static void draw_started(const struct canvas *cell, const struct scene *scene)
-{
-    struct actor threads[NAMES_ASKED];
-    const size_t count = scene_started(scene, threads, ARRAY_LEN(threads));
-    int x = canvas_text(cell, 0, 0, ink(HUE_MUTED), "background ");
-    x = atom_names(cell, (struct point){ x, 0 }, scene, threads, ARRAY_LEN(threads), count);
-    const struct scene_thread *only = count == 1 ? scene_thread(scene, threads[0]) : NULL;
-    if (only)
-        canvas_print(cell, x + 1, 0, ink(HUE_PLAIN), only->asleep ? "asleep" : "awake");
 }
 
 void shelf_draw(const struct canvas *canvas, const struct scene *scene)
 {
     int indexes[MAX_PARTS];
-    const int parts = list_parts(scene, indexes), started = scene_started(scene, NULL, 0) > 0;
-    const int cells = started + parts, columns = smaller(columns_in(canvas->width), cells);
-    const int room = columns * canvas->height;
-    for (int i = 0; i < smaller(cells, room); i++) {
-        const int pitch = (canvas->width - 1) / columns;
-        const struct canvas cell = canvas_part(
-            canvas, (struct rect){ 1 + i % columns * pitch, i / columns, pitch - 1, 1 });
-        if (i == room - 1 && cells > room)
-            canvas_print(&cell, 0, 0, ink(HUE_MUTED), "and %d more", cells - i);
-        else if (i < started)
-            draw_started(&cell, scene);
-        else if (scene_part(scene, indexes[i - started])->element != NO_ELEMENT)
-            draw_family(&cell, scene, indexes[i - started]);
-        else
-            draw_single(&cell, scene, indexes[i - started]);
+    const int count = list_parts(scene, indexes);
+    for (int y = 0, done = 0; y < canvas->height && done < count; y++) {
+        const struct row row = fill_row(scene, indexes + done, count - done, canvas->width);
+        for (int i = 0, x = 1; i < row.count; i++, done++) {
+            const int width = cell_width(scene, indexes[done]) + row.spare / row.count;
+            const struct canvas cell = canvas_part(canvas, (struct rect){ x, y, width - 1, 1 });
+            x += width;
+            if (y == canvas->height - 1 && i == row.count - 1 && done + 1 < count)
+                canvas_print(&cell, 0, 0, ink(HUE_MUTED), "+%d more", count - done);
+            else if (scene_part(scene, indexes[done])->element != NO_ELEMENT)
+                draw_family(&cell, scene, indexes[done]);
+            else
+                draw_single(&cell, scene, indexes[done]);
+        }
     }
 }

@@ -42,7 +42,7 @@ static void draw_groups(const struct canvas *canvas, const struct scene *scene)
             break;
     }
     if (!last)
-        canvas_text(canvas, 0, 0, ink(HUE_MUTED), "nothing has bonded yet");
+        canvas_print(canvas, 0, 0, ink(HUE_MUTED), "no %s has begun", scene_words(scene)->group);
     for (int x = 0; first <= last; first++)
         x = 2 + draw_chip(canvas, x, scene_molecule(scene), validator_group(validator, first));
 }
@@ -115,13 +115,17 @@ static int draw_rules(const struct canvas *canvas, int y, const struct validator
     return y + (x > 0);
 }
 
-static struct detail most_detail(const struct canvas *canvas, int y,
-                                 const struct validator *validator)
+/* The rules pack tightly to leave a row for leftovers or overtakes, but give up no finding. */
+static struct detail most_detail(const struct canvas *canvas, int y, const struct scene *scene)
 {
+    const struct validator *validator = scene_validator(scene);
+    bool record = scene_most_overtaken(scene).amount > 0;
+    for (int element = 0; element < MAX_ELEMENTS; element++)
+        record = record || scene_status(scene)->leftover[element];
     const struct canvas ruler = canvas_part(canvas, (struct rect){ 0, 0, canvas->width, 0 });
     struct detail detail = { __builtin_popcount(verdict_broken(validator_verdict(validator))), true,
                              RULE_CELL + 1 };
-    while (draw_rules(&ruler, y, validator, detail) > canvas->height) {
+    while (draw_rules(&ruler, y, validator, detail) + (record && detail.cell) > canvas->height) {
         if (detail.at_length)
             detail.at_length = false;
         else if (detail.cell)
@@ -172,6 +176,6 @@ void verdict_draw(const struct canvas *canvas, const struct scene *scene)
     if (malformed)
         draw_malformed(&inside, y++, scene_molecule(scene), malformed);
     y += gap;
-    y = draw_rules(&inside, y, validator, most_detail(&inside, y, validator));
+    y = draw_rules(&inside, y, validator, most_detail(&inside, y, scene));
     draw_records(&inside, y + gap, scene);
 }

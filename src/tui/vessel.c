@@ -4,6 +4,8 @@
 
 #include "tui/figure.h"
 
+enum { WIDE = 110 };
+
 int vessel_gate(const struct scene *scene, int element)
 {
     static const enum part_role by_preference[] = { PART_GATE, PART_TICKETS, PART_INSIDE,
@@ -35,41 +37,51 @@ struct text_line vessel_part_family(const struct scene_part *part)
     return family;
 }
 
-static int lane_pitch(int elements, bool big)
+static int lane_pitch(int elements, enum atom_size size)
 {
-    if (big)
-        return elements <= 2 ? 4 : 3;
-    return elements <= 2 ? 2 : 1;
+    if (size == ATOM_HUGE)
+        return atom_height(size) + 3;
+    return atom_height(size) + (elements <= (size == ATOM_BIG ? 3 : 2));
 }
 
-int vessel_rows(const struct scene *scene, bool big)
+int vessel_rows(const struct scene *scene, enum atom_size size)
 {
     const int elements = larger(scene_molecule(scene)->elements, 2);
-    return (elements - 1) * lane_pitch(elements, big) + (big ? 3 : 1) + 2;
+    return (elements - 1) * lane_pitch(elements, size) + atom_height(size) + 2;
 }
 
 /* "┤ H ● ○ ├", or "┤ H 12/12 ├". */
-static int gate_width(const struct scene *scene)
+static int gate_width(const struct scene *scene, int width)
 {
     const struct molecule *molecule = scene_molecule(scene);
     int most = 2;
     for (int element = 0; element < molecule->elements; element++)
         most = larger(most, figure_need(molecule, element));
-    return atom_width(scene, ATOM_TINY) + 4 + 2 * smaller(most, 3);
+    return atom_width(scene, ATOM_TINY) + 4 + 2 * smaller(most, width < WIDE ? 3 : 12);
+}
+
+int vessel_dots(const struct scene *scene, int width, const struct scene_part *gate)
+{
+    if ((gate->role != PART_GATE && gate->role != PART_TICKETS) || gate->value < 0)
+        return 0;
+    const int room = gate_width(scene, width) - atom_width(scene, ATOM_TINY) - 4;
+    const int dots = larger(gate->size, figure_need(scene_molecule(scene), gate->element));
+    return dots <= room / 2 ? dots : 0;
 }
 
 struct vessel vessel_plan(const struct canvas *canvas, const struct scene *scene, struct view *view,
-                          bool big)
+                          enum atom_size size)
 {
-    struct vessel vessel = { *canvas, scene, view, .size = big ? ATOM_BIG : ATOM_SMALL };
+    struct vessel vessel = { *canvas, scene, view, .size = size };
     const int elements = scene_molecule(scene)->elements;
-    const int rows = vessel_rows(scene, big), pitch = lane_pitch(elements, big);
+    const int rows = vessel_rows(scene, size), pitch = lane_pitch(elements, size);
+    vessel.captioned = pitch > atom_height(size);
     for (int element = 0; element < elements; element++)
         vessel.lanes[element] = (rows - 1 - (elements - 1) * pitch) / 2 + element * pitch;
 
-    const int gates = gate_width(scene);
+    const int gates = gate_width(scene, canvas->width);
     const int room = canvas->width - 2 - gates - 3 * ARROW_WIDTH;
-    const int chamber = clamp(room / 3, 16, 40) / 2 * 2, product = clamp(room / 3, 14, 44);
+    const int chamber = clamp(room * 3 / 10, 16, 44) / 2 * 2, product = clamp(room / 3, 14, 44);
     vessel.queue = (struct rect){ 1, 0, room - chamber - product + 1, rows };
     vessel.gates = (struct rect){ 1 + vessel.queue.width + ARROW_WIDTH, 0, gates, rows };
     vessel.chamber = (struct rect){ vessel.gates.x + gates + ARROW_WIDTH, 0, chamber, rows };

@@ -14,17 +14,21 @@ struct vessel {
     struct view *view;
     enum atom_size size;
     int lanes[MAX_ELEMENTS]; /* rows */
+    bool captioned;          /* there is a free row under each queue */
     /* All of one height, whose first and last rows hold no lane. */
     struct rect queue, gates, chamber, product;
 };
 
-int vessel_rows(const struct scene *scene, bool big);
+int vessel_rows(const struct scene *scene, enum atom_size size);
 struct vessel vessel_plan(const struct canvas *canvas, const struct scene *scene, struct view *view,
-                          bool big);
+                          enum atom_size size);
 
 /* The part that stands in an element's lane, and the barrier that the chamber is; or NO_PART. */
 int vessel_gate(const struct scene *scene, int element);
 int vessel_barrier(const struct scene *scene);
+
+/* How many dots stand for a gate's places in a vessel this wide; 0 if it shows a number. */
+int vessel_dots(const struct scene *scene, int width, const struct scene_part *gate);
 
 /* "gate" of "gate[H]". */
 struct text_line vessel_part_family(const struct scene_part *part);

@@ -1,4 +1,7 @@
 /* Where each atom stands in the vessel. Only as many are asked for as can be shown. */
+#include <inttypes.h>
+
+#include "base/duration.h"
 #include "tui/figure.h"
 #include "tui/vessel.h"
 
@@ -22,13 +25,44 @@ static int count_width(size_t count)
     return snprintf(NULL, 0, "+%zu ", count);
 }
 
+/* "2.4s", or "31s 5×" for an atom that has been overtaken. Nothing for one that has just come. */
+static struct text_line caption(const struct vessel *vessel, struct actor actor)
+{
+    const struct scene_service service = scene_service(vessel->scene, actor);
+    const double seconds = (double)service.waited / SECOND;
+    struct text_line line = { "" };
+    if (!vessel->captioned || (seconds < 0.05 && !service.overtaken))
+        return line;
+    const int used = snprintf(line.text, sizeof line.text, "%.*fs", seconds < 9.95, seconds);
+    if (service.overtaken)
+        snprintf(line.text + used, sizeof line.text - (size_t)used, " %" PRIu64 "×",
+                 service.overtaken);
+    return line;
+}
+
+static void draw_caption(const struct vessel *vessel, struct actor actor, struct point at)
+{
+    const struct text_line line = caption(vessel, actor);
+    canvas_text(&vessel->canvas, at.x - text_width(line.text) / 2,
+                at.y + atom_height(vessel->size) / 2 + 1,
+                scene_service(vessel->scene, actor).overtaken ? bold(HUE_WARNING) : ink(HUE_MUTED),
+                line.text);
+}
+
 /* The oldest stands at the gate, and those that do not fit are a count at the back. */
 static void draw_queue(const struct vessel *vessel, int element)
 {
     struct actor actors[MOST_IN_ROW];
     const size_t total = scene_atoms(vessel->scene, element, PLACE_WAITING, actors, MOST_IN_ROW);
+    if (!total)
+        return;
     const struct rect area = vessel->queue;
-    const int width = atom_width(vessel->scene, vessel->size), y = vessel->lanes[element];
+    const int y = vessel->lanes[element];
+
+    /* The oldest has waited longest and been overtaken most, so its caption is the widest. */
+    const int gap = vessel->captioned && scene_service(vessel->scene, actors[0]).overtaken;
+    const int width = larger(atom_width(vessel->scene, vessel->size),
+                             text_width(caption(vessel, actors[0]).text) + gap);
     int shown = smaller((int)total, MOST_IN_ROW);
     if (shown * (width + 1) - 1 > area.width || total > MOST_IN_ROW)
         shown = clamp((area.width + 1 - count_width(total)) / (width + 1), 0, shown);
@@ -38,9 +72,11 @@ static void draw_queue(const struct vessel *vessel, int element)
     if (hidden)
         canvas_print(&vessel->canvas, end - shown * (width + 1) - count_width(hidden), y,
                      bold(theme_element_hue(element)), "+%zu", hidden);
-    for (int i = shown - 1; i >= 0; i--)
-        glide(vessel, actors[i], (struct point){ end - (i + 1) * (width + 1) + width / 2, y },
-              (struct point){ area.x + width / 2, y }, vessel->size);
+    for (int i = shown - 1; i >= 0; i--) {
+        const struct point at = { end - (i + 1) * (width + 1) + width / 2, y };
+        draw_caption(vessel, actors[i], at);
+        glide(vessel, actors[i], at, (struct point){ area.x + width / 2, y }, vessel->size);
+    }
 }
 
 /* Evenly spaced places in a row, for the largest atoms of which enough fit. */
@@ -95,7 +131,10 @@ static void draw_admitted(const struct vessel *vessel, int element)
     const size_t admitted =
         scene_atoms(vessel->scene, element, PLACE_ADMITTED, actors, MOST_IN_ROW);
     const size_t total = add_bonded_sleepers(vessel, element, actors, admitted);
-    const int places = larger((int)total, figure_need(scene_molecule(vessel->scene), element));
+    const struct molecule *molecule = scene_molecule(vessel->scene);
+    /* With several allowed groups, no place belongs to one element. */
+    const int places =
+        larger((int)total, molecule->compositions == 1 ? figure_need(molecule, element) : 0);
     const struct rect area = { vessel->chamber.x + 1, 0, vessel->chamber.width - 2,
                                vessel->chamber.height };
     const struct row row = plan_row(vessel, area, places, vessel->size);
@@ -136,9 +175,8 @@ static void draw_figure(const struct vessel *vessel, const struct group *group)
                                vessel->product.height - 2 };
     struct figure figure;
     enum atom_size size = vessel->size;
-    while (
-        !figure_plan(&figure, scene_molecule(vessel->scene), group, area,
-                     (struct point){ atom_width(vessel->scene, size), size == ATOM_BIG ? 3 : 1 })) {
+    while (!figure_plan(&figure, scene_molecule(vessel->scene), group, area,
+                        (struct point){ atom_width(vessel->scene, size), atom_height(size) })) {
         if (size-- == ATOM_TINY) {
             draw_tallies(vessel, group);
             return;
@@ -167,34 +205,48 @@ static void draw_figure(const struct vessel *vessel, const struct group *group)
     }
 }
 
-/* Threads of earlier groups that are still bonding, or failing that have yet to return. */
-static void draw_stragglers(const struct vessel *vessel, uint64_t group)
+/* Threads of earlier groups that are still bonding, or have yet to return. False if none. */
+static bool draw_stragglers(const struct vessel *vessel, uint64_t group, enum place place)
 {
-    for (enum place place = PLACE_BONDING; place <= PLACE_BONDED; place++) {
-        struct actor late[MAX_ELEMENTS * MOST_IN_ROW];
-        size_t given = 0, total = 0;
-        for (int element = 0; element < scene_molecule(vessel->scene)->elements; element++) {
-            struct actor actors[MOST_IN_ROW];
-            const size_t count = scene_atoms(vessel->scene, element, place, actors, MOST_IN_ROW);
-            total += count;
-            for (size_t i = 0; i < count && i < MOST_IN_ROW; i++) {
-                const struct scene_thread *thread = scene_thread(vessel->scene, actors[i]);
-                if (thread && thread->group != group)
-                    late[given++] = actors[i];
-                else
-                    total--;
-            }
+    struct actor late[MAX_ELEMENTS * MOST_IN_ROW];
+    size_t given = 0, total = 0;
+    for (int element = 0; element < scene_molecule(vessel->scene)->elements; element++) {
+        struct actor actors[MOST_IN_ROW];
+        const size_t count = scene_atoms(vessel->scene, element, place, actors, MOST_IN_ROW);
+        total += count;
+        for (size_t i = 0; i < count && i < MOST_IN_ROW; i++) {
+            const struct scene_thread *thread = scene_thread(vessel->scene, actors[i]);
+            if (thread && thread->group != group)
+                late[given++] = actors[i];
+            else
+                total--;
         }
-        if (!total)
-            continue;
-        const bool overlap = place == PLACE_BONDING;
-        const struct canvas part = canvas_part(&vessel->canvas, vessel->product);
-        const int x =
-            canvas_text(&part, 0, part.height - 1, overlap ? bold(HUE_BAD) : ink(HUE_MUTED),
-                        overlap ? "overlaps " : "leaving ");
-        atom_names(&part, (struct point){ x, part.height - 1 }, vessel->scene, late, given, total);
-        return;
     }
+    if (!total)
+        return false;
+    const bool overlap = place == PLACE_BONDING;
+    const struct canvas part = canvas_part(&vessel->canvas, vessel->product);
+    const int x = canvas_text(&part, 0, part.height - 1, overlap ? bold(HUE_BAD) : ink(HUE_MUTED),
+                              overlap ? "overlaps " : "leaving ");
+    atom_names(&part, (struct point){ x, part.height - 1 }, vessel->scene, late, given, total);
+    return true;
+}
+
+/* The leader's action, once the latest group is whole. False if there is nothing to say. */
+static bool draw_leader(const struct vessel *vessel, const struct group *group)
+{
+    const struct scene *scene = vessel->scene;
+    if (!validator_config(scene_validator(scene))->has_leader || !group ||
+        group->count < scene_molecule(scene)->size)
+        return false;
+    const struct canvas part = canvas_part(&vessel->canvas, vessel->product);
+    struct text_line line;
+    snprintf(line.text, sizeof line.text, " %s ", scene_leading(scene).text);
+    if (scene_status(scene)->led == group->number)
+        canvas_centre(&part, part.height - 1, filled(HUE_GOOD), line.text);
+    else
+        canvas_centre(&part, part.height - 1, ink(HUE_MUTED), "awaits its leader");
+    return true;
 }
 
 void vessel_draw_atoms(const struct vessel *vessel)
@@ -202,10 +254,12 @@ void vessel_draw_atoms(const struct vessel *vessel)
     const struct validator *validator = scene_validator(vessel->scene);
     const uint64_t latest = validator_group_count(validator);
     const int elements = scene_molecule(vessel->scene)->elements;
-    draw_stragglers(vessel, latest);
+    const struct group *group = latest ? validator_group(validator, latest) : NULL;
+    if (!draw_stragglers(vessel, latest, PLACE_BONDING) && !draw_leader(vessel, group))
+        draw_stragglers(vessel, latest, PLACE_BONDED);
     for (int element = 0; element < elements; element++) {
         draw_admitted(vessel, element);
         draw_queue(vessel, element);
     }
-    draw_figure(vessel, latest ? validator_group(validator, latest) : NULL);
+    draw_figure(vessel, group);
 }

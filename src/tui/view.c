@@ -21,11 +21,6 @@ struct frame frame_of(const struct session *session, enum playback playback, dou
     return frame;
 }
 
-static bool is_open(const struct layout *layout, int pane)
-{
-    return pane == PANE_STORY && layout->open_story;
-}
-
 /* The glyph that joins every border that meets at a point. */
 static const char *junction(const struct layout *layout, int x, int y)
 {
@@ -36,7 +31,7 @@ static const char *junction(const struct layout *layout, int x, int y)
     for (int pane = 0; pane < PANE_COUNT; pane++) {
         const struct rect rect = layout->panes[pane];
         const int right = rect.x + rect.width - 1;
-        const int bottom = is_open(layout, pane) ? rect.y : rect.y + rect.height - 1;
+        const int bottom = rect.y + rect.height - 1;
         if (x < rect.x || x > right || y < rect.y || y > bottom)
             continue;
         if (x == rect.x || x == right)
@@ -49,16 +44,11 @@ static const char *junction(const struct layout *layout, int x, int y)
 
 static void draw_borders(const struct canvas *canvas, const struct layout *layout)
 {
-    struct rect outlines[PANE_COUNT];
+    for (int pane = 0; pane < PANE_COUNT; pane++)
+        if (layout->panes[pane].width)
+            canvas_box(canvas, layout->panes[pane], ink(HUE_MUTED));
     for (int pane = 0; pane < PANE_COUNT; pane++) {
-        outlines[pane] = layout->panes[pane];
-        if (is_open(layout, pane))
-            outlines[pane].height = 1;
-        if (outlines[pane].width)
-            canvas_box(canvas, outlines[pane], ink(HUE_MUTED));
-    }
-    for (int pane = 0; pane < PANE_COUNT; pane++) {
-        const struct rect rect = outlines[pane];
+        const struct rect rect = layout->panes[pane];
         for (int corner = 0; corner < 4 && rect.width; corner++) {
             const int x = rect.x + corner % 2 * (rect.width - 1);
             const int y = rect.y + corner / 2 * (rect.height - 1);
@@ -75,8 +65,12 @@ static void draw_title(const struct canvas *edge, const struct frame *frame, enu
         [PANE_VERDICT] = "Validator",
         [PANE_STORY] = "What happened",
     };
-    canvas_print(edge, 0, 0, bold(HUE_PLAIN), " %s ",
-                 pane == PANE_CODE ? frame->source.file : titles[pane]);
+    const int x = 1 + canvas_print(edge, 0, 0, bold(HUE_PLAIN), " %s ",
+                                   pane == PANE_CODE ? frame->source.file : titles[pane]);
+    if (pane == PANE_REACTOR) {
+        const struct canvas rest = canvas_part(edge, (struct rect){ x, 0, edge->width - x, 1 });
+        legend_draw(&rest, frame);
+    }
     if (pane != PANE_VERDICT)
         return;
     char made[32];
@@ -90,14 +84,11 @@ static void draw_pane(const struct canvas *canvas, const struct frame *frame, st
 {
     const struct canvas whole = canvas_part(canvas, layout->panes[pane]);
     const struct canvas edge = canvas_inset(&whole, 2, 0);
-    const struct canvas inside =
-        is_open(layout, (int)pane)
-            ? canvas_part(&whole, (struct rect){ 0, 1, whole.width, whole.height })
-            : canvas_inset(&whole, 1, 1);
+    const struct canvas inside = canvas_inset(&whole, 1, 1);
     draw_title(&edge, frame, pane);
     switch (pane) {
     case PANE_REACTOR:
-        reactor_draw(&inside, frame, view, layout->big_atoms);
+        reactor_draw(&inside, frame, view, layout->atom_size);
         break;
     case PANE_MADE:
         made_draw(&inside, frame->scene);
