@@ -1,0 +1,49 @@
+/* Each call is written as a producer that never returns, so one atom bonds again and again. */
+/* expect: fail; broken: once; ok: race; from: 1 */
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdlib.h>
+
+void releaseHydrogen(void);
+void releaseOxygen(void);
+
+typedef struct {
+    sem_t h, done;
+    pthread_mutex_t lock;
+} H2O;
+
+H2O *h2oCreate()
+{
+    H2O *obj = (H2O *)malloc(sizeof(H2O));
+    sem_init(&obj->h, 0, 2);
+    sem_init(&obj->done, 0, 0);
+    pthread_mutex_init(&obj->lock, NULL);
+    return obj;
+}
+
+void hydrogen(H2O *obj)
+{
+    while (1) {
+        sem_wait(&obj->h);
+        releaseHydrogen();
+        sem_post(&obj->done);
+    }
+}
+
+void oxygen(H2O *obj)
+{
+    while (1) {
+        pthread_mutex_lock(&obj->lock);
+        sem_wait(&obj->done);
+        sem_wait(&obj->done);
+        releaseOxygen();
+        sem_post(&obj->h);
+        sem_post(&obj->h);
+        pthread_mutex_unlock(&obj->lock);
+    }
+}
+
+void h2oFree(H2O *obj)
+{
+    free(obj);
+}

@@ -1,0 +1,33 @@
+/* The type and the declarations are in a header beside the file. */
+/* expect: pass */
+#include "water.h"
+
+H2O *h2oCreate()
+{
+    H2O *obj = (H2O *)malloc(sizeof(H2O));
+    sem_init(&obj->h, 0, HYDROGENS);
+    sem_init(&obj->o, 0, 1);
+    pthread_barrier_init(&obj->barrier, NULL, 3);
+    return obj;
+}
+
+void hydrogen(H2O *obj)
+{
+    sem_wait(&obj->h);
+    pthread_barrier_wait(&obj->barrier);
+    releaseHydrogen();
+    sem_post(&obj->h);
+}
+
+void oxygen(H2O *obj)
+{
+    sem_wait(&obj->o);
+    pthread_barrier_wait(&obj->barrier);
+    releaseOxygen();
+    sem_post(&obj->o);
+}
+
+void h2oFree(H2O *obj)
+{
+    free(obj);
+}
