@@ -150,8 +150,8 @@ static void explain_progress(const struct case_file *file)
         CAUSE(file, "The run hangs: %s bonded and never returned", who.text);
     } else {
         const struct phrase waiting = unspent(file->molecule, file->before);
-        BRIEF(file, "%s stuck", waiting.text);
         const uint64_t full = file->before->groups;
+        BRIEF(file, "#%" PRIu64 " is never made", full + 1);
         if (full)
             CAUSE(file,
                   "The run hangs: %s remain after %s %" PRIu64

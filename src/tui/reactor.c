@@ -151,8 +151,11 @@ static void draw_queue_headings(const struct vessel *vessel, const struct canvas
 {
     const struct molecule *molecule = scene_molecule(vessel->scene);
     const struct canvas queue = canvas_part(&vessel->canvas, vessel->queue);
-    const bool hung = scene_status(vessel->scene)->hung;
-    const char *title = hung ? " all stuck " : "waiting";
+    size_t waiting = 0;
+    for (int element = 0; element < molecule->elements; element++)
+        waiting += scene_atoms(vessel->scene, element, PLACE_WAITING, NULL, 0);
+    const bool hung = waiting && scene_status(vessel->scene)->hung;
+    const char *title = hung ? " stuck " : "waiting";
     canvas_text(headings, vessel->queue.x + queue.width - text_width(title), 0,
                 hung ? filled(HUE_BAD) : ink(HUE_MUTED), title);
 

@@ -31,14 +31,20 @@ static void advance(struct app *app)
         app_say(app, HUE_BAD, "%s", error.text);
 }
 
-/* A flood of keys still leaves time to draw. True if some may be left. */
+/* A flood of keys still leaves time to draw. True if some may be left. A key may set a free
+ * run going, which sends no news until it is asked for a step, so the last is followed by one. */
 static bool read_keys(struct app *app)
 {
+    bool any = false;
     const int64_t deadline = real_clock() + FRAME_TIME;
     while (!app->quit && real_clock() < deadline) {
         const int key = terminal_key();
-        if (key == KEY_NONE)
+        if (key == KEY_NONE) {
+            if (any && player_descriptor(&app->player) >= 0)
+                advance(app);
             return false;
+        }
+        any = true;
         if (key != SPECIAL(KEY_RESIZE))
             app_key(app, key);
     }

@@ -50,13 +50,26 @@ int vessel_rows(const struct scene *scene, enum atom_size size)
     return (elements - 1) * lane_pitch(elements, size) + atom_height(size) + 2;
 }
 
-/* "┤ H ● ○ ├", or "┤ H 12/12 ├". */
-static int gate_width(const struct scene *scene, int width)
+static int fullest_lane(const struct molecule *molecule)
 {
-    const struct molecule *molecule = scene_molecule(scene);
     int most = 2;
     for (int element = 0; element < molecule->elements; element++)
         most = larger(most, figure_need(molecule, element));
+    return most;
+}
+
+/* Wide enough for a full lane of names such as "(P12)", if that leaves the others their room. */
+static int chamber_width(const struct scene *scene, int room)
+{
+    const int named = fullest_lane(scene_molecule(scene)) * (atom_width(scene, ATOM_TINY) + 4) + 2;
+    const int usual = clamp(room * 3 / 10, 16, 44);
+    return (named <= room * 9 / 20 ? larger(named + 1, usual) : usual) / 2 * 2;
+}
+
+/* "┤ H ● ○ ├", or "┤ H 12/12 ├". */
+static int gate_width(const struct scene *scene, int width)
+{
+    const int most = fullest_lane(scene_molecule(scene));
     return atom_width(scene, ATOM_TINY) + 4 + 2 * smaller(most, width < WIDE ? 3 : 12);
 }
 
@@ -81,7 +94,7 @@ struct vessel vessel_plan(const struct canvas *canvas, const struct scene *scene
 
     const int gates = gate_width(scene, canvas->width);
     const int room = canvas->width - 2 - gates - 3 * ARROW_WIDTH;
-    const int chamber = clamp(room * 3 / 10, 16, 44) / 2 * 2, product = clamp(room / 3, 14, 44);
+    const int chamber = chamber_width(scene, room), product = clamp(room / 3, 14, 44);
     vessel.queue = (struct rect){ 1, 0, room - chamber - product + 1, rows };
     vessel.gates = (struct rect){ 1 + vessel.queue.width + ARROW_WIDTH, 0, gates, rows };
     vessel.chamber = (struct rect){ vessel.gates.x + gates + ARROW_WIDTH, 0, chamber, rows };

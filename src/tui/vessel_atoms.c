@@ -142,16 +142,17 @@ static void draw_admitted(const struct vessel *vessel, int element)
         draw_tally(vessel, area, element, total, bold(theme_element_hue(element)));
         return;
     }
+    const struct style bonded = scene_status(vessel->scene)->hung ? bold(HUE_BAD) : ink(HUE_MUTED);
     for (int i = places - 1; i >= 0; i--) {
         const struct point at = { row.first + i * row.pitch, vessel->lanes[element] };
         if ((size_t)i < admitted) {
             glide(vessel, actors[i], at, at, row.size);
         } else if ((size_t)i < total && row.size != ATOM_TINY) {
             const struct actor_name name = actor_name(scene_molecule(vessel->scene), actors[i]);
-            canvas_print(&vessel->canvas, at.x - (text_width(name.text) + 1) / 2, at.y,
-                         ink(HUE_MUTED), "%s✓", name.text);
+            canvas_print(&vessel->canvas, at.x - (text_width(name.text) + 1) / 2, at.y, bonded,
+                         "%s✓", name.text);
         } else if ((size_t)i < total) {
-            canvas_text(&vessel->canvas, at.x, at.y, ink(HUE_MUTED), "✓");
+            canvas_text(&vessel->canvas, at.x, at.y, bonded, "✓");
         } else {
             atom_draw_place(&vessel->canvas, at, element, row.size);
         }

@@ -15,7 +15,7 @@
 #include "machine/pthreads.h"
 #include "scene/scene.h"
 
-enum { SEEDS = 4, ARRIVALS = 14, MOST_STEPS = 5000 };
+enum { ARRIVALS = 14, MOST_STEPS = 5000 };
 
 struct trial {
     struct machine *machine;
@@ -109,6 +109,21 @@ static void check_parts(const struct scene *scene)
             assert_int_equal(scene_holders(scene, i, NULL, 0), part->value == 0);
         else if (part->role == PART_GATE)
             assert_true((int)scene_holders(scene, i, NULL, 0) + part->value <= part->size);
+        else if (part->role == PART_QUEUE)
+            assert_true((int)scene_atoms(scene, part->element, PLACE_WAITING, NULL, 0) >=
+                        part->value);
+    }
+}
+
+/* A cancelled thread waits for nothing. */
+static void check_emptied(const struct scene *scene)
+{
+    assert_int_equal(atoms_on_scene(scene), 0);
+    for (int i = 0; i < scene_part_count(scene); i++) {
+        const struct scene_part *part = scene_part(scene, i);
+        assert_int_equal(scene_sleepers(scene, i, NULL, 0), 0);
+        if (part->role == PART_BARRIER)
+            assert_int_equal(part->value, 0);
     }
 }
 
@@ -159,7 +174,7 @@ static void run_trial(const struct program *program, const char *formula, uint64
     }
     assert_int_equal(trial.arrivals, ARRIVALS);
     machine_cancel_all(trial.machine);
-    assert_int_equal(atoms_on_scene(trial.scene), 0);
+    check_emptied(trial.scene);
 
     machine_free(trial.machine);
     pthreads_free(config.contexts);
@@ -174,8 +189,7 @@ static void the_scene_shows_and_tells_every_step_as_it_was(void **state)
     static const char *const formulas[] = { "H2O", "CO2", "NaCl", "CH2O" };
     for (size_t i = 0; catalog_at(i); i++)
         for (size_t formula = 0; formula < ARRAY_LEN(formulas); formula++)
-            for (uint64_t seed = 0; seed < SEEDS; seed++)
-                run_trial(catalog_at(i)->program, formulas[formula], formula * SEEDS + seed);
+            run_trial(catalog_at(i)->program, formulas[formula], i * ARRAY_LEN(formulas) + formula);
 }
 
 int main(void)

@@ -1,0 +1,159 @@
+/* The reactor tells the truth for each kind of design, group and run. */
+#include "support/terminal.h"
+
+#define PAUSED(state, ...) LAUNCH(state, __VA_ARGS__, "--paused", "--speed", "64")
+
+/* Press the keys, see every pattern in turn, and quit. */
+static void assert_shows(struct terminal *terminal, const char *keys, const char *const *patterns)
+{
+    terminal_await(terminal, "paused");
+    terminal_press(terminal, keys);
+    for (; *patterns; patterns++)
+        terminal_await(terminal, *patterns);
+    terminal_quit(terminal);
+}
+
+static void a_monitor_shows_its_counters_and_sleepers(void **state)
+{
+    assert_shows(PAUSED(state, "--strategy", "monitor", "--arrivals", "HHH"), "End",
+                 LIST("lock free +asleep on news: H1 H2.* waiting H:3 O:0 +bonding 0",
+                      "\\(H3\\) \\(H2\\) \\(H1\\) ─▶ ┤ H ○ ○", "free ticket"));
+}
+
+static void a_lock_names_its_holder(void **state)
+{
+    assert_shows(PAUSED(state, "--strategy", "eager", "--arrivals", "H"), "Right Right",
+                 LIST("lock held by H1", "┤ H 1/2 ├ ─▶ │ +\\(H1\\)"));
+}
+
+static void a_baton_issues_permits_that_nobody_held(void **state)
+{
+    struct terminal *terminal = PAUSED(state, "baton");
+
+    terminal_await(terminal, "paused");
+    terminal_repeat(terminal, "Right", 12);
+    terminal_await(terminal, "O1 issues an H permit and wakes H2");
+    assert_no_match(terminal->screen, "gives back");
+    terminal_quit(terminal);
+}
+
+static void the_worker_takes_atoms_off_the_queue(void **state)
+{
+    struct terminal *terminal = PAUSED(state, "--strategy", "worker", "--arrivals", "HHHO");
+
+    terminal_await(terminal, "paused");
+    terminal_press(terminal, "n n n");
+    terminal_await(terminal, "H3 +H2 +H1 +─▶ ┤ H 3 .*\n(.*\n){2}.*T1 asleep");
+    terminal_press(terminal, "n");
+    terminal_await(terminal, "H3 is a leftover");
+    terminal_repeat(terminal, "Left", 9);
+    terminal_await(terminal, "H3 +─▶ ┤ H 1 +├ ─▶ │ +H1 +H2");
+    terminal_await(terminal, "lock held by T1");
+    terminal_quit(terminal);
+}
+
+static void fifo_tells_each_atom_its_place(void **state)
+{
+    assert_shows(PAUSED(state, "--strategy", "fifo", "--arrivals", "HHH"), "End",
+                 LIST("H3 waits .*number 3 in the H queue", "┤ H 3 "));
+}
+
+static void an_overlap_names_the_slow_atoms(void **state)
+{
+    struct terminal *terminal = PAUSED(state, "overlap");
+
+    terminal_await(terminal, "paused");
+    terminal_press(terminal, "End");
+    terminal_await(terminal, "made 2");
+    terminal_repeat(terminal, "Left", 6);
+    terminal_await(terminal, "╯ +overlaps H1");
+    terminal_quit(terminal);
+}
+
+static void a_hang_says_who_is_stuck_where(void **state)
+{
+    assert_shows(PAUSED(state, "lost-wakeup"), "End",
+                 LIST("H4 is stuck on \"room\"", "lost-wakeup +stuck", "asleep on room: H4",
+                      "2 H \\+ 1 O remain after molecule 1"));
+}
+
+static void glucose_fits_the_projector(void **state)
+{
+    assert_shows(PAUSED(state, "--molecule", "C6H12O6", "--arrivals", "CCCCCCHHHHHHHHHHHHHOOO"),
+                 "End", LIST("barrier 21/24", "\\[H13\\] ─▶ ┤ H 0/12", "┤ O 3/6", "^╰(─)+╯$"));
+}
+
+static void the_river_crossing_has_its_words_and_its_leader(void **state)
+{
+    assert_shows(PAUSED(state, "river-crossing"), "End",
+                 LIST("crossing 2 ✓", "╯ +H5 rows", "H hacker +S serf", "H₄ or S₄ or H₂S₂"));
+}
+
+static void a_starved_atom_shows_its_wait_and_overtakes(void **state)
+{
+    assert_shows(PAUSED(state, "starvation"), "End", LIST("\\(H3\\) +─▶ .*\n.* 2[0-9]s 18× "));
+}
+
+static void shutdown_leaves_nobody_at_the_barrier(void **state)
+{
+    struct terminal *terminal = PAUSED(state, "--arrivals", "HHO", "--repeat", "forever");
+
+    terminal_await(terminal, "paused");
+    terminal_press(terminal, "n");
+    terminal_await(terminal, "barrier 1/3");
+    terminal_press(terminal, "x");
+    terminal_await(terminal, "Every thread is joined");
+    terminal_await(terminal, "barrier 0/3(.|\n)*┤ H off(.|\n)*cancelled: 1 H");
+    assert_no_match(terminal->screen, "nobody is left over");
+    terminal_quit(terminal);
+}
+
+static void fifo_turns_its_queue_away(void **state)
+{
+    assert_shows(PAUSED(state, "--strategy", "fifo", "--arrivals", "HHO", "--repeat", "forever"),
+                 "n n x", LIST("is turned away without bonding", "cancelled: 2 H"));
+}
+
+static void a_long_queue_is_a_count(void **state)
+{
+    assert_shows(PAUSED(state, "--strategy", "monitor", "--arrivals", "H", "--repeat", "200"),
+                 "End", LIST("\\+19[0-9] .*\\(H1\\)", "waiting H:200 O:0"));
+}
+
+static void a_paused_free_run_starts_when_played(void **state)
+{
+    assert_shows(PAUSED(state, "--free", "--strategy", "monitor", "--arrivals", "HHHO"), "Space",
+                 LIST("is a leftover", "made 1", "waiting H:1 O:0"));
+}
+
+static void a_large_screen_gives_the_reactor_the_stage(void **state)
+{
+    const struct launch launch = { .arguments = LIST("--arrivals", "HHO", "--paused"),
+                                   .columns = 160,
+                                   .rows = 48 };
+    assert_shows(terminal_launch(state, launch), "End",
+                 LIST("^╭─ Reactor.*Finished.*\n(│.*\n){18,}├─ barrier.c", "molecule 1 ✓"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TERMINAL_TEST(a_monitor_shows_its_counters_and_sleepers),
+        TERMINAL_TEST(a_lock_names_its_holder),
+        TERMINAL_TEST(a_baton_issues_permits_that_nobody_held),
+        TERMINAL_TEST(the_worker_takes_atoms_off_the_queue),
+        TERMINAL_TEST(fifo_tells_each_atom_its_place),
+        TERMINAL_TEST(an_overlap_names_the_slow_atoms),
+        TERMINAL_TEST(a_hang_says_who_is_stuck_where),
+        TERMINAL_TEST(glucose_fits_the_projector),
+        TERMINAL_TEST(the_river_crossing_has_its_words_and_its_leader),
+        TERMINAL_TEST(a_starved_atom_shows_its_wait_and_overtakes),
+        TERMINAL_TEST(shutdown_leaves_nobody_at_the_barrier),
+        TERMINAL_TEST(fifo_turns_its_queue_away),
+        TERMINAL_TEST(a_long_queue_is_a_count),
+        TERMINAL_TEST(a_paused_free_run_starts_when_played),
+        TERMINAL_TEST(a_large_screen_gives_the_reactor_the_stage),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
