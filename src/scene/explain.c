@@ -141,7 +141,7 @@ static struct scene_text condition_facts(const struct scene *scene, const struct
 
 static struct scene_text place_in_queue(const struct scene *scene, const struct seat *seat)
 {
-    const int element = seat->thread.actor.element;
+    const int element = (int)seat->thread.actor.element;
     const struct seat *front = seat_linked(scene, scene->queues[element].first);
     return phrase(": it is number %" PRIu64 " in the %s queue", seat->ticket - front->ticket + 1,
                   scene_molecule(scene)->symbol[element]);

@@ -10,7 +10,8 @@ enum { MOST_IN_ROW = MAX_GROUP_SIZE };
 static struct atom_look look_of(const struct vessel *vessel, struct actor actor,
                                 enum atom_size size)
 {
-    return (struct atom_look){ size, .picked = actor_same(actor, vessel->view->picked) };
+    return (struct atom_look){ size, .picked = actor_same(actor, vessel->view->picked) &&
+                                               scene_thread(vessel->scene, actor) };
 }
 
 static void glide(const struct vessel *vessel, struct actor actor, struct point target,
