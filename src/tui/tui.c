@@ -62,14 +62,16 @@ static void draw(struct app *app, const struct theme *theme)
 }
 
 /* Sleep until a key, or until there is something new to show, but at least to the end of the
- * frame. False if the program must end. */
-static bool rest(struct app *app, const struct terminal *terminal, int64_t frame_began)
+ * frame, however fast a free run sends news. False if the program must end. */
+static bool rest(struct app *app, const struct terminal *terminal, int64_t frame_began,
+                 bool stepped)
 {
     const int64_t now = real_clock();
     const int64_t to_frame = frame_began + FRAME_TIME > now ? frame_began + FRAME_TIME - now : 0;
     int64_t delay = is_held(app) ? NEVER : player_delay(&app->player);
     int descriptor = is_held(app) ? -1 : player_descriptor(&app->player);
-    if (app->view.motion.moving || (delay != NEVER && delay < to_frame)) {
+    if (app->view.motion.moving || (stepped && descriptor >= 0) ||
+        (delay != NEVER && delay < to_frame)) {
         delay = to_frame;
         descriptor = -1;
     }
@@ -96,12 +98,14 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
 
     for (bool alive = true; alive;) {
         const int64_t frame_began = real_clock();
+        const uint64_t shown = app.view.step;
         advance(&app);
         const bool more_keys = read_keys(&app);
         if (app.quit)
             break;
         draw(&app, &theme);
-        alive = more_keys ? terminal_wait(&terminal, -1, 0) : rest(&app, &terminal, frame_began);
+        alive = more_keys ? terminal_wait(&terminal, -1, 0)
+                          : rest(&app, &terminal, frame_began, app.view.step != shown);
     }
     panel_close(&app.panel);
     terminal_close(&terminal);
