@@ -1,0 +1,176 @@
+#include "explore/movers.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "machine/primitives.h"
+
+/* Neighbouring bytes share a record, which can only cost a reduction. */
+enum { GRAIN = 4 };
+
+/* A place is an address that means the same in every search: one in a slot is its offset there,
+ * tagged as the set-up's or as any other thread's. */
+#define IN_SET_UP ((uint64_t)1 << 62)
+#define IN_THREAD ((uint64_t)1 << 63)
+
+struct usage {
+    uint32_t unguarded; /* the locks that some access did not hold */
+    bool written, shared;
+    bool primitive, probed;
+};
+
+struct observer {
+    struct movers *movers;
+    const struct slots *slots;
+    const struct thread *thread;
+};
+
+static uint64_t place_of(const struct slots *slots, const void *address)
+{
+    const int seat = slots_owner(slots, (uintptr_t)address);
+    if (seat < 0)
+        return (uintptr_t)address;
+    return ((uintptr_t)address - (uintptr_t)slots->base) % slots->stride |
+           (seat == 0 ? IN_SET_UP : IN_THREAD);
+}
+
+static struct usage *usage_of(struct movers *movers, uint64_t place)
+{
+    const uint64_t grain = place / GRAIN, mixed = grain * 0x9e3779b97f4a7c15U;
+    const uint32_t number = table_number(&movers->places, (struct key){ mixed >> 32, grain });
+    movers->usages =
+        memory_reserve(movers->usages, &movers->capacity, number + 1U, sizeof *movers->usages);
+    return &movers->usages[number];
+}
+
+static uint32_t locks_held(const struct observer *observer)
+{
+    const struct movers *movers = observer->movers;
+    uint32_t held = 0;
+    for (int i = 0; i < movers->lock_count && !movers->distrusts_locks; i++) {
+        const uint64_t place = movers->locks[i];
+        const uintptr_t address = (uintptr_t)(
+            place & IN_SET_UP ? (uintptr_t)observer->slots->base + (place & ~IN_SET_UP) : place);
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        if (((const struct soft_mutex *)address)->owner == observer->thread->identity)
+            held |= (uint32_t)1 << i;
+    }
+    return held;
+}
+
+static void note_lock(struct movers *movers, uint64_t place)
+{
+    for (int i = 0; i < movers->lock_count; i++)
+        if (movers->locks[i] == place)
+            return;
+    if (!(place & IN_THREAD) && movers->lock_count < MAX_LOCKS)
+        movers->locks[movers->lock_count++] = place;
+}
+
+static bool is_private(const struct movers *movers, const struct usage *usage)
+{
+    if (!usage->written || !usage->shared)
+        return true;
+    return !usage->primitive && usage->unguarded != UINT32_MAX && !movers->distrusts_locks;
+}
+
+static void update(struct movers *movers, uint64_t place, struct usage *usage, struct usage next)
+{
+    const bool overwritten = next.primitive && next.written && next.shared;
+    next.probed |= overwritten;
+    if (overwritten && !(place & IN_THREAD) && !movers->rewrites) {
+        movers->rewrites = true;
+        movers_distrust_locks(movers);
+    }
+    movers->refuted |= (is_private(movers, usage) && !is_private(movers, &next)) ||
+                       (next.probed && !usage->probed);
+    *usage = next;
+}
+
+static bool is_foreign(const struct observer *observer, const void *address)
+{
+    const int seat = slots_owner(observer->slots, (uintptr_t)address);
+    return seat <= 0 || seat != observer->thread->actor.seat;
+}
+
+static bool observe_access(const struct observer *observer, const void *address, size_t size,
+                           bool writes)
+{
+    struct movers *movers = observer->movers;
+    const uint32_t held = locks_held(observer);
+    const uint64_t first = place_of(observer->slots, address);
+    const bool foreign = is_foreign(observer, address);
+    bool unseen = true;
+    for (uint64_t place = first - first % GRAIN; place < first + size; place += GRAIN) {
+        struct usage *usage = usage_of(movers, place), next = *usage;
+        next.unguarded |= ~held;
+        next.written |= writes;
+        next.shared |= foreign;
+        update(movers, place, usage, next);
+        unseen &= is_private(movers, usage);
+    }
+    return unseen;
+}
+
+/* Whether giving this semaphore or mutex up can be done at once. */
+static bool observe_primitive(const struct observer *observer, const void *object, bool probes)
+{
+    const uint64_t place = place_of(observer->slots, object);
+    struct usage *usage = usage_of(observer->movers, place), next = *usage;
+    next.primitive = true;
+    next.probed |= probes;
+    next.shared |= is_foreign(observer, object);
+    update(observer->movers, place, usage, next);
+    return !usage->probed;
+}
+
+bool movers_observe(struct movers *movers, const struct slots *slots, const struct thread *thread)
+{
+    const struct observer observer = { movers, slots, thread };
+    const struct call *call = &thread->host.call;
+    const bool tries =
+        call->op == OP_SEM_TRYWAIT || call->op == OP_TRYLOCK || call->op == OP_SEM_GETVALUE;
+    switch (call->op) {
+    case OP_READ:
+    case OP_WRITE:
+    case OP_ATOMIC:
+        return observe_access(&observer, call->object, (size_t)call->argument, call_writes(call));
+    case OP_SIGNAL:
+    case OP_BROADCAST:
+        return observe_access(&observer, call->object, 1, true);
+    case OP_COND_WAIT: {
+        const bool guarded = observe_access(&observer, call->object, 1, true);
+        return observe_primitive(&observer, call->other, false) && guarded;
+    }
+    case OP_SEM_POST:
+    case OP_UNLOCK:
+        return observe_primitive(&observer, call->object, false);
+    case OP_LOCK:
+    case OP_TRYLOCK:
+        note_lock(movers, place_of(slots, call->object));
+        /* fall through */
+    case OP_SEM_WAIT:
+    case OP_SEM_TRYWAIT:
+    case OP_SEM_GETVALUE:
+        observe_primitive(&observer, call->object, tries || call->argument == CALL_TIMED);
+        return false;
+    case OP_BARRIER_WAIT:
+        observe_primitive(&observer, call->object, false);
+        return false;
+    default:
+        return call->op == OP_BARRIER_OPEN || call->op == OP_BARRIER_RETURN ||
+               call->op == OP_THREAD_START || call->op == OP_YIELD;
+    }
+}
+
+void movers_distrust_locks(struct movers *movers)
+{
+    movers->refuted |= !movers->distrusts_locks;
+    movers->distrusts_locks = true;
+}
+
+void movers_free(struct movers *movers)
+{
+    table_free(&movers->places);
+    free(movers->usages);
+}

@@ -1,0 +1,48 @@
+/* Which steps no other thread can observe, so that a search may run them at once.
+ *
+ * Giving something up (unlock, post) can always be done sooner, unless some thread can see the
+ * difference by a try, a timeout or getvalue. So can an access to memory that is never written,
+ * that one thread has to itself, or that is only ever used under one same mutex; a condition
+ * variable counts as such memory. Each is assumed until a step shows otherwise. Then the search
+ * starts again, so the one that finishes has met every access and assumed nothing false. */
+#ifndef EXPLORE_MOVERS_H
+#define EXPLORE_MOVERS_H
+
+#include "explore/slots.h"
+#include "explore/table.h"
+
+enum { MAX_LOCKS = 32 };
+
+struct movers {
+    struct table places;
+    struct usage *usages;
+    size_t capacity;
+    uint64_t locks[MAX_LOCKS]; /* places */
+    int lock_count;
+    bool distrusts_locks; /* a mutex was unlocked by a thread that did not hold it */
+    bool rewrites;        /* a shared primitive is overwritten while threads run */
+    bool refuted; /* set when an assumption falls; the search clears it */
+};
+
+/* Learn from the call that the thread now stands before, and say whether it can run at once. */
+bool movers_observe(struct movers *movers, const struct slots *slots, const struct thread *thread);
+
+void movers_distrust_locks(struct movers *movers);
+void movers_free(struct movers *movers);
+
+static inline bool op_is_access(enum op op)
+{
+    return op == OP_READ || op == OP_WRITE || op == OP_ATOMIC;
+}
+
+static inline bool op_is_on_primitive(enum op op)
+{
+    return op >= OP_SEM_WAIT && op <= OP_BARRIER_WAIT;
+}
+
+static inline bool call_writes(const struct call *call)
+{
+    return call->op == OP_WRITE || (call->op == OP_ATOMIC && call->other);
+}
+
+#endif
