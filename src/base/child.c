@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/duration.h"
 
 enum { CHILD_SOCKET = 3 };
 
@@ -69,6 +70,15 @@ int child_reap(struct child *child, bool exiting)
         continue;
     *child = (struct child){ 0, -1 };
     return status;
+}
+
+int64_t child_processor_time(const struct child *child)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(child->pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return 0;
+    return (int64_t)used.tv_sec * SECOND + used.tv_nsec / 1000;
 }
 
 bool child_send(int socket, const void *data, size_t size)

@@ -23,6 +23,9 @@ bool child_start(struct child *child, void (*work)(int socket, void *context), v
  * Returns its wait status. */
 int child_reap(struct child *child, bool exiting);
 
+/* What all its threads have used, in microseconds; 0 if that cannot be known. */
+int64_t child_processor_time(const struct child *child);
+
 /* All of it, or false: the other side has gone. */
 bool child_send(int socket, const void *data, size_t size);
 bool child_receive(int socket, void *data, size_t size);

@@ -6,11 +6,12 @@
 
 enum { STACK_SIZE = 128 * 1024 };
 
-bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, struct error *error)
+bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, size_t extra_stack,
+                  struct error *error)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE + extra_stack);
 
     sigset_t deaf, usual;
     sigfillset(&deaf);

@@ -5,9 +5,10 @@
 
 #include "base/error.h"
 
-/* Start a thread that is cheap enough to have thousands of: a small stack, and deaf to every
- * signal but a fault of its own. Failure is an ERROR_LIMIT. */
-bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, struct error *error);
+/* Start a thread that is cheap enough to have thousands of: a small stack, with `extra_stack`
+ * more, and deaf to every signal but a fault of its own. Failure is an ERROR_LIMIT. */
+bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, size_t extra_stack,
+                  struct error *error);
 
 /* Call once, before putting thousands of threads to sleep. */
 void spawn_expect_crowd(void);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "report/json.h"
@@ -10,6 +11,8 @@
 
 struct teller {
     struct scene *scene;
+    const char *subject;
+    struct event warning; /* with no text if there was none */
     bool json, quiet;
     uint64_t printed;
     volatile sig_atomic_t *stop;
@@ -19,6 +22,8 @@ static void tell(void *context, const struct event *event)
 {
     struct teller *teller = context;
     scene_apply(teller->scene, event);
+    if (event->kind == EVENT_WARNING)
+        teller->warning = *event;
     if (teller->quiet)
         return;
     if (teller->json)
@@ -55,16 +60,26 @@ static enum status conclude(const struct teller *teller, const struct scenario *
                             const struct verdict *verdict, bool compare)
 {
     const char *difference = compare ? unexpected(&scenario->expect, verdict) : NULL;
+    char warning[256] = "";
+    if (teller->warning.text)
+        snprintf(warning, sizeof warning, "line %d: %s", teller->warning.line,
+                 teller->warning.text);
     if (teller->json) {
-        json_t *object = report_verdict_json(scenario->strategy, &scenario->molecule, verdict);
+        json_t *object = report_verdict_json(teller->subject, &scenario->molecule, verdict);
+        json_object_set_new(object, "warnings",
+                            *warning ? json_pack("[s]", warning) : json_array());
         if (compare)
             json_object_set_new(object, "expected", json_boolean(!difference));
         report_json(object);
     } else {
-        printf("%s%s: ", teller->printed ? "\n" : "", scenario->strategy);
+        fputs(teller->printed ? "\n" : "", stdout);
+        text_print(stdout, teller->subject);
+        fputs(": ", stdout);
         report_totals(&scenario->molecule, scenario_group_label(scenario), verdict);
         putchar('\n');
         report_rules(verdict);
+        if (*warning)
+            printf("  %-10s %s.\n", "warning", warning);
         if (difference)
             printf("expected: false (the run differs from expect.%s)\n", difference);
         else if (compare)
@@ -77,15 +92,18 @@ static enum status conclude(const struct teller *teller, const struct scenario *
     return verdict->result == RESULT_FAIL ? STATUS_BROKEN : STATUS_PASS;
 }
 
-static enum status play(const struct arguments *arguments, const struct scenario *scenario)
+static enum status play(const struct arguments *arguments, const struct scenario *scenario,
+                        const struct solution *solution)
 {
     struct teller teller = {
+        .subject = solution ? solution_path(solution) : scenario->strategy,
         .json = arguments->options[OPTION_JSON] != NULL,
         .quiet = arguments->options[OPTION_QUIET] != NULL,
         .stop = interrupt_watch(),
     };
     const struct run_setup setup = {
         .scenario = scenario,
+        .solution = solution,
         .sink = { tell, &teller },
         .free = arguments->options[OPTION_FREE] != NULL,
     };
@@ -102,14 +120,37 @@ static enum status play(const struct arguments *arguments, const struct scenario
         struct verdict verdict = *validator_verdict(scene_validator(teller.scene));
         if (!whole && verdict.result == RESULT_PASS)
             verdict.result = RESULT_INCONCLUSIVE;
-        if (!whole && verdict.rules[RULE_PROGRESS] == RULE_OK)
-            verdict.rules[RULE_PROGRESS] = RULE_UNCHECKED;
+        /* A user's file that met a limit may have been about to break any rule. */
+        const bool cut = verdict.rules[RULE_CRASH] == RULE_BROKEN || (solution && !finished);
+        for (int rule = 0; rule < RULE_COUNT; rule++)
+            if (verdict.rules[rule] == RULE_OK && (cut || (!whole && rule == RULE_PROGRESS)))
+                verdict.rules[rule] = RULE_UNCHECKED;
         status = conclude(&teller, scenario, &verdict,
                           whole && expectation_applies(arguments, scenario));
     }
     if (run)
         run->close(run);
     scene_free(teller.scene);
+    return status;
+}
+
+static enum status play_file(const struct arguments *arguments, const struct scenario *scenario,
+                             const char *path)
+{
+    struct error error;
+    struct solution *solution =
+        command_compile(path, run_build(arguments->options[OPTION_FREE] != NULL), &error);
+    if (!solution) {
+        if (arguments->options[OPTION_JSON]) {
+            json_t *object = report_verdict_json(path, &scenario->molecule,
+                                                 &(struct verdict){ .result = RESULT_ERROR });
+            json_object_set_new(object, "error", report_string(error.text));
+            report_json(object);
+        }
+        return command_fail(&error);
+    }
+    const enum status status = play(arguments, scenario, solution);
+    solution_free(solution);
     return status;
 }
 
@@ -124,7 +165,9 @@ enum status command_run(const struct arguments *arguments)
     struct scenario *scenario = command_scenario(arguments, &error);
     if (!scenario)
         return command_fail(&error);
-    const enum status status = play(arguments, scenario);
+    const char *path = command_solution_path(arguments);
+    const enum status status =
+        path ? play_file(arguments, scenario, path) : play(arguments, scenario, NULL);
     scenario_free(scenario);
     return status;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "run/run.h"
 #include "tui/tui.h"
 
 static bool parse_speed(const char *text, double *speed, struct error *error)
@@ -26,11 +27,21 @@ enum status command_screen(const struct arguments *arguments)
     if (!parse_speed(options[OPTION_SPEED], &view.speed, &error))
         return command_fail(&error);
     struct scenario *scenario = command_scenario(arguments, &error);
-    const struct session_options how = { .free = options[OPTION_FREE] != NULL };
-    struct session *session = scenario ? session_open(scenario, &how, &error) : NULL;
-    if (!session)
+    if (!scenario)
         return command_fail(&error);
-    const bool shown = tui_run(session, &view, &error);
-    session_close(session);
+    const bool free = options[OPTION_FREE] != NULL;
+    const char *path = command_solution_path(arguments);
+    struct solution *solution = path ? command_compile(path, run_build(free), &error) : NULL;
+    if (path && !solution) {
+        scenario_free(scenario);
+        return command_fail(&error);
+    }
+    const struct session_options how = { .solution = solution, .free = free };
+    struct session *session = session_open(scenario, &how, &error);
+    const bool shown = session && tui_run(session, &view, &error);
+    if (session)
+        session_close(session);
+    if (solution)
+        solution_free(solution);
     return shown ? STATUS_PASS : command_fail(&error);
 }

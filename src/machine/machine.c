@@ -17,8 +17,18 @@ static int perform(struct host *host)
 
 static void prepare(struct host *host, enum object_kind kind, void *object, int value)
 {
-    parts_prepare(&((struct thread *)host)->machine->parts, kind, object, value);
+    const struct thread *thread = (struct thread *)host;
+    struct machine *machine = thread->machine;
+    const struct machine_config *config = &machine->config;
+    parts_prepare(&machine->parts, kind, object, value);
     primitive_prepare(kind, object, value);
+    if (!config->changed)
+        return;
+    if (kind == OBJECT_MEMORY && config->allocated)
+        config->allocated(config->sink.context, object, (size_t)value);
+    else if (kind == OBJECT_SEMAPHORE || kind == OBJECT_MUTEX)
+        parts_show(&machine->parts, object, kind == OBJECT_MUTEX ? 1 : value, thread->actor,
+                   config->sink);
 }
 
 static const struct host_type machine_host = { perform, prepare };
@@ -96,6 +106,15 @@ static void vacate_if_done(struct machine *machine, struct thread *thread)
         vacate(machine, thread);
 }
 
+/* A user's variables can be found only when set-up has returned, which may be after step 0. */
+static void declare_parts(struct machine *machine)
+{
+    if (!machine->config.changed || (machine->config.program->survey && machine->setting_up))
+        return;
+    parts_survey(&machine->parts, primitive_inspect, NULL);
+    parts_declare(&machine->parts, machine->config.sink);
+}
+
 static void depart(struct machine *machine, struct thread *thread)
 {
     machine->config.contexts->finish(thread);
@@ -103,8 +122,11 @@ static void depart(struct machine *machine, struct thread *thread)
     if (thread->actor.number)
         emit(machine, thread->atom.refused ? EVENT_CANCEL : EVENT_LEAVE, thread, thread->actor,
              thread->atom.refused);
-    if (thread == machine->setting_up)
+    if (thread == machine->setting_up) {
         machine->setting_up = NULL;
+        if (machine->config.program->survey)
+            declare_parts(machine);
+    }
     if (thread->duty == DUTY_LAUNCH)
         primitive_wake_all(machine, thread, thread);
     primitive_changed(machine, thread);
@@ -238,8 +260,7 @@ bool machine_set_up(struct machine *machine)
         machine_step(machine, thread, NULL);
     machine->config = config;
 
-    if (config.changed)
-        parts_declare(&machine->parts, config.sink);
+    declare_parts(machine);
     if (machine->setting_up && thread->host.call.op == OP_THREAD_CREATE) {
         if (!launch(machine, thread))
             return false;

@@ -15,6 +15,8 @@ struct machine_config {
     /* Told, with the sink's context, of each thread that comes to stand before a call, sleeps or
      * ends. If NULL, the only events are those that the rules read. */
     void (*changed)(void *context, struct thread *thread);
+    /* If there is a `changed`, this may be told likewise of memory fresh from the allocator. */
+    void (*allocated)(void *context, const void *block, size_t size);
     bool keeps_seats; /* never seat a thread where another has sat */
 };
 

@@ -30,6 +30,16 @@ void primitive_prepare(enum object_kind kind, void *object, int value)
     }
 }
 
+int primitive_inspect(void *unused, const struct part *part)
+{
+    (void)unused;
+    if (part->role == PART_LOCK)
+        return !((const struct soft_mutex *)part->address)->owner;
+    if (part->role == PART_BARRIER)
+        return ((const struct soft_barrier *)part->address)->size;
+    return *(const int *)part->address;
+}
+
 static bool detailed(const struct machine *machine)
 {
     return machine->config.changed != NULL;
@@ -180,16 +190,10 @@ static bool frees(const struct soft_mutex *mutex, const struct thread *thread)
 static void mutex_give(struct machine *machine, const struct thread *thread,
                        struct soft_mutex *mutex, struct thread *sleeper)
 {
-    if (mutex->owner != thread->identity)
-        emit(machine, &(struct event){
-                          .kind = EVENT_WARNING,
-                          .part = NO_PART,
-                          .line = thread->host.call.line,
-                          .thread = thread->actor,
-                          .atom = thread->actor,
-                          .text = "a mutex is unlocked by a thread that does not hold it; "
-                                  "glibc allows that, POSIX does not",
-                      });
+    if (mutex->owner != thread->identity) {
+        const struct event warning = parts_foreign_unlock(thread->actor, thread->host.call.line);
+        emit(machine, &warning);
+    }
     mutex->owner = 0;
     tell_value(machine, thread, mutex, 1);
     wake(machine, thread, sleeper);
@@ -303,6 +307,10 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
         return cond_wait(machine, thread, sleeper);
     case OP_BARRIER_WAIT:
         return barrier_wait(machine, thread);
+    case OP_THREAD_JOIN:
+        if (call->other)
+            *(void **)call->other = ((const struct thread *)call->object)->launch.argument;
+        break;
     default:
         break;
     }

@@ -15,6 +15,9 @@ struct soft_mutex {
 
 void primitive_prepare(enum object_kind kind, void *object, int value);
 
+/* For parts_survey(). */
+int primitive_inspect(void *unused, const struct part *part);
+
 /* Carry out the thread's call, and say whether it returns now. */
 bool primitive_perform(struct machine *machine, struct thread *thread, struct thread *sleeper);
 bool primitive_time_out(struct machine *machine, struct thread *thread);

@@ -5,15 +5,19 @@
 #include <semaphore.h>
 #include <setjmp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/spawn.h"
+
+enum { SCRUBBED_BYTES = 4096 };
 
 struct pthreads {
     struct contexts contexts;
     sem_t machine_turn;
     uintptr_t created;
-    bool one_core;
+    size_t extra_stack;
+    bool one_core, scrubs;
     cpu_set_t usual_cores;
 };
 
@@ -24,12 +28,22 @@ struct carrier {
     sem_t turn;
     bool ending;
     jmp_buf exit;
+    const char *top;
+    struct stack live;
 };
 
 static void await(sem_t *turn)
 {
     while (sem_wait(turn) != 0 && errno == EINTR)
         continue;
+}
+
+/* What waiting leaves on the dead stack depends on the kernel, and would show through the gaps in
+ * later frames. Equal states must have equal stacks. */
+__attribute__((noinline, no_sanitize("address"))) static void scrub(void)
+{
+    char dead[SCRUBBED_BYTES];
+    explicit_bzero(dead, sizeof dead);
 }
 
 static void *carry(void *argument)
@@ -42,6 +56,9 @@ static void *carry(void *argument)
     pthread_setname_np(
         pthread_self(),
         actor_name(&carrier->thread.host.recipe->molecule, carrier->thread.actor).text);
+    carrier->top = __builtin_frame_address(0);
+    if (carrier->all->scrubs)
+        scrub();
     if (setjmp(carrier->exit) == 0) {
         thread_main(&carrier->thread);
         sem_post(&carrier->all->machine_turn);
@@ -56,7 +73,7 @@ static struct thread *create(struct contexts *contexts, uint16_t seat, struct er
     carrier->all = (struct pthreads *)contexts;
     carrier->thread.identity = ++carrier->all->created;
     sem_init(&carrier->turn, 0, 0);
-    if (spawn_thread(&carrier->id, carry, carrier, error))
+    if (spawn_thread(&carrier->id, carry, carrier, carrier->all->extra_stack, error))
         return &carrier->thread;
     free(carrier);
     return NULL;
@@ -69,11 +86,21 @@ static void resume(struct thread *thread)
     await(&carrier->all->machine_turn);
 }
 
+__attribute__((noinline)) static void park(struct carrier *carrier)
+{
+    const char *low = __builtin_frame_address(0);
+    carrier->live = (struct stack){ low, (size_t)(carrier->top - low) };
+    sem_post(&carrier->all->machine_turn);
+    await(&carrier->turn);
+}
+
 static void yield(struct thread *thread)
 {
     struct carrier *carrier = (struct carrier *)thread;
-    sem_post(&carrier->all->machine_turn);
-    await(&carrier->turn);
+    __builtin_unwind_init(); /* spills the registers into this frame */
+    park(carrier);
+    if (carrier->all->scrubs)
+        scrub();
     if (carrier->ending)
         longjmp(carrier->exit, 1);
 }
@@ -106,6 +133,18 @@ struct contexts *pthreads_new(bool one_core)
         all->one_core = sched_setaffinity(0, sizeof only, &only) == 0;
     }
     return &all->contexts;
+}
+
+void pthreads_fit(struct contexts *contexts, const struct program *program)
+{
+    struct pthreads *all = (struct pthreads *)contexts;
+    all->extra_stack = program->stack_size;
+    all->scrubs = program->watched;
+}
+
+struct stack pthreads_stack(const struct thread *thread)
+{
+    return ((const struct carrier *)thread)->live;
 }
 
 void pthreads_free(struct contexts *contexts)

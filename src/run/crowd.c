@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/spawn.h"
+#include "sync/native.h"
 
 enum { BATCH_BYTES = 32 * 1024 };
 
@@ -28,7 +29,8 @@ void crowd_end_step(struct crowd *crowd)
         outlook.upcoming_count = arrivals_upcoming(&crowd->arrivals, outlook.upcoming, UPCOMING);
     reporter_end_step(&crowd->reporter);
     wire_dispatch(&crowd->wire, STEPPED, &outlook, NULL);
-    if (crowd->setup->real_time || crowd->wire.whole >= BATCH_BYTES)
+    /* A user's file may crash at any moment, and take the unsent steps with it. */
+    if (crowd->setup->real_time || crowd->vigil || crowd->wire.whole >= BATCH_BYTES)
         wire_flush(&crowd->wire);
 }
 
@@ -36,7 +38,8 @@ void crowd_tell(struct runner *runner, enum event_kind kind, struct actor atom, 
 {
     struct crowd *crowd = runner->crowd;
     const bool in_call = kind >= EVENT_BOND_BEGIN && kind <= EVENT_LEAD;
-    crowd->last_news = clock_now();
+    if (atom.number && !(crowd->vigil && atom.element == NO_ELEMENT))
+        crowd->last_news = clock_now();
     reporter_emit(&crowd->reporter, &(struct event){ .kind = kind,
                                                      .op = in_call ? runner->host.call.op : OP_NONE,
                                                      .part = NO_PART,
@@ -110,11 +113,12 @@ bool crowd_start(struct crowd *crowd, int element, struct launch launch, struct 
         .atom = { .element = element },
         .crowd = crowd,
         .launch = launch,
+        .last_heard = clock_now() - crowd->epoch,
     };
     pthread_t thread;
     if ((crowd->vacancies == 0 && crowd->seats_used == MAX_THREADS &&
          !error_limit(&crowd->failure, THREAD_LIMIT_MESSAGE)) ||
-        !spawn_thread(&thread, live, runner, &crowd->failure)) {
+        !spawn_thread(&thread, live, runner, crowd->program->stack_size, &crowd->failure)) {
         crowd->failed = true;
         eventfd_write(crowd->doorbell, 1);
         free(runner);
@@ -153,6 +157,16 @@ struct sink crowd_sink(struct crowd *crowd)
     return (struct sink){ report, &crowd->reporter };
 }
 
+static int inspect(void *context, const struct part *part)
+{
+    const struct parts *barriers = &((const struct crowd *)context)->barriers;
+    if (part->role != PART_BARRIER)
+        return native_value(part->role == PART_LOCK ? OBJECT_MUTEX : OBJECT_SEMAPHORE,
+                            (void *)part->address);
+    const int barrier = parts_find(barriers, part->address);
+    return barrier == NO_PART ? 0 : barriers->items[barrier].initial;
+}
+
 void crowd_set_up(struct crowd *crowd)
 {
     struct runner self = {
@@ -167,6 +181,7 @@ void crowd_set_up(struct crowd *crowd)
     host_enter(NULL);
 
     pthread_mutex_lock(&crowd->log);
+    parts_survey(&crowd->parts, inspect, crowd);
     parts_declare(&crowd->parts, crowd_sink(crowd));
     for (int i = 0; i < crowd->parts.count; i++)
         crowd->values[i] =

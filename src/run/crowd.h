@@ -8,6 +8,7 @@
 
 #include "run/arrivals.h"
 #include "run/reporter.h"
+#include "run/vigil.h"
 #include "run/wire.h"
 #include "sync/parts.h"
 
@@ -19,12 +20,14 @@ struct runner {
     struct actor actor;
     struct runner *releasing;
     pid_t task;
+    int64_t last_heard; /* on the run's clock; NEVER while it is in a call that may block */
     bool begun, bonded, gone;
 };
 
 struct crowd {
     const struct run_setup *setup;
     const struct program *program;
+    struct vigil *vigil; /* NULL for a built-in strategy */
     struct recipe recipe;
     struct water *water;
     int64_t epoch;
@@ -37,7 +40,9 @@ struct crowd {
     struct arrivals arrivals;
     struct delays delays;
     struct parts parts;
-    int values[MAX_PARTS]; /* of the semaphores and barriers, as the log has them */
+    int values[MAX_PARTS];           /* of the semaphores and barriers, as the log has them */
+    struct actor holders[MAX_PARTS]; /* of a user's mutexes */
+    struct parts barriers;           /* that a user's file set up: libc will not tell their sizes */
     struct runner *seats[MAX_THREADS];
     uint16_t vacated[MAX_THREADS];
     int seats_used, vacancies;

@@ -25,6 +25,8 @@ static int change_value(struct runner *runner, const void *object, int change)
     if (part == NO_PART)
         return 0;
     crowd->values[part] += change;
+    if (change < 0)
+        crowd->holders[part] = runner->actor;
     parts_show(&crowd->parts, object, crowd->values[part], runner->actor, crowd_sink(crowd));
     return crowd->values[part];
 }
@@ -37,17 +39,25 @@ static void open_step(struct runner *runner)
 
 static void close_step(struct runner *runner)
 {
-    crowd_end_step(runner->crowd);
-    pthread_mutex_unlock(&runner->crowd->log);
+    struct crowd *crowd = runner->crowd;
+    runner->last_heard = crowd->reporter.micros;
+    crowd_end_step(crowd);
+    pthread_mutex_unlock(&crowd->log);
 }
 
-/* The solution's counters are read only by a thread that is about to give up their lock. */
+/* A strategy's counters are read only by a thread that is about to give up their lock. Any
+ * semaphore may be the lock of a user's. */
 static void give_up(struct runner *runner, const void *object)
 {
     struct crowd *crowd = runner->crowd;
     const int part = parts_find(&crowd->parts, object);
+    const bool lock = part != NO_PART && crowd->parts.items[part].role == PART_LOCK;
+    if (lock && crowd->vigil && !actor_same(crowd->holders[part], runner->actor)) {
+        const struct event warning = parts_foreign_unlock(runner->actor, runner->host.call.line);
+        reporter_emit(&crowd->reporter, &warning);
+    }
     change_value(runner, object, 1);
-    if (part != NO_PART && crowd->parts.items[part].role == PART_LOCK)
+    if (lock || crowd->vigil)
         parts_report(&crowd->parts, runner->actor, crowd_sink(crowd));
 }
 
@@ -78,6 +88,7 @@ static int block(struct runner *runner, bool announced)
     struct crowd *crowd = runner->crowd;
     const bool timed =
         runner->host.call.argument == CALL_TIMED && runner->host.call.op != OP_BARRIER_WAIT;
+    runner->last_heard = NEVER;
     if (!timed)
         crowd_doze(crowd);
     if (announced)
@@ -264,8 +275,13 @@ static int perform(struct host *host)
 static void prepare(struct host *host, enum object_kind kind, void *object, int value)
 {
     struct runner *runner = (struct runner *)host;
-    if (runner->actor.number == 0)
+    struct parts *barriers = &runner->crowd->barriers;
+    if (runner->actor.number == 0) {
         parts_prepare(&runner->crowd->parts, kind, object, value);
+        if (kind == OBJECT_BARRIER && barriers->count < MAX_PARTS)
+            barriers->items[barriers->count++] =
+                (struct part){ .address = object, .initial = value };
+    }
     native_prepare(kind, object, value);
 }
 

@@ -86,6 +86,18 @@ static bool out_of_patience(const struct crowd *crowd)
     return crowd->awake > 0 && clock_now() - crowd->last_news > POLLING_PATIENCE + slowest;
 }
 
+/* Nothing here can tell a thread that waits in a loop on shared memory from one that is lost. */
+static bool any_silent(const struct crowd *crowd)
+{
+    const int64_t long_ago = clock_now() - crowd->epoch - POLLING_PATIENCE / 2;
+    for (int seat = 0; crowd->vigil && seat < crowd->seats_used; seat++) {
+        const struct runner *runner = crowd->seats[seat];
+        if (runner && !runner->gone && runner->last_heard != NEVER && runner->last_heard < long_ago)
+            return true;
+    }
+    return false;
+}
+
 /* A correct solution has a thread that can move exactly while a group could bond. */
 static bool holds_back(struct director *director, const struct arrival *arrival)
 {
@@ -201,7 +213,7 @@ static int64_t direct(struct director *director)
 
     if (crowd->closing)
         finish_shutdown(director);
-    if (!polling || !could_bond(crowd))
+    if (!polling || !(could_bond(crowd) || any_silent(crowd)))
         come_to_rest(director);
     else
         crowd->failed = !error_limit(&crowd->failure,
@@ -223,12 +235,33 @@ static bool await_news(const struct crowd *crowd, int64_t wait)
     return watched[0].revents != 0;
 }
 
-void free_serve(int socket, const struct run_setup *setup)
+static void note_culprit(int number)
 {
+    const struct runner *runner = (const struct runner *)host_current();
+    if (runner) {
+        runner->crowd->vigil->thread = runner->actor;
+        runner->crowd->vigil->line = runner->actor.number ? runner->host.call.line : 0;
+    }
+    raise(number);
+}
+
+static void watch_for_faults(void)
+{
+    static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
+    const struct sigaction once = { .sa_handler = note_culprit, .sa_flags = (int)SA_RESETHAND };
+    for (size_t i = 0; i < ARRAY_LEN(faults); i++)
+        sigaction(faults[i], &once, NULL);
+}
+
+void free_serve(const struct service *service)
+{
+    const struct run_setup *setup = service->setup;
+    const int socket = service->socket;
     struct director *director = memory_new(1, sizeof *director);
     struct crowd *crowd = &director->crowd;
     crowd->setup = setup;
-    crowd->program = run_program(setup);
+    crowd->program = service->program;
+    crowd->vigil = service->vigil;
     crowd->recipe = run_recipe(setup->scenario);
     crowd->water = memory_new(1, crowd->program->size);
     crowd->doorbell = eventfd(0, EFD_NONBLOCK);
@@ -240,6 +273,8 @@ void free_serve(int socket, const struct run_setup *setup)
     crowd->delays = setup->scenario->delays;
     crowd->epoch = crowd->last_news = clock_now();
     spawn_expect_crowd();
+    if (crowd->vigil)
+        watch_for_faults();
     crowd_set_up(crowd);
 
     struct order order;

@@ -3,9 +3,9 @@
 #ifndef RUN_FREE_H
 #define RUN_FREE_H
 
-#include "run/run.h"
+#include "run/remote.h"
 
 /* For remote_open(). */
-void free_serve(int socket, const struct run_setup *setup);
+void free_serve(const struct service *service);
 
 #endif

@@ -14,11 +14,42 @@ bool plan_holds_back(const struct stepper *stepper, const struct thread *thread)
            stepper->releases % (uint64_t)stepper->recipe.molecule.size == 0;
 }
 
+static bool probing(const struct stepper *stepper)
+{
+    return stepper->watch && stepper->watch->probing;
+}
+
+/* The lower the fresher, with a draw to settle ties. */
+static uint64_t rank(const struct stepper *stepper, const struct thread *thread,
+                     enum freshness freshness)
+{
+    const uint64_t index = stepper->reporter.step * MAX_THREADS + thread->actor.seat;
+    return (uint64_t)freshness << 32 |
+           (uint32_t)random_draw(stepper->scenario->seed, DRAW_TIE, index);
+}
+
+static struct thread *freshest_sleeper(const struct stepper *stepper, const struct queue *queue)
+{
+    struct thread *chosen = NULL;
+    uint64_t best = UINT64_MAX;
+    for (struct thread *sleeper = queue->oldest; sleeper; sleeper = sleeper->newer) {
+        const uint64_t place =
+            rank(stepper, sleeper, cycle_wake_freshness(stepper->watch->cycle, sleeper));
+        if (place < best) {
+            best = place;
+            chosen = sleeper;
+        }
+    }
+    return chosen;
+}
+
 static struct thread *pick_sleeper(const struct stepper *stepper, const struct thread *waker)
 {
     const struct queue *queue = machine_choices(stepper->machine, waker);
     if (!queue)
         return NULL;
+    if (probing(stepper))
+        return freshest_sleeper(stepper, queue);
     if (stepper->scenario->wakeup != WAKEUP_RANDOM)
         return stepper->scenario->wakeup == WAKEUP_FIFO ? queue->oldest : queue->newest;
     return queue
@@ -49,29 +80,69 @@ static struct plan plan_arrival(const struct stepper *stepper, const struct arri
     };
 }
 
+/* While probing: whoever has the freshest step to take. NULL if nobody can move. */
+static const struct appointment *freshest_mover(const struct stepper *stepper,
+                                                enum freshness *freshness)
+{
+    const struct agenda *agenda = &stepper->agenda;
+    const struct appointment *chosen = NULL;
+    uint64_t best = UINT64_MAX;
+    for (int i = 0; i < agenda->count; i++) {
+        const struct thread *thread = stepper->machine->seats[agenda->heap[i].seat];
+        if (agenda->heap[i].spurious || plan_holds_back(stepper, thread))
+            continue;
+        const enum freshness fresh = cycle_step_freshness(stepper->watch->cycle, thread);
+        const uint64_t place = rank(stepper, thread, fresh);
+        if (place < best) {
+            best = place;
+            chosen = &agenda->heap[i];
+            *freshness = fresh;
+        }
+    }
+    return chosen;
+}
+
+bool plan_only_repeats(const struct stepper *stepper)
+{
+    enum freshness freshness = FRESH_NEVER_TRIED;
+    return freshest_mover(stepper, &freshness) && freshness == FRESH_JUST_TRIED;
+}
+
+static const struct appointment *next_appointment(const struct stepper *stepper)
+{
+    if (stepper->circling || stepper->agenda.count == 0)
+        return NULL;
+    enum freshness freshness;
+    const struct appointment *fresh = probing(stepper) ? freshest_mover(stepper, &freshness) : NULL;
+    return fresh ? fresh : stepper->agenda.heap;
+}
+
+static bool goes_first(const struct stepper *stepper, const struct arrival *arrival,
+                       const struct appointment *next)
+{
+    const struct machine *machine = stepper->machine;
+    if (arrival->batch->repeat > 1 && stepper->agenda.count > stepper->agenda.spurious &&
+        machine->seats_used - machine->vacancies >= CROWD)
+        return false;
+    const struct appointment due = {
+        .due = arrivals_due(&stepper->arrivals, arrival, &stepper->delays),
+        .draw = random_draw(stepper->scenario->seed, DRAW_TIE, ~stepper->reporter.step),
+    };
+    return !appointment_before(next, &due) || (stepper->watch && watch_restless(stepper->watch));
+}
+
 static struct plan plan_by_clock(const struct stepper *stepper, enum order_kind pace)
 {
     const struct machine *machine = stepper->machine;
-    const struct agenda *agenda = &stepper->agenda;
+    const struct appointment *next = next_appointment(stepper);
     const struct arrival *arrival = arrivals_next(&stepper->arrivals);
-    if (pace == ORDER_THREADS || machine->setting_up)
-        arrival = NULL;
-    if (arrival && agenda->count && pace == ORDER_CLOCK) {
-        const struct appointment due = {
-            .due = arrivals_due(&stepper->arrivals, arrival, &stepper->delays),
-            .draw = random_draw(stepper->scenario->seed, DRAW_TIE, ~stepper->reporter.step),
-        };
-        const bool crowded = arrival->batch->repeat > 1 && agenda->count > agenda->spurious &&
-                             machine->seats_used - machine->vacancies >= CROWD;
-        if (crowded || appointment_before(agenda->heap, &due))
-            arrival = NULL;
-    }
-    if (arrival)
+    if (arrival && pace != ORDER_THREADS && !machine->setting_up &&
+        (!next || pace == ORDER_ARRIVAL || goes_first(stepper, arrival, next)))
         return plan_arrival(stepper, arrival);
-    if (agenda->count == 0 || (pace == ORDER_ARRIVAL && !machine->setting_up))
+    if (!next || (pace == ORDER_ARRIVAL && !machine->setting_up))
         return (struct plan){ .kind = PLAN_NOTHING };
-    return plan_thread(stepper, machine->seats[agenda->heap->seat],
-                       agenda->heap->spurious ? PLAN_SPURIOUS : PLAN_STEP);
+    return plan_thread(stepper, machine->seats[next->seat],
+                       next->spurious ? PLAN_SPURIOUS : PLAN_STEP);
 }
 
 /* NULL if it has yet to arrive, or has returned. */
@@ -170,6 +241,12 @@ static bool plan_by_schedule(struct stepper *stepper, enum order_kind pace, stru
 {
     const struct scenario *scenario = stepper->scenario;
     const struct move *move = &scenario->schedule[stepper->script];
+    /* Pollers come to rest only when they have been round often enough to show it. */
+    if (move->kind == MOVE_REST && stepper->watch && next_appointment(stepper)) {
+        *plan = plan_by_clock(stepper, ORDER_THREADS);
+        plan->unscripted = true;
+        return true;
+    }
     if (!plan_move(stepper, move, plan, error))
         return error_prefix(error,
                             "%s: step %zu of the schedule, %s, is impossible: ", scenario->origin,

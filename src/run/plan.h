@@ -7,6 +7,8 @@
 #include "run/arrivals.h"
 #include "run/reporter.h"
 #include "run/run.h"
+#include "run/vigil.h"
+#include "run/watch.h"
 
 enum phase { PHASE_RUNNING, PHASE_AT_REST, PHASE_CLOSING, PHASE_ENDED };
 
@@ -17,6 +19,8 @@ struct stepper {
     const struct scenario *scenario;
     struct recipe recipe;
     struct machine *machine;
+    struct watch *watch; /* NULL for a built-in strategy, as is the vigil */
+    struct vigil *vigil;
     struct reporter reporter; /* holds the step and the clock */
     struct arrivals arrivals;
     struct agenda agenda;
@@ -24,6 +28,7 @@ struct stepper {
     enum phase phase;
     bool retimed;  /* the delays were changed, so a saved step must state its time */
     bool judged;   /* it came to rest before it was closed */
+    bool circling; /* the threads that can move only go round a loop, which counts as rest */
     size_t script; /* the next entry of the schedule */
     uint64_t appointments, releases;
     struct move last;
@@ -35,8 +40,9 @@ enum plan_kind { PLAN_NOTHING, PLAN_ARRIVAL, PLAN_STEP, PLAN_SPURIOUS, PLAN_CLOS
 struct plan {
     enum plan_kind kind;
     int64_t micros;
-    bool timed;  /* by the schedule */
-    int element; /* of an arrival */
+    bool timed;      /* by the schedule */
+    bool unscripted; /* on the way to a rest that the schedule calls for */
+    int element;     /* of an arrival */
     const struct arrival *arrival;
     struct thread *thread, *sleeper;
 };
@@ -47,5 +53,8 @@ bool plan_order(struct stepper *stepper, const struct order *order, struct plan 
 
 /* During shutdown, a thread that would begin a new group is not let go on. */
 bool plan_holds_back(const struct stepper *stepper, const struct thread *thread);
+
+/* Whether threads can move, and none of them has anything new to try. */
+bool plan_only_repeats(const struct stepper *stepper);
 
 #endif

@@ -27,6 +27,9 @@ static bool triggers(const struct event *event, const struct cue *cue)
 
 void reporter_emit(struct reporter *reporter, const struct event *event)
 {
+    if (event->kind == EVENT_WARNING && reporter->warned)
+        return;
+    reporter->warned |= event->kind == EVENT_WARNING;
     struct event stamped = *event;
     stamped.step = reporter->step;
     stamped.micros = reporter->micros;

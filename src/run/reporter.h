@@ -12,6 +12,7 @@ struct reporter {
     uint64_t step;
     int64_t micros;
     enum cue_state *cues;
+    bool warned; /* there is one kind of warning, and it is given once */
 };
 
 struct reporter reporter_start(const struct scenario *scenario, struct sink sink);

@@ -3,11 +3,12 @@
 #include "catalog/catalog.h"
 #include "run/free.h"
 #include "run/remote.h"
+#include "run/served.h"
 #include "run/stepper.h"
 
-const struct program *run_program(const struct run_setup *setup)
+enum solution_build run_build(bool free)
 {
-    return catalog_find(setup->scenario->strategy)->program;
+    return free ? SOLUTION_PLAIN : SOLUTION_WATCHED;
 }
 
 struct recipe run_recipe(const struct scenario *scenario)
@@ -22,7 +23,7 @@ struct recipe run_recipe(const struct scenario *scenario)
 struct rules_config run_rules(const struct run_setup *setup)
 {
     const struct recipe recipe = run_recipe(setup->scenario);
-    rule_set unchecked = RULE_BIT(RULE_RACE);
+    rule_set unchecked = setup->solution && !setup->free ? 0 : RULE_BIT(RULE_RACE);
     if (setup->free)
         unchecked |= RULE_BIT(RULE_ORDER) | RULE_BIT(RULE_SPIN);
     if (!recipe.has_leader)
@@ -39,18 +40,23 @@ struct rules_config run_rules(const struct run_setup *setup)
 struct run *run_open(const struct run_setup *setup, struct error *error)
 {
     const struct scenario *scenario = setup->scenario;
+    const struct recipe recipe = run_recipe(scenario);
+    if (setup->solution)
+        return solution_accepts(&recipe, error)
+                   ? remote_open(setup, NULL, setup->free ? free_serve : served_steps, error)
+                   : NULL;
+
     const struct strategy *strategy = catalog_find(scenario->strategy);
     if (!strategy) {
         error_set(error, "%s: this run was saved from a C file; name it with --strategy FILE.c",
                   scenario->origin);
         return NULL;
     }
-    const struct recipe recipe = run_recipe(scenario);
     if (!catalog_check(strategy->name, strategy->abilities, &recipe, error))
         return NULL;
     if (setup->free)
-        return remote_open(setup, free_serve, error);
-    return stepper_open(setup, strategy->program, error);
+        return remote_open(setup, strategy->program, free_serve, error);
+    return stepper_open(setup, strategy->program, NULL, error);
 }
 
 bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error)

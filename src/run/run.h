@@ -8,7 +8,7 @@
 #include "rules/rules.h"
 #include "run/stepped.h"
 #include "scenario/scenario.h"
-#include "sync/program.h"
+#include "solution/solution.h"
 
 enum order_kind {
     ORDER_CLOCK,   /* take the next step */
@@ -47,6 +47,9 @@ struct run {
 
 struct run_setup {
     const struct scenario *scenario; /* outlives the run */
+    /* A user's file to run in place of the scenario's strategy, or NULL. It outlives the run, and
+     * was compiled as run_build() says. */
+    const struct solution *solution;
     struct sink sink;
     bool free;      /* the kernel schedules */
     bool real_time; /* it is watched: a free run waits out its delays, and obey() does not block */
@@ -59,7 +62,7 @@ struct run *run_open(const struct run_setup *setup, struct error *error);
  * failed, though even then the run has been shut down. */
 bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error);
 
-const struct program *run_program(const struct run_setup *setup);
+enum solution_build run_build(bool free);
 struct recipe run_recipe(const struct scenario *scenario);
 
 /* The rules that such a run can check. */

@@ -1,5 +1,6 @@
 #include "run/stepper.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -14,12 +15,13 @@ static void on_event(void *context, const struct event *event)
 {
     struct stepper *stepper = context;
     stepper->releases += event->kind == EVENT_BOND_BEGIN;
+    if (stepper->watch)
+        watch_event(stepper->watch, event);
     reporter_emit(&stepper->reporter, event);
 }
 
-static void on_change(void *context, struct thread *thread)
+static void appoint(struct stepper *stepper, const struct thread *thread)
 {
-    struct stepper *stepper = context;
     const uint64_t seed = stepper->scenario->seed, index = stepper->appointments++;
     const struct delays *delays = &stepper->delays;
     struct appointment next = {
@@ -45,16 +47,41 @@ static void on_change(void *context, struct thread *thread)
     agenda_add(&stepper->agenda, next);
 }
 
+static void on_change(void *context, struct thread *thread)
+{
+    struct stepper *stepper = context;
+    if (stepper->watch)
+        watch_changed(stepper->watch, thread);
+    appoint(stepper, thread);
+}
+
+static void on_allocation(void *context, const void *block, size_t size)
+{
+    const struct stepper *stepper = context;
+    races_forget(stepper->watch->races, block, size);
+}
+
+static bool is_still(const struct stepper *stepper)
+{
+    return stepper->circling || stepper->agenda.count == stepper->agenda.spurious;
+}
+
+static bool is_exhausted(const struct stepper *stepper)
+{
+    return stepper->watch && watch_exhausted(stepper->watch) && !is_still(stepper);
+}
+
 static void finish_shutdown(struct stepper *stepper)
 {
     struct agenda *agenda = &stepper->agenda;
     while (agenda->count && (agenda->heap->spurious ||
                              plan_holds_back(stepper, stepper->machine->seats[agenda->heap->seat])))
         agenda_cancel(agenda, agenda->heap->seat);
-    if (agenda->count)
+    const bool exhausted = is_exhausted(stepper);
+    if (agenda->count && !stepper->circling && !exhausted)
         return;
     machine_cancel_all(stepper->machine);
-    if (!stepper->judged)
+    if (!stepper->judged && !exhausted)
         reporter_announce(&stepper->reporter, EVENT_REST);
     stepper->phase = PHASE_ENDED;
 }
@@ -70,11 +97,16 @@ static bool rests_by_schedule(struct stepper *stepper)
 
 static void end_step(struct stepper *stepper)
 {
-    const bool still = stepper->agenda.count == stepper->agenda.spurious;
+    const bool still = is_still(stepper);
+    const struct thread *setting_up = stepper->machine->setting_up;
     if (stepper->phase == PHASE_CLOSING) {
         finish_shutdown(stepper);
-    } else if (still && (rests_by_schedule(stepper) || !arrivals_next(&stepper->arrivals) ||
-                         stepper->machine->setting_up)) {
+    } else if (still && setting_up && stepper->vigil) {
+        /* No atom can arrive, so no other rule would notice. */
+        fault_raise(setting_up->host.call.line, "never finishes setting up: it is stuck at line %d",
+                    setting_up->host.call.line);
+    } else if (still &&
+               (rests_by_schedule(stepper) || !arrivals_next(&stepper->arrivals) || setting_up)) {
         stepper->phase = PHASE_AT_REST;
         reporter_announce(&stepper->reporter, EVENT_REST);
     } else {
@@ -99,7 +131,7 @@ static void begin_shutdown(struct stepper *stepper)
 {
     struct machine *machine = stepper->machine;
     /* With the arrivals cut off, a run in which nobody can move is at rest, and may have hung. */
-    stepper->judged = stepper->agenda.count == stepper->agenda.spurious;
+    stepper->judged = is_still(stepper);
     if (stepper->judged && stepper->phase != PHASE_AT_REST)
         reporter_announce(&stepper->reporter, EVENT_REST);
     stepper->phase = PHASE_CLOSING;
@@ -126,12 +158,32 @@ static struct move describe(const struct stepper *stepper, const struct plan *pl
     return move;
 }
 
+static void before_watched_step(struct stepper *stepper, const struct plan *plan, struct move move)
+{
+    struct vigil *vigil = stepper->vigil;
+    vigil->move = move;
+    vigil->micros = plan->micros;
+    vigil->thread = move.thread;
+    vigil->line = plan->thread ? plan->thread->host.call.line : 0;
+    watch_before(stepper->watch, plan->kind == PLAN_STEP ? plan->thread : NULL);
+}
+
+static void after_watched_step(struct stepper *stepper)
+{
+    watch_after(stepper->watch);
+    stepper->circling = cycle_closed(stepper->watch->cycle) && plan_only_repeats(stepper);
+    if (stepper->circling)
+        watch_tell_spin(stepper->watch);
+}
+
 static bool take(struct stepper *stepper, const struct plan *plan, struct error *error)
 {
     const struct reporter before = stepper->reporter;
     const struct move move = describe(stepper, plan);
     stepper->reporter.step++;
     stepper->reporter.micros = plan->micros;
+    if (stepper->watch)
+        before_watched_step(stepper, plan, move);
 
     bool taken = true;
     if (plan->kind == PLAN_ARRIVAL)
@@ -147,6 +199,8 @@ static bool take(struct stepper *stepper, const struct plan *plan, struct error 
         *error = stepper->machine->failure;
         return false;
     }
+    if (stepper->watch)
+        after_watched_step(stepper);
     stepper->last = move;
     return true;
 }
@@ -158,7 +212,7 @@ static void retime(struct stepper *stepper, struct delays delays)
     for (int seat = 0; seat < stepper->machine->seats_used; seat++) {
         const struct appointment *next = agenda_find(&stepper->agenda, (uint16_t)seat);
         if (next && !next->spurious)
-            on_change(stepper, stepper->machine->seats[seat]);
+            appoint(stepper, stepper->machine->seats[seat]);
     }
 }
 
@@ -174,13 +228,22 @@ static enum stepped obey(struct run *run, const struct order *order, struct erro
         return STEPPED_FAILED;
     if (plan.kind == PLAN_NOTHING)
         return STEPPED_NOTHING;
+    if (plan.kind == PLAN_STEP && is_exhausted(stepper)) {
+        error_limit(error,
+                    "no atom has arrived, bonded or left in %" PRIu64 " steps, and the threads "
+                    "never repeat themselves: does a loop near line %d count for ever?",
+                    stepper->watch->fruitless, plan.thread->host.call.line);
+        return STEPPED_FAILED;
+    }
     if (!take(stepper, &plan, error))
         return STEPPED_FAILED;
 
     /* Once the user has acted, the rest of a schedule describes a run that is not this one. */
     const size_t length = stepper->scenario->schedule_length;
-    stepper->script =
-        order->kind <= ORDER_THREADS && stepper->script < length ? stepper->script + 1 : length;
+    if (order->kind > ORDER_THREADS)
+        stepper->script = length;
+    else if (stepper->script < length && !plan.unscripted)
+        stepper->script++;
     end_step(stepper);
     return STEPPED;
 }
@@ -204,6 +267,7 @@ static void close_run(struct run *run)
     struct stepper *stepper = (struct stepper *)run;
     const struct machine_config config = stepper->machine->config;
     machine_free(stepper->machine);
+    watch_free(stepper->watch);
     pthreads_free(config.contexts);
     free(config.water);
     arrivals_stop(&stepper->arrivals);
@@ -212,7 +276,7 @@ static void close_run(struct run *run)
 }
 
 struct run *stepper_open(const struct run_setup *setup, const struct program *program,
-                         struct error *error)
+                         struct vigil *vigil, struct error *error)
 {
     struct stepper *stepper = memory_new(1, sizeof *stepper);
     stepper->run = (struct run){ obey, look, close_run, -1 };
@@ -228,7 +292,12 @@ struct run *stepper_open(const struct run_setup *setup, const struct program *pr
         .contexts = pthreads_new(!setup->real_time),
         .sink = { on_event, stepper },
         .changed = on_change,
+        .allocated = vigil ? on_allocation : NULL,
     });
+    pthreads_fit(stepper->machine->config.contexts, program);
+    stepper->vigil = vigil;
+    if (vigil)
+        stepper->watch = watch_new(stepper->machine, &stepper->reporter);
     if (!machine_set_up(stepper->machine)) {
         *error = stepper->machine->failure;
         close_run(&stepper->run);

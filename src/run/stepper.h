@@ -4,8 +4,10 @@
 #define RUN_STEPPER_H
 
 #include "run/run.h"
+#include "run/vigil.h"
 
+/* `vigil`, if there is one, is told of each step before it is taken. */
 struct run *stepper_open(const struct run_setup *setup, const struct program *program,
-                         struct error *error);
+                         struct vigil *vigil, struct error *error);
 
 #endif

@@ -10,6 +10,7 @@
 
 struct session {
     bool free;
+    const struct solution *solution;
     struct scenario *scenario;
     struct take *take;
     struct session_source source;
@@ -38,12 +39,33 @@ static void clear(struct session *session)
     free((char *)session->source.text);
 }
 
+static const char *file_name(const struct session *session)
+{
+    return basename(solution_path(session->solution));
+}
+
+bool session_is_file(const struct session *session, const char *name)
+{
+    return session->solution && strcmp(name, file_name(session)) == 0;
+}
+
+static struct session_source source_of(const struct session *session)
+{
+    if (session->take->setup.solution)
+        return (struct session_source){ file_name(session), file_name(session),
+                                        memory_string(solution_source(session->solution)) };
+    const struct strategy *strategy = catalog_find(session->scenario->strategy);
+    return (struct session_source){ strategy->name, strategy->file, catalog_source(strategy) };
+}
+
 /* Takes the scenario. On failure the session is as it was. */
 static bool start(struct session *session, struct scenario *scenario, struct error *error)
 {
     if (!scenario)
         return false;
+    const bool external = strcmp(scenario->strategy, STRATEGY_EXTERNAL) == 0;
     const struct run_setup setup = { .scenario = scenario,
+                                     .solution = external ? session->solution : NULL,
                                      .free = session->free,
                                      .real_time = true };
     struct take *take = rehearse(setup, error) ? take_open(&setup, error) : NULL;
@@ -52,11 +74,9 @@ static bool start(struct session *session, struct scenario *scenario, struct err
         return false;
     }
     clear(session);
-    const struct strategy *strategy = catalog_find(scenario->strategy);
     session->scenario = scenario;
     session->take = take;
-    session->source =
-        (struct session_source){ strategy->name, strategy->file, catalog_source(strategy) };
+    session->source = source_of(session);
     return true;
 }
 
@@ -65,6 +85,7 @@ struct session *session_open(struct scenario *scenario, const struct session_opt
 {
     struct session *session = memory_new(1, sizeof *session);
     session->free = options->free;
+    session->solution = options->solution;
     if (start(session, scenario, error))
         return session;
     free(session);
@@ -222,8 +243,15 @@ bool session_switch_strategy(struct session *session, const char *name, struct e
 {
     struct scenario *scenario = journal_arrivals(&session->take->journal, session->scenario);
     scenario->delays = session->take->delays;
-    scenario_set_strategy(scenario, name);
+    scenario_set_strategy(scenario, session_is_file(session, name) ? STRATEGY_EXTERNAL : name);
     return start(session, scenario, error);
+}
+
+static bool suits_a_file(const struct scenario *scenario)
+{
+    const struct recipe recipe = run_recipe(scenario);
+    struct error why_not;
+    return solution_accepts(&recipe, &why_not);
 }
 
 bool session_load(struct session *session, const char *source, struct error *error)
@@ -231,12 +259,22 @@ bool session_load(struct session *session, const char *source, struct error *err
     if (strcmp(source, "-") == 0)
         return error_set(error, "standard input is the keyboard here; name a file or a lesson");
     const struct strategy_names known = catalog_names();
-    return start(session, scenario_load(source, NULL, known.names, error), error);
+    struct scenario *scenario = scenario_load(source, NULL, known.names, error);
+    if (scenario && session->take->setup.solution && suits_a_file(scenario) &&
+        strcmp(scenario->strategy, STRATEGY_EXTERNAL) != 0)
+        scenario_set_strategy(scenario, STRATEGY_EXTERNAL);
+    return start(session, scenario, error);
 }
 
 bool session_choice(const struct session *session, size_t index, struct session_choice *choice)
 {
-    const struct strategy *strategy = catalog_at(index);
+    if (session->solution && index == 0) {
+        *choice = (struct session_choice){ .name = file_name(session),
+                                           .summary = "Your own solution",
+                                           .able = suits_a_file(session->scenario) };
+        return true;
+    }
+    const struct strategy *strategy = catalog_at(session->solution ? index - 1 : index);
     if (!strategy)
         return false;
     const struct recipe recipe = run_recipe(session->scenario);

@@ -12,10 +12,13 @@ enum { REWIND_STEPS = 100000 };
 
 struct scene;
 struct session;
+struct solution;
 
 struct session_options {
-    const char *solution_path; /* a user's file, or NULL for the scenario's strategy */
-    bool free;                 /* the kernel schedules, in real time; the past is read-only */
+    /* The user's file that STRATEGY_EXTERNAL stands for, or NULL. It outlives the session, and was
+     * compiled as run_build() says. */
+    const struct solution *solution;
+    bool free; /* the kernel schedules, in real time; the past is read-only */
 };
 
 struct session_status {
@@ -33,7 +36,7 @@ struct session_source {
     const char *text;     /* cleaned; line 1 is its first line */
 };
 
-/* A built-in strategy, as a menu shows it. */
+/* A strategy as a menu shows it. The user's file, if there is one, comes first. */
 struct session_choice {
     const char *name, *summary;
     bool correct;
@@ -87,10 +90,14 @@ bool session_set_delays(struct session *session, struct delays delays, struct er
 bool session_shut_down(struct session *session, struct error *error);
 
 /* Start again: as loaded but with the present delays; with the same arrivals, those added by key
- * included, under another strategy; or with a lesson or a file. */
+ * included, under another strategy; or with a lesson or a file. A user's file that is running
+ * goes on to run what is loaded, if it can. */
 bool session_restart(struct session *session, struct error *error);
 bool session_switch_strategy(struct session *session, const char *name, struct error *error);
 bool session_load(struct session *session, const char *source, struct error *error);
+
+/* Whether this is the name under which the user's file is shown. */
+bool session_is_file(const struct session *session, const char *name);
 
 /* False past the last strategy. */
 bool session_choice(const struct session *session, size_t index, struct session_choice *choice);

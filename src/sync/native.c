@@ -29,6 +29,16 @@ void native_prepare(enum object_kind kind, void *object, int value)
     }
 }
 
+int native_value(enum object_kind kind, void *object)
+{
+    int value = 0;
+    if (kind == OBJECT_SEMAPHORE)
+        sem_getvalue(object, &value);
+    else if (pthread_mutex_trylock(object) == 0)
+        value = pthread_mutex_unlock(object) == 0;
+    return value;
+}
+
 static int sem_result(int result)
 {
     return result == 0 ? 0 : errno;

@@ -10,6 +10,9 @@ void native_prepare(enum object_kind kind, void *object, int value);
  * join or a yield. Any other call is the host's own business, and does nothing here. */
 int native_perform(const struct host *host);
 
+/* A semaphore's count, or 1 if a mutex is free. Nobody else may be using it. */
+int native_value(enum object_kind kind, void *object);
+
 /* Take the semaphore or mutex that the call waits for, if that needs no waiting. */
 bool native_try(const struct call *call);
 

@@ -12,6 +12,8 @@ void parts_list(struct parts *parts, const struct program *program, const struct
                 const struct molecule *molecule)
 {
     parts->count = 0;
+    parts->program = program;
+    parts->water = water;
     for (const struct member *member = program->members; member && member->name; member++) {
         const int copies = member->stride ? molecule->elements : 1;
         for (int e = 0; e < copies && parts->count < MAX_PARTS; e++) {
@@ -44,6 +46,25 @@ void parts_prepare(struct parts *parts, enum object_kind kind, const void *addre
     const int part = parts_find(parts, address);
     if (part != NO_PART && kind != OBJECT_MUTEX && kind != OBJECT_MEMORY)
         parts->items[part].initial = value;
+}
+
+void parts_survey(struct parts *parts, int (*inspect)(void *context, const struct part *part),
+                  void *context)
+{
+    if (!parts->program->survey)
+        return;
+    parts->program->survey(parts->water, parts);
+    for (int i = 0; i < parts->count; i++) {
+        struct part *part = &parts->items[i];
+        part->initial =
+            is_counter(part) || part->role == PART_CONDITION ? 0 : inspect(context, part);
+    }
+}
+
+const char *parts_name(struct parts *parts, const void *address)
+{
+    parts->spelled = parts->program->name_of(parts->water, address);
+    return parts->spelled.text;
 }
 
 static void emit_value(struct sink sink, struct actor thread, const struct part *part, int index,
@@ -104,7 +125,7 @@ static const char *last_word(const char *expression)
     return word;
 }
 
-struct event parts_event(const struct parts *parts, enum event_kind kind, struct actor thread,
+struct event parts_event(struct parts *parts, enum event_kind kind, struct actor thread,
                          const struct call *call)
 {
     struct event event = {
@@ -115,11 +136,27 @@ struct event parts_event(const struct parts *parts, enum event_kind kind, struct
         .thread = thread,
         .atom = thread,
     };
-    if (event.part == NO_PART) {
-        event.text = last_word(call->name);
-    } else {
+    if (event.part != NO_PART) {
         event.role = parts->items[event.part].role;
         event.text = parts->items[event.part].name;
+    } else if (call->name) {
+        event.text = last_word(call->name);
+    } else if (parts->program && parts->program->name_of &&
+               (op_uses_primitive(call->op) || op_uses_memory(call->op))) {
+        event.text = parts_name(parts, call->object);
     }
     return event;
+}
+
+struct event parts_foreign_unlock(struct actor thread, int line)
+{
+    return (struct event){
+        .kind = EVENT_WARNING,
+        .part = NO_PART,
+        .line = line,
+        .thread = thread,
+        .atom = thread,
+        .text = "a mutex is unlocked by a thread that does not hold it; "
+                "glibc allows that, POSIX does not",
+    };
 }
