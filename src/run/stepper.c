@@ -182,7 +182,8 @@ static bool take(struct stepper *stepper, const struct plan *plan, struct error 
     const struct move move = describe(stepper, plan);
     stepper->reporter.step++;
     stepper->reporter.micros = plan->micros;
-    if (stepper->watch)
+    const bool watched = stepper->watch && plan->kind != PLAN_CLOSE;
+    if (watched)
         before_watched_step(stepper, plan, move);
 
     bool taken = true;
@@ -199,7 +200,7 @@ static bool take(struct stepper *stepper, const struct plan *plan, struct error 
         *error = stepper->machine->failure;
         return false;
     }
-    if (stepper->watch)
+    if (watched)
         after_watched_step(stepper);
     stepper->last = move;
     return true;

@@ -50,8 +50,10 @@ void watch_before(struct watch *watch, const struct thread *mover)
 {
     races_step(watch->races, mover);
     watch->mover = mover ? mover->actor : NOBODY;
-    if (!mover)
+    if (!mover) {
+        cycle_forget(watch->cycle);
         return;
+    }
     watch->line = mover->host.call.line;
     watch->fruitless++;
     cycle_before(watch->cycle, mover);
@@ -59,7 +61,7 @@ void watch_before(struct watch *watch, const struct thread *mover)
 
 void watch_after(struct watch *watch)
 {
-    if (watch->mover.number && cycle_after(watch->cycle))
+    if (cycle_after(watch->cycle))
         watch_tell_spin(watch);
     watch->probing |= cycle_suspected(watch->cycle) || watch_restless(watch);
 }
@@ -69,7 +71,7 @@ void watch_event(struct watch *watch, const struct event *event)
     const enum event_kind kind = event->kind;
     const bool news = kind == EVENT_ARRIVE || kind == EVENT_BOND_BEGIN || kind == EVENT_BOND_END ||
                       kind == EVENT_LEAVE;
-    if (news || (kind == EVENT_WAKE && actor_same(event->thread, event->atom)))
+    if (news)
         cycle_forget(watch->cycle);
     /* Threads, and releases of atoms that never came, can be made without end. */
     if (news && event->atom.number && event->atom.element != NO_ELEMENT) {

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "machine/primitives.h"
-#include "watch/table.h"
+#include "watch/map.h"
 
 enum {
     SUSPICIOUS_REPEATS = 8,
@@ -33,7 +33,7 @@ struct cycle {
     bool forgotten; /* during this step */
 
     /* Each holds the latest time for a hash. */
-    struct table states, steps, departures;
+    struct map states, steps, departures;
     uint64_t now, last_new;
     uint64_t variety; /* different steps since the last new one */
     uint64_t repeats; /* in a row */
@@ -63,9 +63,9 @@ static void begin_stretch(struct cycle *cycle)
 
 void cycle_forget(struct cycle *cycle)
 {
-    table_clear(&cycle->states);
-    table_clear(&cycle->steps);
-    table_clear(&cycle->departures);
+    map_clear(&cycle->states);
+    map_clear(&cycle->steps);
+    map_clear(&cycle->departures);
     begin_stretch(cycle);
     cycle->forgotten = true;
 }
@@ -76,7 +76,7 @@ __attribute__((no_sanitize("address", "thread"))) static uint64_t digest(const v
 {
     uint64_t sum = 0;
     for (const unsigned char *at = start; size > 0; at++, size--)
-        sum += table_key((uintptr_t)at, *at);
+        sum += map_key((uintptr_t)at, *at);
     return sum;
 }
 
@@ -84,7 +84,7 @@ __attribute__((no_sanitize("address", "thread"))) static uint64_t digest(const v
 __attribute__((no_sanitize("address", "thread"))) static uint64_t
 digest_mutex(const struct soft_mutex *mutex)
 {
-    return table_key((uintptr_t)mutex, mutex->owner != 0);
+    return map_key((uintptr_t)mutex, mutex->owner != 0);
 }
 
 static struct world touched_by(const struct call *call)
@@ -111,13 +111,13 @@ static struct world touched_by(const struct call *call)
 
 static uint64_t step_key(const struct cycle *cycle, const struct thread *thread)
 {
-    return table_key(cycle->poses[thread->actor.seat].whole,
-                     cycle->world.data + cycle->world.primitives);
+    return map_key(cycle->poses[thread->actor.seat].whole,
+                   cycle->world.data + cycle->world.primitives);
 }
 
 static uint64_t departure_key(const struct cycle *cycle, const struct thread *thread)
 {
-    return table_key(cycle->poses[thread->actor.seat].place, cycle->world.data);
+    return map_key(cycle->poses[thread->actor.seat].place, cycle->world.data);
 }
 
 static enum freshness freshness(const struct cycle *cycle, uint64_t time)
@@ -129,18 +129,18 @@ static enum freshness freshness(const struct cycle *cycle, uint64_t time)
 
 enum freshness cycle_step_freshness(const struct cycle *cycle, const struct thread *thread)
 {
-    return freshness(cycle, table_get(&cycle->steps, step_key(cycle, thread)));
+    return freshness(cycle, map_get(&cycle->steps, step_key(cycle, thread)));
 }
 
 enum freshness cycle_wake_freshness(const struct cycle *cycle, const struct thread *sleeper)
 {
-    return freshness(cycle, table_get(&cycle->departures, departure_key(cycle, sleeper)));
+    return freshness(cycle, map_get(&cycle->departures, departure_key(cycle, sleeper)));
 }
 
 void cycle_before(struct cycle *cycle, const struct thread *mover)
 {
     const enum freshness fresh =
-        freshness(cycle, table_put(&cycle->steps, step_key(cycle, mover), ++cycle->now));
+        freshness(cycle, map_put(&cycle->steps, step_key(cycle, mover), ++cycle->now));
     if (fresh == FRESH_NEVER_TRIED)
         begin_stretch(cycle);
     cycle->variety += fresh != FRESH_JUST_TRIED;
@@ -157,14 +157,14 @@ void cycle_before(struct cycle *cycle, const struct thread *mover)
 bool cycle_after(struct cycle *cycle)
 {
     /* If the thread has ended, what it touched may have gone with its stack. */
-    if (cycle->forgotten)
-        return false;
-    const struct world touched = touched_by(&cycle->call);
-    cycle->lively |= touched.data != cycle->touched.data;
-    cycle->world.data += touched.data - cycle->touched.data;
-    cycle->world.primitives += touched.primitives - cycle->touched.primitives;
+    if (!cycle->forgotten) {
+        const struct world touched = touched_by(&cycle->call);
+        cycle->lively |= touched.data != cycle->touched.data;
+        cycle->world.data += touched.data - cycle->touched.data;
+        cycle->world.primitives += touched.primitives - cycle->touched.primitives;
+    }
     const uint64_t state = cycle->world.data + cycle->world.primitives + cycle->poses_sum;
-    return table_put(&cycle->states, state, cycle->now) != 0;
+    return map_put(&cycle->states, state, cycle->now) != 0;
 }
 
 void cycle_changed(struct cycle *cycle, const struct thread *thread, const void *stack, size_t size)
@@ -174,12 +174,12 @@ void cycle_changed(struct cycle *cycle, const struct thread *thread, const void 
     if (thread->state == THREAD_GONE) {
         cycle_forget(cycle);
     } else {
-        const uint64_t who = table_key(thread->identity, (uint64_t)thread->result);
+        const uint64_t who = map_key(thread->identity, (uint64_t)thread->result);
         const uint64_t call = XXH3_64bits_withSeed(&thread->host, sizeof thread->host, who);
         next.place = XXH3_64bits_withSeed(stack, size, call);
-        next.whole = table_key(next.place, thread->state);
+        next.whole = map_key(next.place, thread->state);
         if (next.place != pose->place)
-            table_put(&cycle->departures, departure_key(cycle, thread), cycle->now);
+            map_put(&cycle->departures, departure_key(cycle, thread), cycle->now);
     }
     cycle->poses_sum += next.whole - pose->whole;
     *pose = next;

@@ -19,8 +19,8 @@ struct cycle;
 struct cycle *cycle_new(void);
 void cycle_free(struct cycle *cycle);
 
-/* Around each step that carries out a thread's call. The second says whether the whole state has
- * been seen before, which proves that the thread can go round for ever. */
+/* Around each step that carries out a thread's call; after any other, forget and then call the
+ * second. It says whether the whole state has been seen before, and so can recur for ever. */
 void cycle_before(struct cycle *cycle, const struct thread *mover);
 bool cycle_after(struct cycle *cycle);
 

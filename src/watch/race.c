@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "machine/machine.h"
-#include "watch/table.h"
+#include "watch/map.h"
 
 enum {
     LANES = 64, /* threads take them in turn; those that share one seem to be in order */
@@ -55,15 +55,15 @@ struct party {
 struct races {
     void (*found)(void *context, const struct race *race);
     void *context;
-    struct table told;  /* pairs of lines */
-    struct table index; /* from a word to its cell, plus one */
+    struct map told;  /* pairs of lines */
+    struct map index; /* from a word to its cell, plus one */
     struct cell *cells;
     size_t capacity;
     struct clock latest; /* the last time issued in each lane */
     struct clock set_up; /* where an atom starts */
     struct clock handed; /* the mover's, for the threads that it wakes or starts */
     unsigned births;
-    int standing_count;
+    int standing_count, writers; /* before or in an access; and how many of them write */
     struct party *standing[MAX_THREADS];
     struct party parties[MAX_THREADS]; /* by seat */
 };
@@ -81,13 +81,13 @@ static void forget_all(struct races *races)
 {
     for (size_t i = 0; i < races->index.count; i++)
         free(races->cells[i].relay);
-    table_clear(&races->index);
+    map_clear(&races->index);
 }
 
 void races_free(struct races *races)
 {
     forget_all(races);
-    table_clear(&races->told);
+    map_clear(&races->told);
     free(races->cells);
     free(races);
 }
@@ -109,7 +109,7 @@ void races_forget(struct races *races, const void *start, size_t size)
         return;
     }
     for (size_t i = 0; i < words; i++) {
-        const uint64_t place = table_get(&races->index, first + i);
+        const uint64_t place = map_get(&races->index, first + i);
         if (place)
             wipe(&races->cells[place - 1]);
     }
@@ -117,10 +117,10 @@ void races_forget(struct races *races, const void *start, size_t size)
 
 static struct cell *cell_of(struct races *races, uintptr_t word)
 {
-    size_t place = table_get(&races->index, word);
+    size_t place = map_get(&races->index, word);
     if (!place) {
         place = races->index.count + 1;
-        table_put(&races->index, word, place);
+        map_put(&races->index, word, place);
         races->cells = memory_reserve(races->cells, &races->capacity, place, sizeof *races->cells);
         races->cells[place - 1] = (struct cell){ .word = word };
     }
@@ -190,13 +190,15 @@ static void report(struct races *races, const struct party *party, uintptr_t add
     const int line = party->thread->host.call.line;
     const uint64_t low = (uint64_t)(line < other_line ? line : other_line);
     const uint64_t high = (uint64_t)(line < other_line ? other_line : line);
-    if (!table_put(&races->told, low << 32 | high, 1))
+    if (!map_put(&races->told, low << 32 | high, 1))
         races->found(races->context, &(struct race){ (const void *)address, party->thread->actor,
                                                      other, line, other_line });
 }
 
 static void check_standing(struct races *races, const struct party *party, struct access mine)
 {
+    if (!mine.writes && !races->writers)
+        return;
     for (int i = 0; i < races->standing_count; i++) {
         const struct party *other = races->standing[i];
         for (size_t k = 0; k < ARRAY_LEN(other->pending); k++) {
@@ -261,6 +263,13 @@ static struct access access_of(const struct call *call, const void *object)
     };
 }
 
+static void stand_up(struct races *races, struct party *party)
+{
+    races->standing[races->standing_count++] = party;
+    party->standing = races->standing_count;
+    races->writers += party->pending[0].writes;
+}
+
 static void stand(struct races *races, struct party *party)
 {
     const struct call *call = &party->thread->host.call;
@@ -270,8 +279,7 @@ static void stand(struct races *races, struct party *party)
         check_standing(races, party, party->pending[k]);
         check_past(races, party, party->pending[k]);
     }
-    races->standing[races->standing_count++] = party;
-    party->standing = races->standing_count;
+    stand_up(races, party);
 }
 
 static void stand_down(struct races *races, struct party *party)
@@ -282,6 +290,7 @@ static void stand_down(struct races *races, struct party *party)
     races->standing[party->standing - 1] = last;
     last->standing = party->standing;
     party->standing = 0;
+    races->writers -= party->pending[0].writes;
 }
 
 void races_changed(struct races *races, const struct thread *thread)
@@ -304,5 +313,9 @@ void races_changed(struct races *races, const struct thread *thread)
             learn(&party->clock, &races->handed);
         if (op_uses_primitive(op) || op_uses_memory(op))
             stand(races, party);
+    } else if (op_uses_primitive(op)) {
+        party->pending[1] =
+            party->pending[0]; /* it sleeps on the one, and has let go of the other */
+        stand_up(races, party);
     }
 }

@@ -43,7 +43,8 @@ struct recording *recording_open(const char *yaml, const struct program *program
     const struct rules_config rules = run_rules(&setup);
     recording->validator = validator_new(&rules, "molecule");
     struct error error;
-    recording->run = program ? stepper_open(&setup, program, &error) : run_open(&setup, &error);
+    recording->run =
+        program ? stepper_open(&setup, program, NULL, &error) : run_open(&setup, &error);
     if (!recording->run)
         test_fail("%s", error.text);
     return recording;
