@@ -117,11 +117,11 @@ static enum status play(const struct arguments *arguments, const struct scenario
     if (run && status != STATUS_USAGE) {
         /* An interrupt is how a stream is meant to end; it cuts any other run short. */
         const bool whole = finished && (!*teller.stop || scenario_endless(scenario));
-        struct verdict verdict = *validator_verdict(scene_validator(teller.scene));
+        struct verdict verdict = scene_verdict(teller.scene);
         if (!whole && verdict.result == RESULT_PASS)
             verdict.result = RESULT_INCONCLUSIVE;
         /* A user's file that met a limit may have been about to break any rule. */
-        const bool cut = verdict.rules[RULE_CRASH] == RULE_BROKEN || (solution && !finished);
+        const bool cut = solution && !finished;
         for (int rule = 0; rule < RULE_COUNT; rule++)
             if (verdict.rules[rule] == RULE_OK && (cut || (!whole && rule == RULE_PROGRESS)))
                 verdict.rules[rule] = RULE_UNCHECKED;

@@ -296,7 +296,9 @@ struct scene_text tell_rest(const struct scene *scene)
 
 struct scene_text tell_hang(const struct scene *scene)
 {
-    struct scene_text text = phrase("A hang: no thread can move.");
+    struct scene_text text =
+        phrase("A hang: no thread can %s.",
+               scene->broken & RULE_BIT(RULE_SPIN) ? "get any further" : "move");
     struct actor first[NAMES_SHOWN + 1];
     size_t untold = scene->running.count;
     for (size_t i = 0; i < scene->part_count; i++) {

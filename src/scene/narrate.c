@@ -234,7 +234,9 @@ static void tell_news(struct scene *scene, const struct event *event, rule_set f
         say(scene, TONE_REST, phrase("Shutdown begins: there will be no more arrivals."));
         break;
     case EVENT_END:
-        say(scene, TONE_REST, phrase("Every thread is joined. The run is over."));
+        say(scene, TONE_REST,
+            phrase("Every thread %s. The run is over.",
+                   scene->status.crashed ? "dies with the process" : "is joined"));
         break;
     case EVENT_WARNING:
         say(scene, TONE_WARNING, phrase("Warning: %s.", event->text));

@@ -184,6 +184,16 @@ static void fold(struct scene *scene, const struct event *event, rule_set broken
         status->hung = (broken & RULE_BIT(RULE_PROGRESS)) != 0;
         count_leftovers(scene);
         break;
+    case EVENT_RACE:
+        if (!status->faulty_lines[0]) {
+            status->faulty_lines[0] = event->line;
+            status->faulty_lines[1] = event->value;
+        }
+        break;
+    case EVENT_CRASH:
+        status->crashed = true;
+        status->faulty_lines[0] = status->faulty_lines[1] = event->line;
+        break;
     case EVENT_CLOSE:
         status->closed = true;
         break;
@@ -231,6 +241,15 @@ void scene_apply(struct scene *scene, const struct event *event)
 void scene_mute(struct scene *scene, bool muted)
 {
     scene->muted = muted;
+}
+
+struct verdict scene_verdict(const struct scene *scene)
+{
+    struct verdict verdict = *validator_verdict(scene->validator);
+    for (int rule = 0; scene->status.crashed && rule < RULE_COUNT; rule++)
+        if (verdict.rules[rule] == RULE_OK)
+            verdict.rules[rule] = RULE_UNCHECKED;
+    return verdict;
 }
 
 const struct validator *scene_validator(const struct scene *scene)

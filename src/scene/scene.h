@@ -104,6 +104,9 @@ struct scene_status {
     bool hung;    /* it came to rest with progress broken */
     bool closed;  /* shutdown has begun */
     bool ended;   /* every thread is joined */
+    bool crashed; /* ...or died with the solution */
+
+    int faulty_lines[2]; /* both of the first race, or that of a crash; 0 for none */
 
     uint64_t arrived[MAX_ELEMENTS];
     uint64_t cancelled[MAX_ELEMENTS];
@@ -133,6 +136,9 @@ void scene_apply(struct scene *scene, const struct event *event);
 void scene_mute(struct scene *scene, bool muted);
 
 /* Each group as it forms, each rule's state and why it broke: see rules/validator.h. */
+/* The validator's, except that after a crash no rule is ok: its check was never finished. */
+struct verdict scene_verdict(const struct scene *scene);
+
 const struct validator *scene_validator(const struct scene *scene);
 const struct molecule *scene_molecule(const struct scene *scene);
 const struct scene_words *scene_words(const struct scene *scene);

@@ -17,6 +17,19 @@ int code_rows(const char *source)
     return rows;
 }
 
+int code_columns(const char *source)
+{
+    int columns = CODE_COLUMNS;
+    while (*source) {
+        const int length = (int)strcspn(source, "\n");
+        struct text_line line;
+        snprintf(line.text, sizeof line.text, "%.*s", length, source);
+        columns = larger(columns, text_width(line.text));
+        source += length + (source[length] == '\n');
+    }
+    return columns;
+}
+
 /* The thread that the pane follows; NULL if it stands at no line. */
 static const struct scene_thread *focus_of(const struct frame *frame, const struct view *view)
 {
@@ -87,7 +100,7 @@ static void draw_gutter(const struct canvas *gutter, const struct scene *scene, 
 
 /* Returns the next line. */
 static const char *draw_line(const struct canvas *canvas, int y, const char *text, bool *in_comment,
-                             bool current)
+                             const struct style *mark)
 {
     static const enum hue hues[] = { [TOKEN_COMMENT] = HUE_MUTED,
                                      [TOKEN_KEYWORD] = HUE_KEYWORD,
@@ -104,8 +117,7 @@ static const char *draw_line(const struct canvas *canvas, int y, const char *tex
         const struct token token = syntax_token(text, in_comment);
         if (y >= 0 && x < clip.width) {
             snprintf(line.text, sizeof line.text, "%.*s", (int)token.length, text);
-            x = canvas_text(&clip, x, y,
-                            current && text >= start ? filled(HUE_ACCENT) : ink(hues[token.kind]),
+            x = canvas_text(&clip, x, y, mark && text >= start ? *mark : ink(hues[token.kind]),
                             line.text);
         }
         text += token.length;
@@ -122,7 +134,9 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
         view->code_top = stay(view->code_top, canvas->height, frame->scene);
     view->code_top = clamp(view->code_top, 0, code_rows(frame->source.text) - canvas->height);
 
-    const int gutter = clamp(canvas->width - CODE_COLUMNS - 1, CODE_GUTTER, WIDEST_GUTTER);
+    const int columns = code_columns(frame->source.text);
+    const int *faulty_lines = scene_status(frame->scene)->faulty_lines;
+    const int gutter = clamp(canvas->width - columns - 1, CODE_GUTTER, WIDEST_GUTTER);
     const struct canvas page =
         canvas_part(canvas, (struct rect){ gutter, 0, canvas->width, canvas->height });
     const char *text = frame->source.text;
@@ -130,12 +144,19 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
     for (int y = -view->code_top; *text && y < canvas->height; y++) {
         const int line = view->code_top + y + 1;
         const bool current = focus && focus->line == line;
-        text = draw_line(&page, y, text, &in_comment, current);
+        const bool faulty = line == faulty_lines[0] || line == faulty_lines[1];
+        const struct style mark = filled(faulty ? HUE_BAD : HUE_ACCENT);
+        /* A source that is too wide gives up half of its indentation. */
+        if (columns > canvas->width - gutter)
+            text += strspn(text, " ") / 2;
+        text = draw_line(&page, y, text, &in_comment, current || faulty ? &mark : NULL);
         if (y < 0)
             continue;
         const struct canvas margin = canvas_part(canvas, (struct rect){ 0, y, gutter - 1, 1 });
         draw_gutter(&margin, frame->scene, line, focus);
-        if (current)
+        if (faulty)
+            canvas_text(canvas, gutter - 1, y, bold(HUE_BAD), "✗");
+        else if (current)
             canvas_text(canvas, gutter - 1, y, bold(HUE_PLAIN), "▶");
     }
 }

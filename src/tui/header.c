@@ -13,6 +13,8 @@ struct state {
 static struct state run_state(const struct frame *frame)
 {
     const struct scene_status *status = scene_status(frame->scene);
+    if (status->crashed)
+        return (struct state){ "crashed", HUE_BAD };
     if (frame->run.shut_down)
         return (struct state){ "shut down", HUE_MUTED };
     if (status->hung)

@@ -65,6 +65,13 @@ static void stack_verdict_and_story(struct layout *layout, struct rect rest)
     layout->panes[PANE_STORY] = rest;
 }
 
+/* `least`, or up to `most` for a source with long lines. */
+static int code_share(const struct frame *frame, int least, int most)
+{
+    return larger(least,
+                  smaller(CODE_WIDTH - CODE_COLUMNS + code_columns(frame->source.text), most));
+}
+
 /* The reactor is a stage across the top. */
 static void plan_stage(struct layout *layout, const struct frame *frame, struct rect rest)
 {
@@ -73,7 +80,8 @@ static void plan_stage(struct layout *layout, const struct frame *frame, struct 
     const int rows = larger(reactor_share(layout, frame->scene, stage), rest.height * 2 / 5);
     layout->panes[PANE_REACTOR] = take_top(&stage, rows);
     layout->panes[PANE_MADE].height = take_top(&rest, rows).height;
-    layout->panes[PANE_CODE] = take_left(&rest, larger(CODE_WIDTH, rest.width * 3 / 8));
+    layout->panes[PANE_CODE] =
+        take_left(&rest, code_share(frame, larger(CODE_WIDTH, rest.width * 3 / 8), rest.width / 2));
     stack_verdict_and_story(layout, rest);
 }
 
@@ -81,7 +89,9 @@ static void plan_stage(struct layout *layout, const struct frame *frame, struct 
 static void plan_columns(struct layout *layout, const struct frame *frame, struct rect rest)
 {
     const int spare = rest.width - CODE_WIDTH - REACTOR_WIDTH - MADE_WIDTH;
-    layout->panes[PANE_CODE] = take_left(&rest, CODE_WIDTH + clamp(spare / 3, 0, 40));
+    layout->panes[PANE_CODE] =
+        take_left(&rest, code_share(frame, CODE_WIDTH + clamp(spare / 3, 0, 40),
+                                    rest.width - REACTOR_WIDTH + 1));
     take_made(layout, &rest);
     layout->panes[PANE_REACTOR] = take_top(&rest, reactor_share(layout, frame->scene, rest));
     stack_verdict_and_story(layout, rest);
@@ -105,7 +115,8 @@ static void plan_rows(struct layout *layout, const struct frame *frame, const st
     if (middle >= LEAST_ROWS_OF_PANE) {
         struct rect row = take_top(&rest, middle);
         if (row.width >= CODE_WIDTH + LEAST_VERDICT_WIDTH)
-            layout->panes[PANE_CODE] = take_left(&row, larger(CODE_WIDTH, row.width / 2));
+            layout->panes[PANE_CODE] = take_left(
+                &row, code_share(frame, larger(CODE_WIDTH, row.width / 2), row.width * 2 / 3));
         layout->panes[PANE_VERDICT] = row;
     }
 

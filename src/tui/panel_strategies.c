@@ -44,8 +44,9 @@ static void draw(const struct canvas *screen, struct app *app)
         const struct style style =
             panel_row(&list, y, chosen, choice.able ? bold(HUE_PLAIN) : ink(HUE_MUTED));
         canvas_text(&list, 2, y, style, choice.name);
-        canvas_text(&list, MARK_X, y, chosen ? style : ink(choice.correct ? HUE_GOOD : HUE_BAD),
-                    choice.correct ? "✓ correct" : "✗ broken");
+        if (!session_is_file(app->session, choice.name))
+            canvas_text(&list, MARK_X, y, chosen ? style : ink(choice.correct ? HUE_GOOD : HUE_BAD),
+                        choice.correct ? "✓ correct" : "✗ broken");
         canvas_print(&list, SUMMARY_X, y, chosen ? style : ink(HUE_MUTED), " %s",
                      choice.able ? choice.summary : "cannot form these groups");
     }

@@ -24,6 +24,9 @@ void shelf_draw(const struct canvas *canvas, const struct scene *scene);
 void made_draw(const struct canvas *canvas, const struct scene *scene);
 
 int code_rows(const char *source);
+
+/* Of its widest line, and at least CODE_COLUMNS. */
+int code_columns(const char *source);
 void code_draw(const struct canvas *canvas, const struct frame *frame, struct view *view);
 
 void verdict_draw(const struct canvas *canvas, const struct scene *scene);

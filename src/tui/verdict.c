@@ -88,12 +88,12 @@ static int draw_finding(const struct canvas *canvas, int y, const struct verdict
 }
 
 /* Broken rules first. Returns the row after, which a canvas of no height measures. */
-static int draw_rules(const struct canvas *canvas, int y, const struct validator *validator,
+static int draw_rules(const struct canvas *canvas, int y, const struct scene *scene,
                       struct detail detail)
 {
-    const struct verdict *verdict = validator_verdict(validator);
-    const rule_set broken = verdict_broken(verdict);
-    const rule_set shown = validator_config(validator)->checked | broken;
+    const struct verdict verdict = scene_verdict(scene);
+    const rule_set broken = verdict_broken(&verdict);
+    const rule_set shown = validator_config(scene_validator(scene))->checked | broken;
     int x = 0;
     for (int turn = 0; turn < 2 * RULE_COUNT; turn++) {
         const enum rule rule = (enum rule)(turn % RULE_COUNT);
@@ -101,7 +101,7 @@ static int draw_rules(const struct canvas *canvas, int y, const struct validator
         if (!(shown & RULE_BIT(rule)) || is_broken != (turn < RULE_COUNT))
             continue;
         if (is_broken && detail.explained-- > 0) {
-            y = draw_finding(canvas, y, verdict, rule, detail.at_length);
+            y = draw_finding(canvas, y, &verdict, rule, detail.at_length);
             continue;
         }
         const int needed = larger(detail.cell - 2, 2 + text_width(rule_names[rule]));
@@ -109,7 +109,7 @@ static int draw_rules(const struct canvas *canvas, int y, const struct validator
             x = 0;
             y++;
         }
-        const int end = draw_rule(canvas, (struct point){ x, y }, verdict, rule);
+        const int end = draw_rule(canvas, (struct point){ x, y }, &verdict, rule);
         x = larger(end + 1, x + detail.cell);
     }
     return y + (x > 0);
@@ -125,7 +125,7 @@ static struct detail most_detail(const struct canvas *canvas, int y, const struc
     const struct canvas ruler = canvas_part(canvas, (struct rect){ 0, 0, canvas->width, 0 });
     struct detail detail = { __builtin_popcount(verdict_broken(validator_verdict(validator))), true,
                              RULE_CELL + 1 };
-    while (draw_rules(&ruler, y, validator, detail) + (record && detail.cell) > canvas->height) {
+    while (draw_rules(&ruler, y, scene, detail) + (record && detail.cell) > canvas->height) {
         if (detail.at_length)
             detail.at_length = false;
         else if (detail.cell)
@@ -176,6 +176,6 @@ void verdict_draw(const struct canvas *canvas, const struct scene *scene)
     if (malformed)
         draw_malformed(&inside, y++, scene_molecule(scene), malformed);
     y += gap;
-    y = draw_rules(&inside, y, validator, most_detail(&inside, y, scene));
+    y = draw_rules(&inside, y, scene, most_detail(&inside, y, scene));
     draw_records(&inside, y + gap, scene);
 }
