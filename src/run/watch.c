@@ -1,6 +1,5 @@
 #include "run/watch.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -24,11 +23,6 @@ static void tell_race(void *context, const struct race *race)
 
 struct watch *watch_new(struct machine *machine, struct reporter *reporter)
 {
-    /* What a step wrote is read once the step is over, and by then it may have been freed. */
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, -1);
-
     struct watch *watch = memory_new(1, sizeof *watch);
     watch->machine = machine;
     watch->reporter = reporter;
@@ -80,23 +74,12 @@ void watch_event(struct watch *watch, const struct event *event)
     }
 }
 
-/* A bad pointer faults here, in the step of the thread that holds it, and not while planning. */
-static void touch_objects(const struct call *call)
-{
-    if (op_uses_primitive(call->op))
-        (void)*(const volatile char *)call->object;
-    if (call->op == OP_COND_WAIT)
-        (void)*(const volatile char *)call->other;
-}
-
 void watch_changed(struct watch *watch, const struct thread *thread)
 {
     const struct stack stack = pthreads_stack(thread);
     const char **deepest = &watch->deepest[thread->actor.seat];
     if (stack.low && (!*deepest || stack.low < *deepest))
         *deepest = stack.low;
-    if (thread->state == THREAD_READY)
-        touch_objects(&thread->host.call);
     races_changed(watch->races, thread);
     cycle_changed(watch->cycle, thread, stack.low, stack.size);
     if (thread->state == THREAD_GONE && *deepest) {

@@ -70,7 +70,7 @@ void cycle_forget(struct cycle *cycle)
     cycle->forgotten = true;
 }
 
-/* The step may have freed these bytes; the allocator has been told to keep them mapped. */
+/* These bytes are the user's, so a sanitizer has no say. Freed, they stay mapped for a while. */
 __attribute__((no_sanitize("address", "thread"))) static uint64_t digest(const void *start,
                                                                          size_t size)
 {
