@@ -1,9 +1,290 @@
+/* h2oviz verify [FILE.c...] */
+#include <inttypes.h>
+#include <poll.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
 #include "cli/command.h"
+#include "cli/interrupt.h"
+#include "report/plain.h"
+#include "report/proof.h"
+#include "session/stage.h"
+#include "verify/job.h"
+
+enum { PROGRESS_AFTER = 500 * MILLISECOND, LOGGED_PROGRESS_EVERY = 5 * SECOND };
+
+struct subject {
+    const char *name;
+    struct question question;
+    struct solution *solution;
+    struct job *job;
+    struct proof refusal; /* stands in for the job's proof if there is no job */
+};
+
+struct grading {
+    const struct arguments *arguments;
+    struct subject *subjects;
+    int count, started, reported, width;
+    bool json, quiet, files;
+    const volatile sig_atomic_t *interrupted;
+    int64_t next_progress;
+    bool progress_shown;
+    enum status status;
+};
+
+static bool parse_question(const struct arguments *arguments, struct question *question,
+                           struct error *error)
+{
+    const char *const *options = arguments->options;
+    uint64_t molecules = 0;
+    if (options[OPTION_MOLECULES] &&
+        !number_parse(options[OPTION_MOLECULES], 1, INT32_MAX, &molecules, error))
+        return error_prefix(error, "--molecules: ");
+    *question = (struct question){
+        .molecules = (int)molecules,
+        .own_arrivals = options[OPTION_ARRIVALS] != NULL,
+        .closing = options[OPTION_CLOSE] != NULL,
+    };
+    if (options[OPTION_TIMEOUT] &&
+        !duration_parse(options[OPTION_TIMEOUT], &question->timeout, error))
+        return error_prefix(error, "--timeout: ");
+    if (options[OPTION_TIMEOUT] && question->timeout == 0)
+        return error_set(error, "--timeout: the time must be more than 0");
+    if (molecules && question->own_arrivals)
+        return error_set(error, "--arrivals and --molecules each say what to search; give one");
+    if (arguments->operand_count && options[OPTION_STRATEGY])
+        return error_set(error, "give files or --strategy, not both");
+    if (arguments->operand_count > 1 && options[OPTION_SAVE])
+        return error_set(error, "--save writes one failure, so it takes one file");
+    return true;
+}
+
+static void clear_progress(struct grading *grading)
+{
+    if (grading->progress_shown)
+        fputs("\r\033[K", stderr);
+    grading->progress_shown = false;
+}
+
+static void show_progress(struct grading *grading, const struct subject *subject)
+{
+    const struct proof *proof = job_proof(subject->job);
+    const bool terminal = isatty(STDERR_FILENO);
+    if (grading->quiet || proof->finished || clock_now() < grading->next_progress)
+        return;
+    clear_progress(grading);
+    if (grading->count > 1)
+        fprintf(stderr, "%d of %d files done; ", grading->reported, grading->count);
+    fprintf(stderr, "searching size %d: %" PRIu64 " states%s", proof->searching, proof->states,
+            terminal ? " (Ctrl-C stops)" : "\n");
+    grading->progress_shown = terminal;
+    grading->next_progress = clock_now() + (terminal ? 0 : LOGGED_PROGRESS_EVERY);
+}
+
+static void start(struct grading *grading, struct subject *subject)
+{
+    struct error *error = &subject->refusal.stop;
+    clear_progress(grading);
+    if (*grading->interrupted) {
+        error_limit(error, "interrupted before it began");
+        return;
+    }
+    if (grading->files) {
+        subject->solution = command_compile(subject->name, SOLUTION_WATCHED, error);
+        subject->question.solution = subject->solution;
+    }
+    if (subject->solution || !grading->files)
+        subject->job = job_start(&subject->question, error);
+}
+
+static void narrate(void *context, const struct event *event)
+{
+    struct scene *scene = context;
+    uint64_t printed = scene_line_count(scene);
+    scene_apply(scene, event);
+    report_narration(scene, &printed);
+}
+
+static void tell_failure(const struct subject *subject, const struct scenario *failure)
+{
+    const struct proof *proof = job_proof(subject->job);
+    const uint64_t steps = job_verdict(subject->job)->findings[proof->told].step;
+    printf("%s schedule that breaks %s:\n", proof->shortest ? "A shortest" : "A",
+           rule_names[proof->told]);
+    struct run_setup setup = { .scenario = failure, .solution = subject->solution };
+    struct scene *scene = stage_scene(&setup);
+    setup.sink = (struct sink){ narrate, scene };
+    struct error error;
+    struct run *run = run_open(&setup, &error);
+    for (uint64_t step = 0; run && step < steps; step++)
+        run->obey(run, &(struct order){ .kind = ORDER_CLOCK }, &error);
+    if (run)
+        run->close(run);
+    scene_free(scene);
+    putchar('\n');
+}
+
+/* The first of 2, 1, 3, 0 that applies. */
+static void worsen(struct grading *grading, enum status status)
+{
+    static const int gravity[] = {
+        [STATUS_PASS] = 0, [STATUS_INCONCLUSIVE] = 1, [STATUS_BROKEN] = 2, [STATUS_USAGE] = 3
+    };
+    if (gravity[status] > gravity[grading->status])
+        grading->status = status;
+}
+
+static void save(struct grading *grading, const struct subject *subject,
+                 const struct scenario *failure, const char *path)
+{
+    struct error error;
+    fflush(stdout);
+    if (!failure) {
+        fputs("No rule broke, so nothing was saved.\n", stderr);
+    } else if (!scenario_save(failure, path, FILE_REPLACE, &error)) {
+        worsen(grading, command_fail(&error));
+    } else if (!grading->json && !grading->quiet) {
+        error_set(&error, "Saved. To watch it: h2oviz %s%s%s\n", path,
+                  grading->files ? " --strategy " : "", grading->files ? subject->name : "");
+        text_print(stdout, error.text);
+    }
+}
+
+static void report(struct grading *grading, const struct subject *subject)
+{
+    static const enum status statuses[] = { [RESULT_PASS] = STATUS_PASS,
+                                            [RESULT_FAIL] = STATUS_BROKEN,
+                                            [RESULT_INCONCLUSIVE] = STATUS_INCONCLUSIVE,
+                                            [RESULT_ERROR] = STATUS_USAGE };
+    const struct verdict unasked = { .result = subject->refusal.stop.kind == ERROR_LIMIT
+                                                   ? RESULT_INCONCLUSIVE
+                                                   : RESULT_ERROR };
+    const struct job *job = subject->job;
+    const struct subject_report found = { subject->name, &subject->question,
+                                          job ? job_proof(job) : &subject->refusal,
+                                          job ? job_verdict(job) : &unasked };
+    const bool error = found.verdict->result == RESULT_ERROR;
+    struct scenario *failure = found.proof->broken ? job_failure(job, found.proof->told) : NULL;
+    clear_progress(grading);
+    worsen(grading, statuses[found.verdict->result]);
+    if (error && (grading->count == 1 || grading->json))
+        command_fail(&found.proof->stop);
+
+    if (grading->json) {
+        report_proof_json(&found);
+    } else if (grading->count > 1) {
+        report_table_row(&found, grading->width);
+    } else if (!error) {
+        if (failure && !grading->quiet)
+            tell_failure(subject, failure);
+        report_proof(&found);
+    }
+    const char *path = grading->arguments->options[OPTION_SAVE];
+    if (path && !error)
+        save(grading, subject, failure, path);
+    fflush(stdout);
+    scenario_free(failure);
+}
+
+static bool is_running(const struct subject *subject)
+{
+    return subject->job && !job_proof(subject->job)->finished;
+}
+
+/* Wait for news of any search; returns how many are still going. */
+static int attend(struct grading *grading)
+{
+    struct subject *subjects = grading->subjects + grading->reported;
+    const size_t count = (size_t)(grading->started - grading->reported);
+    struct pollfd *watched = memory_new(count, sizeof *watched);
+    for (size_t i = 0; i < count; i++) {
+        watched[i] =
+            (struct pollfd){ subjects[i].job ? job_descriptor(subjects[i].job) : -1, POLLIN, 0 };
+        if (*grading->interrupted && subjects[i].job)
+            job_interrupt(subjects[i].job);
+    }
+    int running = 0;
+    poll(watched, count, -1);
+    for (size_t i = 0; i < count; i++) {
+        if (watched[i].revents)
+            job_update(subjects[i].job);
+        running += is_running(&subjects[i]);
+    }
+    show_progress(grading, subjects);
+    free(watched);
+    return running;
+}
+
+/* A search to a core; reports come in the order of the arguments. */
+static void grade(struct grading *grading)
+{
+    cpu_set_t usable;
+    const int cores = sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
+    for (int running = 0; grading->reported < grading->count;) {
+        struct subject *next = &grading->subjects[grading->reported];
+        if (grading->reported < grading->started && !is_running(next)) {
+            report(grading, next);
+            job_free(next->job);
+            if (next->solution)
+                solution_free(next->solution);
+            grading->reported++;
+        } else if (running < cores && grading->started < grading->count) {
+            start(grading, &grading->subjects[grading->started]);
+            running += is_running(&grading->subjects[grading->started++]);
+        } else {
+            running = attend(grading);
+        }
+    }
+}
 
 enum status command_verify(const struct arguments *arguments)
 {
-    (void)arguments;
     struct error error;
-    error_set(&error, "h2oviz: verify is not built yet");
-    return command_fail(&error);
+    struct question question;
+    if (!parse_question(arguments, &question, &error))
+        return command_fail(&error);
+    struct arguments setting = *arguments;
+    setting.operand_count = 0; /* they are not scenarios */
+    struct scenario *scenario = command_scenario(&setting, &error);
+    if (!scenario)
+        return command_fail(&error);
+    question.scenario = scenario;
+
+    const char *path = command_solution_path(arguments);
+    struct grading grading = {
+        .arguments = arguments,
+        .count = arguments->operand_count ? arguments->operand_count : 1,
+        .json = arguments->options[OPTION_JSON] != NULL,
+        .quiet = arguments->options[OPTION_QUIET] != NULL,
+        .files = path || arguments->operand_count,
+        .interrupted = interrupt_watch(),
+        .next_progress =
+            clock_now() + (isatty(STDERR_FILENO) ? PROGRESS_AFTER : LOGGED_PROGRESS_EVERY),
+        .width = (int)strlen("file"),
+    };
+    if (grading.files)
+        scenario_set_strategy(scenario, STRATEGY_EXTERNAL);
+    grading.subjects = memory_new((size_t)grading.count, sizeof *grading.subjects);
+    for (int i = 0; i < grading.count; i++) {
+        const char *name = arguments->operand_count ? arguments->operands[i] : path;
+        grading.subjects[i].name = name = name ? name : scenario->strategy;
+        grading.subjects[i].question = question;
+        grading.width = (int)strlen(name) > grading.width ? (int)strlen(name) : grading.width;
+    }
+
+    const bool table = grading.count > 1 && !grading.json;
+    if (table)
+        report_table_head(grading.width);
+    grade(&grading);
+    if (table && !grading.quiet)
+        report_table_foot();
+    free(grading.subjects);
+    scenario_free(scenario);
+    return grading.status;
 }

@@ -29,8 +29,8 @@ uint32_t graph_reach(struct graph *graph, struct key key, uint32_t parent, struc
 void graph_link(struct graph *graph, uint32_t target);
 
 struct cycles {
-    uint32_t *component; /* by state, for the caller to free */
-    int64_t looping;     /* the first state on any cycle, or NO_STATE */
+    uint32_t *component;         /* by state, for the caller to free */
+    int64_t looping;             /* the first state on any cycle, or NO_STATE */
     int64_t trapped[RULE_COUNT]; /* the first in a cycle with no way out that breaks each rule */
 };
 

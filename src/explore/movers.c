@@ -49,8 +49,9 @@ static uint32_t locks_held(const struct observer *observer)
     uint32_t held = 0;
     for (int i = 0; i < movers->lock_count && !movers->distrusts_locks; i++) {
         const uint64_t place = movers->locks[i];
-        const uintptr_t address = (uintptr_t)(
-            place & IN_SET_UP ? (uintptr_t)observer->slots->base + (place & ~IN_SET_UP) : place);
+        const uintptr_t address =
+            (uintptr_t)(place & IN_SET_UP ? (uintptr_t)observer->slots->base + (place & ~IN_SET_UP)
+                                          : place);
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         if (((const struct soft_mutex *)address)->owner == observer->thread->identity)
             held |= (uint32_t)1 << i;

@@ -21,7 +21,7 @@ struct movers {
     int lock_count;
     bool distrusts_locks; /* a mutex was unlocked by a thread that did not hold it */
     bool rewrites;        /* a shared primitive is overwritten while threads run */
-    bool refuted; /* set when an assumption falls; the search clears it */
+    bool refuted;         /* set when an assumption falls; the search clears it */
 };
 
 /* Learn from the call that the thread now stands before, and say whether it can run at once. */

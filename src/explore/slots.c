@@ -37,7 +37,9 @@ enum {
     ENDLESS_TICKS = 4,
 };
 
-static const int watched_signals[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM };
+static const int watched_signals[] = {
+    SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM
+};
 
 /* Signal handlers force this. */
 static struct slots *guarded;
@@ -200,7 +202,11 @@ struct slots *slots_new(const struct program *program, size_t count)
     const size_t stack = program->stack_size ? program->stack_size : BUILT_IN_STACK;
     struct slots *slots = memory_new(1, sizeof *slots);
     *slots = (struct slots){
-        .contexts = { .create = create, .resume = resume, .yield = park, .finish = finish, .destroy = destroy },
+        .contexts = { .create = create,
+                      .resume = resume,
+                      .yield = park,
+                      .finish = finish,
+                      .destroy = destroy },
         .stack_size = (stack / page + 2) * page,
         .count = count,
     };

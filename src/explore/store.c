@@ -280,8 +280,9 @@ const bool *store_twins(struct store *store)
     for (int seat = 0; seat < (int)(store->length - PIECE_FIRST_SLOT); seat++) {
         store->twin[seat] = false;
         for (int other = 0; other < seat && store->rank[seat] == UNRANKED; other++)
-            store->twin[seat] |= store->rank[other] == UNRANKED &&
-                                 key_same(piece_at(store, other)->shape, piece_at(store, seat)->shape);
+            store->twin[seat] |=
+                store->rank[other] == UNRANKED &&
+                key_same(piece_at(store, other)->shape, piece_at(store, seat)->shape);
     }
     return store->twin;
 }

@@ -79,7 +79,8 @@ static bool conflicts(const struct call *writer, const struct call *other)
     if (!access && !op_is_on_primitive(other->op))
         return false;
     const uintptr_t a = (uintptr_t)writer->object, b = (uintptr_t)other->object;
-    return a < b + (access ? (uintptr_t)other->argument : 1) && b < a + (uintptr_t)writer->argument &&
+    return a < b + (access ? (uintptr_t)other->argument : 1) &&
+           b < a + (uintptr_t)writer->argument &&
            (writer->op != OP_ATOMIC || other->op != OP_ATOMIC);
 }
 

@@ -58,7 +58,8 @@ bool world_open(struct world *world, struct explorer *explorer, const struct sea
     bool balanced = molecule->compositions == 1;
     for (int e = 0; e < molecule->elements; e++) {
         atoms += (size_t)search->atoms[e];
-        balanced &= search->atoms[e] == search->atoms[0] / molecule->need[0][0] * molecule->need[0][e];
+        balanced &=
+            search->atoms[e] == search->atoms[0] / molecule->need[0][0] * molecule->need[0][e];
     }
     const size_t seats = (explorer->program->watched ? 2 * atoms : atoms) + SPARE_SLOTS;
     *world = (struct world){
@@ -163,7 +164,8 @@ static bool inspect(struct world *world, const struct thread *thread)
                  call->line);
         return false;
     }
-    if (!movers_observe(world->movers, world->slots, thread) || world->search->mode != SEARCH_REDUCED)
+    if (!movers_observe(world->movers, world->slots, thread) ||
+        world->search->mode != SEARCH_REDUCED)
         return false;
     /* Any sleep may be the one to watch, and an early post would prevent it. */
     if ((call->op == OP_SEM_POST || call->op == OP_COND_WAIT) && world_seeks_sleeper(world))
@@ -198,7 +200,8 @@ static enum outcome conclude(struct world *world, bool stepped)
     }
     /* What another thread stands before may be on a stack that has just been left. */
     for (int seat = 0; world->program->watched && seat < machine->seats_used; seat++)
-        if (stands_ready(world, machine->seats[seat]) && misuse(world, &machine->seats[seat]->host.call))
+        if (stands_ready(world, machine->seats[seat]) &&
+            misuse(world, &machine->seats[seat]->host.call))
             inspect(world, machine->seats[seat]);
     world->ledger.seats = (uint16_t)machine->seats_used;
     world->ledger.setting_up = machine->setting_up != NULL;
