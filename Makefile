@@ -107,6 +107,9 @@ $(BUILD)/support.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 $(BUILD)/core.a $(BUILD)/support.a: $(BUILD)/files
 	$(Q)rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
+# Optimized code leaves dead values in registers, which make equal states look different to a search.
+$(BUILD)/src/strategies/%.o: private COMPILE += -Og
+
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	$(call say,CC,$<)
 	@mkdir -p $(@D)

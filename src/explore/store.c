@@ -26,7 +26,7 @@ static size_t whole_words(size_t size)
     return (size + WORD - 1) / WORD * WORD;
 }
 
-static struct layout layout_of(const struct store *store, size_t index)
+static inline struct layout layout_of(const struct store *store, size_t index)
 {
     struct world *world = store->world;
     if (index == PIECE_MEMORY)

@@ -13,12 +13,20 @@ struct key key_of(const void *data, size_t size)
     return (struct key){ hash.low64, hash.high64 };
 }
 
-static uint32_t *cell_of(const struct table *table, struct key key)
+/* A cell repeats some of its key, so that a probe seldom has to fetch the rest. */
+struct cell {
+    uint32_t number; /* plus one; 0 if it is empty */
+    uint32_t check;
+};
+
+static struct cell *cell_of(const struct table *table, struct key key)
 {
-    size_t at = key.low & table->mask;
-    while (table->cells[at] && !key_same(table->keys[table->cells[at] - 1], key))
-        at = (at + 1) & table->mask;
-    return &table->cells[at];
+    for (size_t at = key.low;; at++) {
+        struct cell *cell = &table->cells[at & table->mask];
+        if (!cell->number ||
+            (cell->check == (uint32_t)key.high && key_same(table->keys[cell->number - 1], key)))
+            return cell;
+    }
 }
 
 static void grow(struct table *table)
@@ -29,19 +37,20 @@ static void grow(struct table *table)
     table->mask = cells - 1;
     table->keys = memory_reserve(table->keys, &table->capacity, cells / 2, sizeof *table->keys);
     for (size_t i = 0; i < table->count; i++)
-        *cell_of(table, table->keys[i]) = (uint32_t)i + 1;
+        *cell_of(table, table->keys[i]) =
+            (struct cell){ (uint32_t)i + 1, (uint32_t)table->keys[i].high };
 }
 
 uint32_t table_number(struct table *table, struct key key)
 {
     if (table->count == table->capacity)
         grow(table);
-    uint32_t *cell = cell_of(table, key);
-    if (!*cell) {
+    struct cell *cell = cell_of(table, key);
+    if (!cell->number) {
         table->keys[table->count++] = key;
-        *cell = (uint32_t)table->count;
+        *cell = (struct cell){ (uint32_t)table->count, (uint32_t)key.high };
     }
-    return *cell - 1;
+    return cell->number - 1;
 }
 
 size_t table_bytes(const struct table *table)

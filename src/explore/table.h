@@ -13,7 +13,7 @@ struct key {
 struct table {
     struct key *keys;
     size_t count, capacity;
-    uint32_t *cells; /* a number plus one, or 0 */
+    struct cell *cells;
     size_t mask;
 };
 
