@@ -37,26 +37,29 @@ struct rules_config run_rules(const struct run_setup *setup)
     };
 }
 
-struct run *run_open(const struct run_setup *setup, struct error *error)
+bool run_check(const struct run_setup *setup, struct error *error)
 {
     const struct scenario *scenario = setup->scenario;
     const struct recipe recipe = run_recipe(scenario);
     if (setup->solution)
-        return solution_accepts(&recipe, error)
-                   ? remote_open(setup, NULL, setup->free ? free_serve : served_steps, error)
-                   : NULL;
-
+        return solution_accepts(&recipe, error);
     const struct strategy *strategy = catalog_find(scenario->strategy);
-    if (!strategy) {
-        error_set(error, "%s: this run was saved from a C file; name it with --strategy FILE.c",
-                  scenario->origin);
+    if (!strategy)
+        return error_set(error,
+                         "%s: this run was saved from a C file; name it with --strategy FILE.c",
+                         scenario->origin);
+    return catalog_check(strategy->name, strategy->abilities, &recipe, error);
+}
+
+struct run *run_open(const struct run_setup *setup, struct error *error)
+{
+    if (!run_check(setup, error))
         return NULL;
-    }
-    if (!catalog_check(strategy->name, strategy->abilities, &recipe, error))
-        return NULL;
-    if (setup->free)
-        return remote_open(setup, strategy->program, free_serve, error);
-    return stepper_open(setup, strategy->program, NULL, error);
+    if (setup->solution)
+        return remote_open(setup, NULL, setup->free ? free_serve : served_steps, error);
+    const struct program *program = catalog_find(setup->scenario->strategy)->program;
+    return setup->free ? remote_open(setup, program, free_serve, error)
+                       : stepper_open(setup, program, NULL, error);
 }
 
 bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error)

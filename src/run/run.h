@@ -55,6 +55,9 @@ struct run_setup {
     bool real_time; /* it is watched: a free run waits out its delays, and obey() does not block */
 };
 
+/* Whether the strategy or the user's file can be asked for what the scenario wants. */
+bool run_check(const struct run_setup *setup, struct error *error);
+
 /* Emits step 0. */
 struct run *run_open(const struct run_setup *setup, struct error *error);
 
