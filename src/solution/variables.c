@@ -23,7 +23,6 @@ static const struct {
     { "pthread_barrier_t", PART_BARRIER },
     { "pthread_once_t", NOT_SHOWN },
     { "once_flag", NOT_SHOWN },
-    { "atomic_flag", NOT_SHOWN },
     { "pthread_attr_t", NOT_SHOWN },
     { "pthread_mutexattr_t", NOT_SHOWN },
     { "pthread_condattr_t", NOT_SHOWN },
@@ -157,9 +156,11 @@ static void visit_members(struct walk *walk, Dwarf_Die *record, const struct pla
         number_of(&member, DW_AT_data_member_location, &offset);
         struct place inner = *place;
         inner.address += offset;
-        if (dwarf_diename(&member)) {
+        const char *name = dwarf_diename(&member);
+        /* A library's own member, such as an atomic_flag's, goes by the name of the whole. */
+        if (name && strncmp(name, "__", 2) != 0) {
             extend(&inner.name, place->name.text[0] ? place->joint : "");
-            extend(&inner.name, dwarf_diename(&member));
+            extend(&inner.name, name);
             inner.joint = ".";
         }
         if (dwarf_hasattr(&member, DW_AT_bit_size))
