@@ -127,7 +127,7 @@ static void order_is_checked_when_required(void **state)
         STATUS_PASS, "{'rules':{'order':'ok'},'bounds':{'order':3}}");
     json_t *verdict =
         verdict_of(RUN("verify", "--require", "order", "--json", "--save", path), STATUS_BROKEN);
-    assert_has(verdict, "{'fails_at':{'order':2}}");
+    assert_has(verdict, "{'fails_at':{'order':3}}");
     expect_replay(verdict, path, STATUS_BROKEN);
     json_decref(verdict);
     free(path);
