@@ -26,8 +26,7 @@ static const struct {
     { "", "the file does not define it, and it is not a library function that is modelled" },
 };
 
-static const char *const clocks[] = { "clock_gettime", "timespec_get", "gettimeofday", "time",
-                                      NULL };
+static const char *const clocks[] = { "clock_gettime", "timespec_get", "gettimeofday", "time" };
 static const char *const timed_waits[] = { "sem_timedwait",           "pthread_cond_timedwait",
                                            "pthread_mutex_timedlock", "cnd_timedwait",
                                            "mtx_timedlock",           NULL };
@@ -116,23 +115,54 @@ static int count_calls(const struct solution *solution, const char *function,
     return count;
 }
 
+static bool is_listed(const char *name, const char *const *names)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names != NULL;
+}
+
 /* A clock that stands still does for a deadline, but would hide what a solution does once time has
- * passed. Measuring time takes a reading that no timed wait accounts for. */
+ * passed. Measuring time takes a reading that no timed wait accounts for. A helper that makes one
+ * reading and does not wait counts as a clock itself. */
 static bool check_clocks(const struct solution *solution, struct error *error)
 {
-    for (struct listing at = listing_start(&solution->compiled); listing_next(&at);) {
-        const char *clock = calls_any(&at, clocks);
-        if (clock && image_imports(&solution->image, clock) && is_kept(solution, &at) &&
-            count_calls(solution, at.function, clocks) >
-                count_calls(solution, at.function, timed_waits)) {
+    enum { MAX_HELPERS = 4 };
+    static const char *const entries[] = { "h2oCreate", "hydrogen", "oxygen", NULL };
+    const char *readers[ARRAY_LEN(clocks) + MAX_HELPERS + 1] = { 0 };
+    struct listing helpers[MAX_HELPERS];
+    size_t count = 0, helper_count = 0;
+    for (size_t i = 0; i < ARRAY_LEN(clocks); i++)
+        if (image_imports(&solution->image, clocks[i]))
+            readers[count++] = clocks[i];
+    for (struct listing at = listing_start(&solution->compiled); count && listing_next(&at);) {
+        const char *reader = calls_any(&at, readers);
+        if (!reader || is_listed(at.function, readers) || !is_kept(solution, &at))
+            continue;
+        const int readings = count_calls(solution, at.function, readers);
+        if (readings <= count_calls(solution, at.function, timed_waits))
+            continue;
+        if (readings > 1 || helper_count == MAX_HELPERS || is_listed(at.function, entries)) {
             error_set(error,
-                      "uses %s, which is refused here: time is not modelled, so a function may "
-                      "read the clock only once for each timed wait in it",
-                      clock);
+                      "uses %s, which is refused here: time is not modelled, so the clock may "
+                      "be read only to make the deadline of a timed wait",
+                      reader);
             return refuse_at(solution, at.line, error);
         }
+        helpers[helper_count] = at;
+        readers[count++] = helpers[helper_count++].function;
+        at = listing_start(&solution->compiled);
     }
     return true;
+}
+
+/* A time is let pass: while the clock stands still, nothing hangs on its value. */
+static bool is_copied(Dwarf_Die *die)
+{
+    static const char *const times[] = { "timespec", "timeval", NULL };
+    Dwarf_Die type;
+    const char *name = debug_bare_type(die, &type) ? dwarf_diename(&type) : NULL;
+    return debug_is_aggregate(die) && !(name && is_listed(name, times));
 }
 
 /* The compiler has no hook for the copy that a call makes of a struct. */
@@ -143,9 +173,9 @@ static bool check_copies(const struct solution *solution, struct error *error)
         const char *name = dwarf_diename(&function);
         if (dwarf_tag(&function) != DW_TAG_subprogram || !name)
             continue;
-        bool copies = debug_is_aggregate(&function);
+        bool copies = is_copied(&function);
         for (bool others = debug_first(&function, &child); others; others = debug_next(&child))
-            copies |= dwarf_tag(&child) == DW_TAG_formal_parameter && debug_is_aggregate(&child);
+            copies |= dwarf_tag(&child) == DW_TAG_formal_parameter && is_copied(&child);
         if (copies && image_symbol(&solution->image, name)) {
             int line = 0;
             dwarf_decl_line(&function, &line);

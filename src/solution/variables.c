@@ -158,7 +158,7 @@ static void visit_members(struct walk *walk, Dwarf_Die *record, const struct pla
         inner.address += offset;
         const char *name = dwarf_diename(&member);
         /* A library's own member, such as an atomic_flag's, goes by the name of the whole. */
-        if (name && strncmp(name, "__", 2) != 0) {
+        if (name && strncmp(name, "__", 2) != 0 && strcmp(name, "_Value") != 0) {
             extend(&inner.name, place->name.text[0] ? place->joint : "");
             extend(&inner.name, name);
             inner.joint = ".";

@@ -1,5 +1,6 @@
 /* A user's file, as its host sees it: one H and then one O run under a host that never blocks. */
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,11 +8,15 @@
 #include <unistd.h>
 
 #include "base/child.h"
+#include "machine/primitives.h"
 #include "solution/solution.h"
 #include "support/scratch.h"
 #include "support/test.h"
 #include "sync/fault.h"
 #include "sync/parts.h"
+
+_Static_assert(offsetof(struct soft_mutex, type) == offsetof(pthread_mutex_t, __data.__kind),
+               "a static initializer gives a mutex its type without any call");
 
 enum memory { LIBC, ARENA };
 enum { ARENA_SIZE = 4096 };
@@ -264,11 +269,12 @@ static void library_calls_keep_their_conventions(void **state)
     assert_calls(
         *state,
         "sem_t s; mtx_t m; cnd_t c; char text[8], copy[8]; int first, onces;\n"
-        "pthread_once_t o; static void count(void) { onces++; }\n"
+        "pthread_once_t o; static void count(void) { onces++; } static struct timespec soon(void) "
+        "{ struct timespec t; clock_gettime(CLOCK_REALTIME, &t); t.tv_sec++; return t; }\n"
         "__attribute__((constructor)) static void early(void) { first = 1; }\n"
         "static void *leave(void *x) { pthread_exit(x); } static int give(void *x) { return -4; }\n"
         "void hydrogen() { assert(sem_trywait(&s) == -1 && errno == EAGAIN && first);\n"
-        "  struct timespec t; clock_gettime(CLOCK_REALTIME, &t); t.tv_sec++;\n"
+        "  struct timespec t = soon();\n"
         "  assert(sem_timedwait(&s, &t) == -1 && errno == ETIMEDOUT && sem_wait(&s) == 0);\n"
         "  assert(mtx_trylock(&m) == thrd_busy && cnd_timedwait(&c, &m, &t) == thrd_timedout);\n"
         "  int v; sem_getvalue(&s, &v); assert(v == 7); usleep(5);\n"
@@ -342,6 +348,9 @@ static void what_cannot_be_modelled_is_refused_by_name(void **state)
         { "int n;\nvoid hydrogen() { asm(\"nop; .byte 0,0,0,0\"); }",
           "mine.c:2: .*inline assembly" },
         { "void hydrogen() { while (time(0) % 2); }", "mine.c:1: uses time, " },
+        { "sem_t s; static long now(void) { return time(0); } void hydrogen() {\n"
+          "  struct timespec t = { now() }; while (now() < t.tv_sec + 5) sem_timedwait(&s, &t); }",
+          "mine.c:2: uses now, " },
         { "struct s { int a[9]; } g; int f(struct s x) { return x.a[0]; }\n"
           "void hydrogen() { f(g); }",
           "mine.c:1: f\\(\\) takes or returns a struct by value" },
