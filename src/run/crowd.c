@@ -67,6 +67,12 @@ void crowd_vacate_if_done(struct runner *runner)
     free(runner);
 }
 
+/* A user's set-up may wait for a thread that it starts, whose doings are then part of step 0. */
+static bool may_run(const struct crowd *crowd)
+{
+    return crowd->ready || crowd->vigil;
+}
+
 static void *live(void *argument)
 {
     struct runner *runner = argument;
@@ -74,7 +80,7 @@ static void *live(void *argument)
     host_enter(&runner->host);
     pthread_mutex_lock(&crowd->log);
     runner->task = gettid();
-    while (!crowd->ready)
+    while (!may_run(crowd))
         pthread_cond_wait(&crowd->set_up, &crowd->log);
     pthread_mutex_unlock(&crowd->log);
 
@@ -141,7 +147,7 @@ bool crowd_start(struct crowd *crowd, int element, struct launch launch, struct 
         crowd->unbonded[element]++;
         crowd_begin_step(crowd);
         crowd_tell(runner, EVENT_ARRIVE, runner->actor, 0);
-    } else if (crowd->ready) {
+    } else if (may_run(crowd)) {
         announce_start(crowd, runner, starter);
     }
     return true;
@@ -186,7 +192,7 @@ void crowd_set_up(struct crowd *crowd)
     for (int i = 0; i < crowd->parts.count; i++)
         crowd->values[i] =
             crowd->parts.items[i].role == PART_BARRIER ? 0 : crowd->parts.items[i].initial;
-    for (int seat = 0; seat < crowd->seats_used; seat++)
+    for (int seat = 0; !may_run(crowd) && seat < crowd->seats_used; seat++)
         announce_start(crowd, crowd->seats[seat], NOBODY);
     crowd->ready = true;
     crowd_end_step(crowd);

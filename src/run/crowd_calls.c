@@ -93,7 +93,7 @@ static int block(struct runner *runner, bool announced)
         crowd_doze(crowd);
     if (announced)
         crowd_end_step(crowd);
-    else
+    else if (crowd->ready)
         crowd->reporter.step--;
     pthread_mutex_unlock(&crowd->log);
     const int result = native_perform(&runner->host);

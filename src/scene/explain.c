@@ -274,18 +274,28 @@ struct scene_text scene_leading(const struct scene *scene)
                   phrase_verb_s(action).text);
 }
 
+/* At rest, a thread that is awake is going round a loop. */
+static const char *polling(const struct scene *scene)
+{
+    const struct seat *seat = seat_linked(scene, scene->running.first);
+    while (seat && seat->thread.asleep)
+        seat = seat_linked(scene, seat->links[BY_AGE].next);
+    return seat && (scene->broken & RULE_BIT(RULE_SPIN)) ? ", but for polling that leads nowhere"
+                                                         : "";
+}
+
 struct scene_text tell_rest(const struct scene *scene)
 {
     struct spares spares = find_spares(scene);
     if (!spares.count)
-        return phrase("At rest: %s.", validator_group_count(scene->validator)
-                                          ? "nobody is left over"
-                                          : "nobody has arrived yet");
+        return phrase("At rest%s: %s.", polling(scene),
+                      validator_group_count(scene->validator) ? "nobody is left over"
+                                                              : "nobody has arrived yet");
 
     bool one = spares.count == 1;
-    struct scene_text text =
-        phrase("At rest. %s %s", phrase_names(scene, spares.first, spares.count).text,
-               one ? "is a leftover" : "are leftovers");
+    struct scene_text text = phrase("At rest%s. %s %s", polling(scene),
+                                    phrase_names(scene, spares.first, spares.count).text,
+                                    one ? "is a leftover" : "are leftovers");
     struct scene_text lack = phrase_lack(scene, spares.of, false);
     if (lack.text[0])
         phrase_add(&text, ": %s %s for %s", one ? "it lacks" : "they lack", lack.text,

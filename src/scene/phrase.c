@@ -168,6 +168,8 @@ struct scene_text phrase_lack(const struct scene *scene, const uint32_t counts[M
 struct scene_text phrase_object(const struct scene *scene, int part, const char *name)
 {
     const struct scene_part *shown = scene_part(scene, part);
+    if (!shown && name && strchr(name, ' '))
+        return phrase("%s", name); /* a description, for want of a name */
     if (!shown)
         return name ? phrase("\"%s\"", name) : phrase("an object of its own");
     if (shown->role == PART_GATE && shown->element != NO_ELEMENT)

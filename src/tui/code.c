@@ -39,15 +39,26 @@ static const struct scene_thread *focus_of(const struct frame *frame, const stru
     return thread && thread->line > 0 ? thread : NULL;
 }
 
-/* The first and last lines at which threads stand, if they fit on one page with `line`. */
+static bool is_faulty(const struct scene *scene, int line)
+{
+    const int *faulty_lines = scene_status(scene)->faulty_lines;
+    return line == faulty_lines[0] || line == faulty_lines[1];
+}
+
+static bool is_marked(const struct scene *scene, int line)
+{
+    return is_faulty(scene, line) || scene_threads_at(scene, line, NULL, 0);
+}
+
+/* The first and last lines that are marked, if they fit on one page with `line`. */
 static void widen_to_threads(const struct scene *scene, int rows, int *first, int *last)
 {
     const int line = *first;
     for (int distance = 1; distance < rows; distance++) {
-        if (line + distance - *first < rows && scene_threads_at(scene, line + distance, NULL, 0))
+        if (line + distance - *first < rows && is_marked(scene, line + distance))
             *last = line + distance;
         if (line - distance > 0 && *last - (line - distance) < rows &&
-            scene_threads_at(scene, line - distance, NULL, 0))
+            is_marked(scene, line - distance))
             *first = line - distance;
     }
 }
@@ -135,7 +146,6 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
     view->code_top = clamp(view->code_top, 0, code_rows(frame->source.text) - canvas->height);
 
     const int columns = code_columns(frame->source.text);
-    const int *faulty_lines = scene_status(frame->scene)->faulty_lines;
     const int gutter = clamp(canvas->width - columns - 1, CODE_GUTTER, WIDEST_GUTTER);
     const struct canvas page =
         canvas_part(canvas, (struct rect){ gutter, 0, canvas->width, canvas->height });
@@ -144,7 +154,7 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
     for (int y = -view->code_top; *text && y < canvas->height; y++) {
         const int line = view->code_top + y + 1;
         const bool current = focus && focus->line == line;
-        const bool faulty = line == faulty_lines[0] || line == faulty_lines[1];
+        const bool faulty = is_faulty(frame->scene, line);
         const struct style mark = filled(faulty ? HUE_BAD : HUE_ACCENT);
         /* A source that is too wide gives up half of its indentation. */
         if (columns > canvas->width - gutter)

@@ -102,9 +102,54 @@ static void a_set_up_that_dies_or_hangs_is_a_crash(void **state)
     for (size_t i = 0; i < ARRAY_LEN(texts); i++) {
         char *path = write_solution(state, texts[i]);
         expect_events(RUN("run", "--json", "--strategy", path, "--arrivals", "HHO"),
-                      "{'event':'crash','step':0}", 1);
+                      "{'event':'crash'}", 1);
         free(path);
     }
+}
+
+static void a_set_up_may_join_a_thread_for_its_result(void **state)
+{
+    char *path = write_solution(state, PREAMBLE PLAIN_HYDROGEN
+                                "H2O w;\n"
+                                "void *work(void *unused) { w.n++; return &w; }\n"
+                                "H2O *h2oCreate(void) {\n"
+                                "    pthread_t id; void *result = NULL;\n"
+                                "    w.n++;\n"
+                                "    pthread_create(&id, NULL, work, NULL);\n"
+                                "    pthread_join(id, &result);\n"
+                                "    assert(result == &w && w.n == 2);\n"
+                                "    return result;\n"
+                                "}\n");
+    expect_verdict(JUDGE(path, "--arrivals", "HHO"), STATUS_PASS,
+                   "{'molecules':1,'rules':{'race':'ok'}}");
+    expect_verdict(JUDGE(path, "--arrivals", "HHO", "--free"), STATUS_PASS, "{'molecules':1}");
+    free(path);
+}
+
+/* The hydrogens hold the lock nearly always, and in step with the oxygen's tries. */
+static void a_narrow_way_out_is_not_taken_for_a_hang(void **state)
+{
+    char *path = write_solution(state, "pthread_mutex_t m; volatile int go, noise;\n"
+                                       "void hydrogen(void) {\n"
+                                       "    for (int done = 0; !done;) {\n"
+                                       "        pthread_mutex_lock(&m);\n"
+                                       "        for (int i = 0; i < 9; i++) done = go;\n"
+                                       "        pthread_mutex_unlock(&m);\n"
+                                       "    }\n"
+                                       "    releaseHydrogen();\n"
+                                       "}\n"
+                                       "void oxygen(void) {\n"
+                                       "    while (pthread_mutex_trylock(&m))\n"
+                                       "        for (int i = 0; i < 10; i++) (void)noise;\n"
+                                       "    go = 1;\n"
+                                       "    pthread_mutex_unlock(&m);\n"
+                                       "    releaseOxygen();\n"
+                                       "}\n");
+    const char *const seeds[] = { "1", "2", "3" };
+    for (size_t i = 0; i < ARRAY_LEN(seeds); i++)
+        expect_verdict(JUDGE(path, "--arrivals", "HHO", "--seed", seeds[i]), STATUS_PASS,
+                       "{'molecules':1,'rules':{'progress':'ok'}}");
+    free(path);
 }
 
 static void pollers_come_to_rest_and_never_stop_the_clock(void **state)
@@ -168,6 +213,8 @@ int main(void)
         SCRATCH_TEST(a_race_is_found_though_the_accesses_are_far_apart),
         cmocka_unit_test(a_crash_fails_and_leaves_nothing_ok),
         SCRATCH_TEST(a_set_up_that_dies_or_hangs_is_a_crash),
+        SCRATCH_TEST(a_set_up_may_join_a_thread_for_its_result),
+        SCRATCH_TEST(a_narrow_way_out_is_not_taken_for_a_hang),
         cmocka_unit_test(pollers_come_to_rest_and_never_stop_the_clock),
         SCRATCH_TEST(a_loop_with_no_way_out_breaks_progress),
         SCRATCH_TEST(a_loop_that_never_repeats_is_inconclusive),
