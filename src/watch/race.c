@@ -190,9 +190,11 @@ static void report(struct races *races, const struct party *party, uintptr_t add
     const int line = party->thread->host.call.line;
     const uint64_t low = (uint64_t)(line < other_line ? line : other_line);
     const uint64_t high = (uint64_t)(line < other_line ? other_line : line);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only ever named */
+    const void *place = (const void *)address;
     if (!map_put(&races->told, low << 32 | high, 1))
-        races->found(races->context, &(struct race){ (const void *)address, party->thread->actor,
-                                                     other, line, other_line });
+        races->found(races->context,
+                     &(struct race){ place, party->thread->actor, other, line, other_line });
 }
 
 static void check_standing(struct races *races, const struct party *party, struct access mine)

@@ -6,7 +6,7 @@
 #include "support/lines.h"
 #include "support/scratch.h"
 
-#define SAMPLE(name) "tests/solutions/" name ".c"
+#define SAMPLE(name) ("tests/solutions/" name ".c")
 #define JUDGE(path, ...) RUN("run", "--json", "--quiet", "--strategy", path, __VA_ARGS__)
 #define JUDGE_ON(yaml, path) RUN_ON(yaml, "run", "-", "--json", "--quiet", "--strategy", path)
 
