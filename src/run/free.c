@@ -79,17 +79,21 @@ static bool could_bond(const struct crowd *crowd)
     return molecule_pick(&crowd->recipe.molecule, crowd->unbonded, 0) >= 0;
 }
 
-static bool out_of_patience(const struct crowd *crowd)
+static int64_t patience(const struct crowd *crowd)
 {
     const struct delays *delays = &crowd->delays;
-    const int64_t slowest = crowd->setup->real_time ? delays->bond + 20 * delays->step : 0;
-    return crowd->awake > 0 && clock_now() - crowd->last_news > POLLING_PATIENCE + slowest;
+    return POLLING_PATIENCE + (crowd->setup->real_time ? delays->bond + 20 * delays->step : 0);
+}
+
+static bool out_of_patience(const struct crowd *crowd)
+{
+    return crowd->awake > 0 && clock_now() - crowd->last_news > patience(crowd);
 }
 
 /* Nothing here can tell a thread that waits in a loop on shared memory from one that is lost. */
 static bool any_silent(const struct crowd *crowd)
 {
-    const int64_t long_ago = clock_now() - crowd->epoch - POLLING_PATIENCE / 2;
+    const int64_t long_ago = clock_now() - crowd->epoch - patience(crowd) / 2;
     for (int seat = 0; crowd->vigil && seat < crowd->seats_used; seat++) {
         const struct runner *runner = crowd->seats[seat];
         if (runner && !runner->gone && runner->last_heard != NEVER && runner->last_heard < long_ago)

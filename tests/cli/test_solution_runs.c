@@ -186,6 +186,25 @@ static void a_loop_that_never_repeats_is_inconclusive(void **state)
     free(path);
 }
 
+static void what_a_search_saves_replays_to_the_same_failure(void **state)
+{
+    static const struct {
+        const char *path, *verdict;
+    } cases[] = {
+        { SAMPLE("bug_unlocked_counter"), "{'rules':{'race':'broken'}}" },
+        { SAMPLE("crash_stack_overflow"), "{'rules':{'crash':'broken'}}" },
+        { SAMPLE("warn_polling"), "{'rules':{'spin':'broken'}}" },
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        char *saved = test_format("%s/%zu.yaml", (const char *)*state, i);
+        expect_verdict(RUN("verify", cases[i].path, "--molecules", "2", "--require", "spin",
+                           "--json", "--save", saved),
+                       STATUS_BROKEN, cases[i].verdict);
+        expect_verdict(JUDGE(cases[i].path, saved), STATUS_BROKEN, cases[i].verdict);
+        free(saved);
+    }
+}
+
 static void a_foreign_unlock_is_one_warning(void **state)
 {
     (void)state;
@@ -218,6 +237,7 @@ int main(void)
         cmocka_unit_test(pollers_come_to_rest_and_never_stop_the_clock),
         SCRATCH_TEST(a_loop_with_no_way_out_breaks_progress),
         SCRATCH_TEST(a_loop_that_never_repeats_is_inconclusive),
+        SCRATCH_TEST(what_a_search_saves_replays_to_the_same_failure),
         cmocka_unit_test(a_foreign_unlock_is_one_warning),
         SCRATCH_TEST(a_file_that_does_not_compile_is_an_error),
     };
