@@ -10,6 +10,7 @@
 
 #include "explore/slots.h"
 #include "explore/table.h"
+#include "sync/parts.h"
 
 enum { MAX_LOCKS = 32 };
 
@@ -29,16 +30,6 @@ bool movers_observe(struct movers *movers, const struct slots *slots, const stru
 
 void movers_distrust_locks(struct movers *movers);
 void movers_free(struct movers *movers);
-
-static inline bool op_is_access(enum op op)
-{
-    return op == OP_READ || op == OP_WRITE || op == OP_ATOMIC;
-}
-
-static inline bool op_is_on_primitive(enum op op)
-{
-    return op >= OP_SEM_WAIT && op <= OP_BARRIER_WAIT;
-}
 
 static inline bool call_writes(const struct call *call)
 {

@@ -75,8 +75,8 @@ rule_set world_judge_rest(const struct world *world)
 /* A call on a primitive reads it, so to overwrite one that is in use is a race too. */
 static bool conflicts(const struct call *writer, const struct call *other)
 {
-    const bool access = op_is_access(other->op);
-    if (!access && !op_is_on_primitive(other->op))
+    const bool access = op_uses_memory(other->op);
+    if (!access && !op_uses_primitive(other->op))
         return false;
     const uintptr_t a = (uintptr_t)writer->object, b = (uintptr_t)other->object;
     return a < b + (access ? (uintptr_t)other->argument : 1) &&

@@ -119,8 +119,8 @@ static void record(struct world *world, enum move_kind kind, struct actor thread
  * memory, so to let any other be used would let one run leak into another. */
 static const char *misuse(const struct world *world, const struct call *call)
 {
-    const bool access = op_is_access(call->op);
-    if (!world->program->watched || (!access && !op_is_on_primitive(call->op)))
+    const bool access = op_uses_memory(call->op);
+    if (!world->program->watched || (!access && !op_uses_primitive(call->op)))
         return NULL;
     const uintptr_t start = (uintptr_t)call->object;
     const uintptr_t end = start + (access ? (uintptr_t)call->argument : 1);
@@ -164,8 +164,8 @@ static bool inspect(struct world *world, const struct thread *thread)
                  call->line);
         return false;
     }
-    if (!movers_observe(world->movers, world->slots, thread) ||
-        world->search->mode != SEARCH_REDUCED)
+    if (world->search->mode != SEARCH_REDUCED ||
+        !movers_observe(world->movers, world->slots, thread))
         return false;
     /* Any sleep may be the one to watch, and an early post would prevent it. */
     if ((call->op == OP_SEM_POST || call->op == OP_COND_WAIT) && world_seeks_sleeper(world))
@@ -267,11 +267,11 @@ static enum outcome arrive(struct world *world, int element)
     const struct call *call = &thread->host.call;
     const enum search_mode mode = world->search->mode;
     for (int steps = 0; inspect(world, thread) && steps < LONGEST_RUSH &&
-                        (op_is_access(call->op) || call->op == OP_YIELD);
+                        (op_uses_memory(call->op) || call->op == OP_YIELD);
          steps++)
         step(world, thread, NULL);
     if (mode == SEARCH_PLAIN || world->movers->rewrites || world->movers->refuted ||
-        !stands_ready(world, thread) || op_is_access(call->op))
+        !stands_ready(world, thread) || op_uses_memory(call->op))
         return conclude(world, true);
     if (world->watching ? !world_may_be_watched(world, thread) : world_is_blocked(thread))
         return OUTCOME_POINTLESS;

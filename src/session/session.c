@@ -7,6 +7,7 @@
 #include "catalog/catalog.h"
 #include "scenario/lessons.h"
 #include "session/take.h"
+#include "verify/job.h"
 
 struct session {
     bool free;
@@ -264,6 +265,26 @@ bool session_load(struct session *session, const char *source, struct error *err
         strcmp(scenario->strategy, STRATEGY_EXTERNAL) != 0)
         scenario_set_strategy(scenario, STRATEGY_EXTERNAL);
     return start(session, scenario, error);
+}
+
+struct job *session_verify(const struct session *session, struct error *error)
+{
+    const struct solution *solution = session->take->setup.solution;
+    if (session->solution && session->free) {
+        error_set(error, "your file was compiled to run free; open it without --free to verify it");
+        return NULL;
+    }
+    return job_start(&(struct question){ .scenario = session->scenario, .solution = solution },
+                     error);
+}
+
+bool session_play(struct session *session, struct scenario *scenario, struct error *error)
+{
+    const bool was_free = session->free;
+    session->free = false;
+    const bool started = start(session, scenario, error);
+    session->free = was_free && !started;
+    return started;
 }
 
 bool session_choice(const struct session *session, size_t index, struct session_choice *choice)

@@ -10,6 +10,7 @@
 
 enum { REWIND_STEPS = 100000 };
 
+struct job;
 struct scene;
 struct session;
 struct solution;
@@ -98,6 +99,12 @@ bool session_load(struct session *session, const char *source, struct error *err
 
 /* Whether this is the name under which the user's file is shown. */
 bool session_is_file(const struct session *session, const char *name);
+
+/* Begin to verify the strategy on show; see verify/job.h. The job reads the present scenario. */
+struct job *session_verify(const struct session *session, struct error *error);
+
+/* Start a stepped run of this scenario, which it takes. */
+bool session_play(struct session *session, struct scenario *scenario, struct error *error);
 
 /* False past the last strategy. */
 bool session_choice(const struct session *session, size_t index, struct session_choice *choice);

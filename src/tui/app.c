@@ -194,6 +194,9 @@ static bool perform(struct app *app, struct command command, bool had_message, s
         break;
     case ACTION_RESTART:
         return restart(app, error);
+    case ACTION_VERIFY:
+        panel_open(app, &verify_panel);
+        break;
     case ACTION_SHUT_DOWN:
         return session_shut_down(app->session, error) && let_threads_answer(app);
     case ACTION_SAVE:

@@ -4,6 +4,7 @@
 
 #include "tui/app.h"
 #include "tui/keys.h"
+#include "verify/job.h"
 
 enum { LEAST_MARGIN = 10 };
 
@@ -12,6 +13,7 @@ void panel_close(struct panel *panel)
     for (int i = 0; i < panel->lesson_count; i++)
         scenario_free(panel->lessons[i]);
     free((void *)panel->lessons);
+    job_free(panel->job);
     *panel = (struct panel){ 0 };
 }
 

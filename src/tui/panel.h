@@ -11,6 +11,8 @@ struct panel_kind {
     void (*draw)(const struct canvas *screen, struct app *app);
     bool (*key)(struct app *app, int key); /* false leaves the key to the main screen */
     bool live;                             /* the run goes on beneath it */
+    /* May be NULL. Takes up any news, and returns a descriptor that will have more, or -1. */
+    int (*attend)(struct app *app);
 };
 
 struct panel {
@@ -22,10 +24,11 @@ struct panel {
     bool confirming;
     struct scenario **lessons; /* owned */
     int lesson_count;
+    struct job *job; /* owned */
 };
 
 extern const struct panel_kind help_panel, delays_panel, strategies_panel, lessons_panel;
-extern const struct panel_kind open_panel, save_panel;
+extern const struct panel_kind open_panel, save_panel, verify_panel;
 
 void panel_open(struct app *app, const struct panel_kind *kind);
 void panel_close(struct panel *panel);

@@ -75,4 +75,4 @@ static bool key_pressed(struct app *app, int key)
     return true;
 }
 
-const struct panel_kind delays_panel = { .draw = draw, .key = key_pressed, .live = true };
+const struct panel_kind delays_panel = { .draw = draw, .key = key_pressed, .live = true, NULL };

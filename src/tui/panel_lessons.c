@@ -109,4 +109,4 @@ static bool key_pressed(struct app *app, int key)
     return true;
 }
 
-const struct panel_kind lessons_panel = { load_lessons, draw, key_pressed, false };
+const struct panel_kind lessons_panel = { load_lessons, draw, key_pressed, false, NULL };

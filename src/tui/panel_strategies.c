@@ -63,4 +63,4 @@ static bool key_pressed(struct app *app, int key)
     return true;
 }
 
-const struct panel_kind strategies_panel = { open_at_present, draw, key_pressed, false };
+const struct panel_kind strategies_panel = { open_at_present, draw, key_pressed, false, NULL };

@@ -123,8 +123,15 @@ struct scenario *job_failure(const struct job *job, enum rule rule)
     scenario->schedule = memory_copy(example->witness.moves, length * sizeof(struct move));
     scenario->schedule_length = length;
 
+    /* The screen pauses by itself only for a required rule. */
+    if (finding->step && !(job->proof.required & RULE_BIT(rule))) {
+        scenario->cues = memory_new(++scenario->cue_count, sizeof *scenario->cues);
+        scenario->cues[0] = (struct cue){ .step = finding->step,
+                                          .note = memory_string(finding->cause),
+                                          .pause = true };
+    }
     char name[64];
-    snprintf(name, sizeof name, "A schedule that breaks %s", rule_names[rule]);
+    snprintf(name, sizeof name, "Breaking %s", rule_names[rule]);
     replace_text(&scenario->name, name);
     replace_text(&scenario->description, *finding->cause ? finding->cause : NULL);
     replace_text(&scenario->chapter, NULL);

@@ -146,7 +146,7 @@ static bool search_once(struct prover *prover, const int *atoms, rule_set wanted
     struct findings findings = explorer_search(prover->explorer, &search);
     proof->states = prover->earlier_states += findings.states;
     if (findings.warning)
-        snprintf(proof->warning, sizeof proof->warning, "At line %d %s", findings.warning_line,
+        snprintf(proof->warning, sizeof proof->warning, "line %d: %s", findings.warning_line,
                  findings.warning);
     keep_failures(prover, &search, &findings);
     choose_failure(prover, atoms, findings.broken);
