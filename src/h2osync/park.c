@@ -1,0 +1,73 @@
+#include "h2osync/park.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { WATCHING, ASLEEP, UNPARKED };
+
+enum {
+    YIELDS = 24,             /* each costs the waiter about a microsecond */
+    LOST_SLICE_NS = 1000000, /* a yield this long gave the core to some other,
+                                busy, thread */
+    PENANCE = 100, /* how many times that long to do without yielding */
+};
+
+static int64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* A turn that comes within microseconds costs far less this way than by a sleep
+ * and a wake-up. Beside a busy thread it is the other way round, so one slow
+ * yield stops them all for a while. */
+static void yield_briefly(struct lot *lot, struct spot *spot)
+{
+    int64_t before = now_ns();
+    if (before <
+        atomic_load_explicit(&lot->sleep_at_once_until, memory_order_relaxed))
+        return;
+    for (int i = 0; i < YIELDS && atomic_load(&spot->state) == WATCHING; i++) {
+        sched_yield();
+        const int64_t after = now_ns();
+        if (after - before > LOST_SLICE_NS) {
+            const int64_t lost = after - before < 10 * LOST_SLICE_NS
+                                     ? after - before
+                                     : 10 * LOST_SLICE_NS;
+            atomic_store_explicit(&lot->sleep_at_once_until,
+                                  after + PENANCE * lost, memory_order_relaxed);
+            return;
+        }
+        before = after;
+    }
+}
+
+bool h2osync_park(struct lot *lot, struct spot *spot, bool soon,
+                  const struct timespec *deadline)
+{
+    if (soon && atomic_load(&spot->state) == WATCHING)
+        yield_briefly(lot, spot);
+    uint32_t expected = WATCHING;
+    atomic_compare_exchange_strong(&spot->state, &expected, ASLEEP);
+
+    const int callers_errno = errno;
+    bool late = deadline && deadline->tv_sec < 0;
+    while (!late && atomic_load(&spot->state) == ASLEEP)
+        late = syscall(SYS_futex, &spot->state, FUTEX_WAIT_BITSET_PRIVATE,
+                       ASLEEP, deadline, NULL, FUTEX_BITSET_MATCH_ANY) != 0 &&
+               errno == ETIMEDOUT;
+    errno = callers_errno;
+    return atomic_load(&spot->state) == UNPARKED;
+}
+
+void h2osync_unpark(struct spot *spot)
+{
+    /* The kernel uses only the address. If it has been reused, its new sleeper
+     * just looks again. */
+    if (atomic_exchange(&spot->state, UNPARKED) == ASLEEP)
+        syscall(SYS_futex, &spot->state, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+}
