@@ -10,7 +10,7 @@ struct embedded {
     size_t size;
 };
 
-/* Each is sorted by name and ends with a NULL name. */
+/* Each is sorted by path and ends with a NULL name. */
 extern const struct embedded embedded_scenarios[];
 extern const struct embedded embedded_sources[];
 

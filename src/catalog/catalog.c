@@ -17,6 +17,7 @@ enum { ANYTHING = LEADS_ANY | LEADS_ELEMENT | FORMS_GROUPS };
     X("baton", baton, true, 0, "The completing atom keeps the mutex for its group")                \
     X("fifo", fifo, true, ANYTHING, "A queue per element: first come, first served")               \
     X("worker", worker, true, 0, "Callers enqueue; a background thread bonds them")                \
+    X("h2osync", h2osync, true, 0, "The library: fifo with a deadline and a submit")               \
     X("bond-first", bond_first, true, 0, "Bonds first and waits afterwards")                       \
     X("eager", eager, true, 0, "A monitor that bonds under its lock, at once")                     \
     X("early-permit", early_permit, false, 0, "The permit goes back before the barrier")           \

@@ -9,7 +9,7 @@
 #include "catalog/catalog.h"
 #include "support/recording.h"
 
-enum { CODE_PANE_COLUMNS = 38 };
+enum { CODE_PANE_COLUMNS = 38, LIBRARY_COLUMNS = 80 };
 
 /* With no delays every step is a tie, so the seed alone makes the schedule. */
 static struct recording *open_random(const char *strategy, const char *setting, uint64_t seed)
@@ -31,7 +31,7 @@ static void expect_kept(const struct verdict *verdict, const char *strategy, uin
         kept |= RULE_BIT(RULE_QUORUM);
     if (strcmp(strategy, "worker") != 0)
         kept |= RULE_BIT(RULE_OWN_RELEASE);
-    if (strcmp(strategy, "fifo") == 0)
+    if (strcmp(strategy, "fifo") == 0 || strcmp(strategy, "h2osync") == 0)
         kept |= RULE_BIT(RULE_ORDER);
     const rule_set broken = verdict_broken(verdict) & kept;
     if (broken)
@@ -75,7 +75,7 @@ static void a_correct_strategy_builds_any_formula_from_any_order(void **state)
             recording_free(recording);
             free(setting);
         }
-    assert_int_equal(seed, 9 * 2 * ARRAY_LEN(formulas));
+    assert_int_equal(seed, 10 * 2 * ARRAY_LEN(formulas));
 }
 
 static void groups_have_one_leader(void **state)
@@ -164,11 +164,13 @@ static void each_source_opens_with_its_idea_and_fits_the_pane(void **state)
     size_t index = 0;
     for (; (strategy = catalog_at(index)); index++) {
         char *source = catalog_source(strategy);
+        const size_t columns =
+            strcmp(strategy->name, "h2osync") == 0 ? LIBRARY_COLUMNS : CODE_PANE_COLUMNS;
         assert_true(strncmp(source, "/* ", 3) == 0);
         assert_int_equal(strncmp(source, "/* Flaw: ", 9) != 0, strategy->correct);
         assert_no_match(source, "STRATEGY\\(");
         for (const char *line = source; line; line = strchr(line + 1, '\n'))
-            assert_in_range(strcspn(line + (*line == '\n'), "\n"), 0, CODE_PANE_COLUMNS);
+            assert_in_range(strcspn(line + (*line == '\n'), "\n"), 0, columns);
         free(source);
     }
     assert_true(index >= 20);
