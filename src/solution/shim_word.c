@@ -45,22 +45,33 @@ static int spin_unlock(atomic_int *lock)
     return 0;
 }
 
+/* Every step on the word is a semaphore's, since an access beside those would count as a race. The
+ * word is put right within the same step. */
+static void once_watched(atomic_int *state, void (*routine)(void), int line)
+{
+    const bool done = host_call(OP_SEM_TRYWAIT, state, NULL, 0, NULL, line) == 0;
+    const bool first = !done && change(state, ONCE_FRESH, ONCE_RUNNING);
+    if (first)
+        routine();
+    if (!done)
+        host_call(first ? OP_SEM_POST : OP_SEM_WAIT, state, NULL, 0, NULL, line);
+    *state = ONCE_DONE;
+    if (first)
+        host_call(OP_BROADCAST, state, NULL, 0, NULL, line);
+}
+
 static int once(atomic_int *state, void (*routine)(void))
 {
-    const int line = CALLER;
-    shim_atomic(state, sizeof *state, ATOMIC_UPDATES, line);
+    if (loaded.watched) {
+        once_watched(state, routine, CALLER);
+        return 0;
+    }
     if (change(state, ONCE_FRESH, ONCE_RUNNING)) {
         routine();
-        shim_atomic(state, sizeof *state, ATOMIC_STORES, line);
-        *state = ONCE_DONE;
-        if (loaded.watched)
-            host_call(OP_BROADCAST, state, NULL, 0, NULL, line);
-    } else if (loaded.watched && *state == ONCE_RUNNING) {
-        host_call(OP_SEM_WAIT, state, NULL, 0, NULL, line);
         *state = ONCE_DONE;
     }
     while (*state != ONCE_DONE)
-        host_call(OP_YIELD, NULL, NULL, 0, NULL, line);
+        host_call(OP_YIELD, NULL, NULL, 0, NULL, CALLER);
     return 0;
 }
 
