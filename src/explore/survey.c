@@ -81,7 +81,7 @@ static bool conflicts(const struct call *writer, const struct call *other)
     const uintptr_t a = (uintptr_t)writer->object, b = (uintptr_t)other->object;
     return a < b + (access ? (uintptr_t)other->argument : 1) &&
            b < a + (uintptr_t)writer->argument &&
-           (writer->op != OP_ATOMIC || other->op != OP_ATOMIC);
+           (writer->op == OP_WRITE || other->op == OP_READ || other->op == OP_WRITE);
 }
 
 bool world_races(const struct world *world)

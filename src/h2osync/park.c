@@ -10,9 +10,8 @@ enum { WATCHING, ASLEEP, UNPARKED };
 
 enum {
     YIELDS = 24,             /* each costs the waiter about a microsecond */
-    LOST_SLICE_NS = 1000000, /* a yield this long gave the core to some other,
-                                busy, thread */
-    PENANCE = 100, /* how many times that long to do without yielding */
+    LOST_SLICE_NS = 1000000, /* a longer yield gave the core to a busy thread */
+    LONGEST_PAUSE_NS = 1000000000,
 };
 
 static int64_t now_ns(void)
@@ -22,24 +21,32 @@ static int64_t now_ns(void)
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+/* One slow yield may be chance. Another as soon as yielding is tried again is
+ * not, so the pause grows. */
+static void pause_yielding(struct lot *lot, int64_t began, int64_t now)
+{
+    const int64_t until = atomic_load(&lot->paused_until);
+    int64_t pause = atomic_load(&lot->pause);
+    if (began < until)
+        return;
+    pause = began - until < LOST_SLICE_NS ? 4 * pause : LOST_SLICE_NS / 4;
+    pause = pause < LONGEST_PAUSE_NS ? pause : LONGEST_PAUSE_NS;
+    atomic_store(&lot->pause, pause);
+    atomic_store(&lot->paused_until, now + pause);
+}
+
 /* A turn that comes within microseconds costs far less this way than by a sleep
- * and a wake-up. Beside a busy thread it is the other way round, so one slow
- * yield stops them all for a while. */
+ * and a wake-up. Beside a busy thread it is the other way round. */
 static void yield_briefly(struct lot *lot, struct spot *spot)
 {
     int64_t before = now_ns();
-    if (before <
-        atomic_load_explicit(&lot->sleep_at_once_until, memory_order_relaxed))
+    if (before < atomic_load(&lot->paused_until))
         return;
     for (int i = 0; i < YIELDS && atomic_load(&spot->state) == WATCHING; i++) {
         sched_yield();
         const int64_t after = now_ns();
         if (after - before > LOST_SLICE_NS) {
-            const int64_t lost = after - before < 10 * LOST_SLICE_NS
-                                     ? after - before
-                                     : 10 * LOST_SLICE_NS;
-            atomic_store_explicit(&lot->sleep_at_once_until,
-                                  after + PENANCE * lost, memory_order_relaxed);
+            pause_yielding(lot, before, after);
             return;
         }
         before = after;

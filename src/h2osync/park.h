@@ -16,7 +16,7 @@ struct spot {
 
 /* What the spots of one synchronizer have learned about yielding. */
 struct lot {
-    _Atomic int64_t sleep_at_once_until;
+    _Atomic int64_t paused_until, pause; /* in nanoseconds */
 };
 
 /* True once unparked; false if the deadline, which may be NULL, comes first.

@@ -42,8 +42,7 @@ UNCHECKED static void thread_exit(void *result)
 static void *run_launch(void *block)
 {
     const struct launch launch = *(const struct launch *)block;
-    if (!host_current()->arena)
-        heap_free(block, 0);
+    heap_free(block, 0);
     return run_with_way_out(launch.body, launch.argument);
 }
 
