@@ -70,7 +70,10 @@ if wants test; then
 fi
 if wants lint || wants format; then need clang-format has_program "$CLANG_FORMAT"; fi
 if wants lint; then need clang-tidy has_program "$CLANG_TIDY"; fi
-if wants bench; then need htop has_program htop; fi
+if wants bench; then
+    need htop has_program htop
+    need spin has_program spin
+fi
 
 if [ -z "$missing" ]; then
     [ "$action" = check ] || echo 'Every package is already installed.'
