@@ -1,5 +1,5 @@
 /* Each call is written as a producer that never returns, so one atom bonds again and again. */
-/* expect: fail; broken: once; ok: race; from: 1 */
+/* expect: fail; broken: once, own-release; from: 1 */
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
-/* Both elements sleep on one condition variable, and a finished molecule signals three times.
- * With two molecules that wakes everyone; with three it can wake hydrogens only. */
-/* expect: fail; broken: progress; ok: composition, boundary, race; from: 3 */
+/* Both elements sleep on one condition variable, and a finished molecule signals three times. Both
+ * kinds can be asleep only from the second molecule on; with four, its signals can all go to
+ * hydrogens while every oxygen that is left sleeps. */
+/* expect: fail; broken: progress; ok: composition, boundary, race; from: 4 */
 #include <pthread.h>
 #include <stdlib.h>
 
