@@ -1,4 +1,7 @@
 # assets/docs/building.md lists the targets and variables.
+VERSION := 1.0.0
+PREFIX ?= /usr/local
+OBJCOPY ?= objcopy
 VARIANT ?= release
 BUILD ?= $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
 CFLAGS ?= -O2 -g
@@ -53,7 +56,7 @@ LIBRARY_FLAGS := $(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE,\
 LIBS := $(call pkg,--libs $(LIBRARIES)) -lm $(LDLIBS)
 TEST_LIBS := $(call pkg,--libs cmocka) -lutil
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread -Isrc -Itests $(LIBRARY_FLAGS) $(CPPFLAGS)
+LANGUAGE := -std=c11 -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" -pthread -Isrc -Itests $(LIBRARY_FLAGS) $(CPPFLAGS)
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(FLAGS_$(VARIANT))
 LINK := $(CC) -pthread $(CFLAGS) $(FLAGS_$(VARIANT)) $(LDFLAGS)
 
@@ -65,8 +68,9 @@ TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
 
+.PHONY: install install-library uninstall
 .PHONY: all run test bench benchmarks lint lint-format format FORCE
-all: $(BUILD)/h2oviz
+all: $(BUILD)/h2oviz $(BUILD)/libh2osync.a
 
 run: $(BUILD)/h2oviz
 	$(Q)$< $(ARGS)
@@ -88,6 +92,22 @@ lint-format: | needs-format
 format: | needs-format
 	$(Q)$(CLANG_FORMAT) -i $(C_FILES)
 
+ROOT = $(call quote,$(DESTDIR)$(PREFIX))
+
+install: install-library $(BUILD)/h2oviz
+	$(Q)install -D -m 755 $(BUILD)/h2oviz $(ROOT)/bin/h2oviz
+
+install-library: $(BUILD)/libh2osync.a
+	$(Q)install -D -m 644 $< $(ROOT)/lib/libh2osync.a
+	$(Q)install -D -m 644 src/h2osync/h2osync.h $(ROOT)/include/h2osync.h
+	$(Q){ printf 'prefix=%s\n' $(call quote,$(subst $() ,\ ,$(PREFIX))); \
+		sed 's/@VERSION@/$(VERSION)/' src/h2osync/h2osync.pc.in; } | \
+		install -D -m 644 /dev/stdin $(ROOT)/lib/pkgconfig/h2osync.pc
+
+uninstall:
+	$(Q)rm -f $(addprefix $(ROOT)/,bin/h2oviz lib/libh2osync.a include/h2osync.h \
+		lib/pkgconfig/h2osync.pc)
+
 needs-%: FORCE
 	@$(PACKAGES_SH) check $*
 
@@ -101,6 +121,16 @@ $(BUILD)/files: FORCE
 $(BUILD)/h2oviz: $(BUILD)/src/cli/main.o $(BUILD)/core.a
 	$(call say,LINK,$@)
 	$(Q)$(LINK) -o $@ $^ $(LIBS)
+
+# One position-independent object, in which only the header's functions keep their names.
+LIBRARY_SOURCES := $(wildcard src/h2osync/*.c) $(addprefix src/,chem/molecule.c chem/formula.c \
+	chem/element.c base/error.c)
+$(BUILD)/libh2osync.a: $(LIBRARY_SOURCES) $(wildcard $(LIBRARY_SOURCES:.c=.h)) Makefile
+	$(call say,LINK,$@)
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE) -fPIC -fno-lto -nostdlib -r -o $(@:.a=.o) $(LIBRARY_SOURCES)
+	$(Q)$(OBJCOPY) --wildcard -G '!h2osync_*park' -G 'h2osync_*' $(@:.a=.o)
+	$(Q)rm -f $@ && $(AR) rcs $@ $(@:.a=.o)
 
 $(BUILD)/core.a: $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/scenarios.o $(BUILD)/sources.o
 $(BUILD)/support.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
@@ -133,7 +163,7 @@ $(BUILD)/lint/%.ok: % $(filter %.h,$(C_FILES)) $(shell find .clang-tidy src test
 		| needs-build needs-test needs-lint
 	$(call say,TIDY,$<)
 	@mkdir -p $(@D)
-	$(Q)$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) $(WARNINGS) >$@.log 2>&1 || { cat $@.log; false; }
+	$(Q)$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) -Isrc/h2osync $(WARNINGS) >$@.log 2>&1 || { cat $@.log; false; }
 	@mv $@.log $@
 
 .DELETE_ON_ERROR:

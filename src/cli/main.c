@@ -5,8 +5,6 @@
 
 #include "cli/options.h"
 
-#define VERSION "1.0.0"
-
 static enum command_id find_command(const char *word)
 {
     for (int i = COMMAND_SCREEN + 1; word && i < COMMAND_COUNT; i++)

@@ -14,7 +14,7 @@
 
 /* Waiters this many molecules from the front yield before they
  * sleep. Further back, the wait is too long to be worth it. */
-enum { NEAR_FRONT = 16 };
+enum { NEAR_FRONT = 2 };
 
 enum fate { QUEUED, CALLED, CANCELLED };
 

@@ -133,6 +133,16 @@ static void order_is_checked_when_required(void **state)
     free(path);
 }
 
+static void the_library_is_proved_with_a_close_racing(void **state)
+{
+    (void)state;
+    expect_verdict(RUN("verify", "--strategy", "h2osync", "--close", "--require", "quorum,order",
+                       "--molecules", "2", "--json"),
+                   STATUS_PASS,
+                   "{'rules':{'composition':'ok','boundary':'ok','progress':'ok','quorum':'ok','"
+                   "order':'ok'}}");
+}
+
 static void it_honours_its_options(void **state)
 {
     (void)state;
@@ -195,6 +205,7 @@ int main(void)
         cmocka_unit_test(it_deepens_to_four_and_states_its_assumptions),
         cmocka_unit_test(a_shortest_failure_is_told_in_words),
         SCRATCH_TEST(order_is_checked_when_required),
+        cmocka_unit_test(the_library_is_proved_with_a_close_racing),
         cmocka_unit_test(it_honours_its_options),
         cmocka_unit_test(a_bound_that_is_not_reached_is_no_pass),
         cmocka_unit_test(bad_usage_is_refused),
