@@ -139,6 +139,7 @@ $(BUILD)/core.a $(BUILD)/support.a: $(BUILD)/files
 
 # Optimized code leaves dead values in registers, which make equal states look different to a search.
 $(BUILD)/src/strategies/%.o: private COMPILE += -Og
+$(STRATEGIES:%.c=$(BUILD)/%.o): Makefile
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	$(call say,CC,$<)

@@ -146,7 +146,7 @@ static void put_back(const struct piece *piece, const struct layout *layout)
 {
     const char *kept = piece->bytes;
     for (int i = 0; i < MOST_REGIONS; kept += piece->sizes[i++])
-        if (piece->sizes[i])
+        if (layout->regions[i].start)
             memcpy(layout->regions[i].start, kept, piece->sizes[i]);
 }
 

@@ -60,7 +60,7 @@ static void dequeue(struct h2osync *s, int e, struct waiter *w)
 static struct waiter **take(struct h2osync *s, int e, int count, enum fate fate,
                             struct waiter **end)
 {
-    for (; count > 0; count--) {
+    for (; count > 0 && s->first[e]; count--) {
         struct waiter *w = *end = s->first[e];
         dequeue(s, e, w);
         w->fate = fate;

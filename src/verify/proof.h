@@ -45,6 +45,6 @@ struct proof {
 
 /* Search, sending the proof down the socket whenever there is news. A byte that comes the other
  * way interrupts it. For child_start(); the context is a `struct question`. */
-void prover_work(int socket, void *question);
+void prover_work(int socket, void *context);
 
 #endif

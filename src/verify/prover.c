@@ -121,7 +121,9 @@ static void choose_failure(struct prover *prover, const int *atoms, rule_set fre
         return;
     proof->told = quickest(proof, fresh);
     proof->shortest = false;
-    if (proof->told == RULE_SPIN)
+    /* An endless loop costs a second each time that it is met. */
+    if (proof->told == RULE_SPIN ||
+        strcmp(proof->counterexamples[proof->told].witness.words.text, FAULT_ENDLESS_LOOP) == 0)
         return;
 
     struct search search =

@@ -80,7 +80,7 @@ static void the_same_arrivals_run_under_another_strategy(void **state)
 
     terminal_await(terminal, "malformed");
     terminal_press(terminal, "s");
-    terminal_await(terminal, "barrier .*correct");
+    terminal_await(terminal, "monitor .*correct");
     terminal_press(terminal, "Home Enter");
     terminal_await(terminal, "barrier\\.c");
     terminal_press(terminal, "End");

@@ -13,6 +13,13 @@
 
 #include "base/memory.h"
 
+/* A search is ten times as slow under ASan, which needs only a small one to see its memory. */
+#ifdef __SANITIZE_ADDRESS__
+#define SEARCH_BOUND(plain, sanitized) (sanitized)
+#else
+#define SEARCH_BOUND(plain, sanitized) (plain)
+#endif
+
 /* A NULL-terminated list of strings. */
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 

@@ -36,13 +36,13 @@ static void prove(const struct program *program, int molecules, bool closing)
 static void it_keeps_every_rule(void **state)
 {
     (void)state;
-    prove(catalog_find("h2osync")->program, 3, false);
+    prove(catalog_find("h2osync")->program, SEARCH_BOUND(3, 2), false);
 }
 
 static void it_keeps_them_while_a_close_races_the_arrivals(void **state)
 {
     (void)state;
-    prove(catalog_find("h2osync")->program, 3, true);
+    prove(catalog_find("h2osync")->program, SEARCH_BOUND(3, 1), true);
 }
 
 static void it_keeps_them_when_any_wait_may_time_out(void **state)
@@ -52,7 +52,7 @@ static void it_keeps_them_when_any_wait_may_time_out(void **state)
                                        .init = library_init,
                                        .join = join_with_deadline,
                                        .close = h2osync_close };
-    prove(&impatient, 2, false);
+    prove(&impatient, SEARCH_BOUND(2, 1), false);
     prove(&impatient, 1, true);
 }
 
