@@ -167,6 +167,8 @@ $(BUILD)/lint/%.ok: % $(filter %.h,$(C_FILES)) $(shell find .clang-tidy src test
 	$(Q)$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) -Isrc/h2osync $(WARNINGS) >$@.log 2>&1 || { cat $@.log; false; }
 	@mv $@.log $@
 
+-include $(wildcard tests/*/*.mk)
+
 .DELETE_ON_ERROR:
 -include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
 

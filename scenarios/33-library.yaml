@@ -2,6 +2,7 @@ name: The library
 chapter: Fairness and shutdown
 description: libh2osync is fifo made ready to link. This is its own source, stepped.
 strategy: h2osync
+delays: {arrival: 3s}
 arrivals: HHHOHO
 notes:
   - {when: H3 wait, note: "Each waiter sleeps on a spot of its own, so nobody is ever woken in vain.", pause: true}
