@@ -191,7 +191,7 @@ static void write_expect(struct document *document, const struct scenario *scena
             };
 }
 
-static char *scenario_text(const struct scenario *scenario, size_t *size, struct error *error)
+char *scenario_format(const struct scenario *scenario, size_t *size, struct error *error)
 {
     struct document *document = memory_new(1, sizeof *document);
     write_settings(document, scenario);
@@ -212,7 +212,7 @@ bool scenario_save(const struct scenario *scenario, const char *path, enum file_
                    struct error *error)
 {
     size_t size = 0;
-    char *text = scenario_text(scenario, &size, error);
+    char *text = scenario_format(scenario, &size, error);
     if (!text)
         return error_prefix(error, "cannot write %s: ", path);
     const bool saved =

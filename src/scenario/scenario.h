@@ -96,7 +96,10 @@ struct scenario *scenario_parse(const char *origin, const char *text, size_t siz
                                 const struct overrides *overrides, const char *const *strategies,
                                 struct error *error);
 
-/* Writes a file that loads as an equal scenario. */
+/* Text that loads as an equal scenario, for the caller to free. */
+char *scenario_format(const struct scenario *scenario, size_t *size, struct error *error);
+
+/* The same, to a file. */
 bool scenario_save(const struct scenario *scenario, const char *path, enum file_mode mode,
                    struct error *error);
 

@@ -4,34 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/random.h"
-#include "check/check.h"
+#include "support/reading.h"
 #include "support/test.h"
-
-enum lines { STRICT, SKIPPING };
-
-struct reading {
-    bool judged;
-    struct check_result result;
-    struct error error;
-};
 
 static struct reading read_bytes(const char *formula, enum lines lines, const char *bytes,
                                  size_t size)
 {
-    static const volatile sig_atomic_t never = 0;
-    struct reading reading;
     struct molecule molecule = { 0 };
-    assert_true(molecule_parse(&molecule, formula, &reading.error));
-    const int file = memfd_create("output", MFD_CLOEXEC);
-    REQUIRE(file >= 0 && pwrite(file, bytes, size, 0) == (ssize_t)size);
-    const struct check_setup setup = { file, "out", &molecule, lines == SKIPPING, &never };
-    reading.judged = check_output(&setup, &reading.result, &reading.error);
-    close(file);
-    return reading;
+    struct error error;
+    assert_true(molecule_parse(&molecule, formula, &error));
+    return reading_of(&molecule, lines, bytes, size);
 }
 
 static struct reading read_text(const char *formula, enum lines lines, const char *text)

@@ -1,0 +1,164 @@
+/* Seeded keys and resizes. The screen must keep drawing, end cleanly, and save runs that replay.
+ * ROUNDS and SEED in the environment give a longer or a different test. */
+#include <glob.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/random.h"
+#include "support/command.h"
+#include "support/process.h"
+#include "support/pty.h"
+#include "support/scratch.h"
+
+enum { USUAL_ROUNDS = 25, MOST_KEYS = 8 };
+
+#define CLEAR_SCREEN "\033[2J"
+#define ESCAPE "\033"
+
+/* As an xterm sends them. None quits, and none can name a file outside the folder. */
+static const char *const keys[] = {
+    " ",      "n",      "n",       "n",       "\r",     "\r",     "p",      "h",      "o",
+    "1",      "2",      "3",       "9",       "+",      "+",      "-",      "d",      "\t",
+    ".",      "\t.\t.", "s",       "l",       "r",      "v",      "t",      "x",      "w",
+    "w\ry",   "?",      "y",       "\u00e9",  "\xff",   "\x7f",   "\x15",   ESCAPE,   ESCAPE,
+    ESCAPE,   "\033OA", "\033OB",  "\033OB",  "\033OC", "\033OC", "\033OD", "\033OD", "\033OH",
+    "\033OF", "\033[Z", "\033[5~", "\033[6~",
+};
+
+struct monkey {
+    struct pty pty;
+    struct winsize size;
+    uint64_t seed, draws;
+};
+
+static uint64_t setting(const char *name, uint64_t usual)
+{
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : usual;
+}
+
+static unsigned short draw(struct monkey *monkey, size_t below)
+{
+    return (unsigned short)(random_draw(monkey->seed, DRAW_TEST, monkey->draws++) % below);
+}
+
+static void type(const struct monkey *monkey, const char *text)
+{
+    for (; *text; text++)
+        pty_press(monkey->pty, *text);
+}
+
+/* A new size clears the screen, which shows that the program is still drawing. */
+static void resize(struct monkey *monkey, unsigned short columns, unsigned short rows)
+{
+    const bool same = columns == monkey->size.ws_col && rows == monkey->size.ws_row;
+    monkey->size = (struct winsize){ .ws_col = (unsigned short)(columns + same), .ws_row = rows };
+    REQUIRE(ioctl(monkey->pty.master, TIOCSWINSZ, &monkey->size) == 0);
+    pty_await(monkey->pty, CLEAR_SCREEN);
+}
+
+static void play_round(struct monkey *monkey)
+{
+    for (int left = 1 + draw(monkey, MOST_KEYS); left; left--)
+        type(monkey, keys[draw(monkey, ARRAY_LEN(keys))]);
+    const bool small = draw(monkey, 4) == 0;
+    const unsigned short columns = small ? 1 + draw(monkey, 80) : 60 + draw(monkey, 110);
+    const unsigned short rows = small ? 1 + draw(monkey, 24) : 16 + draw(monkey, 35);
+    resize(monkey, columns, rows);
+}
+
+static void assert_saved_runs_replay(const char *folder, const char *solution)
+{
+    char *pattern = test_format("%s/*", folder);
+    glob_t found;
+    REQUIRE(glob(pattern, 0, NULL, &found) == 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *name = strrchr(found.gl_pathv[i], '/') + 1;
+        char *text = scratch_read(folder, name);
+        if (strcmp(name, "stderr") != 0) {
+            const char *option = strstr(text, "strategy: external") ? "--strategy" : NULL;
+            /* The limit is for a lesson that never ends. */
+            const struct outcome outcome =
+                RUN("run", found.gl_pathv[i], "--quiet", "--limit", "2000", option, solution);
+            if (outcome.status == STATUS_USAGE)
+                test_fail("%s%s", outcome.err, text);
+            outcome_free(outcome);
+        }
+        free(text);
+    }
+    globfree(&found);
+    free(pattern);
+}
+
+static void torment(const char *folder, uint64_t seed, const char *const *arguments,
+                    const char *solution)
+{
+    const char **command = test_join(LIST(process_h2oviz()), arguments, NULL);
+    struct monkey monkey = {
+        .pty = pty_start(folder, command),
+        .size = { .ws_col = 80, .ws_row = 24 },
+        .seed = seed + 100 * setting("SEED", 0),
+    };
+    free(command);
+    pty_await(monkey.pty, "Reactor");
+    for (uint64_t round = setting("ROUNDS", USUAL_ROUNDS); round; round--)
+        play_round(&monkey);
+
+    type(&monkey, ESCAPE ESCAPE ESCAPE "?");
+    resize(&monkey, 100, 40);
+    type(&monkey, ESCAPE ESCAPE ESCAPE "q");
+    pty_await(monkey.pty, "\033[?1049l");
+    const int status = process_wait(monkey.pty.program);
+    close(monkey.pty.master);
+    char *errors = scratch_read(folder, "stderr");
+    assert_string_equal(errors, "");
+    assert_int_equal(status, STATUS_PASS);
+    free(errors);
+    assert_saved_runs_replay(folder, solution);
+}
+
+static void a_lesson(void **state)
+{
+    torment(*state, 1, LIST("early-permit"), NULL);
+}
+
+static void a_lesson_with_a_leader_in_ascii(void **state)
+{
+    torment(*state, 2, LIST("river-crossing", "--ascii", "--speed", "16"), NULL);
+}
+
+static void a_stream_of_large_molecules(void **state)
+{
+    torment(*state, 3,
+            LIST("--molecule", "C6H12O6", "--arrivals", "CHHO", "--repeat", "forever", "--shuffle",
+                 "--strategy", "monitor", "--spurious", "--speed", "64"),
+            NULL);
+}
+
+static void free_threads(void **state)
+{
+    torment(*state, 4, LIST("crowd", "--free", "--speed", "16"), NULL);
+}
+
+static void a_users_file(void **state)
+{
+    char *solution = realpath("tests/solutions/bug_check_then_act.c", NULL);
+    REQUIRE(solution);
+    torment(*state, 5, LIST("--arrivals", "HHHOOH", "--strategy", solution), solution);
+    free(solution);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(a_lesson),
+        SCRATCH_TEST(a_lesson_with_a_leader_in_ascii),
+        SCRATCH_TEST(a_stream_of_large_molecules),
+        SCRATCH_TEST(free_threads),
+        SCRATCH_TEST(a_users_file),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

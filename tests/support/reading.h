@@ -1,0 +1,18 @@
+/* What `check` makes of some bytes. */
+#ifndef SUPPORT_READING_H
+#define SUPPORT_READING_H
+
+#include "check/check.h"
+
+enum lines { STRICT, SKIPPING };
+
+struct reading {
+    bool judged;
+    struct check_result result;
+    struct error error; /* calls the input "out" */
+};
+
+struct reading reading_of(const struct molecule *molecule, enum lines lines, const char *bytes,
+                          size_t size);
+
+#endif
