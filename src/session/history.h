@@ -1,9 +1,9 @@
-/* A run's recent events, and the scene at a cursor among them. It keeps at least REWIND_STEPS,
- * in stretches that each begin with a copy of the scene. */
+/* A run's recent events, and the scene and timeline at a cursor among them. It keeps at least
+ * REWIND_STEPS, in stretches that each begin with a copy of both. */
 #ifndef SESSION_HISTORY_H
 #define SESSION_HISTORY_H
 
-#include "scene/scene.h"
+#include "scene/timeline.h"
 
 struct history;
 
@@ -25,6 +25,7 @@ void history_seek(struct history *history, uint64_t step);
 void history_follow(struct history *history);
 
 const struct scene *history_scene(const struct history *history);
+const struct timeline *history_timeline(const struct history *history);
 
 /* The events of a step that is recorded, valid until the next is. */
 const struct event *history_step(const struct history *history, uint64_t step, size_t *count);

@@ -104,6 +104,11 @@ const struct scene *session_scene(const struct session *session)
     return history_scene(session->take->history);
 }
 
+const struct timeline *session_timeline(const struct session *session)
+{
+    return history_timeline(session->take->history);
+}
+
 const struct scenario *session_scenario(const struct session *session)
 {
     return session->scenario;

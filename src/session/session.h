@@ -14,6 +14,7 @@ struct job;
 struct scene;
 struct session;
 struct solution;
+struct timeline;
 
 struct session_options {
     /* The user's file that STRATEGY_EXTERNAL stands for, or NULL. It outlives the session, and was
@@ -59,6 +60,7 @@ void session_close(struct session *session);
 
 /* What these return is valid until the next call that is given a non-const session. */
 const struct scene *session_scene(const struct session *session);
+const struct timeline *session_timeline(const struct session *session);
 const struct scenario *session_scenario(const struct session *session);
 struct session_source session_source(const struct session *session);
 struct session_status session_status(const struct session *session);

@@ -17,7 +17,7 @@ void app_say(struct app *app, enum hue hue, const char *format, ...)
 void app_begin_run(struct app *app, bool playing)
 {
     panel_close(&app->panel);
-    app->view = (struct view){ 0 };
+    app->view = (struct view){ .timeline = app->view.timeline };
     player_reset(&app->player, playing);
 }
 
@@ -136,6 +136,8 @@ static void dismiss(struct app *app, bool had_message)
         return;
     if (app->view.picked.number)
         app->view.picked = (struct actor){ 0 };
+    else if (app->view.timeline)
+        app->view.timeline = false;
     else
         app->view.read_before = session_status(app->session).step + 1;
 }
@@ -196,6 +198,9 @@ static bool perform(struct app *app, struct command command, bool had_message, s
         return restart(app, error);
     case ACTION_VERIFY:
         panel_open(app, &verify_panel);
+        break;
+    case ACTION_TIMELINE:
+        app->view.timeline = !app->view.timeline;
         break;
     case ACTION_SHUT_DOWN:
         return session_shut_down(app->session, error) && let_threads_answer(app);

@@ -128,12 +128,32 @@ static void plan_rows(struct layout *layout, const struct frame *frame, const st
     layout->panes[PANE_STORY] = rest;
 }
 
+/* The timeline spans the top. Beneath it the narration has company as the room allows. */
+static void plan_timeline(struct layout *layout, const struct frame *frame, const struct view *view,
+                          struct rect rest)
+{
+    const int rows = rest.height - 3;
+    const bool roomy = rest.width >= CODE_WIDTH + LEAST_REACTOR_WIDTH && rest.height >= TALL - 2;
+    const int banners = story_banner_rows(frame, view, rest.width - 2);
+    const int story = smaller(larger(rows / 4, banners + 1), rows / 2);
+    layout->panes[PANE_TIMELINE] = take_top(&rest, rows - (roomy ? rows * 2 / 5 : story));
+    if (roomy)
+        layout->panes[PANE_CODE] = take_left(&rest, CODE_WIDTH);
+    layout->panes[PANE_STORY] = rest;
+    if (roomy && rest.width >= LEAST_REACTOR_WIDTH + CODE_WIDTH) {
+        layout->panes[PANE_STORY] = take_left(&rest, rest.width - CODE_WIDTH + 1);
+        layout->panes[PANE_VERDICT] = rest;
+    }
+}
+
 struct layout layout_plan(const struct frame *frame, const struct view *view, int width, int height)
 {
     struct layout layout = { 0 };
     const struct rect body = { 0, 1, width, height - 2 };
     const bool wide = width >= CODE_WIDTH + REACTOR_WIDTH - 1;
-    if (wide && height >= VERY_TALL)
+    if (view->timeline)
+        plan_timeline(&layout, frame, view, body);
+    else if (wide && height >= VERY_TALL)
         plan_stage(&layout, frame, body);
     else if (wide && height >= TALL)
         plan_columns(&layout, frame, body);

@@ -7,7 +7,15 @@
 
 enum { LEAST_COLUMNS = 40, LEAST_ROWS = 10 };
 
-enum pane { PANE_REACTOR, PANE_MADE, PANE_CODE, PANE_VERDICT, PANE_STORY, PANE_COUNT };
+enum pane {
+    PANE_REACTOR,
+    PANE_TIMELINE,
+    PANE_MADE,
+    PANE_CODE,
+    PANE_VERDICT,
+    PANE_STORY,
+    PANE_COUNT
+};
 
 struct layout {
     struct rect panes[PANE_COUNT]; /* of no width if dropped */

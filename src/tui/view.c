@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "tui/lanes.h"
 #include "tui/layout.h"
 #include "tui/panes.h"
 
@@ -10,6 +11,7 @@ struct frame frame_of(const struct session *session, enum playback playback, dou
 {
     struct frame frame = {
         .scene = session_scene(session),
+        .timeline = session_timeline(session),
         .scenario = session_scenario(session),
         .source = session_source(session),
         .run = session_status(session),
@@ -60,17 +62,16 @@ static void draw_borders(const struct canvas *canvas, const struct layout *layou
 static void draw_title(const struct canvas *edge, const struct frame *frame, enum pane pane)
 {
     static const char *const titles[PANE_COUNT] = {
-        [PANE_REACTOR] = "Reactor",
-        [PANE_MADE] = "Finished",
-        [PANE_VERDICT] = "Validator",
-        [PANE_STORY] = "What happened",
+        [PANE_REACTOR] = "Reactor",   [PANE_TIMELINE] = "Timeline",   [PANE_MADE] = "Finished",
+        [PANE_VERDICT] = "Validator", [PANE_STORY] = "What happened",
     };
     const int x = 1 + canvas_print(edge, 0, 0, bold(HUE_PLAIN), " %s ",
                                    pane == PANE_CODE ? frame->source.file : titles[pane]);
-    if (pane == PANE_REACTOR) {
-        const struct canvas rest = canvas_part(edge, (struct rect){ x, 0, edge->width - x, 1 });
+    const struct canvas rest = canvas_part(edge, (struct rect){ x, 0, edge->width - x, 1 });
+    if (pane == PANE_REACTOR)
         legend_draw(&rest, frame);
-    }
+    if (pane == PANE_TIMELINE)
+        lanes_draw_legend(&rest, frame->timeline);
     if (pane != PANE_VERDICT)
         return;
     char made[32];
@@ -89,6 +90,9 @@ static void draw_pane(const struct canvas *canvas, const struct frame *frame, st
     switch (pane) {
     case PANE_REACTOR:
         reactor_draw(&inside, frame, view, layout->atom_size);
+        break;
+    case PANE_TIMELINE:
+        lanes_draw(&inside, frame, view->picked);
         break;
     case PANE_MADE:
         made_draw(&inside, frame->scene);

@@ -3,7 +3,7 @@
 #ifndef TUI_VIEW_H
 #define TUI_VIEW_H
 
-#include "scene/scene.h"
+#include "scene/timeline.h"
 #include "session/session.h"
 #include "tui/motion.h"
 
@@ -14,6 +14,7 @@ enum playback { PLAYBACK_PAUSED, PLAYBACK_PLAYING, PLAYBACK_STEPPING };
 /* What the screen remembers from frame to frame. It starts zeroed. */
 struct view {
     struct motion motion;
+    bool timeline;        /* it stands in the reactor's place */
     int code_top;         /* source lines scrolled off the top */
     bool code_held;       /* scrolled by hand, until the run moves */
     uint64_t step;        /* at the last frame */
@@ -26,6 +27,7 @@ struct view {
 /* One moment of a run. It is valid until the session next changes. */
 struct frame {
     const struct scene *scene;
+    const struct timeline *timeline;
     const struct scenario *scenario;
     struct session_source source;
     struct session_status run;
