@@ -117,7 +117,7 @@ static char *emit(struct pass *pass, size_t *size)
     built(pass, yaml_emitter_dump(&emitter, &pass->brief));
     yaml_emitter_delete(&emitter);
     built(pass, fclose(out) == 0);
-    return text;
+    return memory_checked(text);
 }
 
 char *shorthand_abridge(const char *longhand, size_t *size, struct error *error)
@@ -126,8 +126,10 @@ char *shorthand_abridge(const char *longhand, size_t *size, struct error *error)
     yaml_parser_t parser;
     built(&pass, yaml_parser_initialize(&parser));
     yaml_parser_set_input_string(&parser, (const unsigned char *)longhand, *size);
-    const bool loaded =
-        yaml_parser_load(&parser, &pass.longhand) || error_set(error, "%s", parser.problem);
+    const bool loaded = yaml_parser_load(&parser, &pass.longhand);
+    built(&pass, parser.error != YAML_MEMORY_ERROR);
+    if (!loaded)
+        error_set(error, "%s", parser.problem);
     yaml_parser_delete(&parser);
     if (!loaded)
         return NULL;

@@ -40,6 +40,13 @@ static bool blame(const struct pass *pass)
     return place_blame(pass->token.place, pass->error);
 }
 
+static void write_key(const struct pass *pass, const char *before, const char *key)
+{
+    longhand_write(pass->out, before);
+    longhand_write(pass->out, key);
+    longhand_write(pass->out, ": ");
+}
+
 static bool is_scalar(const struct token *token)
 {
     return token->kind == TOKEN_TEXT || token->kind == TOKEN_NULL;
@@ -139,9 +146,9 @@ static bool expand_field(struct pass *pass, const cyaml_schema_value_t *schema, 
         return place_blame(place, pass->error);
     }
     keys->written[index] = true;
-    fprintf(pass->out, "%s: ", field->key);
+    write_key(pass, "", field->key);
     const bool good = expand_value(pass, &field->value, field->key);
-    fputs(",\n", pass->out);
+    longhand_write(pass->out, ",\n");
     return good;
 }
 
@@ -173,11 +180,11 @@ static bool expand_map(struct pass *pass, const cyaml_schema_value_t *schema, co
 {
     const cyaml_schema_field_t *first = schema->mapping.fields;
     bool good = false;
-    fputc('{', pass->out);
+    longhand_write(pass->out, "{");
     if (pass->token.kind == TOKEN_MAP) {
         good = expand_fields(pass, schema);
     } else if (schema_first_key_implied(schema)) {
-        fprintf(pass->out, "%s: ", first->key);
+        write_key(pass, "", first->key);
         good = expand_value(pass, &first->value, key);
     } else {
         if (pass->token.kind == TOKEN_TEXT && lacks_space(pass->token.text, pass->error))
@@ -188,7 +195,7 @@ static bool expand_map(struct pass *pass, const cyaml_schema_value_t *schema, co
             error_set(pass->error, "a scenario is made of keys, such as \"arrivals: HHO\"");
         return blame(pass);
     }
-    fputc('}', pass->out);
+    longhand_write(pass->out, "}");
     return good;
 }
 
@@ -203,17 +210,17 @@ static bool expand_pairs(struct pass *pass, const cyaml_schema_value_t *pair, co
         const struct place place = pass->token.place;
         if (is_scalar(&pass->token) && lacks_space(pass->token.text, pass->error))
             return blame(pass);
-        fprintf(pass->out, "{%s: ", fields[0].key);
+        write_key(pass, "{", fields[0].key);
         if (!expand_scalar(pass, key) || !advance(pass))
             return false;
         if (pass->token.kind == TOKEN_NULL) {
             error_set(pass->error, "this key of \"%s\" has no value", key);
             return place_blame(place, pass->error);
         }
-        fprintf(pass->out, ", %s: ", fields[1].key);
+        write_key(pass, ", ", fields[1].key);
         if (!expand_scalar(pass, key))
             return false;
-        fputs("},\n", pass->out);
+        longhand_write(pass->out, "},\n");
         ++*count;
     }
     return false;
@@ -228,30 +235,56 @@ static bool expand_entry(struct pass *pass, const cyaml_schema_value_t *list, co
         return expand_pairs(pass, list->sequence.entry, key, count);
     ++*count;
     const bool good = expand_value(pass, list->sequence.entry, key);
-    fputs(",\n", pass->out);
+    longhand_write(pass->out, ",\n");
+    return good;
+}
+
+/* Whether this entry is only a word for the list that its first key holds, as H is in `arrivals`.
+ */
+static bool is_bare_word(const struct token *token, const cyaml_schema_value_t *entry)
+{
+    return token->kind == TOKEN_TEXT && *token->text && schema_first_key_implied(entry) &&
+           entry->mapping.fields->value.type == CYAML_SEQUENCE;
+}
+
+/* Neighbouring words share an entry, which takes a fraction of the time and memory of one each.
+ * Ends on the token after them. */
+static bool expand_bare_words(struct pass *pass, const cyaml_schema_value_t *entry, size_t *count)
+{
+    bool good = true;
+    write_key(pass, "{", entry->mapping.fields->key);
+    longhand_write(pass->out, "[");
+    for (; good && is_bare_word(&pass->token, entry); good = advance(pass)) {
+        scalar_write(pass->out, pass->token.place, pass->token.text);
+        longhand_write(pass->out, ",\n");
+    }
+    longhand_write(pass->out, "]},\n");
+    ++*count;
     return good;
 }
 
 static bool expand_list(struct pass *pass, const cyaml_schema_value_t *schema, const char *key)
 {
+    const cyaml_schema_value_t *entry = schema->sequence.entry;
     const struct place place = pass->token.place;
     size_t count = 0;
     bool good = true;
-    fputc('[', pass->out);
+    longhand_write(pass->out, "[");
     if (pass->token.kind != TOKEN_LIST)
         good = expand_entry(pass, schema, key, &count);
     else
         for (good = advance(pass); good && pass->token.kind != TOKEN_CLOSE;)
-            good = expand_entry(pass, schema, key, &count) && advance(pass);
+            good = is_bare_word(&pass->token, entry)
+                       ? expand_bare_words(pass, entry, &count)
+                       : expand_entry(pass, schema, key, &count) && advance(pass);
 
-    const cyaml_schema_value_t *entry = schema->sequence.entry;
     if (good && !count && (entry->type == CYAML_STRING || schema_first_key_implied(entry))) {
         char blank[] = "";
         pass->token = (struct token){ .kind = TOKEN_TEXT, .place = place, .text = blank };
         good = expand_value(pass, entry, key);
         pass->token.text = NULL;
     }
-    fputc(']', pass->out);
+    longhand_write(pass->out, "]");
     return good;
 }
 
@@ -273,7 +306,7 @@ static bool expand_document(struct pass *pass)
     } while (pass->token.kind == TOKEN_NULL);
     if (pass->token.kind != TOKEN_END)
         return expand_map(pass, &schema_document, NULL);
-    fputs("{}", pass->out);
+    longhand_write(pass->out, "{}");
     return true;
 }
 
@@ -286,8 +319,7 @@ char *shorthand_expand(const char *text, size_t *size, struct error *error)
     /* Broken syntax further on is the better explanation of whatever looked odd before it. */
     const bool finished = tokens_finish(pass.tokens, error);
     tokens_close(pass.tokens);
-    const bool whole = !ferror(pass.out);
-    memory_checked(fclose(pass.out) == 0 && whole ? longhand : NULL);
+    memory_checked(fclose(pass.out) == 0 ? longhand : NULL);
     if (expanded && finished)
         return longhand;
     free(longhand);
