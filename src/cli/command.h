@@ -12,12 +12,14 @@ enum command_id {
     COMMAND_RUN,
     COMMAND_VERIFY,
     COMMAND_CHECK,
+    COMMAND_EXPORT,
     COMMAND_LIST,
     COMMAND_COUNT,
 };
 
 /* In the order that --help lists them. */
 enum option_id {
+    OPTION_OUTPUT,
     OPTION_ARRIVALS,
     OPTION_REPEAT,
     OPTION_SHUFFLE,
@@ -64,6 +66,7 @@ enum status command_screen(const struct arguments *arguments);
 enum status command_run(const struct arguments *arguments);
 enum status command_verify(const struct arguments *arguments);
 enum status command_check(const struct arguments *arguments);
+enum status command_export(const struct arguments *arguments);
 enum status command_list(const struct arguments *arguments);
 
 /* Print the error; the status is the one that its kind calls for. */

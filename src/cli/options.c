@@ -11,7 +11,8 @@ enum {
     RUN = 1 << COMMAND_RUN,
     VERIFY = 1 << COMMAND_VERIFY,
     CHECK = 1 << COMMAND_CHECK,
-    PLAYS = SCREEN | RUN,
+    EXPORT = 1 << COMMAND_EXPORT,
+    PLAYS = SCREEN | RUN | EXPORT,
     EVERY = (1 << COMMAND_COUNT) - 1,
     FIRST_CODE = 256, /* getopt's code for option 0: above every letter */
 };
@@ -21,6 +22,8 @@ static const struct option_row {
     unsigned commands;
     const char *help;
 } rows[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = { "output", "FILE", EXPORT,
+                        "Or -o: .svg timeline, .cast recording, .txt frames" },
     [OPTION_ARRIVALS] = { "arrivals", "ATOMS", PLAYS | VERIFY, "The atoms, such as OOHHHH" },
     [OPTION_REPEAT] = { "repeat", "N|forever", PLAYS, "Repeat the arrivals" },
     [OPTION_SHUFFLE] = { "shuffle", NULL, PLAYS, "Mix the arrivals, by the seed" },
@@ -38,8 +41,8 @@ static const struct option_row {
                          "Also fail on quorum, own-release, order or spin" },
     [OPTION_FREE] = { "free", NULL, PLAYS, "Use libc's primitives and let the kernel schedule" },
     [OPTION_PAUSED] = { "paused", NULL, SCREEN, "Start paused" },
-    [OPTION_SPEED] = { "speed", "X", SCREEN, "Play X times as fast" },
-    [OPTION_ASCII] = { "ascii", NULL, SCREEN, "Draw with ASCII only" },
+    [OPTION_SPEED] = { "speed", "X", SCREEN | EXPORT, "Play X times as fast" },
+    [OPTION_ASCII] = { "ascii", NULL, SCREEN | EXPORT, "Draw with ASCII only" },
     [OPTION_MOLECULES] = { "molecules", "N", VERIFY,
                            "Cover 1 to N molecules (default: up to 4 in 10 s)" },
     [OPTION_TIMEOUT] = { "timeout", "TIME", VERIFY, "Give up after this long, such as 90s" },
@@ -101,12 +104,14 @@ bool options_parse(enum command_id command, int argc, char **argv, struct argume
                                     NULL, FIRST_CODE + i };
 
     *arguments = (struct arguments){ .operand_count = 0 };
-    for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, ":ho:", table, NULL)) != -1;) {
         if (code == '?')
             return refuse_unknown(argv[optind - 1], error);
         if (code == ':')
             return error_set(error, "%s needs a value", argv[optind - 1]);
-        const int option = code == 'h' ? OPTION_HELP : code - FIRST_CODE;
+        const int option = code == 'h'   ? OPTION_HELP
+                           : code == 'o' ? OPTION_OUTPUT
+                                         : code - FIRST_CODE;
         if (!accepts(command, option))
             return refuse_misplaced(option, error);
         arguments->options[option] = optarg ? optarg : "";
@@ -150,6 +155,10 @@ void options_print_help(enum command_id command)
                      rows[i].value ? rows[i].value : "");
             printf("  %-26s %s\n", left, rows[i].help);
         }
-    puts("\nExit status: 0 pass, 1 a required rule is broken, 2 bad usage or input,\n"
-         "3 inconclusive (a limit was reached).");
+    if (command == COMMAND_EXPORT)
+        puts("\nExit status: 0 written, whatever the verdict, 2 bad usage or input,\n"
+             "3 a limit was reached.");
+    else
+        puts("\nExit status: 0 pass, 1 a required rule is broken, 2 bad usage or input,\n"
+             "3 inconclusive (a limit was reached).");
 }

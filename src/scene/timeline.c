@@ -243,13 +243,13 @@ struct duration_text timeline_tick_label(const struct timeline *timeline, int64_
     return label;
 }
 
-int64_t timeline_tick(int64_t least)
+int64_t timeline_tick(int64_t least, enum ticks ticks)
 {
     static const int64_t tenths[] = { 10, 15, 20, 30, 40, 50, 60, 80 };
     for (int64_t decade = 1;; decade *= 10)
         for (size_t i = 0; i < ARRAY_LEN(tenths); i++) {
             const int64_t tick = decade < 10 ? tenths[i] / 10 : tenths[i] * (decade / 10);
-            if (tick >= least)
+            if (tick >= least && (ticks == TICKS_SNUG || 100 % tenths[i] == 0))
                 return tick;
         }
 }

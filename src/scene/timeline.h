@@ -91,7 +91,12 @@ bool timeline_counts_steps(const struct timeline *timeline);
 int64_t timeline_position(const struct timeline *timeline, struct moment moment);
 struct duration_text timeline_tick_label(const struct timeline *timeline, int64_t position);
 
-/* The least round distance between ticks that is at least `least`. */
-int64_t timeline_tick(int64_t least);
+enum ticks {
+    TICKS_ROUND, /* 1, 2 or 5, times a power of ten */
+    TICKS_SNUG,  /* with more between them, for when the tick sets the scale */
+};
+
+/* The least distance between ticks that is at least `least`. */
+int64_t timeline_tick(int64_t least, enum ticks ticks);
 
 #endif

@@ -123,11 +123,15 @@ struct session_status session_status(const struct session *session)
 {
     const struct history *history = session->take->history;
     const struct scene_status *scene = scene_status(history_scene(history));
+    uint64_t arrivals = 0;
+    for (int element = 0; element < MAX_ELEMENTS; element++)
+        arrivals += scene->arrived[element];
     return (struct session_status){
         .step = history_cursor(history),
         .first_step = history_first(history),
         .last_step = history_last(history),
         .micros = scene->micros,
+        .arrivals = arrivals,
         .delays = session->take->delays,
         .free = session->free,
         .shut_down = scene->ended,

@@ -27,6 +27,7 @@ struct session_status {
     uint64_t step;                  /* the cursor */
     uint64_t first_step, last_step; /* what is recorded */
     int64_t micros;                 /* the run's clock at the cursor */
+    uint64_t arrivals;              /* up to the cursor */
     struct delays delays;
     bool free;
     bool shut_down; /* at the cursor: every thread is joined */

@@ -126,8 +126,8 @@ static void choose_times(struct chart *chart, const struct delays *delays)
     if (first > now - least)
         first = first == INT64_MAX || now < least ? 0 : now - least;
     const int64_t length = now - first > least ? now - first : least;
-    chart->tick = timeline_tick(length * TICK_CELLS / chart->plot.width);
-    for (;; chart->tick = timeline_tick(chart->tick + 1)) {
+    chart->tick = timeline_tick(length * TICK_CELLS / chart->plot.width, TICKS_SNUG);
+    for (;; chart->tick = timeline_tick(chart->tick + 1, TICKS_SNUG)) {
         chart->from = first - first % chart->tick;
         if (column_of(chart, timeline->now) < chart->plot.width)
             return;
@@ -256,9 +256,7 @@ void lanes_draw(const struct canvas *canvas, const struct frame *frame, struct a
         draw_margins(canvas, &chart, frame->scene, chart.shown[i],
                      actor_same(chart.shown[i]->actor, picked));
 
-    uint64_t atoms = 0;
-    for (int element = 0; element < MAX_ELEMENTS; element++)
-        atoms += scene_status(frame->scene)->arrived[element];
+    uint64_t atoms = frame->run.arrivals;
     for (int i = 0; i < chart.count; i++)
         atoms -= chart.shown[i]->actor.element != NO_ELEMENT;
     if (atoms)

@@ -1,0 +1,35 @@
+/* h2oviz export [SCENARIO] -o FILE */
+#include "export/export.h"
+#include "cli/viewing.h"
+
+static bool read_options(const struct arguments *arguments, struct export_options *options,
+                         struct error *error)
+{
+    *options = (struct export_options){ .path = arguments->options[OPTION_OUTPUT],
+                                        .ascii = arguments->options[OPTION_ASCII] != NULL };
+    if (arguments->operand_count == 0 && !arguments->options[OPTION_ARRIVALS])
+        return error_set(error, "h2oviz: export needs a scenario or --arrivals; `h2oviz list` "
+                                "names the bundled ones");
+    if (!options->path)
+        return error_set(error, "h2oviz: export needs -o FILE, ending in .svg, .cast or .txt");
+    return (export_format_of(options->path, &options->format, error) ||
+            error_prefix(error, "-o: ")) &&
+           viewing_speed(arguments, &options->speed, error);
+}
+
+static bool write_file(struct session *session, const void *options, struct error *error)
+{
+    const struct scenario *scenario = session_scenario(session);
+    if (scenario_endless(scenario))
+        return error_set(error, "%s never ends; bound it with --limit N, a number of arrivals",
+                         scenario->origin);
+    return export_write(session, options, error);
+}
+
+enum status command_export(const struct arguments *arguments)
+{
+    struct export_options options;
+    struct error error;
+    return read_options(arguments, &options, &error) ? viewing_run(arguments, write_file, &options)
+                                                     : command_fail(&error);
+}

@@ -1,0 +1,165 @@
+/* h2oviz export, with no terminal and no UTF-8 locale. */
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/command.h"
+#include "support/scratch.h"
+
+static struct outcome run_export(const char *folder, const char *name, const char *const *arguments)
+{
+    char *path = test_format("%s/%s", folder, name);
+    const char **all = test_join(LIST("export", "-o", path), arguments, NULL);
+    const struct outcome outcome = command_run((struct command){
+        .arguments = all, .environment = LIST("TERM=", "LC_ALL=C", "COLUMNS=20", "LINES=5") });
+    free((void *)all);
+    free(path);
+    return outcome;
+}
+
+static char *exported(const char *folder, const char *name, const char *const *arguments)
+{
+    const struct outcome outcome = run_export(folder, name, arguments);
+    assert_status(outcome, STATUS_PASS);
+    outcome_free(outcome);
+    return scratch_read(folder, name);
+}
+
+static void a_slide_marks_what_went_wrong(void **state)
+{
+    char *svg = exported(*state, "a.SVG", LIST("early-reset"));
+    assert_matches(svg, ">fail<");
+    assert_matches(svg, ">#1 OOH ✗ malformed<");
+    assert_matches(svg, "fill=\"url\\(#overlap\\)\"");
+    assert_matches(svg, "✗ boundary<");
+    free(svg);
+
+    svg = exported(*state, "a.SVG", LIST("--arrivals", "HHHO", "--strategy", "worker"));
+    assert_matches(svg, ">pass<");
+    assert_matches(svg, ">T1<");
+    assert_matches(svg, ">left over<");
+    assert_no_match(svg, "url\\(#overlap\\)");
+    free(svg);
+}
+
+static void text_stays_text(void **state)
+{
+    scratch_write(*state, "in.yaml",
+                  "{name: \"<b> & \\e\\uFFFF\", labels: {group: <i>}, arrivals: HHO, "
+                  "delays: {arrival: 0, step: 0, bond: 0}}");
+    char *path = test_format("%s/in.yaml", (char *)*state);
+    char *svg = exported(*state, "a.svg", LIST(path));
+    assert_matches(svg, "<title>&lt;b&gt; &amp; \\?\\?</title>");
+    assert_no_match(svg, "<[bi]>");
+    free(svg);
+    free(path);
+}
+
+static void a_users_file_and_free_threads_export_too(void **state)
+{
+    char *svg = exported(
+        *state, "a.svg",
+        LIST("--arrivals", "HHO", "--strategy", "tests/solutions/crash_assert.c", "--repeat", "3"));
+    assert_matches(svg, "crash_assert\\.c");
+    assert_matches(svg, "✗ crash<");
+    free(svg);
+
+    scratch_write(*state, "in.yaml", "{arrivals: HHOH, delays: {arrival: 1, step: 0, bond: 1}}");
+    char *path = test_format("%s/in.yaml", (char *)*state);
+    svg = exported(*state, "a.svg", LIST(path, "--free"));
+    assert_matches(svg, ">1 molecule<");
+    free(svg);
+    free(path);
+}
+
+/* Returns its length in seconds, and the longest that any picture stands. */
+static double check_cast(char *cast, double *longest)
+{
+    char *rest = NULL;
+    json_t *header = json_loads(strtok_r(cast, "\n", &rest), 0, NULL);
+    assert_int_equal(json_integer_value(json_object_get(header, "version")), 2);
+    assert_int_equal(json_integer_value(json_object_get(header, "width")), 80);
+    json_decref(header);
+    double last = *longest = 0;
+    for (const char *line; (line = strtok_r(NULL, "\n", &rest));) {
+        json_t *event = json_loads(line, 0, NULL);
+        double when = -1;
+        const char *kind = "", *bytes = "";
+        assert_int_equal(json_unpack(event, "[Fss!]", &when, &kind, &bytes), 0);
+        assert_string_equal(kind, "o");
+        assert_true(when >= last);
+        *longest = when - last > *longest ? when - last : *longest;
+        last = when;
+        json_decref(event);
+    }
+    free(cast);
+    return last;
+}
+
+static void a_recording_dwells_and_keeps_to_its_speed(void **state)
+{
+    double longest;
+    char *cast = exported(*state, "a.cast", LIST("overlap"));
+    assert_matches(cast, "H₂O");
+    const double usual = check_cast(cast, &longest);
+    assert_true(longest > 8); /* no step of this lesson takes over 3 s */
+
+    cast = exported(*state, "a.cast", LIST("overlap", "--speed", "4", "--ascii"));
+    assert_no_match(cast, "[^ -~\n]");
+    assert_float_equal(check_cast(cast, &longest), usual / 4, 0.01);
+}
+
+static void a_handout_has_a_frame_per_arrival(void **state)
+{
+    char *text = exported(*state, "a.txt", LIST("--arrivals", "HHO", "--ascii"));
+    assert_matches(text, "^After arrival 1 of 3$");
+    assert_matches(text, "^After arrival 3 of 3$");
+    assert_matches(text, "^.- Reactor .{69}$");
+    assert_no_match(text, "[^ -~\n]");
+    assert_true(strstr(text, "H2 arrives") > strstr(text, "After arrival 2"));
+    assert_true(strstr(text, "made 1") > strstr(text, "After arrival 3"));
+    free(text);
+}
+
+static void refusals_leave_the_old_file(void **state)
+{
+    const struct {
+        const char *name, *repeat, *speed;
+        int status;
+        const char *message;
+    } cases[] = {
+        { "a.png", "1", "1", STATUS_USAGE, "\\.svg.*\\.cast.*\\.txt" },
+        { "a.svg", "forever", "1", STATUS_USAGE, "never ends.*--limit" },
+        { "a.svg", "43", "1", STATUS_INCONCLUSIVE, "128 threads" },
+        { "a.txt", "167", "1", STATUS_INCONCLUSIVE, "500 arrivals" },
+        { "a.cast", "9", "0.01", STATUS_INCONCLUSIVE, "30 minutes" },
+        { "a.cast", "1000000", "1", STATUS_INCONCLUSIVE, "20,000 steps" },
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        scratch_write(*state, cases[i].name, "old");
+        const struct outcome outcome = run_export(
+            *state, cases[i].name,
+            LIST("--arrivals", "HHO", "--repeat", cases[i].repeat, "--speed", cases[i].speed));
+        assert_status(outcome, cases[i].status);
+        assert_matches(outcome.err, cases[i].message);
+        outcome_free(outcome);
+        char *kept = scratch_read(*state, cases[i].name);
+        assert_string_equal(kept, "old");
+        free(kept);
+    }
+    free(exported(*state, "a.svg",
+                  LIST("--arrivals", "HHO", "--repeat", "forever", "--limit", "6")));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(a_slide_marks_what_went_wrong),
+        SCRATCH_TEST(text_stays_text),
+        SCRATCH_TEST(a_users_file_and_free_threads_export_too),
+        SCRATCH_TEST(a_recording_dwells_and_keeps_to_its_speed),
+        SCRATCH_TEST(a_handout_has_a_frame_per_arrival),
+        SCRATCH_TEST(refusals_leave_the_old_file),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
