@@ -16,6 +16,8 @@ const struct command commands[COMMAND_COUNT] = {
                          "Try every interleaving of --strategy, or of each file", command_verify },
     [COMMAND_CHECK] = { "check", "[FILE]", 1, "Judge what any program printed, such as HHOHHO",
                         command_check },
+    [COMMAND_BENCH] = { "bench", "", 0, "Throughput and contention on free-running threads",
+                        command_bench },
     [COMMAND_EXPORT] = { "export", "[SCENARIO] -o FILE", 1,
                          "Write a run as a timeline, a recording or text frames", command_export },
     [COMMAND_LIST] = { "list", "", 0, "The bundled lessons and strategies", command_list },

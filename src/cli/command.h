@@ -12,6 +12,7 @@ enum command_id {
     COMMAND_RUN,
     COMMAND_VERIFY,
     COMMAND_CHECK,
+    COMMAND_BENCH,
     COMMAND_EXPORT,
     COMMAND_LIST,
     COMMAND_COUNT,
@@ -39,6 +40,8 @@ enum option_id {
     OPTION_SAVE,
     OPTION_CLOSE,
     OPTION_SKIP_OTHER_LINES,
+    OPTION_THREADS,
+    OPTION_TIME,
     OPTION_JSON,
     OPTION_QUIET,
     OPTION_HELP,
@@ -66,6 +69,7 @@ enum status command_screen(const struct arguments *arguments);
 enum status command_run(const struct arguments *arguments);
 enum status command_verify(const struct arguments *arguments);
 enum status command_check(const struct arguments *arguments);
+enum status command_bench(const struct arguments *arguments);
 enum status command_export(const struct arguments *arguments);
 enum status command_list(const struct arguments *arguments);
 

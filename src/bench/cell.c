@@ -1,0 +1,85 @@
+#include "bench/cell.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include "base/child.h"
+#include "base/clock.h"
+#include "base/duration.h"
+#include "bench/passes.h"
+#include "sync/fault.h"
+
+enum { GLANCE = 100 * MILLISECOND, GRACE = 20 * SECOND };
+
+/* Mapped in both processes, so that it outlives a crash. */
+struct shared {
+    const struct cell *cell;
+    struct measurement measurement;
+    struct last_words words;
+};
+
+static void work(int socket, void *context)
+{
+    struct shared *shared = context;
+    (void)socket;
+    fault_listen(&shared->words);
+    passes_run(shared->cell, &shared->measurement);
+}
+
+static void give_up(struct measurement *measurement, const char *reason)
+{
+    measurement->end = CELL_LIMITED;
+    snprintf(measurement->reason, sizeof measurement->reason, "%.199s", reason);
+}
+
+static void tell_death(struct measurement *measurement, const struct last_words *words, int status)
+{
+    if (words->limit) {
+        give_up(measurement, words->text);
+        return;
+    }
+    measurement->end = CELL_BROKEN;
+    measurement->rule = RULE_CRASH;
+    snprintf(measurement->reason, sizeof measurement->reason, "it %.159s",
+             *words->text ? words->text : fault_of_signal(WTERMSIG(status)));
+}
+
+static void supervise(struct child *child, const struct shared *shared,
+                      const volatile sig_atomic_t *interrupted, struct measurement *measurement)
+{
+    const int64_t deadline = clock_now() + shared->cell->micros + GRACE;
+    bool exiting = false;
+    while (!exiting && !*interrupted && clock_now() < deadline)
+        exiting = child_readable(child->socket, GLANCE);
+    const int status = child_reap(child, exiting);
+    if (exiting && shared->measurement.end != CELL_UNFINISHED)
+        *measurement = shared->measurement;
+    else if (exiting)
+        tell_death(measurement, &shared->words, status);
+    else if (!*interrupted)
+        give_up(measurement, "the measurement overran by 20 seconds");
+}
+
+void cell_measure(const struct cell *cell, const volatile sig_atomic_t *interrupted,
+                  struct measurement *measurement)
+{
+    *measurement = (struct measurement){ .end = CELL_UNFINISHED };
+    struct shared *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) {
+        give_up(measurement, strerror(errno));
+        return;
+    }
+    shared->cell = cell;
+    struct child child;
+    struct error error;
+    if (child_start(&child, work, shared, cell->solution ? CHILD_SILENT : CHILD_KEEPS_STDERR,
+                    &error))
+        supervise(&child, shared, interrupted, measurement);
+    else
+        give_up(measurement, error.text);
+    munmap(shared, sizeof *shared);
+}
