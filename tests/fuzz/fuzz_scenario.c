@@ -15,6 +15,8 @@ static void assert_placed(const struct error *error)
     }
     assert_true(next[0] == ':' && next[1] == ' ' && next[2]);
     assert_clean(error->text);
+    /* libcyaml has no places, so the pass before it must catch every fault. */
+    assert_null(strstr(error->text, "s.yaml:1:1: libyaml"));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
