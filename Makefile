@@ -30,7 +30,7 @@ ifneq ($(FIRST_GOALS),)
 
 .PHONY: $(MAKECMDGOALS) later-goals
 deps:
-	$(Q)$(PACKAGES_SH) install build test $(filter lint format bench,$(LATER_GOALS))
+	$(Q)$(PACKAGES_SH) install build test $(filter lint format bench picture fuzz,$(LATER_GOALS))
 clean:
 	$(Q)rm -rf $(BUILD)
 $(LATER_GOALS): later-goals
@@ -68,7 +68,7 @@ TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
 
-.PHONY: install install-library uninstall
+.PHONY: install install-library uninstall dist picture
 .PHONY: all run test bench benchmarks lint lint-format format FORCE
 all: $(BUILD)/h2oviz $(BUILD)/libh2osync.a
 
@@ -92,10 +92,14 @@ lint-format: | needs-format
 format: | needs-format
 	$(Q)$(CLANG_FORMAT) -i $(C_FILES)
 
+DOCUMENTS := $(wildcard assets/docs/*) assets/template.c assets/client.c
 ROOT = $(call quote,$(DESTDIR)$(PREFIX))
 
 install: install-library $(BUILD)/h2oviz
 	$(Q)install -D -m 755 $(BUILD)/h2oviz $(ROOT)/bin/h2oviz
+	$(Q)install -D -m 644 assets/h2oviz.1 $(ROOT)/share/man/man1/h2oviz.1
+	$(Q)install -D -m 644 assets/h2oviz.bash $(ROOT)/share/bash-completion/completions/h2oviz
+	$(Q)install -D -m 644 -t $(ROOT)/share/doc/h2oviz $(DOCUMENTS)
 
 install-library: $(BUILD)/libh2osync.a
 	$(Q)install -D -m 644 $< $(ROOT)/lib/libh2osync.a
@@ -106,7 +110,19 @@ install-library: $(BUILD)/libh2osync.a
 
 uninstall:
 	$(Q)rm -f $(addprefix $(ROOT)/,bin/h2oviz lib/libh2osync.a include/h2osync.h \
-		lib/pkgconfig/h2osync.pc)
+		lib/pkgconfig/h2osync.pc share/man/man1/h2oviz.1 share/bash-completion/completions/h2oviz \
+		$(addprefix share/doc/h2oviz/,$(notdir $(DOCUMENTS))))
+	$(Q)[ ! -d $(ROOT)/share/doc/h2oviz ] || rmdir --ignore-fail-on-non-empty $(ROOT)/share/doc/h2oviz
+
+dist:
+	@mkdir -p $(BUILD)
+	$(Q)tar -czf $(BUILD)/h2oviz-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
+		--transform 's|^|h2oviz-$(VERSION)/|' Makefile README.md src scenarios tests assets \
+		.ci .clang-format .clang-tidy .gitignore
+	@echo $(BUILD)/h2oviz-$(VERSION).tar.gz
+
+picture: $(BUILD)/h2oviz | needs-picture
+	$(Q)xvfb-run -a -s '-screen 0 1600x1000x24' sh assets/scripts/picture.sh $(abspath $<) assets/screen.png
 
 needs-%: FORCE
 	@$(PACKAGES_SH) check $*

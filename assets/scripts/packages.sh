@@ -75,6 +75,18 @@ if wants bench; then
     need htop has_program htop
     need spin has_program spin
 fi
+if wants picture; then
+    need tmux has_program tmux
+    need xterm has_program xterm
+    need xvfb has_program xvfb-run
+    need xauth has_program xauth
+    need imagemagick has_program import
+    need fonts-dejavu-core is_installed fonts-dejavu-core
+fi
+if wants fuzz; then
+    need clang has_program clang
+    need libclang-rt-dev is_installed libclang-rt-dev
+fi
 
 if [ -z "$missing" ]; then
     [ "$action" = check ] || echo 'Every package is already installed.'

@@ -54,11 +54,52 @@ static void destdir_stages_the_files_and_uninstall_removes_them(void **state)
     free(printed);
 }
 
+static void the_man_page_names_every_command_and_option(void **state)
+{
+    char *script = test_format(
+        "h2oviz='%s'; commands=$(\"$h2oviz\" --help | awk '/^  h2oviz / { print $2 }')\n"
+        "for c in '' $commands; do \"$h2oviz\" $c --help; done | grep -oE -- '--[a-z-]+' | sort -u "
+        ">\"$1/help\"\n"
+        "tr -d '\\\\' <assets/h2oviz.1 | grep -oE -- '--[a-z-]+' | sort -u | diff - \"$1/help\"\n"
+        "for c in $commands; do grep -x \".B $c\" assets/h2oviz.1; done",
+        process_h2oviz());
+    char *printed = shell(*state, script);
+    assert_matches(printed, "^\\.B verify$");
+    free(printed);
+    free(script);
+}
+
+static void completion_offers_what_the_program_takes(void **state)
+{
+    static const char *const cases[][2] = {
+        { "ver", "^verify$" },
+        { "third", "^third-hydrogen$" },
+        { "verify --mol", "^--molecule --molecules$" },
+        { "run --mol", "^--molecule$" },
+        { "run --strategy no-", "^no-gates no-sync$" },
+        { "run --seed ''", "^$" },
+        { "verify assets/te", "^assets/template.c$" },
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        char *script = test_format(
+            "bash -c '. assets/h2oviz.bash; COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1))\n"
+            "_h2oviz \"$1\" \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; printf %%s "
+            "\"${COMPREPLY[*]}\"' bash '%s' %s",
+            process_h2oviz(), cases[i][0]);
+        char *printed = shell(*state, script);
+        assert_matches(printed, cases[i][1]);
+        free(printed);
+        free(script);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_client_builds_against_the_installed_library_as_c_and_cxx),
         SCRATCH_TEST(destdir_stages_the_files_and_uninstall_removes_them),
+        SCRATCH_TEST(the_man_page_names_every_command_and_option),
+        SCRATCH_TEST(completion_offers_what_the_program_takes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,51 @@
+# Bash completion for h2oviz. The words come from the program's own --help and list.
+
+_h2oviz_names() {
+    "$1" list 2>/dev/null | awk -v heading="^$2" '/^[^ ]/ { on = $0 ~ heading; next } on { print $1 }'
+}
+
+_h2oviz() {
+    local program=${1/#\~/$HOME} current=$2 previous=$3 command='' words='' files=''
+    local commands
+    commands=$("$program" --help 2>/dev/null | awk '/^  h2oviz / { print $2 }')
+    if ((COMP_CWORD > 1)) && grep -qxF -- "${COMP_WORDS[1]}" <<<"$commands"; then
+        command=${COMP_WORDS[1]}
+    fi
+    # Bash splits --option=value at the sign.
+    if [[ $current == = ]]; then current=''; fi
+    if [[ $previous == = ]]; then previous=${COMP_WORDS[COMP_CWORD - 2]}; fi
+
+    local help
+    help=$("$program" ${command:+"$command"} --help 2>/dev/null)
+    case $previous in
+    --strategy) words=$(_h2oviz_names "$program" Strategies) files='*.c' ;;
+    --wakeup) words='random fifo lifo' ;;
+    --require) words='quorum own-release order spin' ;;
+    --repeat) words=forever ;;
+    --save | --output | -o) files='*' ;;
+    *)
+        if [[ $previous == --* ]] && grep -qE -- "^  (-., )?$previous [^ ]" <<<"$help"; then
+            : # a value that cannot be guessed
+        elif [[ $current == -* ]]; then
+            words=$(sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help")
+        elif [[ $command == verify ]]; then
+            files='*.c'
+        elif [[ $command == check ]]; then
+            files='*'
+        elif [[ $help == *SCENARIO* ]]; then
+            words=$(_h2oviz_names "$program" Lessons) files='*.y*ml'
+            if ((COMP_CWORD == 1)); then words+=" $commands"; fi
+        fi
+        ;;
+    esac
+
+    mapfile -t COMPREPLY < <(
+        compgen -W "$words" -- "$current"
+        if [[ $files ]]; then
+            compgen -d -- "$current"
+            compgen -f -X "!$files" -- "$current"
+        fi
+    )
+}
+
+complete -o filenames -F _h2oviz h2oviz
