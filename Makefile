@@ -69,7 +69,7 @@ BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
 
 .PHONY: install install-library uninstall dist picture
-.PHONY: all run test bench benchmarks lint lint-format format FORCE
+.PHONY: all run test bench benchmarks lint lint-format lint-includes format FORCE
 all: $(BUILD)/h2oviz $(BUILD)/libh2osync.a
 
 run: $(BUILD)/h2oviz
@@ -84,10 +84,14 @@ bench: $(BENCH_PROGRAMS) | needs-bench
 	$(if $^,,$(error there is no tests/bench/bench_$(BENCH).c))
 	$(Q)status=0; for program in $^; do $$program || status=1; done; exit $$status
 
-lint: lint-format $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+lint: lint-format lint-includes $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 
 lint-format: | needs-format
 	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
+
+# tsort fails if the folders' includes make a cycle.
+lint-includes:
+	$(Q)grep -ro '^#include "[a-z0-9]*/' src | sed -E 's|^src/([^/]*)/.*"(.*)/|\1 \2|' | tsort >/dev/null
 
 format: | needs-format
 	$(Q)$(CLANG_FORMAT) -i $(C_FILES)
