@@ -2,8 +2,11 @@
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/names.h"
 #include "cli/options.h"
+#include "scenario/lessons.h"
 
 static enum command_id find_command(const char *word)
 {
@@ -13,12 +16,31 @@ static enum command_id find_command(const char *word)
     return COMMAND_SCREEN;
 }
 
+/* A first word that is no file and no lesson may be a slip for a command. */
+static const char *intended_command(const char *word)
+{
+    struct lesson lesson;
+    struct error ignored;
+    if (*word == '-' || access(word, F_OK) == 0 || lesson_find(word, &lesson, &ignored))
+        return NULL;
+    const char *names[COMMAND_COUNT] = { NULL };
+    for (int i = COMMAND_SCREEN + 1; i < COMMAND_COUNT; i++)
+        names[i - 1] = commands[i].name;
+    return names_nearest(names, word);
+}
+
 static enum status dispatch(int argc, char **argv)
 {
     const enum command_id command = find_command(argc > 1 ? argv[1] : NULL);
     const int skipped = command != COMMAND_SCREEN;
     struct arguments arguments;
     struct error error;
+    const char *intended = argc > 1 && !skipped ? intended_command(argv[1]) : NULL;
+    if (intended) {
+        error_set(&error, "h2oviz: unknown command \"%s\"; did you mean \"%s\"?", argv[1],
+                  intended);
+        return command_fail(&error);
+    }
     if (!options_parse(command, argc - skipped, argv + skipped, &arguments, &error)) {
         error_prefix(&error, "h2oviz: ");
         command_fail(&error);

@@ -5,15 +5,6 @@
 #include "support/command.h"
 #include "support/lines.h"
 
-static void expect_verdict(struct outcome outcome, int status, const char *subset)
-{
-    assert_status(outcome, status);
-    json_t *lines = lines_parse(outcome.out);
-    assert_has(lines_verdict(lines), subset);
-    json_decref(lines);
-    outcome_free(outcome);
-}
-
 static void every_correct_strategy_passes_under_stress(void **state)
 {
     (void)state;

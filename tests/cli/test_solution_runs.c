@@ -17,15 +17,6 @@
 #define PLAIN_SET_UP "H2O *h2oCreate(void) { return calloc(1, sizeof(H2O)); }\n"
 #define PLAIN_HYDROGEN "void hydrogen(H2O *w) { releaseHydrogen(); }\n"
 
-static void expect_verdict(struct outcome outcome, int status, const char *subset)
-{
-    assert_status(outcome, status);
-    json_t *lines = lines_parse(outcome.out);
-    assert_has(lines_verdict(lines), subset);
-    json_decref(lines);
-    outcome_free(outcome);
-}
-
 static void expect_events(struct outcome outcome, const char *subset, size_t count)
 {
     json_t *lines = lines_parse(outcome.out);

@@ -70,6 +70,7 @@ static void bad_usage_names_its_cause(void **state)
 static void a_near_miss_is_named(void **state)
 {
     (void)state;
+    assert_refused(RUN("verfy", "mine.c"), "did you mean \"verify\"");
     assert_refused(RUN("run", "third-hydrogn"), "third-hydrogen");
     assert_refused(RUN("run", "third-hydrogen", "--strategy", "barier"), "barrier");
     assert_refused(RUN("run", "third-hydrogen", "--wakeup", "fifi"), "fifo");

@@ -7,23 +7,6 @@
 #include "support/lines.h"
 #include "support/scratch.h"
 
-static json_t *verdict_of(struct outcome outcome, int status)
-{
-    assert_status(outcome, status);
-    json_t *lines = lines_parse(outcome.out);
-    json_t *verdict = json_incref(lines_verdict(lines));
-    json_decref(lines);
-    outcome_free(outcome);
-    return verdict;
-}
-
-static void expect_verdict(struct outcome outcome, int status, const char *subset)
-{
-    json_t *verdict = verdict_of(outcome, status);
-    assert_has(verdict, subset);
-    json_decref(verdict);
-}
-
 /* The fewest molecules at which each rule breaks, or 0. From an independent model in SPIN, but
  * for turnstile and fifo, whose rows are their design. */
 static const char *const columns[] = { "composition", "boundary", "progress", "quorum" };

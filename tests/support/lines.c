@@ -78,3 +78,20 @@ void lines_check(const json_t *object, const char *subset, const char *file, int
     if (!found)
         test_fail_at(file, line, "no %s in %s", subset, json_dumps(object, JSON_COMPACT));
 }
+
+json_t *verdict_of(struct outcome outcome, int status)
+{
+    assert_status(outcome, status);
+    json_t *lines = lines_parse(outcome.out);
+    json_t *verdict = json_incref(lines_verdict(lines));
+    json_decref(lines);
+    outcome_free(outcome);
+    return verdict;
+}
+
+void expect_verdict(struct outcome outcome, int status, const char *subset)
+{
+    json_t *verdict = verdict_of(outcome, status);
+    assert_has(verdict, subset);
+    json_decref(verdict);
+}
