@@ -54,7 +54,7 @@ static const struct option_row {
     [OPTION_THREADS] = { "threads", "N,...", BENCH, "How many threads (default: 3,30,300,3000)" },
     [OPTION_TIME] = { "time", "TIME", BENCH, "For each measurement (default: 600ms)" },
     [OPTION_JSON] = { "json", NULL, RUN | VERIFY | BENCH | CHECK, "Write JSON Lines" },
-    [OPTION_QUIET] = { "quiet", NULL, RUN | VERIFY | BENCH | CHECK, "Write only the verdict" },
+    [OPTION_QUIET] = { "quiet", NULL, RUN | VERIFY | BENCH | CHECK, "Write only the result" },
     [OPTION_HELP] = { "help", NULL, EVERY, "Show this help" },
     [OPTION_VERSION] = { "version", NULL, EVERY, "Show the version" },
 };
