@@ -1,4 +1,4 @@
-name: A barrier for each element
+name: A barrier per element
 chapter: Barriers
 description: Hydrogens meet in twos and oxygens in ones. What ties the two elements together?
 strategy: barrier-per-element

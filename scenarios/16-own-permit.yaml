@@ -1,4 +1,4 @@
-name: Returning your own permit, safely
+name: Your own permit, safely
 chapter: Who returns the permits, and when
 description: Barrier, bond, then give back your permit. A newcomer gets in early. Can it do harm?
 strategy: own-permit

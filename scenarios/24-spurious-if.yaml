@@ -8,6 +8,8 @@ arrivals:
   - {atoms: HHH, note: "No oxygen will come, so nobody will ever broadcast. H3 should sleep for good."}
 schedule: H1 H1 H1 H1 H1  H2 H2 H2 H2 H2  H3 H3 H3  H3~ H3 H3
 notes:
+  - when: H3 wait
+    note: H3 is asleep and nobody is left to signal. The run is at rest, as far as any thread can tell.
   - when: H3 wake
     note: >-
       Nobody signalled and nothing has changed. This is a spurious wake-up, and POSIX allows it at

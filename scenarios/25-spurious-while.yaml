@@ -8,6 +8,8 @@ arrivals:
   - {atoms: HHH, note: "The same three hydrogens, and the same spurious wake-up for H3."}
 schedule: H1 H1 H1 H1 H1  H2 H2 H2 H2 H2  H3 H3 H3  H3~ H3 H3
 notes:
+  - when: H3 wait
+    note: H3 is asleep and nobody is left to signal. The run is at rest, as far as any thread can tell.
   - when: H3 wake
     note: H3 wakes for no reason, as before.
   - when: 16

@@ -51,10 +51,12 @@ void report_totals(const struct molecule *molecule, const char *group_word,
            verdict->molecules == 1 ? "" : "s");
     if (verdict->malformed)
         printf(", %" PRIu64 " malformed", verdict->malformed);
-    const char *joint = "; leftover: ";
+    bool any = false;
     for (int e = 0; e < molecule->elements; e++)
         if (verdict->leftover[e]) {
-            printf("%s%" PRIu64 " %s", joint, verdict->leftover[e], molecule->symbol[e]);
-            joint = ", ";
+            if (!any)
+                printf("; %s:", verdict_leftover_word(verdict, molecule));
+            printf("%s %" PRIu64 " %s", any ? "," : "", verdict->leftover[e], molecule->symbol[e]);
+            any = true;
         }
 }

@@ -292,3 +292,15 @@ struct finding finding_explain(const struct validator *validator, const struct r
     explainers[rule](&file);
     return finding;
 }
+
+const char *verdict_leftover_word(const struct verdict *verdict, const struct molecule *molecule)
+{
+    for (int c = 0; c < molecule->compositions; c++) {
+        bool stuck = verdict->rules[RULE_PROGRESS] == RULE_BROKEN;
+        for (int e = 0; e < molecule->elements; e++)
+            stuck = stuck && verdict->leftover[e] >= molecule->need[c][e];
+        if (stuck)
+            return "stuck";
+    }
+    return "leftover";
+}

@@ -56,6 +56,9 @@ const struct group *validator_first_malformed(const struct validator *validator)
 
 rule_set verdict_broken(const struct verdict *verdict);
 
+/* The word for `leftover`: "stuck" if the run hung with enough there for a group. */
+const char *verdict_leftover_word(const struct verdict *verdict, const struct molecule *molecule);
+
 /* Indexed by rule_state and by result. */
 extern const char *const rule_state_names[];
 extern const char *const result_names[];

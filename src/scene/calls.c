@@ -30,6 +30,8 @@ static struct scene_text takes_permit(const struct scene *scene, const struct pa
     else if (gate->taken.haste == BEFORE_WHOLE)
         phrase_add(&text, ", which %s %s before its %s was whole", giver.text, gave,
                    scene->words.group);
+    else if (gate->taken.haste == AFTER_OWN_BOND)
+        phrase_add(&text, ", which %s %s once it had %sed", giver.text, gave, phrase_bond(scene));
     else if (gate->taken.giver.number)
         phrase_add(&text, ", which %s %s", giver.text, gave);
     else if (gate->shown.size > 1 && gate->shown.value == 1)
@@ -39,13 +41,19 @@ static struct scene_text takes_permit(const struct scene *scene, const struct pa
     return text;
 }
 
+/* A bare name does not say what it names; any other phrase does. */
+static struct scene_text semaphore(const char *object)
+{
+    return phrase("%s%s", object[0] == '"' ? "semaphore " : "", object);
+}
+
 static struct scene_text takes(const struct scene *scene, const struct part *part,
                                const char *object)
 {
     if (is_gate(part))
         return takes_permit(scene, part);
     if (part && part->shown.role == PART_SEMAPHORE)
-        return phrase("takes one from semaphore %s", object);
+        return phrase("takes one from %s", semaphore(object).text);
     return phrase("takes %s", object);
 }
 
@@ -59,7 +67,7 @@ static struct scene_text gives(const struct scene *scene, const struct event *ev
         return phrase("%s %s", part->offered.returned ? "gives back" : "issues",
                       permit(scene, part).text);
     if (event->op == OP_SEM_POST && !(part && part->shown.role == PART_LOCK))
-        return phrase("posts to semaphore %s", object);
+        return phrase("posts to %s", semaphore(object).text);
     if (part && part->taker.number && !actor_same(part->taker, event->thread))
         return phrase("frees %s, which %s took", object, phrase_name(scene, part->taker).text);
     return phrase("frees %s", object);
@@ -79,7 +87,7 @@ static struct scene_text fails(const struct event *event, const char *object)
 static struct scene_text deed(const struct scene *scene, const struct event *event)
 {
     const struct part *part = part_find(scene, event->part);
-    struct scene_text named = phrase_object(scene, event->part, event->text);
+    struct scene_text named = phrase_object(scene, event->op, event->part, event->text);
     const char *object = named.text;
     if (event->value)
         return fails(event, object);
@@ -87,7 +95,8 @@ static struct scene_text deed(const struct scene *scene, const struct event *eve
     switch (event->op) {
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:
-        return part ? takes(scene, part, object) : phrase("takes one from semaphore %s", object);
+        return part ? takes(scene, part, object)
+                    : phrase("takes one from %s", semaphore(object).text);
     case OP_LOCK:
     case OP_TRYLOCK:
         return takes(scene, part, object);
@@ -116,11 +125,11 @@ static struct scene_text deed(const struct scene *scene, const struct event *eve
     case OP_THREAD_JOIN:
         return phrase("joins a thread that has finished");
     case OP_READ:
-        return phrase("reads %s", event->text ? object : "shared memory");
+        return phrase("reads %s", object);
     case OP_WRITE:
-        return phrase("writes %s", event->text ? object : "shared memory");
+        return phrase("writes %s", object);
     case OP_ATOMIC:
-        return phrase("uses %s atomically", event->text ? object : "shared memory");
+        return phrase("uses %s atomically", object);
     case OP_YIELD:
         return phrase("pauses, so that others may run");
     default:

@@ -120,6 +120,21 @@ static struct scene_text barrier_reason(const struct scene *scene, const struct 
     return text;
 }
 
+/* "both H places are taken", if a count of those inside has reached its element's share. */
+static struct scene_text places_taken(const struct scene *scene, const struct scene_part *part)
+{
+    const struct molecule *molecule = scene_molecule(scene);
+    if (part->role != PART_INSIDE || part->element == NO_ELEMENT ||
+        part->value != molecule->need[0][part->element])
+        return (struct scene_text){ "" };
+    const char *symbol = molecule->symbol[part->element];
+    if (part->value == 1)
+        return phrase("the %s place is taken", symbol);
+    if (part->value == 2)
+        return phrase("both %s places are taken", symbol);
+    return phrase("all %d %s places are taken", part->value, symbol);
+}
+
 /* The solution's own test is out of sight, so this gives the facts that it could have tested: the
  * counters of the atom's element until it has bonded, and the common ones afterwards. */
 static struct scene_text condition_facts(const struct scene *scene, const struct seat *seat)
@@ -133,8 +148,12 @@ static struct scene_text condition_facts(const struct scene *scene, const struct
     struct scene_text facts = { "" };
     for (size_t i = 0; i < scene->part_count; i++) {
         const struct scene_part *part = &scene->parts[i].shown;
-        if (part->role >= PART_TICKETS && part->element == element)
-            phrase_add(&facts, "%s %s is %d", facts.text[0] ? "," : ";", part->name, part->value);
+        if (part->role < PART_TICKETS || part->element != element)
+            continue;
+        phrase_add(&facts, "%s %s is %d", facts.text[0] ? "," : ";", part->name, part->value);
+        const struct scene_text taken = places_taken(scene, part);
+        if (taken.text[0])
+            phrase_add(&facts, ": %s", taken.text);
     }
     return facts;
 }
@@ -158,7 +177,8 @@ static struct scene_text where(const struct scene *scene, const struct scene_thr
         preposition = "at";
     else if (thread->op == OP_LOCK || thread->op == OP_RELOCK || (part && part->role == PART_LOCK))
         preposition = "for";
-    return phrase("%s %s", preposition, phrase_object(scene, thread->part, thread->object).text);
+    return phrase("%s %s", preposition,
+                  phrase_object(scene, thread->op, thread->part, thread->object).text);
 }
 
 static struct scene_text why(const struct scene *scene, const struct seat *seat)
@@ -180,7 +200,7 @@ static struct scene_text why(const struct scene *scene, const struct seat *seat)
         return phrase(", which is open, but it has not been woken");
     if (part->shown.role == PART_GATE)
         return phrase("; %s", gate_reason(scene, part).text);
-    if (part->taker.number)
+    if (part->taker.number && !actor_same(part->taker, seat->thread.actor))
         return phrase(": its count is 0 since %s passed", phrase_name(scene, part->taker).text);
     return phrase(": its count is 0");
 }
@@ -203,16 +223,16 @@ struct scene_text tell_wait(const struct scene *scene, const struct seat *seat)
     if (seat->thread.op == OP_RELOCK)
         return phrase("%s is awake, but must wait %s%s.", name.text,
                       where(scene, &seat->thread).text, why(scene, seat).text);
-    return phrase("%s wakes, but %s took %s first.", name.text,
-                  phrase_name(scene, part->taker).text,
-                  part->shown.role == PART_GATE
-                      ? "the permit"
-                      : phrase_object(scene, seat->thread.part, seat->thread.object).text);
+    return phrase(
+        "%s wakes, but %s took %s first.", name.text, phrase_name(scene, part->taker).text,
+        part->shown.role == PART_GATE
+            ? "the permit"
+            : phrase_object(scene, seat->thread.op, seat->thread.part, seat->thread.object).text);
 }
 
 static struct scene_text intent(const struct scene *scene, const struct scene_thread *thread)
 {
-    struct scene_text object = phrase_object(scene, thread->part, thread->object);
+    struct scene_text object = phrase_object(scene, thread->op, thread->part, thread->object);
     switch (thread->op) {
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:
@@ -245,9 +265,9 @@ static struct scene_text intent(const struct scene *scene, const struct scene_th
         return phrase("%s", scene->words.leader_action ? scene->words.leader_action : "lead");
     case OP_SEM_GETVALUE:
     case OP_READ:
-        return phrase("read %s", thread->object ? object.text : "shared memory");
+        return phrase("read %s", object.text);
     case OP_WRITE:
-        return phrase("write %s", thread->object ? object.text : "shared memory");
+        return phrase("write %s", object.text);
     default:
         return phrase("run on");
     }

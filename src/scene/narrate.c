@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/duration.h"
 #include "base/memory.h"
 #include "scene/phrase.h"
 
@@ -158,13 +159,24 @@ static void tell_leave(struct scene *scene, const struct event *event)
     flush(scene);
 }
 
+/* Nothing for an atom that only lacked partners. */
+static struct scene_text hardship(struct scene_service service)
+{
+    if (!service.overtaken)
+        return (struct scene_text){ "" };
+    return phrase(": it waited %.1f s, overtaken %" PRIu64 " time%s",
+                  (double)service.waited / SECOND, service.overtaken,
+                  service.overtaken == 1 ? "" : "s");
+}
+
 static struct scene_text cancellation(const struct scene *scene, const struct event *event)
 {
     const struct scene_thread *thread = scene_thread(scene, event->atom);
     struct scene_text text = phrase(event->value ? "%s is turned away" : "%s is cancelled",
                                     phrase_name(scene, event->atom).text);
+    const struct scene_service service = scene_service(scene, event->atom);
     if (thread && thread->actor.element != NO_ELEMENT && thread->place < PLACE_BONDING)
-        phrase_add(&text, " without %sing", phrase_bond(scene));
+        phrase_add(&text, " without %sing%s", phrase_bond(scene), hardship(service).text);
     else if (thread && thread->group)
         phrase_add(&text, "; it had already %sed", phrase_bond(scene));
     phrase_add(&text, ".");

@@ -124,7 +124,9 @@ static enum haste haste_of(const struct scene *scene, struct actor giver)
         return IN_TIME;
     if (seat->thread.place < PLACE_BONDING)
         return BEFORE_BONDING;
-    return forming && forming->number == seat->thread.group ? BEFORE_WHOLE : IN_TIME;
+    if (!forming || forming->number != seat->thread.group)
+        return IN_TIME;
+    return seat->gathered ? AFTER_OWN_BOND : BEFORE_WHOLE;
 }
 
 static void drop_holder(struct part *part, size_t index)
@@ -193,6 +195,53 @@ static void call(struct scene *scene, struct part *part, const struct event *eve
     }
 }
 
+/* Whether an element has a gate, or a semaphore with a permit for each of its atoms in a group. */
+static bool could_have_gate(const struct scene *scene, int element)
+{
+    for (size_t i = 0; i < scene->part_count; i++) {
+        const struct scene_part *part = &scene->parts[i].shown;
+        if (part->element == element ||
+            (part->role == PART_SEMAPHORE && part->size == scene_molecule(scene)->need[0][element]))
+            return true;
+    }
+    return false;
+}
+
+/* A semaphore of 1 may be a mutex, so it is no gate unless every element could have one. */
+static bool looks_like_gate(const struct scene *scene, const struct part *part, int element)
+{
+    const struct molecule *molecule = scene_molecule(scene);
+    bool likely = part->shown.role == PART_SEMAPHORE && !part->guessed && !part->taker.number &&
+                  element != NO_ELEMENT && part->shown.size == molecule->need[0][element];
+    for (size_t i = 0; likely && i < scene->part_count; i++)
+        likely = scene->parts[i].shown.element != element;
+    for (int other = 0; likely && other < molecule->elements; other++)
+        likely = could_have_gate(scene, other);
+    return likely;
+}
+
+/* A user's file does not say which semaphores are gates, so who waits on each has to. */
+static void approach(struct scene *scene, struct part *part, const struct event *event)
+{
+    struct seat *seat = seat_find(scene, event->atom);
+    const int element = (int)event->atom.element;
+    if (!seat)
+        return;
+    if (event->op == OP_BARRIER_WAIT && part->shown.size == scene_molecule(scene)->size)
+        seat->gathered |= seat->thread.place < PLACE_BONDING;
+    if (event->op != OP_SEM_WAIT && event->op != OP_SEM_TRYWAIT)
+        return;
+    if (part->guessed && part->shown.element != element) {
+        part->shown.role = PART_SEMAPHORE;
+        part->shown.element = NO_ELEMENT;
+        part->holder_count = 0;
+    } else if (seat->thread.place == PLACE_WAITING && looks_like_gate(scene, part, element)) {
+        part->shown.role = PART_GATE;
+        part->shown.element = element;
+        part->guessed = true;
+    }
+}
+
 void parts_apply(struct scene *scene, const struct event *event)
 {
     struct part *part = part_find(scene, event->part);
@@ -203,6 +252,8 @@ void parts_apply(struct scene *scene, const struct event *event)
         struct part *lock = seat ? part_find(scene, seat->lock) : NULL;
         if (lock && part_held_by(lock, event->atom))
             give(scene, lock, event->atom);
+    } else if (part && event->kind == EVENT_NEXT) {
+        approach(scene, part, event);
     } else if (part && event->kind == EVENT_VALUE) {
         set_value(scene, part, event);
     } else if (part && event->kind == EVENT_CALL) {

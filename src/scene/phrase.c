@@ -116,17 +116,32 @@ struct scene_text phrase_atoms(const struct scene *scene, int element, uint64_t 
     return phrase("%" PRIu64 " %s", count, phrase_plural(word).text);
 }
 
-/* How many atoms are missing from one composition; UINT32_MAX if `all` cannot be in it. */
-static uint32_t shortfall(const uint8_t *need, const uint32_t *counts, bool all)
+static bool holds_all(const uint8_t *need, const uint32_t *counts)
 {
-    uint32_t missing = 0;
-    for (int element = 0; element < MAX_ELEMENTS; element++) {
-        if (counts[element] <= need[element])
-            missing += need[element] - counts[element];
-        else if (all)
-            return UINT32_MAX;
-    }
-    return missing;
+    for (int element = 0; element < MAX_ELEMENTS; element++)
+        if (counts[element] > need[element])
+            return false;
+    return true;
+}
+
+/* Whether the atoms that would complete composition `need` would complete `other` too. */
+static bool also_completes(const uint8_t *need, const uint8_t *other, const uint32_t *counts)
+{
+    for (int element = 0; element < MAX_ELEMENTS; element++)
+        if (other[element] > need[element] && other[element] > counts[element])
+            return false;
+    return true;
+}
+
+/* Another composition lacks less than this one, or lacks the same and comes first. */
+static bool is_outdone(const struct molecule *molecule, int index, const uint32_t *counts)
+{
+    const uint8_t *need = molecule->need[index];
+    for (int i = 0; i < molecule->compositions; i++)
+        if (also_completes(need, molecule->need[i], counts) &&
+            (i < index || !also_completes(molecule->need[i], need, counts)))
+            return true;
+    return false;
 }
 
 static struct scene_text missing_atoms(const struct scene *scene, const uint8_t *need,
@@ -150,28 +165,48 @@ struct scene_text phrase_lack(const struct scene *scene, const uint32_t counts[M
 {
     const struct molecule *molecule = scene_molecule(scene);
     struct scene_text text = { "" };
-    uint32_t least = UINT32_MAX;
-    for (int i = 0; i < molecule->compositions; i++) {
-        uint32_t missing = shortfall(molecule->need[i], counts, all);
-        if (missing > least || missing == UINT32_MAX)
-            continue;
-        struct scene_text atoms = missing_atoms(scene, molecule->need[i], counts);
-        if (missing < least)
-            text = atoms;
-        else if (!strstr(text.text, atoms.text))
-            phrase_add(&text, ", or %s", atoms.text);
-        least = missing;
-    }
+    for (int i = 0; i < molecule->compositions; i++)
+        if (all ? holds_all(molecule->need[i], counts) : !is_outdone(molecule, i, counts))
+            phrase_add(&text, "%s%s", text.text[0] ? ", or " : "",
+                       missing_atoms(scene, molecule->need[i], counts).text);
     return text;
 }
 
-struct scene_text phrase_object(const struct scene *scene, int part, const char *name)
+static const char *kind_used_by(enum op op)
+{
+    switch (op) {
+    case OP_SEM_WAIT:
+    case OP_SEM_TRYWAIT:
+    case OP_SEM_POST:
+    case OP_SEM_GETVALUE:
+        return "semaphore";
+    case OP_LOCK:
+    case OP_TRYLOCK:
+    case OP_UNLOCK:
+    case OP_RELOCK:
+        return "lock";
+    case OP_COND_WAIT:
+    case OP_SIGNAL:
+    case OP_BROADCAST:
+        return "condition variable";
+    case OP_BARRIER_WAIT:
+    case OP_BARRIER_OPEN:
+    case OP_BARRIER_RETURN:
+        return "barrier";
+    default:
+        return "variable";
+    }
+}
+
+struct scene_text phrase_object(const struct scene *scene, enum op op, int part, const char *name)
 {
     const struct scene_part *shown = scene_part(scene, part);
-    if (!shown && name && strchr(name, ' '))
-        return phrase("%s", name); /* a description, for want of a name */
+    if (!shown && (!name || strchr(name, ' '))) /* a description, for want of a name */
+        return phrase("an unnamed %s", kind_used_by(op));
     if (!shown)
-        return name ? phrase("\"%s\"", name) : phrase("an object of its own");
+        return phrase("\"%s\"", name);
+    if (shown->role < PART_TICKETS && (op == OP_READ || op == OP_WRITE || op == OP_ATOMIC))
+        return phrase("the memory of \"%s\"", shown->name);
     if (shown->role == PART_GATE && shown->element != NO_ELEMENT)
         return phrase("the %s gate", scene_molecule(scene)->symbol[shown->element]);
     if (shown->role != PART_LOCK && shown->role != PART_BARRIER)

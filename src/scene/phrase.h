@@ -17,13 +17,14 @@ struct scene_text phrase_names(const struct scene *scene, const struct actor *ac
 /* "an H", "2 H"; where the scenario has its own words, "a rider", "2 riders". */
 struct scene_text phrase_atoms(const struct scene *scene, int element, uint64_t count);
 
-/* The fewest atoms that these lack for a group: "an H and an O", "a hacker, or a serf". Empty if
- * they lack none. With `all`, every one of them must be in the group; empty if they cannot. */
+/* Each way to complete a group from these atoms with none to spare among the newcomers: "an H and
+ * an O", "a hacker, or 2 serfs". Empty if they lack nothing. With `all`, every one of them must be
+ * in the group; empty if they cannot. */
 struct scene_text phrase_lack(const struct scene *scene, const uint32_t counts[MAX_ELEMENTS],
                               bool all);
 
-/* What a call acts on: "the H gate", "the lock", "barrier \"bonded\"". */
-struct scene_text phrase_object(const struct scene *scene, int part, const char *name);
+/* What a call acts on: "the H gate", "the lock", "barrier \"bonded\"", "an unnamed lock". */
+struct scene_text phrase_object(const struct scene *scene, enum op op, int part, const char *name);
 
 /* "a hydrogen", "an oxygen"; and by the sound of its first letter, "an H", "a C". */
 struct scene_text phrase_a_word(const char *word);

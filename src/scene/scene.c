@@ -67,6 +67,8 @@ static void begin_step(struct scene *scene, const struct event *event)
 {
     struct scene_status *status = &scene->status;
     narrate_end_step(scene);
+    if (status->at_rest && status->note_step == status->step)
+        status->note = NULL; /* it was about the rest, which is now over */
     status->step = event->step;
     status->pause = PAUSE_NONE;
     status->at_rest = false;

@@ -90,7 +90,7 @@ struct scene_status {
     int64_t micros;
     struct actor acted; /* who took the latest step; it may have left. Number 0 before any */
 
-    const char *note; /* the latest note, which stands until the next; NULL before any */
+    const char *note; /* the latest, or NULL. It stands until the next, or until its rest ends */
     uint64_t note_step;
 
     enum pause pause;   /* what this very step asks for; the next step clears it */

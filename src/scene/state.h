@@ -17,6 +17,7 @@ struct seat {
     bool taken;
     bool has_called; /* it has completed a call, so something may have screened it */
     bool retried;    /* its latest call or sleep followed a wake-up */
+    bool gathered;   /* before its bond, it came to a barrier the size of a group */
     bool closer;     /* it was started by shutdown, to run the solution's own close */
     uint64_t ticket; /* rises by one along the solution's queue; 0 unless it is in that */
     int lock;        /* the last that it took, which a condition wait gives up; or NO_PART */
@@ -27,8 +28,9 @@ struct seat {
     } links[CHAINS];
 };
 
-/* Whether a permit came back too soon for its giver's group to be safe from newcomers. */
-enum haste { IN_TIME, BEFORE_BONDING, BEFORE_WHOLE };
+/* When a permit came back. AFTER_OWN_BOND is before the giver's group was whole, but after a
+ * barrier had gathered it, which keeps newcomers out. */
+enum haste { IN_TIME, BEFORE_BONDING, BEFORE_WHOLE, AFTER_OWN_BOND };
 
 struct permit {
     struct actor giver;
@@ -41,6 +43,7 @@ struct part {
     struct scene_part shown;
     struct list sleepers;
     bool began_shut;    /* a gate with no permits of its own: each is issued, and used up */
+    bool guessed;       /* a user's semaphore, shown as a gate while only one element waits on it */
     struct actor taker; /* the latest to take it, or to trip it */
     struct permit offered, taken; /* the latest, if it is still free; the one that `taker` got */
     uint64_t round;               /* how often a barrier has tripped */

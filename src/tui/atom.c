@@ -56,7 +56,7 @@ static void draw_block(const struct canvas *canvas, struct rect block, struct st
 
 void atom_draw_place(const struct canvas *canvas, struct point at, int element, enum atom_size size)
 {
-    const char *brackets = brackets_of(element);
+    const char *brackets = element == NO_ELEMENT ? "()" : brackets_of(element);
     if (size == ATOM_TINY)
         canvas_text(canvas, at.x, at.y, ink(HUE_MUTED), "·");
     else

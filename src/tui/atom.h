@@ -29,7 +29,7 @@ struct style atom_style(const struct scene *scene, struct actor actor);
 void atom_draw(const struct canvas *canvas, struct point at, const struct scene *scene,
                struct actor actor, struct atom_look look);
 
-/* An empty place for an atom of this element. */
+/* An empty place for an atom of this element, or of any. */
 void atom_draw_place(const struct canvas *canvas, struct point at, int element,
                      enum atom_size size);
 

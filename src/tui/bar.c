@@ -4,12 +4,21 @@
 
 enum { LAST_RANK = 32 };
 
+/* These do nothing once every thread is joined, and give their room to the keys that do. */
+static bool needs_live_run(enum action action)
+{
+    return action == ACTION_PLAY || action == ACTION_NEXT_ARRIVAL || action == ACTION_ADD_SYMBOL ||
+           action == ACTION_ADD_NTH || action == ACTION_DELAYS || action == ACTION_PICK_THREAD ||
+           action == ACTION_SHUT_DOWN;
+}
+
 static bool is_shown(const struct binding *row, const struct frame *frame, int rank)
 {
     const struct molecule *molecule = scene_molecule(frame->scene);
     const bool by_symbol = molecule->elements == 2 && molecule_element(molecule, "H") >= 0 &&
                            molecule_element(molecule, "O") >= 0;
     return row->bar_rank > 0 && row->bar_rank <= rank &&
+           !(frame->run.shut_down && needs_live_run(row->action)) &&
            row->action != (by_symbol ? ACTION_ADD_NTH : ACTION_ADD_SYMBOL);
 }
 

@@ -1,5 +1,6 @@
 #include "tui/canvas.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
 #include <wchar.h>
@@ -192,4 +193,16 @@ int canvas_paragraph(const struct canvas *canvas, int x, int y, struct style sty
                      *text && y == canvas->height - 1 ? "…" : "");
     }
     return y;
+}
+
+struct text_line text_sentence(const char *text)
+{
+    struct text_line line;
+    const size_t word = strspn(text, "abcdefghijklmnopqrstuvwxyz"), length = strlen(text);
+    const bool plain = word && text[word] == ' ' && !strchr(text, ':');
+    snprintf(line.text, sizeof line.text, "%s%s", text,
+             plain && isalnum((unsigned char)text[length - 1]) ? "." : "");
+    if (plain)
+        line.text[0] = (char)toupper((unsigned char)text[0]);
+    return line;
 }

@@ -54,6 +54,9 @@ int canvas_paragraph(const struct canvas *canvas, int x, int y, struct style sty
 int text_width(const char *text);
 int text_rows(const char *text, int width);
 
+/* An error's text as a sentence. One that begins with a path or a place is left as it is. */
+struct text_line text_sentence(const char *text);
+
 static inline int smaller(int a, int b)
 {
     return a < b ? a : b;

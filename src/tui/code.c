@@ -71,16 +71,18 @@ static int follow(int top, int rows, const struct scene *scene, int line)
         top = line - 1 - rows / 4;
     int first = line, last = line;
     widen_to_threads(scene, rows, &first, &last);
-    top = larger(top, line + LINES_AHEAD - rows);
+    /* The line before a wait is often its test. */
+    top = larger(smaller(top, line - 2), line + LINES_AHEAD - rows);
     return clamp(top, last - rows, first - 1);
 }
 
-/* With no thread in focus the page stays put, unless that would show no thread at all. */
+/* With no thread in focus the page stays put, but for showing the line before its first thread.
+ * If it shows none, it goes to the oldest. */
 static int stay(int top, int rows, const struct scene *scene)
 {
     for (int line = top + 1; line <= top + rows; line++)
         if (scene_threads_at(scene, line, NULL, 0))
-            return top;
+            return top - (line == top + 1 && top > 0 && !is_marked(scene, top));
     const struct actor oldest = scene_next_thread(scene, (struct actor){ 0 });
     const struct scene_thread *thread = oldest.number ? scene_thread(scene, oldest) : NULL;
     return thread && thread->line > 0 ? follow(top, rows, scene, thread->line) : top;
@@ -159,14 +161,16 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
         /* A source that is too wide gives up half of its indentation. */
         if (columns > canvas->width - gutter)
             text += strspn(text, " ") / 2;
+        /* Names take a column of the line's indentation, so that three fit clear of the border. */
+        const int edge = gutter - 1 + (*text == ' ' && is_marked(frame->scene, line));
         text = draw_line(&page, y, text, &in_comment, current || faulty ? &mark : NULL);
         if (y < 0)
             continue;
-        const struct canvas margin = canvas_part(canvas, (struct rect){ 0, y, gutter - 1, 1 });
+        const struct canvas margin = canvas_part(canvas, (struct rect){ 1, y, edge - 1, 1 });
         draw_gutter(&margin, frame->scene, line, focus);
         if (faulty)
-            canvas_text(canvas, gutter - 1, y, bold(HUE_BAD), "✗");
+            canvas_text(canvas, edge, y, bold(HUE_BAD), "✗");
         else if (current)
-            canvas_text(canvas, gutter - 1, y, bold(HUE_PLAIN), "▶");
+            canvas_text(canvas, edge, y, bold(HUE_PLAIN), "▶");
     }
 }

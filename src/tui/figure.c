@@ -115,7 +115,7 @@ bool figure_plan(struct figure *figure, const struct molecule *molecule, const s
 }
 
 void figure_draw(const struct canvas *canvas, const struct figure *figure, const bool *filled,
-                 struct style style)
+                 struct style style, enum atom_size size)
 {
     for (int i = 0; i < figure->bond_count; i++) {
         const struct bond *bond = &figure->bonds[i];
@@ -124,5 +124,5 @@ void figure_draw(const struct canvas *canvas, const struct figure *figure, const
     }
     for (int i = 0; i < figure->size; i++)
         if (!filled[i])
-            canvas_text(canvas, figure->sockets[i].x, figure->sockets[i].y, ink(HUE_MUTED), "·");
+            atom_draw_place(canvas, figure->sockets[i], figure->elements[i], size);
 }

@@ -3,7 +3,7 @@
 #define TUI_FIGURE_H
 
 #include "rules/validator.h"
-#include "tui/canvas.h"
+#include "tui/atom.h"
 
 struct bond {
     int from, to; /* sockets */
@@ -25,9 +25,9 @@ struct figure {
 bool figure_plan(struct figure *figure, const struct molecule *molecule, const struct group *group,
                  struct rect area, struct point atom);
 
-/* The bonds between the sockets that are `filled`, and a dot in each of the others. */
+/* The bonds between the sockets that are `filled`, and an empty place in each of the others. */
 void figure_draw(const struct canvas *canvas, const struct figure *figure, const bool *filled,
-                 struct style style);
+                 struct style style, enum atom_size size);
 
 /* The most atoms of an element that any allowed group has. */
 int figure_need(const struct molecule *molecule, int element);

@@ -40,6 +40,29 @@ static struct text_line subject(const struct frame *frame)
     return line;
 }
 
+/* A scenario with no name goes by its arrivals: "Arrivals HHO ×100 O". */
+static void draw_title(const struct canvas *canvas, const struct scenario *scenario)
+{
+    const struct style style = bold(HUE_PLAIN);
+    if (scenario->name || !scenario->batch_count) {
+        canvas_print(canvas, 0, 0, style, "%s", scenario->name ? scenario->name : "Sandbox");
+        return;
+    }
+    int x = canvas_print(canvas, 0, 0, style, "Arrivals");
+    for (size_t b = 0; b < scenario->batch_count && x < canvas->width; b++) {
+        const struct batch *batch = &scenario->batches[b];
+        for (size_t i = 0; i < batch->atoms.count && x < canvas->width; i++)
+            x = canvas_print(canvas, x, 0, style, "%s%s", i ? "" : " ",
+                             scenario->molecule.symbol[batch->atoms.elements[i]]);
+        if (batch->repeat == REPEAT_FOREVER)
+            x = canvas_print(canvas, x, 0, style, " for ever");
+        else if (batch->repeat != 1)
+            x = canvas_print(canvas, x, 0, style, " ×%" PRIu64, batch->repeat);
+    }
+    if (x >= canvas->width)
+        canvas_text(canvas, canvas->width - 1, 0, style, "…");
+}
+
 void header_draw(const struct canvas *canvas, const struct frame *frame)
 {
     const struct state state = run_state(frame);
@@ -60,6 +83,5 @@ void header_draw(const struct canvas *canvas, const struct frame *frame)
     canvas_print(&middle, 0, 0, ink(HUE_PLAIN), "%s", what.text);
 
     const struct canvas title = canvas_part(canvas, (struct rect){ 1, 0, x - 3, 1 });
-    canvas_print(&title, 0, 0, bold(HUE_PLAIN), "%s",
-                 frame->scenario->name ? frame->scenario->name : "h2oviz");
+    draw_title(&title, frame->scenario);
 }

@@ -39,7 +39,8 @@ static void draw_group(const struct canvas *canvas, int y, int rows, const struc
     bool filled_sockets[MAX_GROUP_SIZE];
     for (int i = 0; i < figure.size; i++)
         filled_sockets[i] = figure.members[i] >= 0;
-    figure_draw(canvas, &figure, filled_sockets, ink(group->malformed ? HUE_BAD : HUE_MUTED));
+    figure_draw(canvas, &figure, filled_sockets, ink(group->malformed ? HUE_BAD : HUE_MUTED),
+                ATOM_TINY);
     for (int i = 0; i < figure.size; i++) {
         if (!filled_sockets[i])
             continue;

@@ -47,7 +47,8 @@ struct canvas panel_frame(const struct canvas *screen, const struct panel *panel
 {
     /* A sliver of the panes at each side would be only clutter. */
     const int width = inner.x + 4 + 2 * LEAST_MARGIN > screen->width ? screen->width : inner.x + 4;
-    const int failure_rows = text_rows(panel->failure.text, width - 4);
+    const struct text_line failure = text_sentence(panel->failure.text);
+    const int failure_rows = text_rows(failure.text, width - 4);
     const int height = smaller(inner.y + 2 + failure_rows, screen->height);
     const int spare = screen->height - height;
     const struct rect rect = { (screen->width - width) / 2,
@@ -64,7 +65,7 @@ struct canvas panel_frame(const struct canvas *screen, const struct panel *panel
 
     struct canvas inside = canvas_inset(&box, 2, 1);
     const int rows = larger(1, inside.height - failure_rows);
-    canvas_paragraph(&inside, 0, rows, bold(HUE_BAD), panel->failure.text);
+    canvas_paragraph(&inside, 0, rows, bold(HUE_BAD), failure.text);
     inside.height = rows;
     return inside;
 }

@@ -85,9 +85,10 @@ static void draw_lanes(const struct vessel *vessel, const struct canvas *heading
     if (!any)
         return;
     const struct text_line family = vessel_part_family(any);
-    const char *permits = dots ? "gates" : "free permits";
-    draw_heading(headings, (struct rect){ start, 0, end - start + 1, 1 }, ink(HUE_MUTED),
-                 any->role == PART_GATE ? permits : family.text);
+    const char *title = any->role == PART_QUEUE ? "queued" : family.text;
+    if (any->role == PART_GATE)
+        title = dots ? "gates" : "free permits";
+    draw_heading(headings, (struct rect){ start, 0, end - start + 1, 1 }, ink(HUE_MUTED), title);
 }
 
 /* The strategy's own threads work the chamber, so they sit in its floor. */

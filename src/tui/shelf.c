@@ -58,14 +58,29 @@ static struct row fill_row(const struct scene *scene, const int *indexes, int co
     return row;
 }
 
+static int count_rows(const struct scene *scene, const int *indexes, int count, int width)
+{
+    int rows = 0;
+    for (int done = 0; done < count; rows++)
+        done += fill_row(scene, indexes + done, count - done, width).count;
+    return rows;
+}
+
+/* The least width that takes no more rows, so that the rows come out about equally full. */
+static int even_width(const struct scene *scene, const int *indexes, int count, int width)
+{
+    const int rows = count_rows(scene, indexes, count, width);
+    while (rows > 1 && rows <= MOST_ROWS && width > 1 &&
+           count_rows(scene, indexes, count, width - 1) == rows)
+        width--;
+    return width;
+}
+
 int shelf_rows(const struct scene *scene, int width)
 {
     int indexes[MAX_PARTS];
     const int count = list_parts(scene, indexes);
-    int rows = 0;
-    for (int done = 0; done < count; rows++)
-        done += fill_row(scene, indexes + done, count - done, width).count;
-    return clamp(rows, 1, MOST_ROWS);
+    return clamp(count_rows(scene, indexes, count, width), 1, MOST_ROWS);
 }
 
 static int draw_value(const struct canvas *cell, int x, const struct scene *scene, int index)
@@ -131,11 +146,15 @@ void shelf_draw(const struct canvas *canvas, const struct scene *scene)
 {
     int indexes[MAX_PARTS];
     const int count = list_parts(scene, indexes);
+    const int even = even_width(scene, indexes, count, canvas->width);
     for (int y = 0, done = 0; y < canvas->height && done < count; y++) {
-        const struct row row = fill_row(scene, indexes + done, count - done, canvas->width);
+        const struct row row = fill_row(scene, indexes + done, count - done, even);
+        const int spare = row.spare + canvas->width - even;
         for (int i = 0, x = 1; i < row.count; i++, done++) {
-            const int width = cell_width(scene, indexes[done]) + row.spare / row.count;
-            const struct canvas cell = canvas_part(canvas, (struct rect){ x, y, width - 1, 1 });
+            const int width = cell_width(scene, indexes[done]) + spare / row.count;
+            /* A list of sleepers fills its cell, and must not run into the next. */
+            const int gap = scene_part(scene, indexes[done])->role == PART_CONDITION ? 2 : 1;
+            const struct canvas cell = canvas_part(canvas, (struct rect){ x, y, width - gap, 1 });
             x += width;
             if (y == canvas->height - 1 && i == row.count - 1 && done + 1 < count)
                 canvas_print(&cell, 0, 0, ink(HUE_MUTED), "+%d more", count - done);

@@ -49,7 +49,7 @@ static void gather(struct banners *banners, const struct frame *frame, const str
     banners->count = 0;
     banners->cause = NULL;
     if (*view->message.text)
-        add_banner(banners, view->message_hue, "%s", view->message.text);
+        add_banner(banners, view->message_hue, "%s", text_sentence(view->message.text).text);
     if (view->picked.number)
         add_picked(banners, frame->scene, view->picked);
 

@@ -141,11 +141,12 @@ static void draw_records(const struct canvas *canvas, int y, const struct scene 
 {
     const struct molecule *molecule = scene_molecule(scene);
     const uint64_t *leftover = scene_status(scene)->leftover;
+    const char *word = verdict_leftover_word(validator_verdict(scene_validator(scene)), molecule);
     int x = 0;
     for (int element = 0; element < molecule->elements; element++) {
         if (!leftover[element])
             continue;
-        x = x ? x : canvas_text(canvas, 0, y, ink(HUE_MUTED), "leftover");
+        x = x ? x : canvas_text(canvas, 0, y, ink(HUE_MUTED), word);
         x = canvas_print(canvas, x, y, bold(theme_element_hue(element)), " %" PRIu64 " %s",
                          leftover[element], molecule->symbol[element]);
     }

@@ -196,7 +196,7 @@ static void draw_figure(const struct vessel *vessel, const struct group *group)
         landed[i] = point_same(at[i], figure.sockets[i]);
     }
     figure_draw(&vessel->canvas, &figure, landed,
-                bold(group && group->malformed ? HUE_BAD : HUE_PLAIN));
+                bold(group && group->malformed ? HUE_BAD : HUE_PLAIN), size);
     for (int i = 0; group && i < figure.size; i++) {
         if (figure.members[i] < 0)
             continue;

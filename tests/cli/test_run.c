@@ -16,6 +16,31 @@ static void narration_says_why_the_third_hydrogen_waits(void **state)
     outcome_free(outcome);
 }
 
+static void narration_gives_the_true_reason(void **state)
+{
+    static const char *const cases[][2] = {
+        { "starvation",
+          "H3 is cancelled without bonding: it waited 2[0-9.]+ s, overtaken 18 times" },
+        { "starvation", "H23 is cancelled without bonding\\." },
+        { "broadcast", "H3 unlocks and waits on .room.; in.H. is 2: both H places are taken" },
+        { "turnstile", "H3 unlocks and waits on .room.; inside.H. is 2: both H places are taken" },
+        { "own-permit", "H3 takes an H permit, which H1 gave back once it had bonded" },
+        { "early-permit",
+          "H3 takes an H permit, which H2 gave back before its molecule was whole" },
+        { "shared-ride", "D3 unlocks.* lacks a Democrat, or 2 Republicans\\." },
+        { "shared-ride", "R1 unlocks.* lacks a Democrat, or a Republican\\." },
+        { "one-shot-hangs", "fail: 2 molecules; stuck: 2 H, 1 O" },
+        { "shutdown", "pass: 1 molecule; leftover: 2 H, 1 O" },
+    };
+
+    (void)state;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        struct outcome outcome = RUN("run", cases[i][0]);
+        assert_matches(outcome.out, cases[i][1]);
+        outcome_free(outcome);
+    }
+}
+
 static void notes_are_told_as_plain_text(void **state)
 {
     struct outcome outcome =
@@ -144,6 +169,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narration_says_why_the_third_hydrogen_waits),
+        cmocka_unit_test(narration_gives_the_true_reason),
         cmocka_unit_test(notes_are_told_as_plain_text),
         cmocka_unit_test(a_malformed_triple_fails_and_is_named),
         cmocka_unit_test(leftovers_are_named_and_are_no_deadlock),

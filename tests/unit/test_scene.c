@@ -341,6 +341,74 @@ static void narration_uses_the_scenarios_words(void **state)
     scene_free(play.scene);
 }
 
+/* As a user's file declares them: with no element, whatever they are for. */
+static struct play open_semaphores(int first, int second)
+{
+    struct play play =
+        open_play("H2O", (struct scene_words){ { "hydrogen", "oxygen" }, "molecule", NULL });
+    for (int i = 0; i < 2; i++)
+        emit(&play, (struct event){ .kind = EVENT_PART,
+                                    .role = PART_SEMAPHORE,
+                                    .part = i,
+                                    .value = i ? second : first,
+                                    .text = part_names[i],
+                                    .thread = nobody,
+                                    .atom = nobody });
+    return play;
+}
+
+static void a_semaphore_is_a_gate_while_only_one_element_waits_on_it(void **state)
+{
+    (void)state;
+    struct play play = open_semaphores(2, 1);
+    struct actor hydrogen = arrive(&play, H);
+    own(&play, EVENT_NEXT, hydrogen, OP_SEM_WAIT, 0);
+    own(&play, EVENT_NEXT, arrive(&play, O), OP_SEM_WAIT, 1);
+    assert_int_equal(scene_part(play.scene, 0)->role, PART_GATE);
+    assert_int_equal(scene_part(play.scene, 1)->element, O);
+
+    own(&play, EVENT_NEXT, hydrogen, OP_SEM_WAIT, 1);
+    own(&play, EVENT_NEXT, arrive(&play, O), OP_SEM_WAIT, 1);
+    assert_int_equal(scene_part(play.scene, 1)->role, PART_SEMAPHORE);
+    scene_free(play.scene);
+
+    play = open_semaphores(0, 1); /* a queue and a mutex */
+    own(&play, EVENT_NEXT, arrive(&play, O), OP_SEM_WAIT, 1);
+    assert_int_equal(scene_part(play.scene, 1)->role, PART_SEMAPHORE);
+    scene_free(play.scene);
+}
+
+static void an_object_with_no_name_is_called_by_its_kind(void **state)
+{
+    (void)state;
+    struct play play = open_water();
+    struct actor atom = arrive(&play, H);
+    step(&play, EVENT_CALL, atom, OP_SEM_POST, NO_PART);
+    run_on(&play, atom);
+    assert_string_equal(said(&play, 0), "H1 posts to an unnamed semaphore.");
+    step(&play, EVENT_CALL, atom, OP_WRITE, LOCK);
+    run_on(&play, atom);
+    assert_string_equal(said(&play, 0), "H1 writes the memory of \"lock\".");
+    scene_free(play.scene);
+}
+
+static void a_note_about_a_rest_ends_with_it(void **state)
+{
+    (void)state;
+    const struct event note = {
+        .kind = EVENT_NOTE, .text = "Look", .thread = nobody, .atom = nobody
+    };
+    struct play play = open_water();
+    emit(&play, note);
+    arrive(&play, H);
+    assert_non_null(scene_status(play.scene)->note);
+    other(&play, EVENT_REST, nobody, nobody);
+    emit(&play, note);
+    arrive(&play, H);
+    assert_null(scene_status(play.scene)->note);
+    scene_free(play.scene);
+}
+
 static void long_text_is_cut_at_a_whole_character(void **state)
 {
     (void)state;
@@ -430,6 +498,9 @@ int main(void)
         cmocka_unit_test(leftovers_are_not_a_hang),
         cmocka_unit_test(the_first_malformed_group_pauses_for_one_step),
         cmocka_unit_test(narration_uses_the_scenarios_words),
+        cmocka_unit_test(a_semaphore_is_a_gate_while_only_one_element_waits_on_it),
+        cmocka_unit_test(an_object_with_no_name_is_called_by_its_kind),
+        cmocka_unit_test(a_note_about_a_rest_ends_with_it),
         cmocka_unit_test(long_text_is_cut_at_a_whole_character),
         cmocka_unit_test(overtakes_match_a_direct_count),
         cmocka_unit_test(only_recent_lines_are_kept_and_none_when_muted),
