@@ -175,7 +175,10 @@ static void explain_once(const struct case_file *file)
 static void explain_race(const struct case_file *file)
 {
     const struct event *event = file->event;
-    BRIEF(file, "%s, lines %d and %d", event->text, event->line, event->value);
+    if (event->line == event->value)
+        BRIEF(file, "%s, line %d", event->text, event->line);
+    else
+        BRIEF(file, "%s, lines %d and %d", event->text, event->line, event->value);
     CAUSE(file,
           "%s at line %d and %s at line %d both use %s with nothing to order them, and one "
           "of them writes",

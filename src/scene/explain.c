@@ -135,6 +135,19 @@ static struct scene_text places_taken(const struct scene *scene, const struct sc
     return phrase("all %d %s places are taken", part->value, symbol);
 }
 
+/* The group that is forming, if it can take no more of this element. */
+static const struct group *sated_group(const struct scene *scene, int element)
+{
+    const struct group *forming = forming_group(scene);
+    if (!forming || forming->malformed || element == NO_ELEMENT)
+        return NULL;
+    uint32_t counts[MAX_ELEMENTS] = { 0 };
+    counts[element]++;
+    for (int i = 0; i < forming->count; i++)
+        counts[forming->members[i].element]++;
+    return rules_fits(scene_molecule(scene), counts) ? NULL : forming;
+}
+
 /* The solution's own test is out of sight, so this gives the facts that it could have tested: the
  * counters of the atom's element until it has bonded, and the common ones afterwards. */
 static struct scene_text condition_facts(const struct scene *scene, const struct seat *seat)
@@ -142,6 +155,10 @@ static struct scene_text condition_facts(const struct scene *scene, const struct
     const bool unbonded = seat->thread.place < PLACE_BONDING;
     const int element = unbonded ? seat->thread.actor.element : NO_ELEMENT;
     struct scene_text lack = phrase_lack(scene, find_spares(scene).of, false);
+    const struct group *sated = sated_group(scene, element);
+    if (sated && !parts_with_role(scene, PART_INSIDE))
+        return phrase("; %s %" PRIu64 " has no place left for %s", scene->words.group,
+                      sated->number, phrase_atoms(scene, element, 1).text);
     if (lack.text[0] && unbonded && !parts_with_role(scene, PART_INSIDE))
         return phrase("; the next %s lacks %s", scene->words.group, lack.text);
 

@@ -215,7 +215,7 @@ static bool looks_like_gate(const struct scene *scene, const struct part *part, 
                   element != NO_ELEMENT && part->shown.size == molecule->need[0][element];
     for (size_t i = 0; likely && i < scene->part_count; i++)
         likely = scene->parts[i].shown.element != element;
-    for (int other = 0; likely && other < molecule->elements; other++)
+    for (int other = 0; likely && part->shown.size == 1 && other < molecule->elements; other++)
         likely = could_have_gate(scene, other);
     return likely;
 }

@@ -8,8 +8,8 @@ enum { LAST_RANK = 32 };
 static bool needs_live_run(enum action action)
 {
     return action == ACTION_PLAY || action == ACTION_NEXT_ARRIVAL || action == ACTION_ADD_SYMBOL ||
-           action == ACTION_ADD_NTH || action == ACTION_DELAYS || action == ACTION_PICK_THREAD ||
-           action == ACTION_SHUT_DOWN;
+           action == ACTION_ADD_NTH || action == ACTION_DELAYS || action == ACTION_SPEED ||
+           action == ACTION_PICK_THREAD || action == ACTION_SHUT_DOWN;
 }
 
 static bool is_shown(const struct binding *row, const struct frame *frame, int rank)

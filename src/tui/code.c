@@ -138,14 +138,25 @@ static const char *draw_line(const struct canvas *canvas, int y, const char *tex
     return text + (*text == '\n');
 }
 
+static void scroll_to(const struct scene_thread *focus, int rows, const struct frame *frame,
+                      struct view *view)
+{
+    struct code_page *page = &view->code_pages[frame->run.step % CODE_PAGES];
+    int top = view->code_top;
+    if (!view->code_held) {
+        if (page->drawn && page->step == frame->run.step)
+            top = page->top;
+        top = focus ? follow(top, rows, frame->scene, focus->line) : stay(top, rows, frame->scene);
+    }
+    view->code_top = clamp(top, 0, code_rows(frame->source.text) - rows);
+    if (!view->code_held)
+        *page = (struct code_page){ true, frame->run.step, view->code_top };
+}
+
 void code_draw(const struct canvas *canvas, const struct frame *frame, struct view *view)
 {
     const struct scene_thread *focus = focus_of(frame, view);
-    if (focus && !view->code_held)
-        view->code_top = follow(view->code_top, canvas->height, frame->scene, focus->line);
-    else if (!view->code_held)
-        view->code_top = stay(view->code_top, canvas->height, frame->scene);
-    view->code_top = clamp(view->code_top, 0, code_rows(frame->source.text) - canvas->height);
+    scroll_to(focus, canvas->height, frame, view);
 
     const int columns = code_columns(frame->source.text);
     const int gutter = clamp(canvas->width - columns - 1, CODE_GUTTER, WIDEST_GUTTER);

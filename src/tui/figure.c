@@ -122,6 +122,8 @@ void figure_draw(const struct canvas *canvas, const struct figure *figure, const
         if (filled[bond->from] && filled[bond->to])
             canvas_fill(canvas, bond->stroke, style, bond->glyph);
     }
+    if (!figure->bond_count) /* packed so tight that brackets would run together */
+        size = ATOM_TINY;
     for (int i = 0; i < figure->size; i++)
         if (!filled[i])
             atom_draw_place(canvas, figure->sockets[i], figure->elements[i], size);

@@ -152,9 +152,7 @@ void shelf_draw(const struct canvas *canvas, const struct scene *scene)
         const int spare = row.spare + canvas->width - even;
         for (int i = 0, x = 1; i < row.count; i++, done++) {
             const int width = cell_width(scene, indexes[done]) + spare / row.count;
-            /* A list of sleepers fills its cell, and must not run into the next. */
-            const int gap = scene_part(scene, indexes[done])->role == PART_CONDITION ? 2 : 1;
-            const struct canvas cell = canvas_part(canvas, (struct rect){ x, y, width - gap, 1 });
+            const struct canvas cell = canvas_part(canvas, (struct rect){ x, y, width - 1, 1 });
             x += width;
             if (y == canvas->height - 1 && i == row.count - 1 && done + 1 < count)
                 canvas_print(&cell, 0, 0, ink(HUE_MUTED), "+%d more", count - done);

@@ -7,18 +7,26 @@
 #include "session/session.h"
 #include "tui/motion.h"
 
-enum { UPCOMING_SHOWN = 12 };
+enum { UPCOMING_SHOWN = 12, CODE_PAGES = 256 };
 
 enum playback { PLAYBACK_PAUSED, PLAYBACK_PLAYING, PLAYBACK_STEPPING };
+
+/* How far the source was scrolled when a step was last drawn. */
+struct code_page {
+    bool drawn;
+    uint64_t step;
+    int top;
+};
 
 /* What the screen remembers from frame to frame. It starts zeroed. */
 struct view {
     struct motion motion;
-    bool timeline;        /* it stands in the reactor's place */
-    int code_top;         /* source lines scrolled off the top */
-    bool code_held;       /* scrolled by hand, until the run moves */
-    uint64_t step;        /* at the last frame */
-    struct actor picked;  /* its number is 0 if no thread is picked */
+    bool timeline;                           /* it stands in the reactor's place */
+    int code_top;                            /* source lines scrolled off the top */
+    struct code_page code_pages[CODE_PAGES]; /* by step, so that going back shows the same lines */
+    bool code_held;                          /* scrolled by hand, until the run moves */
+    uint64_t step;                           /* at the last frame */
+    struct actor picked;                     /* its number is 0 if no thread is picked */
     uint64_t read_before; /* notes and alarms of earlier steps have been dismissed */
     struct error message; /* the answer to the last key; its text is empty if there is none */
     enum hue message_hue;

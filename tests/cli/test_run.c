@@ -41,6 +41,16 @@ static void narration_gives_the_true_reason(void **state)
     }
 }
 
+static void a_users_monitor_is_explained_by_its_molecule(void **state)
+{
+    struct outcome outcome = RUN_ON("{arrivals: HHH, delays: {arrival: 9s}}", "run", "-",
+                                    "--strategy", "tests/solutions/ok_monitor.c");
+
+    (void)state;
+    assert_matches(outcome.out, "H3 unlocks.*; molecule 1 has no place left for an H");
+    outcome_free(outcome);
+}
+
 static void notes_are_told_as_plain_text(void **state)
 {
     struct outcome outcome =
@@ -170,6 +180,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narration_says_why_the_third_hydrogen_waits),
         cmocka_unit_test(narration_gives_the_true_reason),
+        cmocka_unit_test(a_users_monitor_is_explained_by_its_molecule),
         cmocka_unit_test(notes_are_told_as_plain_text),
         cmocka_unit_test(a_malformed_triple_fails_and_is_named),
         cmocka_unit_test(leftovers_are_named_and_are_no_deadlock),

@@ -113,6 +113,18 @@ static void shutdown_leaves_nobody_at_the_barrier(void **state)
     terminal_quit(terminal);
 }
 
+static void stepping_back_shows_the_same_source_lines(void **state)
+{
+    struct terminal *terminal = PAUSED(state, "--strategy", "eager", "--arrivals", "HHO");
+
+    terminal_await(terminal, "step 0/0(.|\n)* 1 /\\* Wait while");
+    terminal_press(terminal, "Right");
+    terminal_await(terminal, "step 1/1(.|\n)*mutex_lock");
+    terminal_press(terminal, "Left");
+    terminal_await(terminal, "step 0/1(.|\n)* 1 /\\* Wait while");
+    terminal_quit(terminal);
+}
+
 static void fifo_turns_its_queue_away(void **state)
 {
     assert_shows(PAUSED(state, "--strategy", "fifo", "--arrivals", "HHO", "--repeat", "forever"),
@@ -154,6 +166,7 @@ int main(void)
         TERMINAL_TEST(the_river_crossing_has_its_words_and_its_leader),
         TERMINAL_TEST(a_starved_atom_shows_its_wait_and_overtakes),
         TERMINAL_TEST(shutdown_leaves_nobody_at_the_barrier),
+        TERMINAL_TEST(stepping_back_shows_the_same_source_lines),
         TERMINAL_TEST(fifo_turns_its_queue_away),
         TERMINAL_TEST(a_long_queue_is_a_count),
         TERMINAL_TEST(a_paused_free_run_starts_when_played),
