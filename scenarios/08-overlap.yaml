@@ -14,6 +14,6 @@ notes:
     pause: true
   - when: rest
     note: >-
-      The output reads HHO HHO, so a test of the printed triples would pass. Press t to see the
-      overlap that it cannot.
+      The output reads HHO HHO, so a test of the printed triples would pass. The timeline (t)
+      shows the overlap that it misses.
 expect: {molecules: 2, leftover: none, broken: [boundary]}

@@ -106,7 +106,7 @@ static void shutdown_leaves_nobody_at_the_barrier(void **state)
     terminal_await(terminal, "barrier 0/3(.|\n)*┤ H off(.|\n)*cancelled: 1 H");
     assert_no_match(terminal->screen, "nobody is left over");
     terminal_await(terminal, "^ Arrivals HHO for ever ");
-    terminal_await(terminal, "l lessons.*r restart");
+    terminal_await(terminal, "p back.*l lessons");
     assert_no_match(terminal->screen, "Space");
     terminal_press(terminal, "h");
     terminal_await(terminal, "The run has been shut down; restart it, or step back\\.");
