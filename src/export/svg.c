@@ -121,7 +121,7 @@ static void draw_axis(const struct slide *slide)
 static void draw_group(const struct slide *slide, const struct bracket *bracket)
 {
     FILE *out = slide->out;
-    const bool wrong = bracket->malformed || bracket->early;
+    const bool wrong = bracket_is_wrong(bracket);
     const char *colour = wrong ? BAD : bracket->whole ? GOOD : MUTED;
     const double y =
         slide->top -

@@ -41,7 +41,7 @@ static int spare_lane(const struct timeline *timeline)
             finished++;
             if (stalest < 0 || lanes[i].changed.step < lanes[stalest].changed.step)
                 stalest = i;
-        } else if (lanes[i].phase < PHASE_ADMITTED &&
+        } else if (!lanes[i].group && lanes[i].phase < PHASE_ADMITTED &&
                    (newest < 0 || lanes[i].serial > lanes[newest].serial)) {
             newest = i;
         }
@@ -53,11 +53,14 @@ static int spare_lane(const struct timeline *timeline)
 
 static struct lane *lane_for(struct timeline *timeline, struct actor actor)
 {
-    for (int i = 0; i < timeline->lane_count; i++)
-        if (actor_same(timeline->lanes[i].actor, actor))
-            return &timeline->lanes[i];
+    for (int i = 0; i < timeline->alive_count; i++)
+        if (actor_same(timeline->lanes[timeline->alive[i]].actor, actor))
+            return &timeline->lanes[timeline->alive[i]];
     const bool full = timeline->lane_count == TIMELINE_LANES;
-    struct lane *lane = &timeline->lanes[full ? spare_lane(timeline) : timeline->lane_count++];
+    const int index = full ? spare_lane(timeline) : timeline->lane_count++;
+    struct lane *lane = &timeline->lanes[index];
+    if (!full || lane->fate != FATE_ALIVE)
+        timeline->alive[timeline->alive_count++] = index;
     timeline->partial |= full;
     *lane = (struct lane){ .actor = actor,
                            .serial = ++timeline->opened,
@@ -69,8 +72,7 @@ static struct lane *lane_for(struct timeline *timeline, struct actor actor)
 
 static bool is_bonding(const struct lane *lane, const struct scene *scene)
 {
-    const struct scene_thread *thread =
-        lane->fate == FATE_ALIVE && lane->group ? scene_thread(scene, lane->actor) : NULL;
+    const struct scene_thread *thread = lane->group ? scene_thread(scene, lane->actor) : NULL;
     return thread && thread->place == PLACE_BONDING;
 }
 
@@ -78,9 +80,11 @@ static bool is_bonding(const struct lane *lane, const struct scene *scene)
 static uint64_t group_bonding(const struct timeline *timeline, const struct scene *scene,
                               uint64_t except)
 {
-    for (int i = 0; i < timeline->lane_count; i++)
-        if (timeline->lanes[i].group != except && is_bonding(&timeline->lanes[i], scene))
-            return timeline->lanes[i].group;
+    for (int i = 0; i < timeline->alive_count; i++) {
+        const struct lane *lane = &timeline->lanes[timeline->alive[i]];
+        if (lane->group != except && is_bonding(lane, scene))
+            return lane->group;
+    }
     return 0;
 }
 
@@ -142,18 +146,29 @@ static void follow_scene(struct timeline *timeline, const struct scene *scene,
 {
     const uint64_t one = group_bonding(timeline, scene, 0);
     const bool overlap = one && group_bonding(timeline, scene, one);
-    for (int i = 0; i < timeline->lane_count; i++) {
+    for (int at = timeline->alive_count - 1; at >= 0; at--) {
+        const int i = timeline->alive[at];
         struct lane *lane = &timeline->lanes[i];
-        if (lane->fate != FATE_ALIVE)
-            continue;
         const struct scene_thread *thread = scene_thread(scene, lane->actor);
         if (!thread) {
             end_span(timeline, i);
             lane->fate = event->kind == EVENT_CANCEL ? FATE_CANCELLED : FATE_RETURNED;
+            timeline->alive[at] = timeline->alive[--timeline->alive_count];
         } else if (phase_of(thread, overlap) != lane->phase) {
             end_span(timeline, i);
             lane->phase = phase_of(thread, overlap);
         }
+    }
+}
+
+static void extend_brackets(struct timeline *timeline, int size)
+{
+    for (uint64_t number = timeline->settled + 1; number <= timeline->group_count; number++) {
+        struct bracket *bracket = &timeline->brackets[number % TIMELINE_GROUPS];
+        if (bracket->number == number && bracket->ended < size)
+            bracket->to = timeline->now;
+        else if (number == timeline->settled + 1)
+            timeline->settled = number;
     }
 }
 
@@ -165,11 +180,7 @@ void timeline_apply(struct timeline *timeline, const struct scene *scene, const 
     if (event->atom.number && (event->kind == EVENT_BOND_END || scene_thread(scene, event->atom)))
         note_release(timeline, lane_for(timeline, event->atom), event->kind);
     follow_scene(timeline, scene, event);
-
-    const int size = scene_molecule(scene)->size;
-    for (int i = 0; i < TIMELINE_GROUPS; i++)
-        if (timeline->brackets[i].number && timeline->brackets[i].ended < size)
-            timeline->brackets[i].to = timeline->now;
+    extend_brackets(timeline, scene_molecule(scene)->size);
 }
 
 bool timeline_next_span(const struct timeline *timeline, size_t *cursor, struct span *span)

@@ -57,12 +57,19 @@ struct bracket {
     char symbols[17]; /* "HHO", in order of release; empty for a large group */
 };
 
+static inline bool bracket_is_wrong(const struct bracket *bracket)
+{
+    return bracket->malformed || bracket->early;
+}
+
 struct timeline {
     struct moment now;
     bool instant; /* some bond took no time */
     bool partial; /* something has been forgotten */
     bool seen[PHASE_COUNT];
-    int lane_count;
+    int lane_count, alive_count;
+    int alive[TIMELINE_LANES];                /* the lanes that an event can change */
+    uint64_t settled;                         /* the groups up to this one have ended */
     uint64_t opened, span_count, group_count; /* ever */
     struct lane lanes[TIMELINE_LANES];
     struct span spans[TIMELINE_SPANS];        /* a ring of those that have ended */

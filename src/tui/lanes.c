@@ -6,6 +6,9 @@
 
 enum { TICK_CELLS = 10, BRACKET_ROWS = 2, AXIS_ROWS = 1, LEAST_ROWS_FOR_BRACKETS = 6 };
 
+/* Lanes are spaced as for two molecules of water, until there are more. */
+enum { USUAL_LANES = 6, WIDEST_PITCH = 3 };
+
 struct chart {
     struct canvas plot; /* right of the names, at the pane's full height */
     const struct timeline *timeline;
@@ -96,8 +99,8 @@ static void choose_lanes(struct chart *chart, struct actor picked)
     choose(chart, CLAIM_ANY, picked, room);
     qsort((void *)chart->shown, (size_t)chart->count, sizeof(const struct lane *), by_opening);
 
-    const int pitch = 2 * larger(chart->count, 6) - 1 <= room ? 2 : 1;
-    const int margin = pitch * larger(chart->count, 6) < room;
+    const int pitch = clamp((room + 1) / larger(chart->count, USUAL_LANES), 1, WIDEST_PITCH);
+    const int margin = pitch * larger(chart->count, USUAL_LANES) < room;
     for (int i = 0; i < chart->count; i++)
         chart->rows[chart->shown[i] - chart->timeline->lanes] = chart->top + margin + i * pitch;
 }
@@ -150,34 +153,47 @@ static void draw_axis(const struct chart *chart)
 }
 
 /* Odd and even groups have a row each, so two that overlap stand one above the other. */
+static int row_of(const struct chart *chart, const struct bracket *bracket)
+{
+    return chart->top ? (int)((bracket->number - 1) % BRACKET_ROWS) : -1;
+}
+
+static void draw_boundary(const struct chart *chart, const struct bracket *bracket)
+{
+    const int x = column_of(chart, bracket->from), y = row_of(chart, bracket) + 1;
+    if (x >= 0)
+        canvas_fill(&chart->plot, (struct rect){ x, y, 1, chart->axis - y },
+                    ink(bracket_is_wrong(bracket) ? HUE_BAD : HUE_MUTED), "│");
+}
+
 static void draw_bracket(const struct chart *chart, const struct bracket *bracket)
 {
     const struct canvas *plot = &chart->plot;
     const int left = column_of(chart, bracket->from), right = column_of(chart, bracket->to);
-    if (right < 0)
+    const int y = row_of(chart, bracket);
+    if (right < 0 || y < 0)
         return;
-    const bool wrong = bracket->malformed || bracket->early;
-    const int y = chart->top ? (int)((bracket->number - 1) % BRACKET_ROWS) : -1;
-    if (left >= 0)
-        canvas_fill(plot, (struct rect){ left, y + 1, 1, chart->axis - y - 1 },
-                    ink(wrong ? HUE_BAD : HUE_MUTED), "│");
-    if (y < 0)
-        return;
+    const bool wrong = bracket_is_wrong(bracket);
     const struct style style = ink(wrong ? HUE_BAD : bracket->whole ? HUE_GOOD : HUE_PLAIN);
     const int start = larger(left, 0);
-    canvas_fill(plot, (struct rect){ start, y, plot->width, 1 }, style, " ");
     canvas_fill(plot, (struct rect){ start, y, right - start + 1, 1 }, style, "─");
     canvas_text(plot, right, y, style, bracket->whole ? "╮" : "─");
     canvas_text(plot, left, y, style, "╭");
 
+    /* A label too long for its bracket stands beside it, if the row's other groups leave room. */
+    const struct bracket *earlier =
+        timeline_bracket(chart->timeline, bracket->number - BRACKET_ROWS);
+    const struct bracket *later = timeline_bracket(chart->timeline, bracket->number + BRACKET_ROWS);
+    const int end = later ? column_of(chart, later->from) : plot->width;
     const struct scene_text label = timeline_label(bracket);
     const int width = text_width(label.text);
     if (width + 3 <= right - start)
         canvas_print(plot, start + (right - start - width) / 2, y, bold(style.hue), " %s ",
                      label.text);
-    else
-        canvas_text(plot, right + width < plot->width ? right + 1 : start - width, y,
-                    bold(style.hue), label.text);
+    else if (right + width < end)
+        canvas_text(plot, right + 1, y, bold(style.hue), label.text);
+    else if (!later && start - width > (earlier ? column_of(chart, earlier->to) + width : 0))
+        canvas_text(plot, start - width, y, bold(style.hue), label.text);
 }
 
 /* A span has at least one cell, however short it was. */
@@ -248,6 +264,8 @@ void lanes_draw(const struct canvas *canvas, const struct frame *frame, struct a
     draw_axis(&chart);
     canvas_text(canvas, 1, chart.axis, ink(HUE_MUTED),
                 timeline_counts_steps(timeline) ? "step" : "time");
+    for (uint64_t group = timeline_first_group(timeline); group <= timeline->group_count; group++)
+        draw_boundary(&chart, timeline_bracket(timeline, group));
     for (uint64_t group = timeline_first_group(timeline); group <= timeline->group_count; group++)
         draw_bracket(&chart, timeline_bracket(timeline, group));
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++)

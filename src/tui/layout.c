@@ -7,6 +7,7 @@ enum {
     REACTOR_WIDTH = 80,
     LEAST_REACTOR_WIDTH = 60,
     LEAST_VERDICT_WIDTH = 26,
+    VERDICT_WIDTH = 38,
     MADE_WIDTH = 17,
     TALL = 34,
     VERY_TALL = 44,
@@ -140,8 +141,8 @@ static void plan_timeline(struct layout *layout, const struct frame *frame, cons
     if (roomy)
         layout->panes[PANE_CODE] = take_left(&rest, CODE_WIDTH);
     layout->panes[PANE_STORY] = rest;
-    if (roomy && rest.width >= LEAST_REACTOR_WIDTH + CODE_WIDTH) {
-        layout->panes[PANE_STORY] = take_left(&rest, rest.width - CODE_WIDTH + 1);
+    if (roomy && rest.width >= CODE_WIDTH + VERDICT_WIDTH) {
+        layout->panes[PANE_STORY] = take_left(&rest, rest.width - VERDICT_WIDTH + 1);
         layout->panes[PANE_VERDICT] = rest;
     }
 }

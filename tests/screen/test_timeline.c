@@ -6,7 +6,7 @@ static void it_follows_the_run_and_the_cursor(void **state)
     struct terminal *terminal = LAUNCH(state, "overlap", "--paused", "--ascii");
     terminal_await(terminal, "Reactor");
     terminal_press(terminal, "t End");
-    terminal_await(terminal, "O2 +=+X+#+.* #2");
+    terminal_await(terminal, "O2 [ |]+=+X+#+.* #2");
     terminal_await(terminal, "#1 HHO.*\n.*#2 HHO");
     terminal_press(terminal, "p p p");
     terminal_await_gone(terminal, "#2 HHO");
