@@ -7,7 +7,7 @@
 #include "support/command.h"
 #include "support/scratch.h"
 
-static struct outcome run_capped(int resource, rlim_t cap, struct command command)
+static struct outcome run_capped(unsigned resource, rlim_t cap, struct command command)
 {
     struct rlimit usual;
     REQUIRE(getrlimit(resource, &usual) == 0);
@@ -61,7 +61,7 @@ static void a_thread_that_the_system_refuses_is_reported(void **state)
 static void a_scenario_loads_whole_or_runs_out_of_memory(void **state)
 {
     skip_if_sanitized();
-    enum { ENTRIES = 150000 };
+    enum { ENTRIES = 80000 };
     static const char entry[] = "- H\n";
     char *text = memory_new(ENTRIES + 10, strlen(entry));
     char *end = stpcpy(text, "limit: 2\narrivals:\n");
@@ -71,7 +71,7 @@ static void a_scenario_loads_whole_or_runs_out_of_memory(void **state)
     free(text);
 
     const struct command load = { .arguments = LIST("run", "long.yaml"), .folder = *state };
-    rlim_t cap = 4 << 20;
+    rlim_t cap = 2 << 20;
     struct outcome outcome = run_capped(RLIMIT_DATA, cap, load);
     assert_status(outcome, STATUS_INCONCLUSIVE);
     while (outcome.status == STATUS_INCONCLUSIVE && cap < 20 << 20) {

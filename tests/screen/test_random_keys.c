@@ -1,7 +1,6 @@
 /* Seeded keys and resizes. The screen must keep drawing, end cleanly, and save runs that replay.
  * ROUNDS and SEED in the environment give a longer or a different test. */
 #include <glob.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -62,6 +61,9 @@ static void resize(struct monkey *monkey, unsigned short columns, unsigned short
 
 static void play_round(struct monkey *monkey)
 {
+    /* Otherwise most keys would go to some open panel. */
+    if (draw(monkey, 2))
+        type(monkey, ESCAPE);
     for (int left = 1 + draw(monkey, MOST_KEYS); left; left--)
         type(monkey, keys[draw(monkey, ARRAY_LEN(keys))]);
     const bool small = draw(monkey, 4) == 0;
@@ -107,7 +109,7 @@ static void torment(const char *folder, uint64_t seed, const char *const *argume
     for (uint64_t round = setting("ROUNDS", USUAL_ROUNDS); round; round--)
         play_round(&monkey);
 
-    type(&monkey, ESCAPE ESCAPE ESCAPE "?");
+    type(&monkey, ESCAPE ESCAPE ESCAPE "wlast.yaml\r" ESCAPE "?");
     resize(&monkey, 100, 40);
     type(&monkey, ESCAPE ESCAPE ESCAPE "q");
     pty_await(monkey.pty, "\033[?1049l");
@@ -123,6 +125,9 @@ static void torment(const char *folder, uint64_t seed, const char *const *argume
 static void a_lesson(void **state)
 {
     torment(*state, 1, LIST("early-permit"), NULL);
+    char *saved = scratch_read(*state, "last.yaml");
+    assert_matches(saved, "^arrivals:");
+    free(saved);
 }
 
 static void a_lesson_with_a_leader_in_ascii(void **state)
