@@ -86,7 +86,7 @@ static double draw_heading(const struct slide *slide, const struct verdict *verd
     if (verdict->malformed)
         snprintf(malformed, sizeof malformed, ", %" PRIu64 " malformed", verdict->malformed);
     markup_text(out, WIDTH - MARGIN, 100, (struct font){ TEXT, INK, FLUSH_RIGHT },
-                "%" PRIu64 " %s%s", verdict->molecules,
+                "%" PRIu64 " %s%s in this run", verdict->molecules,
                 verdict->molecules == 1 ? group : phrase_plural(group).text, malformed);
 
     struct text_line subject;
@@ -97,7 +97,7 @@ static double draw_heading(const struct slide *slide, const struct verdict *verd
     const double y = markup_paragraph(out, (struct box){ MARGIN, 35, WIDTH - 2 * MARGIN - 130, 96 },
                                       (struct font){ 34, INK, BOLD },
                                       frame->scenario->name ? frame->scenario->name : "Timeline");
-    return markup_paragraph(out, (struct box){ MARGIN, y + 4, WIDTH - 2 * MARGIN - 320, 30 },
+    return markup_paragraph(out, (struct box){ MARGIN, y + 4, WIDTH - 2 * MARGIN - 420, 30 },
                             (struct font){ 20, MUTED, "" }, subject.text);
 }
 

@@ -67,7 +67,7 @@ static void a_users_file_and_free_threads_export_too(void **state)
     scratch_write(*state, "in.yaml", "{arrivals: HHOH, delays: {arrival: 1, step: 0, bond: 1}}");
     char *path = test_format("%s/in.yaml", (char *)*state);
     svg = exported(*state, "a.svg", LIST(path, "--free"));
-    assert_matches(svg, ">1 molecule<");
+    assert_matches(svg, ">1 molecule in this run<");
     free(svg);
     free(path);
 }

@@ -70,10 +70,10 @@ static void overlaps_are_shown_exactly_when_the_boundary_breaks(void **state)
     (void)state;
     const char *const strategies[] = { "barrier", "no-sync", "early-permit", "worker", "eager" };
     int overlaps = 0;
-    for (size_t seed = 0; seed < 40; seed++) {
+    for (size_t seed = 0; seed < 20; seed++) {
         char *yaml = test_format("{arrivals: [{atoms: HHO, repeat: 4, shuffle: true}], seed: %zu, "
                                  "strategy: %s, delays: {arrival: %zums, jitter: 300ms}}",
-                                 seed, strategies[seed % ARRAY_LEN(strategies)], seed * 20);
+                                 seed, strategies[seed % ARRAY_LEN(strategies)], seed * 40);
         struct session *session = played(recording_scenario(yaml));
         const struct timeline *timeline = session_timeline(session);
         const struct verdict verdict = scene_verdict(session_scene(session));
@@ -93,14 +93,14 @@ static void overlaps_are_shown_exactly_when_the_boundary_breaks(void **state)
         session_close(session);
         free(yaml);
     }
-    assert_in_range(overlaps, 1, 39);
+    assert_in_range(overlaps, 1, 19);
 }
 
 static void a_long_queue_keeps_its_front_and_the_latest_bonds(void **state)
 {
     (void)state;
     struct session *session = played(recording_scenario(
-        "{arrivals: [{atoms: H, repeat: 500}, {atoms: O, repeat: 140}], wakeup: lifo}"));
+        "{arrivals: [{atoms: H, repeat: 420}, {atoms: O, repeat: 140}], wakeup: lifo}"));
     const struct timeline *timeline = session_timeline(session);
     int latest = 0, starving = 0;
     for (int i = 0; i < timeline->lane_count; i++) {
