@@ -16,5 +16,5 @@ notes:
   - when: H5 wait
     note: H5 waits for a permit, and no thread is left to post one.
   - when: rest
-    note: A whole molecule is asleep at the gates. Some bugs need three molecules to show.
+    note: A whole molecule is asleep at the gates. This bug takes three to show.
 expect: {molecules: 2, leftover: HHO, broken: [progress]}

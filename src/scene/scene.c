@@ -90,6 +90,8 @@ static void reach_call(struct scene *scene, const struct event *event)
     }
     seat->has_called |= event->kind == EVENT_CALL;
     seat_stand(scene, seat, event);
+    if (event->step && event->line > 0)
+        scene->status.last_line = event->line;
     if (event->kind == EVENT_WAIT)
         seat_sleep(scene, seat);
     if (event->op == OP_BARRIER_WAIT || event->op == OP_BOND_BEGIN)

@@ -89,6 +89,7 @@ struct scene_status {
     uint64_t step; /* of the latest event */
     int64_t micros;
     struct actor acted; /* who took the latest step; it may have left. Number 0 before any */
+    int last_line;      /* of the latest call that a thread came to; 0 before any */
 
     const char *note; /* the latest, or NULL. It stands until the next, or until its rest ends */
     uint64_t note_step;

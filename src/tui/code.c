@@ -77,7 +77,7 @@ static int follow(int top, int rows, const struct scene *scene, int line)
 }
 
 /* With no thread in focus the page stays put, but for showing the line before its first thread.
- * If it shows none, it goes to the oldest. */
+ * If it shows none, it goes to the oldest, or to where the last one left. */
 static int stay(int top, int rows, const struct scene *scene)
 {
     for (int line = top + 1; line <= top + rows; line++)
@@ -85,7 +85,8 @@ static int stay(int top, int rows, const struct scene *scene)
             return top - (line == top + 1 && top > 0 && !is_marked(scene, top));
     const struct actor oldest = scene_next_thread(scene, (struct actor){ 0 });
     const struct scene_thread *thread = oldest.number ? scene_thread(scene, oldest) : NULL;
-    return thread && thread->line > 0 ? follow(top, rows, scene, thread->line) : top;
+    const int line = thread && thread->line > 0 ? thread->line : scene_status(scene)->last_line;
+    return line > 0 && (line <= top || line > top + rows) ? follow(top, rows, scene, line) : top;
 }
 
 static void draw_gutter(const struct canvas *gutter, const struct scene *scene, int line,

@@ -125,6 +125,12 @@ static void stepping_back_shows_the_same_source_lines(void **state)
     terminal_quit(terminal);
 }
 
+static void an_empty_reactor_shows_where_the_last_thread_left(void **state)
+{
+    assert_shows(PAUSED(state, "--strategy", "eager", "--arrivals", "HHO"), "End",
+                 LIST("nobody is left over", "mutex_unlock"));
+}
+
 static void fifo_turns_its_queue_away(void **state)
 {
     assert_shows(PAUSED(state, "--strategy", "fifo", "--arrivals", "HHO", "--repeat", "forever"),
@@ -167,6 +173,7 @@ int main(void)
         TERMINAL_TEST(a_starved_atom_shows_its_wait_and_overtakes),
         TERMINAL_TEST(shutdown_leaves_nobody_at_the_barrier),
         TERMINAL_TEST(stepping_back_shows_the_same_source_lines),
+        TERMINAL_TEST(an_empty_reactor_shows_where_the_last_thread_left),
         TERMINAL_TEST(fifo_turns_its_queue_away),
         TERMINAL_TEST(a_long_queue_is_a_count),
         TERMINAL_TEST(a_paused_free_run_starts_when_played),
