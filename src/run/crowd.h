@@ -53,6 +53,7 @@ struct crowd {
     int64_t last_news; /* when an atom last arrived, bonded or left */
     bool ready;        /* the solution has been set up */
     bool closing;
+    bool held_back; /* shutdown has kept a thread from beginning a new group */
     bool failed;
     struct error failure;
 };

@@ -182,6 +182,7 @@ static void stay_if_closed(struct runner *runner)
     if (!crowd->closing || crowd->program->close ||
         crowd->releases % (uint64_t)crowd->recipe.molecule.size != 0)
         return;
+    crowd->held_back = true;
     crowd_doze(crowd);
     pthread_mutex_unlock(&crowd->log);
     for (;;)

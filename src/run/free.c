@@ -153,12 +153,16 @@ static void begin_shutdown(struct director *director)
     crowd_end_step(crowd);
 }
 
+/* As in a stepped run, threads that went to sleep by themselves are judged before the cancels. */
 static _Noreturn void finish_shutdown(struct director *director)
 {
     struct crowd *crowd = &director->crowd;
+    const bool cut_short = crowd->held_back || crowd->awake > 0;
     crowd_begin_step(crowd);
+    if (!director->judged && !cut_short)
+        reporter_announce(&crowd->reporter, EVENT_REST);
     crowd_cancel(crowd);
-    if (!director->judged)
+    if (!director->judged && cut_short)
         reporter_announce(&crowd->reporter, EVENT_REST);
     reporter_end_step(&crowd->reporter);
     reporter_announce(&crowd->reporter, EVENT_END);

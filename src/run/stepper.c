@@ -71,6 +71,17 @@ static bool is_exhausted(const struct stepper *stepper)
     return stepper->watch && watch_exhausted(stepper->watch) && !is_still(stepper);
 }
 
+static bool any_held_back(const struct stepper *stepper)
+{
+    const struct machine *machine = stepper->machine;
+    for (int seat = 0; seat < machine->seats_used; seat++)
+        if (machine->seats[seat] && plan_holds_back(stepper, machine->seats[seat]))
+            return true;
+    return false;
+}
+
+/* Threads that stopped by themselves are judged as they stand, since cancelling them would hide a
+ * hang. One that was held back may be what the others wait for, so then the cancels come first. */
 static void finish_shutdown(struct stepper *stepper)
 {
     struct agenda *agenda = &stepper->agenda;
@@ -80,8 +91,11 @@ static void finish_shutdown(struct stepper *stepper)
     const bool exhausted = is_exhausted(stepper);
     if (agenda->count && !stepper->circling && !exhausted)
         return;
+    const bool owes_rest = !stepper->judged && !exhausted, held_back = any_held_back(stepper);
+    if (owes_rest && !held_back)
+        reporter_announce(&stepper->reporter, EVENT_REST);
     machine_cancel_all(stepper->machine);
-    if (!stepper->judged && !exhausted)
+    if (owes_rest && held_back)
         reporter_announce(&stepper->reporter, EVENT_REST);
     stepper->phase = PHASE_ENDED;
 }

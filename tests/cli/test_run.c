@@ -175,6 +175,23 @@ static void output_that_is_lost_is_not_a_pass(void **state)
     outcome_free(outcome);
 }
 
+static void a_shutdown_neither_hides_a_hang_nor_invents_one(void **state)
+{
+    struct outcome hung =
+        RUN_ON("{strategy: barrier-of-two, arrivals: HHO, schedule: [H1, H2, O1, H1, H1, close]}",
+               "run", "-");
+    struct outcome held_back =
+        RUN_ON("{strategy: barrier, arrivals: HHO, schedule: [H1, H2, O1, close]}", "run", "-");
+
+    (void)state;
+    assert_status(hung, STATUS_BROKEN);
+    assert_matches(hung.out, "broken +progress: .*bonded and never returned");
+    assert_status(held_back, STATUS_PASS);
+    assert_matches(held_back.out, "0 molecules");
+    outcome_free(hung);
+    outcome_free(held_back);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +201,7 @@ int main(void)
         cmocka_unit_test(notes_are_told_as_plain_text),
         cmocka_unit_test(a_malformed_triple_fails_and_is_named),
         cmocka_unit_test(leftovers_are_named_and_are_no_deadlock),
+        cmocka_unit_test(a_shutdown_neither_hides_a_hang_nor_invents_one),
         cmocka_unit_test(quiet_prints_only_the_verdict),
         cmocka_unit_test(delays_are_not_waited_out),
         SCRATCH_TEST(every_spelling_and_source_gives_the_same_run),
