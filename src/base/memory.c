@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void *memory_checked(void *block)
 {
@@ -40,4 +41,10 @@ void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size)
     memset(block + *capacity * size, 0, (grown - *capacity) * size);
     *capacity = grown;
     return block;
+}
+
+void *memory_shared(size_t size)
+{
+    void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return memory_checked(block == MAP_FAILED ? NULL : block);
 }

@@ -16,6 +16,9 @@ char *memory_string(const char *text);
 /* Grow an array, by doubling, until it holds `needed` items. New items are zeroed. */
 void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size);
 
+/* Zeroed, and shared with the child processes to come. Give it back with munmap(). */
+void *memory_shared(size_t size) __attribute__((returns_nonnull));
+
 /* Pass through what another allocator returned. */
 void *memory_checked(void *block) __attribute__((returns_nonnull));
 

@@ -1,14 +1,13 @@
 #include "bench/cell.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "base/child.h"
 #include "base/clock.h"
 #include "base/duration.h"
+#include "base/memory.h"
 #include "bench/passes.h"
 #include "sync/fault.h"
 
@@ -67,12 +66,7 @@ void cell_measure(const struct cell *cell, const volatile sig_atomic_t *interrup
                   struct measurement *measurement)
 {
     *measurement = (struct measurement){ .end = CELL_UNFINISHED };
-    struct shared *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED) {
-        give_up(measurement, strerror(errno));
-        return;
-    }
+    struct shared *shared = memory_shared(sizeof *shared);
     shared->cell = cell;
     struct child child;
     struct error error;

@@ -64,7 +64,7 @@ static void emit(const struct machine *machine, enum event_kind kind, const stru
 
 static struct thread *seat_thread(struct machine *machine, enum duty duty)
 {
-    if (machine->vacancies == 0 && machine->seats_used == MAX_THREADS) {
+    if (machine_population(machine) == MAX_THREADS) {
         error_limit(&machine->failure, THREAD_LIMIT_MESSAGE);
         return NULL;
     }

@@ -57,10 +57,15 @@ const struct queue *machine_choices(const struct machine *machine, const struct 
 /* Whether this ready thread's step would only put it to sleep until it can try again. */
 bool machine_would_block(const struct thread *thread);
 
+/* The seats that are taken. */
+static inline int machine_population(const struct machine *machine)
+{
+    return machine->seats_used - machine->vacancies;
+}
+
 static inline bool machine_can_time_out(const struct thread *thread)
 {
-    return thread->state == THREAD_ASLEEP && thread->host.call.argument == CALL_TIMED &&
-           thread->host.call.op != OP_BARRIER_WAIT;
+    return thread->state == THREAD_ASLEEP && call_is_timed(&thread->host.call);
 }
 
 static inline bool machine_awaits_signal(const struct thread *thread)

@@ -90,7 +90,7 @@ static void move_to_bed(struct machine *machine, struct thread *thread, const vo
         sleepers_add(&machine->sleepers, thread);
 }
 
-void primitive_sleep(struct machine *machine, struct thread *thread, const void *bed)
+static void fall_asleep(struct machine *machine, struct thread *thread, const void *bed)
 {
     move_to_bed(machine, thread, bed);
     primitive_tell(machine, EVENT_WAIT, thread);
@@ -182,14 +182,23 @@ static bool mutex_take(struct machine *machine, struct thread *thread)
     return true;
 }
 
+static bool may_unlock(const struct soft_mutex *mutex, const struct thread *thread)
+{
+    return mutex->owner == thread->identity || !checks_owner(mutex);
+}
+
 static bool frees(const struct soft_mutex *mutex, const struct thread *thread)
 {
-    return mutex->depth == 0 && (mutex->owner == thread->identity || !checks_owner(mutex));
+    return mutex->depth == 0 && may_unlock(mutex, thread);
 }
 
 static void mutex_give(struct machine *machine, const struct thread *thread,
                        struct soft_mutex *mutex, struct thread *sleeper)
 {
+    if (mutex->depth) {
+        mutex->depth--;
+        return;
+    }
     if (mutex->owner != thread->identity) {
         const struct event warning = parts_foreign_unlock(thread->actor, thread->host.call.line);
         emit(machine, &warning);
@@ -202,26 +211,20 @@ static void mutex_give(struct machine *machine, const struct thread *thread,
 static bool mutex_unlock(struct machine *machine, struct thread *thread, struct thread *sleeper)
 {
     struct soft_mutex *mutex = thread->host.call.object;
-    if (checks_owner(mutex) && mutex->owner != thread->identity)
+    if (!may_unlock(mutex, thread))
         return complete(machine, thread, EPERM);
     complete(machine, thread, 0);
-    if (mutex->depth)
-        mutex->depth--;
-    else
-        mutex_give(machine, thread, mutex, sleeper);
+    mutex_give(machine, thread, mutex, sleeper);
     return true;
 }
 
 static bool cond_wait(struct machine *machine, struct thread *thread, struct thread *sleeper)
 {
     struct soft_mutex *mutex = thread->host.call.other;
-    if (checks_owner(mutex) && mutex->owner != thread->identity)
+    if (!may_unlock(mutex, thread))
         return complete(machine, thread, EPERM);
-    primitive_sleep(machine, thread, thread->host.call.object);
-    if (mutex->depth)
-        mutex->depth--;
-    else
-        mutex_give(machine, thread, mutex, sleeper);
+    fall_asleep(machine, thread, thread->host.call.object);
+    mutex_give(machine, thread, mutex, sleeper);
     return false;
 }
 
@@ -230,7 +233,7 @@ static bool barrier_wait(struct machine *machine, struct thread *thread)
     struct soft_barrier *barrier = thread->host.call.object;
     if (++barrier->waiting != barrier->size) {
         tell_value(machine, thread, barrier, barrier->waiting);
-        primitive_sleep(machine, thread, barrier);
+        fall_asleep(machine, thread, barrier);
         return false;
     }
     barrier->waiting = 0;
@@ -285,7 +288,7 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
 {
     const struct call *call = &thread->host.call;
     if (machine_would_block(thread)) {
-        primitive_sleep(machine, thread, call->object);
+        fall_asleep(machine, thread, call->object);
         return false;
     }
     switch (call->op) {

@@ -23,7 +23,6 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
 bool primitive_time_out(struct machine *machine, struct thread *thread);
 
 /* For the two files of the machine only. */
-void primitive_sleep(struct machine *machine, struct thread *thread, const void *bed);
 void primitive_wake_all(struct machine *machine, const struct thread *waker, const void *bed);
 
 /* Emit an event about the thread's call, unless only the rules are listening. */

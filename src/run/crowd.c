@@ -62,7 +62,7 @@ void crowd_vacate_if_done(struct runner *runner)
         return;
     crowd->seats[runner->actor.seat] = NULL;
     crowd->vacated[crowd->vacancies++] = runner->actor.seat;
-    if (crowd->seats_used - crowd->vacancies == CROWD - 1)
+    if (crowd_population(crowd) == CROWD - 1)
         eventfd_write(crowd->doorbell, 1);
     free(runner);
 }
@@ -122,7 +122,7 @@ bool crowd_start(struct crowd *crowd, int element, struct launch launch, struct 
         .last_heard = clock_now() - crowd->epoch,
     };
     pthread_t thread;
-    if ((crowd->vacancies == 0 && crowd->seats_used == MAX_THREADS &&
+    if ((crowd_population(crowd) == MAX_THREADS &&
          !error_limit(&crowd->failure, THREAD_LIMIT_MESSAGE)) ||
         !spawn_thread(&thread, live, runner, crowd->program->stack_size, &crowd->failure)) {
         crowd->failed = true;

@@ -62,6 +62,12 @@ struct crowd {
 void crowd_begin_step(struct crowd *crowd);
 void crowd_end_step(struct crowd *crowd);
 
+/* The seats that are taken. */
+static inline int crowd_population(const struct crowd *crowd)
+{
+    return crowd->seats_used - crowd->vacancies;
+}
+
 /* Start a thread: an atom of this element, or with NO_ELEMENT one that runs `launch`.
  * False, with crowd->failure set, if it cannot be had. */
 bool crowd_start(struct crowd *crowd, int element, struct launch launch, struct actor starter,

@@ -86,8 +86,7 @@ static void approach(struct runner *runner)
 static int block(struct runner *runner, bool announced)
 {
     struct crowd *crowd = runner->crowd;
-    const bool timed =
-        runner->host.call.argument == CALL_TIMED && runner->host.call.op != OP_BARRIER_WAIT;
+    const bool timed = call_is_timed(&runner->host.call);
     runner->last_heard = NEVER;
     if (!timed)
         crowd_doze(crowd);

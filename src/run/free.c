@@ -26,9 +26,9 @@ struct director {
     struct crowd crowd;
     uint64_t glanced_step; /* the step when all were last seen in blocking calls */
     int64_t glanced_at;
-    uint64_t rested_step;
+    uint64_t rested_step;      /* plus one: the step at which it last came to rest */
     uint64_t stalled_releases; /* plus one: the stream was found stuck at this many releases */
-    bool judged;
+    bool judged;               /* it came to rest before it was closed */
 };
 
 static bool task_sleeps(pid_t task)
@@ -57,7 +57,7 @@ static bool all_asleep(struct director *director)
         director->glanced_step = step;
         director->glanced_at = clock_now();
     }
-    if (crowd->seats_used > crowd->vacancies && clock_now() - director->glanced_at < GLANCE)
+    if (crowd_population(crowd) > 0 && clock_now() - director->glanced_at < GLANCE)
         return false;
 
     pid_t *tasks = memory_new((size_t)crowd->seats_used, sizeof *tasks);
@@ -77,6 +77,11 @@ static bool all_asleep(struct director *director)
 static bool could_bond(const struct crowd *crowd)
 {
     return molecule_pick(&crowd->recipe.molecule, crowd->unbonded, 0) >= 0;
+}
+
+static bool has_rested(const struct director *director)
+{
+    return director->rested_step == director->crowd.reporter.step + 1;
 }
 
 static int64_t patience(const struct crowd *crowd)
@@ -106,8 +111,8 @@ static bool any_silent(const struct crowd *crowd)
 static bool holds_back(struct director *director, const struct arrival *arrival)
 {
     struct crowd *crowd = &director->crowd;
-    if (arrival->batch->repeat == 1 || crowd->seats_used - crowd->vacancies < CROWD ||
-        !could_bond(crowd) || director->stalled_releases == crowd->releases + 1)
+    if (arrival->batch->repeat == 1 || crowd_population(crowd) < CROWD || !could_bond(crowd) ||
+        director->stalled_releases == crowd->releases + 1)
         return false;
     if (!all_asleep(director) && !out_of_patience(crowd))
         return true;
@@ -136,7 +141,7 @@ static void begin_shutdown(struct director *director)
 {
     struct crowd *crowd = &director->crowd;
     arrivals_stop(&crowd->arrivals);
-    const bool rested = director->rested_step == crowd->reporter.step + 1;
+    const bool rested = has_rested(director);
     director->glanced_step = crowd->reporter.step;
     director->glanced_at = 0;
     director->judged = rested || all_asleep(director);
@@ -146,7 +151,7 @@ static void begin_shutdown(struct director *director)
     if (director->judged && !rested)
         reporter_announce(&crowd->reporter, EVENT_REST);
     reporter_announce(&crowd->reporter, EVENT_CLOSE);
-    if (crowd->program->close && crowd->seats_used > crowd->vacancies) {
+    if (crowd->program->close && crowd_population(crowd) > 0) {
         crowd_start(crowd, NO_ELEMENT, (struct launch){ close_solution, crowd }, NOBODY, NULL);
         crowd->failed = false;
     }
@@ -213,7 +218,7 @@ static int64_t direct(struct director *director)
         arrive(crowd, arrival->element, arrival);
         return 0;
     }
-    if (director->rested_step == crowd->reporter.step + 1)
+    if (has_rested(director))
         return NEVER;
     const bool polling = out_of_patience(crowd);
     if (!polling && !all_asleep(director))
@@ -264,7 +269,6 @@ static void watch_for_faults(void)
 void free_serve(const struct service *service)
 {
     const struct run_setup *setup = service->setup;
-    const int socket = service->socket;
     struct director *director = memory_new(1, sizeof *director);
     struct crowd *crowd = &director->crowd;
     crowd->setup = setup;
@@ -275,7 +279,7 @@ void free_serve(const struct service *service)
     crowd->doorbell = eventfd(0, EFD_NONBLOCK);
     pthread_mutex_init(&crowd->log, NULL);
     pthread_cond_init(&crowd->set_up, NULL);
-    crowd->wire.socket = socket;
+    crowd->wire.socket = service->socket;
     crowd->reporter = reporter_start(setup->scenario, (struct sink){ wire_emit, &crowd->wire });
     crowd->arrivals = arrivals_start(setup->scenario);
     crowd->delays = setup->scenario->delays;
@@ -286,7 +290,7 @@ void free_serve(const struct service *service)
     crowd_set_up(crowd);
 
     struct order order;
-    if (!child_receive(socket, &order, sizeof order))
+    if (!child_receive(service->socket, &order, sizeof order))
         return;
     pthread_mutex_lock(&crowd->log);
     crowd->epoch = clock_now() - crowd->reporter.micros;
@@ -297,7 +301,7 @@ void free_serve(const struct service *service)
             wire_flush(&crowd->wire);
         pthread_mutex_unlock(&crowd->log);
         order.kind = ORDER_CLOCK;
-        if (await_news(crowd, wait) && !child_receive(socket, &order, sizeof order))
+        if (await_news(crowd, wait) && !child_receive(service->socket, &order, sizeof order))
             return;
         pthread_mutex_lock(&crowd->log);
     }

@@ -120,9 +120,8 @@ static const struct appointment *next_appointment(const struct stepper *stepper)
 static bool goes_first(const struct stepper *stepper, const struct arrival *arrival,
                        const struct appointment *next)
 {
-    const struct machine *machine = stepper->machine;
     if (arrival->batch->repeat > 1 && stepper->agenda.count > stepper->agenda.spurious &&
-        machine->seats_used - machine->vacancies >= CROWD)
+        machine_population(stepper->machine) >= CROWD)
         return false;
     const struct appointment due = {
         .due = arrivals_due(&stepper->arrivals, arrival, &stepper->delays),

@@ -249,9 +249,7 @@ static void work(int socket, void *context)
 
 static struct vigil *share_vigil(void)
 {
-    void *page =
-        mmap(NULL, sizeof(struct vigil), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    struct vigil *vigil = memory_checked(page == MAP_FAILED ? NULL : page);
+    struct vigil *vigil = memory_shared(sizeof *vigil);
     vigil->thread = NOBODY;
     return vigil;
 }

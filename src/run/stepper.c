@@ -152,7 +152,7 @@ static void begin_shutdown(struct stepper *stepper)
     arrivals_stop(&stepper->arrivals);
     reporter_announce(&stepper->reporter, EVENT_CLOSE);
     /* With no thread to spare for the solution's own close, the machine cancels the waiters. */
-    if (machine->config.program->close && machine->seats_used > machine->vacancies)
+    if (machine->config.program->close && machine_population(machine) > 0)
         machine_start_closer(machine);
 }
 

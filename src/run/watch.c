@@ -102,7 +102,7 @@ void watch_tell_spin(struct watch *watch)
 
 static uint64_t alive(const struct watch *watch)
 {
-    return (uint64_t)(watch->machine->seats_used - watch->machine->vacancies);
+    return (uint64_t)machine_population(watch->machine);
 }
 
 bool watch_restless(const struct watch *watch)

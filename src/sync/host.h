@@ -1,5 +1,5 @@
 /* Every synchronization call that a solution makes comes here, and goes on to the host of the
- * calling thread: the machine, which makes it a step, or libc itself in a free run. */
+ * calling thread: the machine, which makes it a step, or libc in a free run or a bench. */
 #ifndef SYNC_HOST_H
 #define SYNC_HOST_H
 
@@ -45,6 +45,11 @@ struct call {
     const char *name; /* the object as the source spells it, or NULL */
     intptr_t argument;
 };
+
+static inline bool call_is_timed(const struct call *call)
+{
+    return call->argument == CALL_TIMED && call->op != OP_BARRIER_WAIT;
+}
 
 struct launch {
     void *(*body)(void *);

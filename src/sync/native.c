@@ -53,7 +53,7 @@ bool native_try(const struct call *call)
 int native_perform(const struct host *host)
 {
     const struct call *call = &host->call;
-    const struct timespec *deadline = call->argument == CALL_TIMED ? host->deadline : NULL;
+    const struct timespec *deadline = call_is_timed(call) ? host->deadline : NULL;
     void *object = call->object;
     switch (call->op) {
     case OP_SEM_WAIT:
