@@ -40,6 +40,11 @@ static void tell_death(struct measurement *measurement, const struct last_words 
         give_up(measurement, words->text);
         return;
     }
+    /* A solution's exit() leaves last words, so this one was ours: no memory, for one. */
+    if (!*words->text && !WIFSIGNALED(status)) {
+        give_up(measurement, "the process that ran the threads ended early");
+        return;
+    }
     measurement->end = CELL_BROKEN;
     measurement->rule = RULE_CRASH;
     snprintf(measurement->reason, sizeof measurement->reason, "it %.159s",

@@ -170,14 +170,15 @@ static bool mutex_take(struct machine *machine, struct thread *thread)
 {
     const struct call *call = &thread->host.call;
     struct soft_mutex *mutex = call->object;
+    const int waited = call->op == OP_RELOCK ? thread->result : 0; /* ETIMEDOUT, or 0 */
     if (mutex->owner == thread->identity && mutex->type == PTHREAD_MUTEX_RECURSIVE) {
         mutex->depth++;
-        return complete(machine, thread, 0);
+        return complete(machine, thread, waited);
     }
     if (mutex->owner)
         return complete(machine, thread, call->op == OP_TRYLOCK ? EBUSY : EDEADLK);
     mutex->owner = thread->identity;
-    complete(machine, thread, call->op == OP_RELOCK ? thread->result : 0);
+    complete(machine, thread, waited);
     tell_value(machine, thread, mutex, 0);
     return true;
 }

@@ -199,6 +199,8 @@ static void release_edge(struct runner *runner)
         crowd->releases++;
     }
     struct runner *atom = runner->releasing;
+    if (!begins)
+        runner->releasing = NULL;
     const struct actor unknown = { .element = (int8_t)runner->host.call.argument };
     crowd_begin_step(crowd);
     crowd_tell(runner, begins ? EVENT_BOND_BEGIN : EVENT_BOND_END, atom ? atom->actor : unknown, 0);

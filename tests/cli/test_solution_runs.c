@@ -206,6 +206,37 @@ static void a_foreign_unlock_is_one_warning(void **state)
     expect_events(outcome, "{'event':'warning'}", 1);
 }
 
+static void a_timed_wait_times_out_under_a_recursive_mutex(void **state)
+{
+    char *path = write_solution(
+        state, "pthread_mutex_t m = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; pthread_cond_t c;\n"
+               "void hydrogen(void) { releaseHydrogen(); }\n"
+               "void oxygen(void) {\n"
+               "    struct timespec past = { 0 };\n"
+               "    pthread_mutex_lock(&m); pthread_mutex_lock(&m);\n"
+               "    assert(pthread_cond_timedwait(&c, &m, &past) == ETIMEDOUT);\n"
+               "    pthread_mutex_unlock(&m); pthread_mutex_unlock(&m);\n"
+               "    releaseOxygen();\n"
+               "}\n");
+    expect_verdict(JUDGE(path, "--arrivals", "HHO"), STATUS_PASS, "{'molecules':1}");
+    expect_verdict(JUDGE(path, "--arrivals", "HHO", "--free"), STATUS_PASS, "{'molecules':1}");
+    free(path);
+}
+
+static void a_release_inside_a_release_is_no_crash(void **state)
+{
+    static const char hangs[] = "{'molecules':1,'rules':{'crash':'ok','progress':'broken'}}";
+    char *path = write_solution(
+        state, "sem_t go; int calls;\n"
+               "void releaseOxygen(void) {}\n"
+               "void releaseHydrogen(void) { if (calls++) releaseOxygen(); }\n"
+               "void hydrogen(void) { sem_wait(&go); releaseHydrogen(); releaseHydrogen(); }\n"
+               "void oxygen(void) { sem_post(&go); }\n");
+    expect_verdict(JUDGE(path, "--arrivals", "HHO"), STATUS_BROKEN, hangs);
+    expect_verdict(JUDGE(path, "--arrivals", "HHO", "--free"), STATUS_BROKEN, hangs);
+    free(path);
+}
+
 static void a_file_that_does_not_compile_is_an_error(void **state)
 {
     char *path = write_solution(state, PREAMBLE "void hydrogen(H2O *w) { not C }\n");
@@ -230,6 +261,8 @@ int main(void)
         SCRATCH_TEST(a_loop_that_never_repeats_is_inconclusive),
         SCRATCH_TEST(what_a_search_saves_replays_to_the_same_failure),
         cmocka_unit_test(a_foreign_unlock_is_one_warning),
+        SCRATCH_TEST(a_timed_wait_times_out_under_a_recursive_mutex),
+        SCRATCH_TEST(a_release_inside_a_release_is_no_crash),
         SCRATCH_TEST(a_file_that_does_not_compile_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
