@@ -15,7 +15,7 @@ enum { GRAIN = 4 };
 
 struct usage {
     uint32_t unguarded; /* the locks that some access did not hold */
-    bool written, shared;
+    bool accessed, written, shared;
     bool primitive, probed;
 };
 
@@ -77,6 +77,8 @@ static bool is_private(const struct movers *movers, const struct usage *usage)
 
 static void update(struct movers *movers, uint64_t place, struct usage *usage, struct usage next)
 {
+    /* Calls change a primitive, so even to read its bytes is to meet a write. */
+    next.written |= next.primitive && next.accessed;
     const bool overwritten = next.primitive && next.written && next.shared;
     next.probed |= overwritten;
     if (overwritten && !(place & IN_THREAD) && !movers->rewrites) {
@@ -94,6 +96,14 @@ static bool is_foreign(const struct observer *observer, const void *address)
     return seat <= 0 || seat != observer->thread->actor.seat;
 }
 
+/* Another thread's locals end when it returns, which takes no lock and is no step. */
+static bool may_vanish(const struct observer *observer, const void *address)
+{
+    const int seat = slots_owner(observer->slots, (uintptr_t)address);
+    return seat >= 0 && seat != observer->thread->actor.seat &&
+           (uintptr_t)address < (uintptr_t)slots_at(observer->slots, (size_t)seat);
+}
+
 static bool observe_access(const struct observer *observer, const void *address, size_t size,
                            bool writes)
 {
@@ -101,10 +111,11 @@ static bool observe_access(const struct observer *observer, const void *address,
     const uint32_t held = locks_held(observer);
     const uint64_t first = place_of(observer->slots, address);
     const bool foreign = is_foreign(observer, address);
-    bool unseen = true;
+    bool unseen = !may_vanish(observer, address);
     for (uint64_t place = first - first % GRAIN; place < first + size; place += GRAIN) {
         struct usage *usage = usage_of(movers, place), next = *usage;
         next.unguarded |= ~held;
+        next.accessed = true;
         next.written |= writes;
         next.shared |= foreign;
         update(movers, place, usage, next);
@@ -122,7 +133,13 @@ static bool observe_primitive(const struct observer *observer, const void *objec
     next.probed |= probes;
     next.shared |= is_foreign(observer, object);
     update(observer->movers, place, usage, next);
-    return !usage->probed;
+    return !usage->probed && !may_vanish(observer, object);
+}
+
+/* To unlock a mutex that one does not hold does nothing while it is free, so it matters when. */
+static bool observe_unlock(const struct observer *observer, const struct soft_mutex *mutex)
+{
+    return observe_primitive(observer, mutex, mutex->owner != observer->thread->identity);
 }
 
 bool movers_observe(struct movers *movers, const struct slots *slots, const struct thread *thread)
@@ -141,10 +158,11 @@ bool movers_observe(struct movers *movers, const struct slots *slots, const stru
         return observe_access(&observer, call->object, 1, true);
     case OP_COND_WAIT: {
         const bool guarded = observe_access(&observer, call->object, 1, true);
-        return observe_primitive(&observer, call->other, false) && guarded;
+        return observe_unlock(&observer, call->other) && guarded;
     }
-    case OP_SEM_POST:
     case OP_UNLOCK:
+        return observe_unlock(&observer, call->object);
+    case OP_SEM_POST:
         return observe_primitive(&observer, call->object, false);
     case OP_LOCK:
     case OP_TRYLOCK:

@@ -1,9 +1,10 @@
 /* Which steps no other thread can observe, so that a search may run them at once.
  *
  * Giving something up (unlock, post) can always be done sooner, unless some thread can see the
- * difference by a try, a timeout or getvalue. So can an access to memory that is never written,
- * that one thread has to itself, or that is only ever used under one same mutex; a condition
- * variable counts as such memory. Each is assumed until a step shows otherwise. Then the search
+ * difference by a try, a timeout or a look at its value, or unlocks what it does not hold. So can
+ * an access to memory that is never written, that one thread has to itself, or that is only ever
+ * used under one same mutex; a condition variable counts as such memory, and another thread's
+ * stack never does. Each is assumed until a step shows otherwise. Then the search
  * starts again, so the one that finishes has met every access and assumed nothing false. */
 #ifndef EXPLORE_MOVERS_H
 #define EXPLORE_MOVERS_H

@@ -93,9 +93,14 @@ static void resume(struct thread *thread)
 {
     struct slot *slot = slot_of(thread);
     struct slots *slots = slot->all;
+    if (++slots->resumes == slots->last_resume) {
+        stpcpy(slots->words.text, FAULT_ENDLESS_LOOP);
+        slots->faulted = slots->endless = true;
+        thread->state = THREAD_GONE;
+        return;
+    }
     char *dead = slot->lowest - DEAD_MARGIN;
     memset(dead, 0, (size_t)(slot->live - dead));
-    slots->resumes++;
     slots->running = slot;
     enter(slot, NULL);
     slots->running = NULL;

@@ -30,6 +30,7 @@ struct slots {
     void *back[JUMP_WORDS];
     struct slot *volatile running;
     volatile uint64_t resumes;
+    uint64_t last_resume; /* if not 0, a thread that gets this far is in an endless loop */
 
     /* The solution faulted in the latest step, whose outcome must be thrown away. */
     bool faulted, endless;

@@ -8,8 +8,9 @@
 #include "explore/explorer.h"
 
 enum {
-    SPARE_SLOTS = 8,    /* for set-up, close and background threads */
-    LONGEST_RUSH = 256, /* steps run at once, after which an endless loop shows as a cycle */
+    SPARE_SLOTS = 8,          /* for set-up, close and background threads */
+    LONGEST_RUSH = 256,       /* steps run at once, after which an endless loop shows as a cycle */
+    LONGEST_SET_UP = 4000000, /* it runs outside the graph, where no cycle could show */
 };
 
 /* For `order` it is enough to check one sleeper, if every sleeper gets a turn at being the one.
@@ -225,7 +226,9 @@ static enum outcome conclude(struct world *world, bool stepped)
 
 enum outcome world_set_up(struct world *world)
 {
+    world->slots->last_resume = LONGEST_SET_UP;
     const bool stepped = machine_set_up(world->machine);
+    world->slots->last_resume = 0;
     if (stepped && world->machine->setting_up)
         rush(world, world->machine->setting_up);
     return conclude(world, stepped);

@@ -35,6 +35,18 @@ static json_t *failure_json(const struct subject_report *report)
                      "schedule", schedule);
 }
 
+#define STALL_WARNING "a spare atom can hold a molecule up; see it with --arrivals %s"
+
+static json_t *warnings_json(const struct proof *proof)
+{
+    json_t *warnings = json_array();
+    if (*proof->warning)
+        json_array_append_new(warnings, report_string(proof->warning));
+    if (*proof->stalls)
+        json_array_append_new(warnings, json_sprintf(STALL_WARNING, proof->stalls));
+    return warnings;
+}
+
 void report_proof_json(const struct subject_report *report)
 {
     const struct proof *proof = report->proof;
@@ -54,8 +66,8 @@ void report_proof_json(const struct subject_report *report)
     json_object_set_new(object, "assumptions", assumes);
     if (proof->broken)
         json_object_set_new(object, "failure", failure_json(report));
-    if (*proof->warning)
-        json_object_set_new(object, "warnings", json_pack("[o]", report_string(proof->warning)));
+    if (*proof->warning || *proof->stalls)
+        json_object_set_new(object, "warnings", warnings_json(proof));
     if (*proof->stop.text)
         json_object_set_new(object, report->verdict->result == RESULT_ERROR ? "error" : "stopped",
                             report_string(proof->stop.text));
@@ -125,6 +137,8 @@ void report_proof(const struct subject_report *report)
             print_rule(report, rule);
     if (*report->proof->warning)
         printf("  %-12s %s.\n", "warning", report->proof->warning);
+    if (*report->proof->stalls)
+        printf("  %-12s " STALL_WARNING ".\n", "warning", report->proof->stalls);
     print_coverage(report);
 }
 
@@ -149,6 +163,10 @@ void report_table_row(const struct subject_report *report, int width)
         }
     if (*report->proof->warning) {
         printf("%swarning: not portable", joint);
+        joint = ", ";
+    }
+    if (*report->proof->stalls) {
+        printf("%swarning: stalls on %s", joint, report->proof->stalls);
         joint = ", ";
     }
     if (verdict->result >= RESULT_INCONCLUSIVE) {

@@ -37,6 +37,10 @@ static const char *const clang_options[] = {
     [SOLUTION_PLAIN] = CLANG_OPTIONS "-O2",
 };
 
+/* A local that was never set must not pass for 0, nor differ between a search and its replay.
+ * gcc has this from version 12. */
+#define FILL_LOCALS "-ftrivial-auto-var-init=pattern"
+
 /* What the entry points cannot reach is dropped. Its debug information is left at address 0, so
  * the rest is put well clear of that. */
 #define LINK_OPTIONS                                                                               \
@@ -70,7 +74,8 @@ static const char epilogue[] =
 struct job {
     struct tool tool;
     const char *source, *name, *options;
-    char *folder; /* where its local headers are */
+    const char *filling; /* FILL_LOCALS, or NULL */
+    char *folder;        /* where its local headers are */
     char **diagnostics;
     struct error *error;
 };
@@ -116,9 +121,8 @@ static bool translate(const struct job *job)
 {
     const struct tool_path unit = tool_file(&job->tool, "unit.c");
     const struct tool_path assembly = tool_file(&job->tool, "unit.s");
-    const char *const arguments[] = {
-        "-iquote", job->folder, "-o", assembly.text, unit.text, NULL
-    };
+    const char *const arguments[] = { "-iquote", job->folder,  "-o", assembly.text,
+                                      unit.text, job->filling, NULL };
     for (size_t attempt = 0; attempt < ARRAY_LEN(headers) * ARRAY_LEN(declarations); attempt++) {
         if (!write_unit(job, headers[attempt / ARRAY_LEN(declarations)],
                         declarations[attempt % ARRAY_LEN(declarations)]))
@@ -173,8 +177,10 @@ static bool link_object(const struct job *job, struct compiled *compiled)
 static bool choose_options(struct job *job, enum solution_build build)
 {
     char *version = NULL;
-    const enum tool_result result =
-        tool_run(&job->tool, "--version", (const char *const[]){ NULL }, &version, job->error);
+    const enum tool_result result = tool_run(&job->tool, FILL_LOCALS " --version",
+                                             (const char *const[]){ NULL }, &version, job->error);
+    /* A compiler that lacks the option names it. */
+    job->filling = strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
     job->options = (strstr(version, "clang") ? clang_options : gcc_options)[build];
     free(version);
     return result != TOOL_BROKE;

@@ -40,6 +40,7 @@ struct proof {
     bool shortest;  /* no schedule of that size fails sooner */
     struct counterexample counterexamples[RULE_COUNT];
     char warning[200];
+    char stalls[16];   /* arrivals with spare atoms that break `progress`; may be empty */
     struct error stop; /* why it went no further, or was refused; may be empty */
 };
 

@@ -7,6 +7,7 @@
 
 #include "base/child.h"
 #include "base/clock.h"
+#include "base/memory.h"
 #include "catalog/catalog.h"
 #include "run/run.h"
 #include "scenario/feed.h"
@@ -189,6 +190,24 @@ static bool search_mixes(struct prover *prover, int *atoms, int groups, int firs
     return whole;
 }
 
+/* Every size is whole molecules, as LeetCode's inputs are, so a file that a spare atom holds up
+ * would pass unremarked. */
+static void try_spare_atoms(struct prover *prover)
+{
+    static const char *const arrivals[] = { "HHHO", "HHOO", "HHHHO", "HHHOO" };
+    struct proof *proof = &prover->proof;
+    for (size_t i = 0; i < ARRAY_LEN(arrivals) && !*proof->stalls; i++) {
+        int atoms[MAX_ELEMENTS] = { 0 };
+        for (const char *at = arrivals[i]; *at; at++)
+            atoms[molecule_element(&prover->recipe.molecule, (char[]){ *at, '\0' })]++;
+        const struct search search = search_for(prover, atoms, RULE_BIT(RULE_PROGRESS));
+        struct findings findings = explorer_search(prover->explorer, &search);
+        if (findings.broken)
+            snprintf(proof->stalls, sizeof proof->stalls, "%s", arrivals[i]);
+        findings_free(&findings);
+    }
+}
+
 static void deepen(struct prover *prover)
 {
     struct proof *proof = &prover->proof;
@@ -201,6 +220,8 @@ static void deepen(struct prover *prover)
         proof->covered = proof->searching;
         proof->any = true;
         proof->reached = proof->covered >= (asked ? asked : LEAST_BOUND);
+        if (proof->covered == 2 && prover->question->solution && !(proof->broken & proof->required))
+            try_spare_atoms(prover);
         send_news(prover);
     }
 }
