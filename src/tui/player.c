@@ -43,15 +43,6 @@ void player_begin(struct player *player, enum errand errand)
     player->errand_steps = 0;
 }
 
-static uint64_t arrivals(const struct player *player)
-{
-    const struct scene_status *status = scene_status(session_scene(player->session));
-    uint64_t count = 0;
-    for (int element = 0; element < MAX_ELEMENTS; element++)
-        count += status->arrived[element];
-    return count;
-}
-
 /* The kernel is scheduling, and the cursor has caught up with it. */
 static bool is_live(const struct player *player)
 {
@@ -78,10 +69,11 @@ static bool step_errand(struct player *player, struct error *error)
     static const enum pace paces[] = {
         [ERRAND_ARRIVAL] = PACE_ARRIVAL, [ERRAND_THREADS] = PACE_THREADS, [ERRAND_END] = PACE_CLOCK
     };
-    const uint64_t before = arrivals(player);
+    const uint64_t before = session_status(player->session).arrivals;
     const enum stepped result = step(player, paces[player->errand], error);
     player->playhead = session_status(player->session).micros;
-    if (player->errand == ERRAND_ARRIVAL && (result != STEPPED || arrivals(player) > before))
+    if (player->errand == ERRAND_ARRIVAL &&
+        (result != STEPPED || session_status(player->session).arrivals > before))
         player->errand = ERRAND_THREADS;
     else if (result == STEPPED_NOTHING)
         player->errand = ERRAND_NONE;
