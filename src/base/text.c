@@ -62,3 +62,38 @@ void text_print(FILE *out, const char *text)
     fputs(copy, out);
     free(copy);
 }
+
+struct stream {
+    char **text;
+    size_t *size;
+    size_t capacity;
+    bool growing; /* exit() flushes every stream, this one too if it is what ran out of memory */
+};
+
+static ssize_t stream_write(void *cookie, const char *bytes, size_t size)
+{
+    struct stream *stream = cookie;
+    if (stream->growing)
+        return 0;
+    stream->growing = true;
+    *stream->text = memory_reserve(*stream->text, &stream->capacity, *stream->size + size + 1, 1);
+    stream->growing = false;
+    memcpy(*stream->text + *stream->size, bytes, size);
+    *stream->size += size;
+    return (ssize_t)size;
+}
+
+static int stream_close(void *cookie)
+{
+    free(cookie);
+    return 0;
+}
+
+FILE *text_stream(char **text, size_t *size)
+{
+    *text = memory_new(1, 1);
+    *size = 0;
+    const struct stream stream = { .text = text, .size = size, .capacity = 1 };
+    const cookie_io_functions_t calls = { .write = stream_write, .close = stream_close };
+    return memory_checked(fopencookie(memory_copy(&stream, sizeof stream), "w", calls));
+}

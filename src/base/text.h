@@ -15,4 +15,9 @@ void text_clean(char *text);
 /* Write the cleaned text. */
 void text_print(FILE *out, const char *text);
 
+/* Use this for open_memstream(), which drops what it has no memory for and sets no error flag.
+ * Here a write cannot fail: see memory.h. After fclose(), *text is NUL-terminated and the caller's
+ * to free. */
+FILE *text_stream(char **text, size_t *size);
+
 #endif

@@ -6,6 +6,7 @@
 #include <yaml.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "scenario/scalar.h"
 #include "scenario/schema.h"
 
@@ -108,7 +109,7 @@ static int abridge_value(struct pass *pass, const cyaml_schema_value_t *schema, 
 static char *emit(struct pass *pass, size_t *size)
 {
     char *text = NULL;
-    FILE *out = memory_checked(open_memstream(&text, size));
+    FILE *out = text_stream(&text, size);
     yaml_emitter_t emitter;
     built(pass, yaml_emitter_initialize(&emitter));
     yaml_emitter_set_output_file(&emitter, out);
@@ -116,8 +117,8 @@ static char *emit(struct pass *pass, size_t *size)
     yaml_emitter_set_width(&emitter, LINE_WIDTH);
     built(pass, yaml_emitter_dump(&emitter, &pass->brief));
     yaml_emitter_delete(&emitter);
-    built(pass, fclose(out) == 0);
-    return memory_checked(text);
+    fclose(out);
+    return text;
 }
 
 char *shorthand_abridge(const char *longhand, size_t *size, struct error *error)

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "scenario/schema.h"
@@ -38,13 +37,6 @@ static bool advance(struct pass *pass)
 static bool blame(const struct pass *pass)
 {
     return place_blame(pass->token.place, pass->error);
-}
-
-static void write_key(const struct pass *pass, const char *before, const char *key)
-{
-    longhand_write(pass->out, before);
-    longhand_write(pass->out, key);
-    longhand_write(pass->out, ": ");
 }
 
 static bool is_scalar(const struct token *token)
@@ -146,9 +138,9 @@ static bool expand_field(struct pass *pass, const cyaml_schema_value_t *schema, 
         return place_blame(place, pass->error);
     }
     keys->written[index] = true;
-    write_key(pass, "", field->key);
+    fprintf(pass->out, "%s: ", field->key);
     const bool good = expand_value(pass, &field->value, field->key);
-    longhand_write(pass->out, ",\n");
+    fputs(",\n", pass->out);
     return good;
 }
 
@@ -180,11 +172,11 @@ static bool expand_map(struct pass *pass, const cyaml_schema_value_t *schema, co
 {
     const cyaml_schema_field_t *first = schema->mapping.fields;
     bool good = false;
-    longhand_write(pass->out, "{");
+    fputc('{', pass->out);
     if (pass->token.kind == TOKEN_MAP) {
         good = expand_fields(pass, schema);
     } else if (schema_first_key_implied(schema)) {
-        write_key(pass, "", first->key);
+        fprintf(pass->out, "%s: ", first->key);
         good = expand_value(pass, &first->value, key);
     } else {
         if (pass->token.kind == TOKEN_TEXT && lacks_space(pass->token.text, pass->error))
@@ -195,7 +187,7 @@ static bool expand_map(struct pass *pass, const cyaml_schema_value_t *schema, co
             error_set(pass->error, "a scenario is made of keys, such as \"arrivals: HHO\"");
         return blame(pass);
     }
-    longhand_write(pass->out, "}");
+    fputc('}', pass->out);
     return good;
 }
 
@@ -210,17 +202,17 @@ static bool expand_pairs(struct pass *pass, const cyaml_schema_value_t *pair, co
         const struct place place = pass->token.place;
         if (is_scalar(&pass->token) && lacks_space(pass->token.text, pass->error))
             return blame(pass);
-        write_key(pass, "{", fields[0].key);
+        fprintf(pass->out, "{%s: ", fields[0].key);
         if (!expand_scalar(pass, key) || !advance(pass))
             return false;
         if (pass->token.kind == TOKEN_NULL) {
             error_set(pass->error, "this key of \"%s\" has no value", key);
             return place_blame(place, pass->error);
         }
-        write_key(pass, ", ", fields[1].key);
+        fprintf(pass->out, ", %s: ", fields[1].key);
         if (!expand_scalar(pass, key))
             return false;
-        longhand_write(pass->out, "},\n");
+        fputs("},\n", pass->out);
         ++*count;
     }
     return false;
@@ -235,7 +227,7 @@ static bool expand_entry(struct pass *pass, const cyaml_schema_value_t *list, co
         return expand_pairs(pass, list->sequence.entry, key, count);
     ++*count;
     const bool good = expand_value(pass, list->sequence.entry, key);
-    longhand_write(pass->out, ",\n");
+    fputs(",\n", pass->out);
     return good;
 }
 
@@ -252,13 +244,12 @@ static bool is_bare_word(const struct token *token, const cyaml_schema_value_t *
 static bool expand_bare_words(struct pass *pass, const cyaml_schema_value_t *entry, size_t *count)
 {
     bool good = true;
-    write_key(pass, "{", entry->mapping.fields->key);
-    longhand_write(pass->out, "[");
+    fprintf(pass->out, "{%s: [", entry->mapping.fields->key);
     for (; good && is_bare_word(&pass->token, entry); good = advance(pass)) {
         scalar_write(pass->out, pass->token.place, pass->token.text);
-        longhand_write(pass->out, ",\n");
+        fputs(",\n", pass->out);
     }
-    longhand_write(pass->out, "]},\n");
+    fputs("]},\n", pass->out);
     ++*count;
     return good;
 }
@@ -269,7 +260,7 @@ static bool expand_list(struct pass *pass, const cyaml_schema_value_t *schema, c
     const struct place place = pass->token.place;
     size_t count = 0;
     bool good = true;
-    longhand_write(pass->out, "[");
+    fputc('[', pass->out);
     if (pass->token.kind != TOKEN_LIST)
         good = expand_entry(pass, schema, key, &count);
     else
@@ -284,7 +275,7 @@ static bool expand_list(struct pass *pass, const cyaml_schema_value_t *schema, c
         good = expand_value(pass, entry, key);
         pass->token.text = NULL;
     }
-    longhand_write(pass->out, "]");
+    fputc(']', pass->out);
     return good;
 }
 
@@ -306,7 +297,7 @@ static bool expand_document(struct pass *pass)
     } while (pass->token.kind == TOKEN_NULL);
     if (pass->token.kind != TOKEN_END)
         return expand_map(pass, &schema_document, NULL);
-    longhand_write(pass->out, "{}");
+    fputs("{}", pass->out);
     return true;
 }
 
@@ -314,12 +305,12 @@ char *shorthand_expand(const char *text, size_t *size, struct error *error)
 {
     char *longhand = NULL;
     struct pass pass = { .tokens = tokens_open(text, *size), .error = error };
-    pass.out = memory_checked(open_memstream(&longhand, size));
+    pass.out = text_stream(&longhand, size);
     const bool expanded = expand_document(&pass);
     /* Broken syntax further on is the better explanation of whatever looked odd before it. */
     const bool finished = tokens_finish(pass.tokens, error);
     tokens_close(pass.tokens);
-    memory_checked(fclose(pass.out) == 0 ? longhand : NULL);
+    fclose(pass.out);
     if (expanded && finished)
         return longhand;
     free(longhand);

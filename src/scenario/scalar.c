@@ -4,39 +4,24 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/memory.h"
-
 bool place_blame(struct place place, struct error *error)
 {
     return error_prefix(error, "%zu:%zu: ", place.line, place.column);
 }
 
-static void write_bytes(FILE *out, const char *bytes, size_t size)
-{
-    memory_checked(fwrite(bytes, 1, size, out) == size ? out : NULL);
-}
-
-void longhand_write(FILE *out, const char *text)
-{
-    write_bytes(out, text, strlen(text));
-}
-
 void scalar_write(FILE *out, struct place place, const char *text)
 {
-    char mark[48];
-    snprintf(mark, sizeof mark, "\"%zu:%zu%c", place.line, place.column,
-             place.verbatim ? '+' : '~');
-    longhand_write(out, mark);
+    fprintf(out, "\"%zu:%zu%c", place.line, place.column, place.verbatim ? '+' : '~');
     for (;;) {
         const size_t plain = strcspn(text, "\"\\\n");
-        write_bytes(out, text, plain);
+        fwrite(text, 1, plain, out);
         text += plain;
         if (!*text)
             break;
-        write_bytes(out, (char[]){ '\\', (char)(*text == '\n' ? 'n' : *text) }, 2);
+        fprintf(out, "\\%c", *text == '\n' ? 'n' : *text);
         text++;
     }
-    longhand_write(out, "\"");
+    fputc('"', out);
 }
 
 const char *scalar_text(const char *scalar)

@@ -15,10 +15,6 @@ struct place {
 /* Puts "line:column: " before the error's cause. Returns false. */
 bool place_blame(struct place place, struct error *error);
 
-/* `out` is a memory stream, on which a write that finds no memory does not set the error flag.
- * So every write is checked here. */
-void longhand_write(FILE *out, const char *text);
-
 /* As a YAML string. The text must be clean. */
 void scalar_write(FILE *out, struct place place, const char *text);
 
