@@ -158,10 +158,10 @@ void options_print_help(enum command_id command)
                      rows[i].value ? rows[i].value : "");
             printf("  %-26s %s\n", left, rows[i].help);
         }
-    if (command == COMMAND_EXPORT)
-        puts("\nExit status: 0 written, whatever the verdict, 2 bad usage or input,\n"
+    if (command == COMMAND_SCREEN || command == COMMAND_EXPORT)
+        puts("\nExit status: 0 whatever the verdict, 2 bad usage or input,\n"
              "3 a limit was reached.");
-    else
+    else if (command != COMMAND_LIST)
         puts("\nExit status: 0 pass, 1 a required rule is broken, 2 bad usage or input,\n"
              "3 inconclusive (a limit was reached).");
 }
