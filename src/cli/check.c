@@ -62,9 +62,7 @@ static enum status judge(const struct arguments *arguments, const struct check_s
         print_json(setup, &result);
     else
         print_plain(setup, &result, arguments->options[OPTION_QUIET] != NULL);
-    if (result.verdict.result == RESULT_PASS)
-        return STATUS_PASS;
-    return result.verdict.result == RESULT_FAIL ? STATUS_BROKEN : STATUS_INCONCLUSIVE;
+    return command_status(result.verdict.result);
 }
 
 enum status command_check(const struct arguments *arguments)

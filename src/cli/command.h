@@ -2,6 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include "rules/validator.h"
 #include "scenario/scenario.h"
 #include "solution/solution.h"
 
@@ -72,6 +73,15 @@ enum status command_check(const struct arguments *arguments);
 enum status command_bench(const struct arguments *arguments);
 enum status command_export(const struct arguments *arguments);
 enum status command_list(const struct arguments *arguments);
+
+static inline enum status command_status(enum result result)
+{
+    static const enum status statuses[] = { [RESULT_PASS] = STATUS_PASS,
+                                            [RESULT_FAIL] = STATUS_BROKEN,
+                                            [RESULT_INCONCLUSIVE] = STATUS_INCONCLUSIVE,
+                                            [RESULT_ERROR] = STATUS_USAGE };
+    return statuses[result];
+}
 
 /* Print the error; the status is the one that its kind calls for. */
 enum status command_fail(const struct error *error);

@@ -87,9 +87,7 @@ static enum status conclude(const struct teller *teller, const struct scenario *
     }
     if (compare)
         return difference ? STATUS_BROKEN : STATUS_PASS;
-    if (verdict->result == RESULT_INCONCLUSIVE)
-        return STATUS_INCONCLUSIVE;
-    return verdict->result == RESULT_FAIL ? STATUS_BROKEN : STATUS_PASS;
+    return command_status(verdict->result);
 }
 
 static enum status play(const struct arguments *arguments, const struct scenario *scenario,

@@ -158,10 +158,6 @@ static void save(struct grading *grading, const struct subject *subject,
 
 static void report(struct grading *grading, const struct subject *subject)
 {
-    static const enum status statuses[] = { [RESULT_PASS] = STATUS_PASS,
-                                            [RESULT_FAIL] = STATUS_BROKEN,
-                                            [RESULT_INCONCLUSIVE] = STATUS_INCONCLUSIVE,
-                                            [RESULT_ERROR] = STATUS_USAGE };
     const struct verdict unasked = { .result = subject->refusal.stop.kind == ERROR_LIMIT
                                                    ? RESULT_INCONCLUSIVE
                                                    : RESULT_ERROR };
@@ -172,7 +168,7 @@ static void report(struct grading *grading, const struct subject *subject)
     const bool error = found.verdict->result == RESULT_ERROR;
     struct scenario *failure = found.proof->broken ? job_failure(job, found.proof->told) : NULL;
     clear_progress(grading);
-    worsen(grading, statuses[found.verdict->result]);
+    worsen(grading, command_status(found.verdict->result));
     if (error && (grading->count == 1 || grading->json))
         command_fail(&found.proof->stop);
 

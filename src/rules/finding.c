@@ -211,9 +211,11 @@ static void explain_leader(const struct case_file *file)
 
 static void explain_quorum(const struct case_file *file)
 {
+    const struct phrase left = unspent(file->molecule, file->before);
     BRIEF(file, "%s bonded too soon", file->atom.text);
     CAUSE(file, "%s bonded before its partners had arrived: %s cannot make %s", file->atom.text,
-          unspent(file->molecule, file->before).text, formulas(file->molecule).text);
+          strcmp(left.text, "nothing") == 0 ? "what was left" : left.text,
+          formulas(file->molecule).text);
 }
 
 static void explain_own_release(const struct case_file *file)

@@ -1,5 +1,7 @@
 #include "run/run.h"
 
+#include <unistd.h>
+
 #include "catalog/catalog.h"
 #include "run/free.h"
 #include "run/remote.h"
@@ -41,6 +43,8 @@ bool run_check(const struct run_setup *setup, struct error *error)
 {
     const struct scenario *scenario = setup->scenario;
     const struct recipe recipe = run_recipe(scenario);
+    if (setup->free && access("/proc/self/task", R_OK) != 0)
+        return error_set(error, "--free needs /proc, to tell when every thread is asleep");
     if (setup->solution)
         return solution_accepts(&recipe, error);
     const struct strategy *strategy = catalog_find(scenario->strategy);

@@ -187,11 +187,15 @@ static void conclude(struct job *job)
     struct verdict *verdict = &job->verdict;
     verdict->molecules = (uint64_t)proof->covered;
     verdict->required = proof->required;
+    /* The reductions can miss a hang that follows from a race or from a release too many. */
+    rule_set proved = proof->any ? proof->checked : 0;
+    if (proof->broken & (RULE_BIT(RULE_ONCE) | RULE_BIT(RULE_RACE)))
+        proved &= ~RULE_BIT(RULE_PROGRESS);
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (proof->broken & RULE_BIT(rule)) {
             verdict->rules[rule] = RULE_BROKEN;
             explain(job, (enum rule)rule);
-        } else if ((proof->checked & RULE_BIT(rule)) && proof->any) {
+        } else if (proved & RULE_BIT(rule)) {
             verdict->rules[rule] = RULE_OK;
         }
     if (proof->refused)
