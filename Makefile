@@ -1,6 +1,8 @@
 # assets/docs/building.md lists the targets and variables.
 VERSION := 1.0.0
 PREFIX ?= /usr/local
+# Some shells pass PREFIX=~/.local on as it was typed.
+override PREFIX := $(if $(filter ~/%,$(PREFIX)),$(PREFIX:~/%=$(HOME)/%),$(PREFIX))
 OBJCOPY ?= objcopy
 VARIANT ?= release
 BUILD ?= $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -125,11 +124,7 @@ static int write_file(const char *path, const void *data, size_t size, enum file
 bool file_write(const char *path, const void *data, size_t size, enum file_mode mode,
                 struct error *error)
 {
-    /* Past `ulimit -f`, this signal would end the program and leave the temporary file. */
-    struct sigaction usual;
-    sigaction(SIGXFSZ, &(struct sigaction){ .sa_handler = SIG_IGN }, &usual);
     const int fault = write_file(path, data, size, mode);
-    sigaction(SIGXFSZ, &usual, NULL);
     if (fault == EEXIST)
         return error_set(error, "%s already exists", path);
     return !fault || error_set(error, "cannot write %s: %s", path, strerror(fault));

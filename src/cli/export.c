@@ -21,8 +21,8 @@ static bool write_file(struct session *session, const void *options, struct erro
 {
     const struct scenario *scenario = session_scenario(session);
     if (scenario_endless(scenario))
-        return error_set(error, "%s never ends; bound it with --limit N, a number of arrivals",
-                         scenario->origin);
+        return error_set(error,
+                         "this run never ends; bound it with --limit N, a number of arrivals");
     return export_write(session, options, error);
 }
 

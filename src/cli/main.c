@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -59,6 +60,8 @@ static enum status dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
+    /* Past `ulimit -f`, a write then fails as on a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     const enum status status = dispatch(argc, argv);
     /* A verdict that was not delivered is no pass. */
     if (fflush(stdout) != 0 || ferror(stdout)) {

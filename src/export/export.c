@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,6 +5,7 @@
 #include "base/child.h"
 #include "base/duration.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "export/formats.h"
 #include "scene/scene.h"
 
@@ -83,11 +83,9 @@ bool export_write(struct session *session, const struct export_options *options,
 
     char *data = NULL;
     size_t size = 0;
-    FILE *out = memory_checked(open_memstream(&data, &size));
+    FILE *out = text_stream(&data, &size);
     bool done = formats[options->format].write(out, &reel, error);
-    const bool whole = !ferror(out);
-    if (fclose(out) != 0 || !whole)
-        done = error_limit(error, "%s: %s", options->path, strerror(ENOMEM));
+    fclose(out);
     done = done && file_write(options->path, data, size, FILE_REPLACE, error);
     free(data);
     return done;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "export/formats.h"
 #include "export/markup.h"
 #include "scene/phrase.h"
@@ -277,7 +278,7 @@ bool svg_write(FILE *out, const struct reel *reel, struct error *error)
     /* The height comes first in the file, and is known last. */
     char *body = NULL;
     size_t size = 0;
-    FILE *draft = memory_checked(open_memstream(&body, &size));
+    FILE *draft = text_stream(&body, &size);
     const int height = draw_slide(draft, &frame);
     fclose(draft);
     fprintf(out,

@@ -318,11 +318,18 @@ bool session_choice(const struct session *session, size_t index, struct session_
     return true;
 }
 
-bool session_save(struct session *session, const char *path, enum file_mode mode,
-                  struct error *error)
+bool session_can_save(const struct session *session, struct error *error)
 {
     if (session->free)
         return error_set(error, "the kernel's schedule cannot be replayed; save a stepped run");
+    return true;
+}
+
+bool session_save(struct session *session, const char *path, enum file_mode mode,
+                  struct error *error)
+{
+    if (!session_can_save(session, error))
+        return false;
     const struct take *take = session->take;
     struct scenario *saved = journal_scenario(&take->journal, &take->setup, error);
     const bool written = saved && scenario_save(saved, path, mode, error);

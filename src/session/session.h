@@ -113,6 +113,7 @@ bool session_play(struct session *session, struct scenario *scenario, struct err
 bool session_choice(const struct session *session, size_t index, struct session_choice *choice);
 
 /* Write every recorded step as a scenario that replays it. */
+bool session_can_save(const struct session *session, struct error *error);
 bool session_save(struct session *session, const char *path, enum file_mode mode,
                   struct error *error);
 

@@ -205,6 +205,8 @@ static bool perform(struct app *app, struct command command, bool had_message, s
     case ACTION_SHUT_DOWN:
         return session_shut_down(app->session, error) && let_threads_answer(app);
     case ACTION_SAVE:
+        if (!session_can_save(app->session, error))
+            return false;
         panel_open(app, &save_panel);
         break;
     case ACTION_HELP:

@@ -109,6 +109,29 @@ static void a_save_with_no_room_leaves_the_old_file_alone(void **state)
     closedir(folder);
 }
 
+static void an_export_with_no_room_is_whole_or_absent(void **state)
+{
+    const struct command recording = { .arguments = LIST("export", "overlap", "-o", "a.cast"),
+                                       .folder = *state };
+    struct outcome outcome = run_capped(RLIMIT_FSIZE, 1000, recording);
+    assert_int_not_equal(outcome.status, STATUS_PASS);
+    outcome_free(outcome);
+#ifndef __SANITIZE_ADDRESS__
+    const struct command frames = { .arguments = LIST("export", "--arrivals", "HHO", "--repeat",
+                                                      "150", "-o", "a.txt"),
+                                    .folder = *state };
+    outcome = run_capped(RLIMIT_DATA, 10000 << 10, frames);
+    if (outcome.status == STATUS_PASS) {
+        char *text = scratch_read(*state, "a.txt");
+        assert_matches(text, "made 150");
+        free(text);
+    } else {
+        assert_matches(outcome.err, "memory|pthread_create");
+    }
+    outcome_free(outcome);
+#endif
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +139,7 @@ int main(void)
         cmocka_unit_test(a_thread_that_the_system_refuses_is_reported),
         SCRATCH_TEST(a_scenario_loads_whole_or_runs_out_of_memory),
         SCRATCH_TEST(a_save_with_no_room_leaves_the_old_file_alone),
+        SCRATCH_TEST(an_export_with_no_room_is_whole_or_absent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
