@@ -120,7 +120,7 @@ static void the_library_is_proved_with_a_close_racing(void **state)
 {
     (void)state;
     expect_verdict(RUN("verify", "--strategy", "h2osync", "--close", "--require", "quorum,order",
-                       "--molecules", "2", "--json"),
+                       "--molecules", SEARCH_BOUND("2", "1"), "--json"),
                    STATUS_PASS,
                    "{'rules':{'composition':'ok','boundary':'ok','progress':'ok','quorum':'ok','"
                    "order':'ok'}}");

@@ -1,5 +1,7 @@
 /* Hydrogen reads a semaphore's count behind its back, and gives up if it sees one post of two. */
 /* expect: fail; broken: progress; from: 1 */
+#include <stdatomic.h>
+
 static pthread_mutex_t oxygenLock;
 static sem_t permits, hint, done;
 

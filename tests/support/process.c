@@ -32,7 +32,10 @@ void process_become(const char *const *command, const char *const *environment, 
 {
     const char *search = getenv("PATH");
     const char *path = test_format("PATH=%s", search ? search : "/usr/bin:/bin");
-    const char **words = test_join(LIST("env", "-i", path, "LC_ALL=C.UTF-8"), environment, command);
+    /* TSan would sleep for a second in each child that exits with threads alive. */
+    const char **words =
+        test_join(LIST("env", "-i", path, "LC_ALL=C.UTF-8", "TSAN_OPTIONS=atexit_sleep_ms=0"),
+                  environment, command);
     sigset_t none;
 
     for (int number = 1; number < NSIG; number++)
