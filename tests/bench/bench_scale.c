@@ -2,9 +2,6 @@
  * method. Exits 1 if a figure misses its target. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "support/figure.h"
 #include "support/process.h"
@@ -24,27 +21,13 @@ static struct cost measure(const char *folder, const char *batches, int molecule
     char *yaml = test_format("arrivals: [%s]\n", batches);
     char *wanted = test_format("pass: %d molecules$", molecules);
     scratch_write(folder, "run.yaml", yaml);
-    int output[2];
-    REQUIRE(pipe(output) == 0);
-
-    const double began = process_clock();
-    const pid_t child = fork();
-    if (child == 0) {
-        dup2(output[1], STDOUT_FILENO);
-        process_become(
-            LIST(process_h2oviz(), "run", "run.yaml", "--quiet", free_running ? "--free" : NULL),
-            NULL, folder);
-    }
-    close(output[1]);
-    char *verdict = scratch_drain(output[0]);
-    struct rusage usage;
-    REQUIRE(wait4(child, NULL, 0, &usage) == child);
-    const struct cost cost = { process_clock() - began, (double)usage.ru_maxrss };
-    assert_matches(verdict, wanted);
-    free(verdict);
+    const struct figure_run run = figure_measure(
+        LIST(process_h2oviz(), "run", "run.yaml", "--quiet", free_running ? "--free" : NULL),
+        folder, wanted);
+    free(run.output);
     free(wanted);
     free(yaml);
-    return cost;
+    return (struct cost){ run.seconds, run.kilobytes };
 }
 
 static bool bench(const char *folder, bool free_running)

@@ -3,9 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "catalog/catalog.h"
 #include "support/figure.h"
@@ -20,23 +17,11 @@ struct cost {
     long states; /* if the command is SPIN's search */
 };
 
-/* What the command prints must match `wanted`, which shows that it did the whole job. */
 static struct cost measure(const char *const *command, const char *folder, const char *wanted)
 {
-    int output[2];
-    REQUIRE(pipe(output) == 0);
-    const double began = process_clock();
-    const pid_t child = fork();
-    if (child == 0) {
-        dup2(output[1], STDOUT_FILENO);
-        process_become(command, NULL, folder);
-    }
-    close(output[1]);
-    char *text = scratch_drain(output[0]);
-    struct rusage usage;
-    REQUIRE(wait4(child, NULL, 0, &usage) == child);
-    struct cost cost = { process_clock() - began, (double)usage.ru_maxrss / 1024, 0 };
-    assert_matches(text, wanted);
+    const struct figure_run run = figure_measure(command, folder, wanted);
+    struct cost cost = { run.seconds, run.kilobytes / 1024, 0 };
+    char *text = run.output;
     const char *stored = strstr(text, " states, stored");
     if (stored)
         cost.states = strtol(memrchr(text, '\n', (size_t)(stored - text)), NULL, 10);

@@ -2,6 +2,32 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/process.h"
+#include "support/scratch.h"
+#include "support/test.h"
+
+struct figure_run figure_measure(const char *const *command, const char *folder, const char *wanted)
+{
+    int output[2];
+    REQUIRE(pipe(output) == 0);
+    const double began = process_clock();
+    const pid_t child = fork();
+    if (child == 0) {
+        dup2(output[1], STDOUT_FILENO);
+        process_become(command, NULL, folder);
+    }
+    close(output[1]);
+    char *text = scratch_drain(output[0]);
+    struct rusage usage;
+    REQUIRE(wait4(child, NULL, 0, &usage) == child);
+    const struct figure_run run = { process_clock() - began, (double)usage.ru_maxrss, text };
+    assert_matches(text, wanted);
+    return run;
+}
 
 static int compare_doubles(const void *left, const void *right)
 {

@@ -5,6 +5,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+struct figure_run {
+    double seconds, kilobytes;
+    char *output; /* the caller's to free */
+};
+
+/* Run a command to its end. Its output must match `wanted`, which shows that it did the whole job.
+ */
+struct figure_run figure_measure(const char *const *command, const char *folder,
+                                 const char *wanted);
+
 /* Sorts the values. */
 double figure_median(double *values, size_t count);
 
