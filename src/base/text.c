@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include <stdbool.h>
+#include <langinfo.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +53,11 @@ void text_clean(char *text)
         text += length ? length : 1;
     }
     *out = '\0';
+}
+
+bool text_is_unicode(void)
+{
+    return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
 
 void text_print(FILE *out, const char *text)

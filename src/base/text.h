@@ -2,6 +2,7 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* Text copied from a slide or a web page often has these for spaces. */
@@ -11,6 +12,9 @@
  * bidirectional overrides) and stray bytes become '?'. Newlines stay, CRLF becomes one, and tabs
  * become spaces. */
 void text_clean(char *text);
+
+/* Whether the locale's text is UTF-8. */
+bool text_is_unicode(void);
 
 /* Write the cleaned text. */
 void text_print(FILE *out, const char *text);

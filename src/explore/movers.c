@@ -171,7 +171,7 @@ bool movers_observe(struct movers *movers, const struct slots *slots, const stru
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:
     case OP_SEM_GETVALUE:
-        observe_primitive(&observer, call->object, tries || call->argument == CALL_TIMED);
+        observe_primitive(&observer, call->object, tries || call_is_timed(call));
         return false;
     case OP_BARRIER_WAIT:
         observe_primitive(&observer, call->object, false);

@@ -44,6 +44,11 @@ static const int watched_signals[] = {
 /* Signal handlers force this. */
 static struct slots *guarded;
 
+static struct slot *slot_of(struct thread *thread)
+{
+    return (struct slot *)((char *)thread - offsetof(struct slot, thread));
+}
+
 SWITCHES static _Noreturn void jump(void **target)
 {
     __builtin_longjmp(target, 1);
@@ -58,7 +63,7 @@ SWITCHES static _Noreturn void leave(struct slot *slot)
 /* __builtin_setjmp keeps no register, so by now this frame holds all that the callers had. */
 SWITCHES static void park(struct thread *thread)
 {
-    struct slot *slot = (struct slot *)((char *)thread - offsetof(struct slot, thread));
+    struct slot *slot = slot_of(thread);
     if (__builtin_setjmp(slot->resume) == 0)
         leave(slot);
 }
@@ -80,11 +85,6 @@ SWITCHES static void enter(struct slot *slot, const ucontext_t *start)
     if (start)
         setcontext(start);
     jump(slot->resume);
-}
-
-static struct slot *slot_of(struct thread *thread)
-{
-    return (struct slot *)((char *)thread - offsetof(struct slot, thread));
 }
 
 /* What earlier steps left below the stack would show through the holes in new frames, and make

@@ -236,7 +236,7 @@ enum outcome world_set_up(struct world *world)
 
 bool world_is_blocked(const struct thread *thread)
 {
-    return machine_would_block(thread) && thread->host.call.argument != CALL_TIMED;
+    return machine_would_block(thread) && !call_is_timed(&thread->host.call);
 }
 
 bool world_may_be_watched(const struct world *world, const struct thread *thread)

@@ -1,6 +1,5 @@
 #include "report/bench.h"
 
-#include <langinfo.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,7 +13,7 @@ enum { NAME_WIDTH = 10, RATE_BAR = 10, SHARE_BAR = 5, FIGURES_WIDTH = 53, PLACE_
 static void print_bar(double fraction, int width)
 {
     static const char *const eighths[] = { " ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" };
-    const bool unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    const bool unicode = text_is_unicode();
     long left = lround(fmax(1, fraction * width * 8));
     for (int i = 0; i < width; i++) {
         const long filled = left < 8 ? left : 8;

@@ -50,7 +50,7 @@ static const char *keep_text(struct remote *remote, const char *text)
 static void deliver(struct remote *remote, const struct event *event)
 {
     remote->latest = *event;
-    remote->at_rest = event->kind == EVENT_REST || (remote->at_rest && event->kind == EVENT_NOTE);
+    remote->at_rest = event_leaves_at_rest(event, remote->at_rest);
     remote->ended |= event->kind == EVENT_END;
     remote->setup.sink.emit(remote->setup.sink.context, event);
 }

@@ -119,7 +119,7 @@ static void append_move(struct scenario *scenario, size_t *capacity, struct move
 
 static void note_rest(void *at_rest, const struct event *event)
 {
-    *(bool *)at_rest = event->kind == EVENT_REST || (*(bool *)at_rest && event->kind == EVENT_NOTE);
+    *(bool *)at_rest = event_leaves_at_rest(event, *(bool *)at_rest);
 }
 
 struct scenario *journal_scenario(const struct journal *journal, const struct run_setup *setup,

@@ -99,6 +99,12 @@ struct event {
 extern const char *const event_names[EVENT_KINDS + 1];
 extern const char *const op_names[OP_COUNT + 1];
 
+/* Whether the run is at rest after this event. A note does not disturb it. */
+static inline bool event_leaves_at_rest(const struct event *event, bool was_at_rest)
+{
+    return event->kind == EVENT_REST || (was_at_rest && event->kind == EVENT_NOTE);
+}
+
 struct sink {
     void (*emit)(void *context, const struct event *event);
     void *context;

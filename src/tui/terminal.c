@@ -1,6 +1,5 @@
 #include "tui/terminal.h"
 
-#include <langinfo.h>
 #include <locale.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -10,6 +9,7 @@
 
 #include "base/duration.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "tui/keys.h"
 
 enum { ESCAPE_DELAY_MS = 25 };
@@ -95,7 +95,7 @@ static bool start_curses(struct terminal *terminal, struct error *error)
 
 bool terminal_open(struct terminal *terminal, struct error *error)
 {
-    *terminal = (struct terminal){ .unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0 };
+    *terminal = (struct terminal){ .unicode = text_is_unicode() };
     /* Standard input may have carried the scenario. */
     if (tcgetattr(STDOUT_FILENO, &rescue.modes) == 0)
         terminal->input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
