@@ -71,7 +71,7 @@ BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
 
 .PHONY: install install-library uninstall dist picture
-.PHONY: all run test bench benchmarks lint lint-format lint-includes format FORCE
+.PHONY: all run test frames bench benchmarks lint lint-format lint-includes format FORCE
 all: $(BUILD)/h2oviz $(BUILD)/libh2osync.a
 
 run: $(BUILD)/h2oviz
@@ -79,6 +79,10 @@ run: $(BUILD)/h2oviz
 
 test: $(TEST_PROGRAMS)
 	$(Q)sh assets/scripts/run-tests.sh $^
+
+frames: $(BUILD)/tests/unit/test_frames
+	$(Q)mkdir -p tests/frames && rm -f tests/frames/*.txt
+	$(Q)$< --rewrite >$<.log 2>&1 || { cat $<.log; false; }
 
 benchmarks: $(BENCH_PROGRAMS)
 

@@ -1,0 +1,172 @@
+#include "support/display.h"
+
+#include <string.h>
+
+#include "base/child.h"
+#include "support/cells.h"
+#include "support/test.h"
+#include "tui/app.h"
+#include "tui/keys.h"
+#include "verify/job.h"
+
+enum { MOST_STEPS = 5000, LONGER_THAN_ANY_ANIMATION = 10 * SECOND };
+
+/* A search's count of states depends on the compiler, so a frame shows this in its place. */
+enum { STAND_IN_STATES = 12345 };
+
+struct display {
+    struct app app;
+    struct canvas canvas;
+    int64_t now;
+};
+
+static int64_t stopped_clock(void)
+{
+    return 0;
+}
+
+static void draw(struct display *display)
+{
+    struct app *app = &display->app;
+    display->now += LONGER_THAN_ANY_ANIMATION;
+    const struct frame frame =
+        frame_of(app->session, player_playback(&app->player), app->player.speed, display->now);
+    if (view_draw(&app->view, &frame, &display->canvas) && app->panel.kind)
+        app->panel.kind->draw(&display->canvas, app);
+}
+
+static bool step(struct session *session)
+{
+    struct error error;
+    const enum stepped stepped = session_step(session, PACE_CLOCK, &error);
+    if (stepped == STEPPED_FAILED)
+        test_fail("%s", error.text);
+    return stepped == STEPPED;
+}
+
+/* Runs ahead to find it, then restarts the run. */
+static uint64_t telling_step(struct session *session)
+{
+    uint64_t notes[MOST_STEPS], steps = 0;
+    size_t note_count = 0;
+    bool broken = false;
+    while (!broken && steps < MOST_STEPS && step(session)) {
+        const struct scene_status *status = scene_status(session_scene(session));
+        steps++;
+        broken = status->broken != RULE_COUNT;
+        if (status->note && status->note_step == status->step)
+            notes[note_count++] = steps;
+    }
+    struct error error;
+    if (!session_restart(session, &error))
+        test_fail("%s", error.text);
+    if (broken)
+        return steps;
+    return note_count ? notes[note_count / 2] : steps / 2;
+}
+
+/* Every step is drawn, because where the source is scrolled to depends on the steps before. */
+static void go_to(struct display *display, enum frame_moment moment)
+{
+    struct session *session = display->app.session;
+    uint64_t steps = moment == AT_END ? MOST_STEPS : 0;
+    if (moment == AT_TELLING_STEP)
+        steps = telling_step(session);
+    draw(display);
+    while (steps-- > 0 && step(session))
+        draw(display);
+    player_reset(&display->app.player, false);
+}
+
+static void finish_search(struct app *app)
+{
+    for (int news; app->panel.kind && (news = app->panel.kind->attend(app)) >= 0;)
+        child_readable(news, SECOND);
+    if (app->panel.job)
+        ((struct proof *)job_proof(app->panel.job))->states = STAND_IN_STATES;
+}
+
+static bool take(const char **keys, const char *name)
+{
+    const bool found = strncmp(*keys, name, strlen(name)) == 0;
+    if (found)
+        *keys += strlen(name);
+    return found;
+}
+
+static int take_key(const char **keys)
+{
+    static const struct {
+        const char *name;
+        int key;
+    } named[] = {
+        { "<Enter>", '\n' },
+        { "<Esc>", KEY_ESCAPE },
+        { "<Tab>", '\t' },
+        { "<Up>", SPECIAL(KEY_UP) },
+        { "<Down>", SPECIAL(KEY_DOWN) },
+        { "<Left>", SPECIAL(KEY_LEFT) },
+        { "<Right>", SPECIAL(KEY_RIGHT) },
+        { "<Home>", SPECIAL(KEY_HOME) },
+        { "<End>", SPECIAL(KEY_END) },
+    };
+    for (size_t i = 0; i < ARRAY_LEN(named); i++)
+        if (take(keys, named[i].name))
+            return named[i].key;
+    if (**keys == '<')
+        test_fail("no such key: %s", *keys);
+    return (unsigned char)*(*keys)++;
+}
+
+static void press(struct display *display, const char *keys)
+{
+    struct app *app = &display->app;
+    while (keys && *keys) {
+        if (take(&keys, "<Wait>"))
+            finish_search(app);
+        else
+            app_key(app, take_key(&keys));
+        struct error error;
+        if (!player_advance(&app->player, &error) || !player_finish(&app->player, &error))
+            test_fail("%s", error.text);
+        draw(display);
+    }
+}
+
+bool display_show(struct session *session, const void *how, struct error *error)
+{
+    const struct display_request *request = how;
+    const struct frame_case *wanted = request->wanted;
+    const char *terminal = wanted->terminal ? wanted->terminal : "screen-256color";
+    FILE *nowhere = fopen("/dev/null", "r+");
+    REQUIRE(nowhere);
+    use_env(false);
+    SCREEN *screen = newterm(terminal, nowhere, nowhere);
+    if (!screen) {
+        fclose(nowhere);
+        return error_set(error, "terminfo has no entry %s", terminal);
+    }
+    const struct theme theme = theme_start(request->ascii);
+    WINDOW *window = memory_checked(newpad(wanted->rows, wanted->columns));
+    struct display display = {
+        .app = { .session = session,
+                 .player = { .session = session, .clock = stopped_clock, .speed = request->speed },
+                 .start_paused = true },
+        .canvas = canvas_of(window, &theme),
+    };
+    app_begin_run(&display.app, false);
+    go_to(&display, wanted->moment);
+    press(&display, wanted->keys);
+    draw(&display);
+
+    fprintf(request->out, "h2oviz %s\n%dx%d on %s; keys: %s\n\n", wanted->arguments,
+            wanted->columns, wanted->rows, terminal, wanted->keys ? wanted->keys : "none");
+    cells_describe(request->out, window, &theme);
+
+    panel_close(&display.app.panel);
+    delwin(window);
+    endwin();
+    delscreen(screen);
+    fclose(nowhere);
+    return true;
+}

@@ -1,0 +1,20 @@
+/* The screen's main loop with a stopped clock, scripted keys and no terminal. */
+#ifndef SUPPORT_DISPLAY_H
+#define SUPPORT_DISPLAY_H
+
+#include <stdio.h>
+
+#include "session/session.h"
+#include "support/frame.h"
+
+struct display_request {
+    const struct frame_case *wanted;
+    bool ascii;
+    double speed;
+    FILE *out;
+};
+
+/* For viewing_run(), in tui_run()'s place. `how` is a display_request. */
+bool display_show(struct session *session, const void *how, struct error *error);
+
+#endif
