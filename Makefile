@@ -186,6 +186,10 @@ $(filter-out $(BUILD)/tests/unit/%,$(ALL_TESTS)): | $(BUILD)/h2oviz
 $(ALL_TESTS): %: %.o $(BUILD)/support.a $(BUILD)/core.a
 	$(Q)$(LINK) -o $@ $^ $(LIBS) $(TEST_LIBS)
 
+$(BUILD)/tests/cli/test_release: | $(BUILD)/release-client
+$(BUILD)/release-client: $(BUILD)/tests/release/library/client.o $(BUILD)/libh2osync.a
+	$(Q)$(LINK) -o $@ $^
+
 $(BUILD)/lint/%.ok: % $(filter %.h,$(C_FILES)) $(shell find .clang-tidy src tests assets -name .clang-tidy) \
 		| needs-build needs-test needs-lint
 	$(call say,TIDY,$<)

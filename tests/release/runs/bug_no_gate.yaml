@@ -1,0 +1,12 @@
+version: 1
+name: "Breaking composition"
+description: "Molecule 1 is malformed: it has two O (O1, O2), and H2O takes one"
+molecule: H2O
+strategy: external
+seed: 1
+wakeup: random
+delays: {arrival: 600ms, step: 150ms, bond: 800ms, jitter: 0ms}
+arrivals:
+- HHHHOO
+schedule: [H1, H1, H2, H2, H3, H3, H4, H4, O1, O1, O1, O1, O1, O1, O1, O1, O2, O2,
+  O2, O2, O2, O2, O2, O2]

@@ -1,0 +1,3 @@
+molecule: Ca(OH)2
+arrivals: Ca OH OH HH
+expect: {leftover: [H, H]}

@@ -1,0 +1,2 @@
+arrivals: HHO
+expect: {molecules: 2}
