@@ -58,17 +58,20 @@ LIBRARY_FLAGS := $(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE,\
 LIBS := $(call pkg,--libs $(LIBRARIES)) -lm $(LDLIBS)
 TEST_LIBS := $(call pkg,--libs cmocka) -lutil
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-LANGUAGE := -std=c11 -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" -pthread -Isrc -Itests $(LIBRARY_FLAGS) $(CPPFLAGS)
+# The built-in strategies are shown on screen, so they include their header by a short path.
+INCLUDE_PATH := -Isrc -Itests -iquote src/strategies
+LANGUAGE := -std=c11 -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" -pthread $(INCLUDE_PATH) $(LIBRARY_FLAGS) $(CPPFLAGS)
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(FLAGS_$(VARIANT))
 LINK := $(CC) -pthread $(CFLAGS) $(FLAGS_$(VARIANT)) $(LDFLAGS)
 
-CORE_SOURCES := $(filter-out src/cli/main.c,$(wildcard src/*/*.c))
+CORE_SOURCES := $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c')))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 SCENARIOS := $(sort $(wildcard scenarios/*.yaml))
-STRATEGIES := $(sort $(wildcard src/strategies/*.c) src/h2osync/h2osync.c)
+STRATEGIES := $(sort $(wildcard src/strategies/builtin/*.c) src/h2osync/h2osync.c)
 TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
+C_SOURCES := $(filter %.c,$(C_FILES))
 
 .PHONY: install install-library uninstall dist picture
 .PHONY: all run test frames bench benchmarks lint lint-format lint-includes format FORCE
@@ -90,14 +93,16 @@ bench: $(BENCH_PROGRAMS) | needs-bench
 	$(if $^,,$(error there is no tests/bench/bench_$(BENCH).c))
 	$(Q)status=0; for program in $^; do $$program || status=1; done; exit $$status
 
-lint: lint-format lint-includes $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+lint: lint-format lint-includes $(C_SOURCES:%=$(BUILD)/lint/%.ok)
 
 lint-format: | needs-format
 	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
 
-# tsort fails if the folders' includes make a cycle.
+# tsort fails if includes make a cycle: first among the groups, then among the modules within them.
+INCLUDES = grep -rE '^\#include "\w+/' src | grep -v '"sync/'
 lint-includes:
-	$(Q)grep -ro '^#include "[a-z0-9]*/' src | sed -E 's|^src/([^/]*)/.*"(.*)/|\1 \2|' | tsort >/dev/null
+	$(Q)$(INCLUDES) | sed -E 's|^src/(\w+)/[^"]*"(\w+)/.*|\1 \2|' | tsort >/dev/null
+	$(Q)$(INCLUDES) | sed -E 's|^src/(\w+(/\w+)?)/[^"]*"(\w+(/\w+)?)/.*|\1 \3|' | tsort >/dev/null
 
 format: | needs-format
 	$(Q)$(CLANG_FORMAT) -i $(C_FILES)
@@ -149,8 +154,8 @@ $(BUILD)/h2oviz: $(BUILD)/src/cli/main.o $(BUILD)/core.a
 	$(Q)$(LINK) -o $@ $^ $(LIBS)
 
 # One position-independent object, in which only the header's functions keep their names.
-LIBRARY_SOURCES := $(wildcard src/h2osync/*.c) $(addprefix src/,chem/molecule.c chem/formula.c \
-	chem/element.c base/error.c)
+LIBRARY_SOURCES := $(wildcard src/h2osync/*.c) src/base/error.c \
+	$(addprefix src/model/chem/,molecule.c formula.c element.c)
 $(BUILD)/libh2osync.a: $(LIBRARY_SOURCES) $(wildcard $(LIBRARY_SOURCES:.c=.h)) Makefile
 	$(call say,LINK,$@)
 	@mkdir -p $(@D)
@@ -190,16 +195,17 @@ $(BUILD)/tests/cli/test_release: | $(BUILD)/release-client
 $(BUILD)/release-client: $(BUILD)/tests/release/library/client.o $(BUILD)/libh2osync.a
 	$(Q)$(LINK) -o $@ $^
 
-$(BUILD)/lint/%.ok: % $(filter %.h,$(C_FILES)) $(shell find .clang-tidy src tests assets -name .clang-tidy) \
+$(BUILD)/lint/%.ok: % $(shell find .clang-tidy src tests assets -name .clang-tidy) \
 		| needs-build needs-test needs-lint
 	$(call say,TIDY,$<)
 	@mkdir -p $(@D)
+	$(Q)$(CC) $(LANGUAGE) -Isrc/h2osync -w -MM -MP -MT $@ -MF $(@:.ok=.d) $<
 	$(Q)$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) -Isrc/h2osync $(WARNINGS) >$@.log 2>&1 || { cat $@.log; false; }
 	@mv $@.log $@
 
 -include $(wildcard tests/*/*.mk)
 
 .DELETE_ON_ERROR:
--include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(C_SOURCES:%.c=$(BUILD)/%.d) $(C_SOURCES:%=$(BUILD)/lint/%.d))
 
 endif

@@ -31,7 +31,7 @@ bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, size
     return true;
 }
 
-void spawn_expect_crowd(void)
+void spawn_expect_many(void)
 {
     /* Since Linux 6.17 a process's futex table is sized by its cores, so that with thousands
      * asleep each wake-up walks a long chain. Older kernels refuse this, and do not need it. */

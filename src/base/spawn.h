@@ -11,6 +11,6 @@ bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, size
                   struct error *error);
 
 /* Call once, before putting thousands of threads to sleep. */
-void spawn_expect_crowd(void);
+void spawn_expect_many(void);
 
 #endif

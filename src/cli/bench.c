@@ -8,15 +8,15 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/number.h"
-#include "catalog/catalog.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
-#include "report/bench.h"
+#include "cli/report/bench.h"
+#include "strategies/catalog.h"
 
 enum { MAX_SIZES = 32, USUAL_TIME = 600 * MILLISECOND };
 
 struct series {
-    struct cell common;
+    struct trial common;
     int sizes[MAX_SIZES], size_count;
     struct bench_row *rows; /* one for each strategy */
     int row_count;
@@ -30,7 +30,7 @@ static bool add_size(struct series *series, const char *word, struct error *erro
     uint64_t asked;
     if (!number_parse(word, 1, MAX_THREADS, &asked, error))
         return false;
-    const int group = series->common.recipe.molecule.size;
+    const int group = series->common.problem.molecule.size;
     const int threads = (int)asked < group ? group : (int)asked / group * group;
     for (int i = 0; i < series->size_count; i++)
         if (series->sizes[i] == threads)
@@ -56,7 +56,7 @@ static bool parse_sizes(struct series *series, const char *list, struct error *e
 static bool parse_settings(struct series *series, const char *const *options, struct error *error)
 {
     const char *formula = options[OPTION_MOLECULE], *sizes = options[OPTION_THREADS];
-    if (!molecule_parse(&series->common.recipe.molecule, formula ? formula : "H2O", error))
+    if (!molecule_parse(&series->common.problem.molecule, formula ? formula : "H2O", error))
         return error_prefix(error, "--molecule: ");
     if (!parse_sizes(series, sizes ? sizes : "3,30,300,3000", error))
         return error_prefix(error, "--threads: ");
@@ -68,23 +68,23 @@ static bool parse_settings(struct series *series, const char *const *options, st
 
 static void add_row(struct series *series, const char *name, const struct program *program)
 {
-    struct cell *cell = &series->rows[series->row_count++].cell;
-    *cell = series->common;
-    cell->name = name;
-    cell->solution = series->solution;
+    struct trial *trial = &series->rows[series->row_count++].trial;
+    *trial = series->common;
+    trial->name = name;
+    trial->solution = series->solution;
     /* The catalog's h2osync sleeps on semaphores, to be watched. People link the futex one. */
-    cell->program = strcmp(name, "h2osync") == 0 ? NULL : program;
+    trial->program = strcmp(name, "h2osync") == 0 ? NULL : program;
 }
 
 static bool choose_rows(struct series *series, const struct arguments *arguments,
                         struct error *error)
 {
-    const struct recipe *recipe = &series->common.recipe;
+    const struct problem *problem = &series->common.problem;
     const struct strategy_names known = catalog_names();
     const char *name = arguments->options[OPTION_STRATEGY];
     series->rows = memory_new(ARRAY_LEN(known.names), sizeof *series->rows);
     if (command_solution_path(arguments)) {
-        if (solution_accepts(recipe, error))
+        if (solution_accepts(problem, error))
             series->solution = command_compile(name, SOLUTION_PLAIN, error);
         add_row(series, name, NULL);
         return series->solution != NULL;
@@ -95,7 +95,7 @@ static bool choose_rows(struct series *series, const struct arguments *arguments
     for (int i = 0; known.names[i]; i++) {
         const struct strategy *strategy = catalog_at((size_t)i);
         if ((name ? i == chosen : strategy->correct) &&
-            catalog_check(strategy->name, strategy->abilities, recipe, error))
+            catalog_check(strategy->name, strategy->abilities, problem, error))
             add_row(series, strategy->name, strategy->program);
     }
     return series->row_count > 0;
@@ -108,9 +108,9 @@ static void measure(const struct series *series, struct bench_row *row, int numb
     if (!series->quiet)
         fprintf(stderr, "measuring %d of %d: %s on %d threads%s", number,
                 series->size_count * series->row_count,
-                series->solution ? "your file" : row->cell.name, row->cell.threads,
+                series->solution ? "your file" : row->trial.name, row->trial.threads,
                 terminal ? " (Ctrl-C stops)" : "\n");
-    cell_measure(&row->cell, interrupted, &row->measurement);
+    trial_measure(&row->trial, interrupted, &row->measurement);
     if (!series->quiet && terminal)
         fputs("\r\033[K", stderr);
 }
@@ -120,14 +120,14 @@ static enum status run_series(const struct series *series)
     const volatile sig_atomic_t *interrupted = interrupt_watch();
     unsigned ends = 0;
     int number = 0;
-    for (int size = 0; size < series->size_count && !(ends & 1U << CELL_UNFINISHED); size++) {
+    for (int size = 0; size < series->size_count && !(ends & 1U << TRIAL_UNFINISHED); size++) {
         int done = 0;
         for (; done < series->row_count; done++) {
             struct bench_row *row = &series->rows[done];
-            row->cell.threads = series->sizes[size];
+            row->trial.threads = series->sizes[size];
             measure(series, row, ++number, interrupted);
             ends |= 1U << row->measurement.end;
-            if (row->measurement.end == CELL_UNFINISHED)
+            if (row->measurement.end == TRIAL_UNFINISHED)
                 break;
             if (series->json)
                 report_bench_json(row);
@@ -137,19 +137,19 @@ static enum status run_series(const struct series *series)
             report_bench_table(series->rows, done);
         fflush(stdout);
     }
-    if (!series->json && !series->quiet && ends & 1U << CELL_MEASURED)
+    if (!series->json && !series->quiet && ends & 1U << TRIAL_MEASURED)
         report_bench_legend();
-    if (ends & 1U << CELL_UNFINISHED)
+    if (ends & 1U << TRIAL_UNFINISHED)
         fputs("Interrupted: the rest was not measured.\n", stderr);
-    if (ends & 1U << CELL_BROKEN)
+    if (ends & 1U << TRIAL_BROKEN)
         return STATUS_BROKEN;
-    return ends == 1U << CELL_MEASURED ? STATUS_PASS : STATUS_INCONCLUSIVE;
+    return ends == 1U << TRIAL_MEASURED ? STATUS_PASS : STATUS_INCONCLUSIVE;
 }
 
 enum status command_bench(const struct arguments *arguments)
 {
     struct series series = {
-        .common = { .recipe.leader_element = NO_ELEMENT, .micros = USUAL_TIME },
+        .common = { .problem.leader_element = NO_ELEMENT, .micros = USUAL_TIME },
         .json = arguments->options[OPTION_JSON] != NULL,
         .quiet = arguments->options[OPTION_QUIET] != NULL,
     };

@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "check/check.h"
+#include "cli/check/check.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
-#include "report/json.h"
-#include "report/plain.h"
+#include "cli/report/json.h"
+#include "cli/report/plain.h"
 
 static const char *fault_name(const struct bad_group *bad)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "catalog/catalog.h"
+#include "strategies/catalog.h"
 
 const struct command commands[COMMAND_COUNT] = {
     [COMMAND_SCREEN] = { "", "[SCENARIO]", 1, "Watch the threads; with no scenario, pick a lesson",

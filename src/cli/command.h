@@ -2,9 +2,9 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "rules/validator.h"
-#include "scenario/scenario.h"
-#include "solution/solution.h"
+#include "model/rules/validator.h"
+#include "model/scenario/scenario.h"
+#include "program/loader/solution.h"
 
 enum status { STATUS_PASS, STATUS_BROKEN, STATUS_USAGE, STATUS_INCONCLUSIVE };
 

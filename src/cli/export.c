@@ -1,5 +1,5 @@
 /* h2oviz export [SCENARIO] -o FILE */
-#include "export/export.h"
+#include "ui/export/export.h"
 #include "cli/viewing.h"
 
 static bool read_options(const struct arguments *arguments, struct export_options *options,

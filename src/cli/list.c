@@ -1,9 +1,9 @@
 /* h2oviz list */
 #include <stdio.h>
 
-#include "catalog/catalog.h"
 #include "cli/command.h"
-#include "session/session.h"
+#include "strategies/catalog.h"
+#include "ui/session/session.h"
 
 enum status command_list(const struct arguments *arguments)
 {

@@ -7,7 +7,7 @@
 
 #include "base/names.h"
 #include "cli/options.h"
-#include "scenario/lessons.h"
+#include "model/scenario/lessons.h"
 
 static enum command_id find_command(const char *word)
 {

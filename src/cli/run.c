@@ -5,9 +5,10 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
-#include "report/json.h"
-#include "report/plain.h"
-#include "session/stage.h"
+#include "cli/report/json.h"
+#include "cli/report/plain.h"
+#include "engine/open.h"
+#include "ui/session/scene_setup.h"
 
 struct teller {
     struct scene *scene;
@@ -105,7 +106,7 @@ static enum status play(const struct arguments *arguments, const struct scenario
         .sink = { tell, &teller },
         .free = arguments->options[OPTION_FREE] != NULL,
     };
-    teller.scene = stage_scene(&setup);
+    teller.scene = scene_for_run(&setup);
     scene_mute(teller.scene, teller.json || teller.quiet);
 
     struct error error;

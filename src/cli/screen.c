@@ -1,6 +1,6 @@
 /* h2oviz [SCENARIO] */
 #include "cli/viewing.h"
-#include "tui/tui.h"
+#include "ui/tui/tui.h"
 
 static bool show(struct session *session, const void *view, struct error *error)
 {

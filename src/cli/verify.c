@@ -12,16 +12,17 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
-#include "report/plain.h"
-#include "report/proof.h"
-#include "session/stage.h"
-#include "verify/job.h"
+#include "cli/report/plain.h"
+#include "cli/report/proof.h"
+#include "engine/open.h"
+#include "engine/verify/job.h"
+#include "ui/session/scene_setup.h"
 
 enum { PROGRESS_AFTER = 500 * MILLISECOND, LOGGED_PROGRESS_EVERY = 5 * SECOND };
 
 struct subject {
     const char *name;
-    struct question question;
+    struct verify_request question;
     struct solution *solution;
     struct job *job;
     struct proof refusal; /* stands in for the job's proof if there is no job */
@@ -38,7 +39,7 @@ struct grading {
     enum status status;
 };
 
-static bool parse_question(const struct arguments *arguments, struct question *question,
+static bool parse_question(const struct arguments *arguments, struct verify_request *question,
                            struct error *error)
 {
     const char *const *options = arguments->options;
@@ -46,7 +47,7 @@ static bool parse_question(const struct arguments *arguments, struct question *q
     if (options[OPTION_MOLECULES] &&
         !number_parse(options[OPTION_MOLECULES], 1, INT32_MAX, &molecules, error))
         return error_prefix(error, "--molecules: ");
-    *question = (struct question){
+    *question = (struct verify_request){
         .molecules = (int)molecules,
         .own_arrivals = options[OPTION_ARRIVALS] != NULL,
         .closing = options[OPTION_CLOSE] != NULL,
@@ -96,7 +97,7 @@ static void start(struct grading *grading, struct subject *subject)
         return;
     }
     if (grading->files) {
-        subject->solution = command_compile(subject->name, SOLUTION_WATCHED, error);
+        subject->solution = command_compile(subject->name, SOLUTION_INSTRUMENTED, error);
         subject->question.solution = subject->solution;
     }
     if (subject->solution || !grading->files)
@@ -118,7 +119,7 @@ static void tell_failure(const struct subject *subject, const struct scenario *f
     printf("%s schedule that breaks %s:\n", proof->shortest ? "A shortest" : "A",
            rule_names[proof->told]);
     struct run_setup setup = { .scenario = failure, .solution = subject->solution };
-    struct scene *scene = stage_scene(&setup);
+    struct scene *scene = scene_for_run(&setup);
     setup.sink = (struct sink){ narrate, scene };
     struct error error;
     struct run *run = run_open(&setup, &error);
@@ -242,7 +243,7 @@ static void grade(struct grading *grading)
 enum status command_verify(const struct arguments *arguments)
 {
     struct error error;
-    struct question question;
+    struct verify_request question;
     if (!parse_question(arguments, &question, &error))
         return command_fail(&error);
     struct arguments setting = *arguments;

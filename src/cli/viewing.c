@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "run/run.h"
+#include "engine/run/run.h"
 
 bool viewing_speed(const struct arguments *arguments, double *speed, struct error *error)
 {

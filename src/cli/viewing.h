@@ -3,7 +3,7 @@
 #define CLI_VIEWING_H
 
 #include "cli/command.h"
-#include "session/session.h"
+#include "ui/session/session.h"
 
 /* --speed, or 1. */
 bool viewing_speed(const struct arguments *arguments, double *speed, struct error *error);

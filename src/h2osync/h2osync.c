@@ -9,8 +9,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "chem/molecule.h"
 #include "h2osync/park.h"
+#include "model/chem/molecule.h"
 
 /* Waiters this many molecules from the front yield before they
  * sleep. Further back, the wait is too long to be worth it. */

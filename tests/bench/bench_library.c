@@ -79,7 +79,7 @@ static double count_molecules(enum design design, int threads)
     sem_init(&arena.gate[1], 0, 1);
     pthread_barrier_init(&arena.gathered, NULL, 3);
     pthread_barrier_init(&arena.start, NULL, (unsigned)threads + 1);
-    spawn_expect_crowd();
+    spawn_expect_many();
     static struct runner runners[2];
     for (int i = 0; i < threads; i++) {
         pthread_t thread;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "catalog/catalog.h"
+#include "strategies/catalog.h"
 #include "support/figure.h"
 #include "support/process.h"
 #include "support/scratch.h"

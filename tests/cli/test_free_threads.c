@@ -1,7 +1,7 @@
 /* Free-running threads. The kernel picks the schedule, so these assert what holds for all. */
 #include <stdlib.h>
 
-#include "catalog/catalog.h"
+#include "strategies/catalog.h"
 #include "support/command.h"
 #include "support/lines.h"
 

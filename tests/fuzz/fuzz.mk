@@ -6,7 +6,7 @@ FUZZ_CC ?= clang
 FUZZ_BUILD := build/fuzz
 FUZZ_NAMES := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_$(FUZZ).c))
 FUZZ_PROGRAMS := $(FUZZ_NAMES:%=$(FUZZ_BUILD)/tests/fuzz/fuzz_%)
-FUZZ_SOURCES := $(wildcard $(patsubst %,src/%/*.c,base chem trace rules scenario check)) \
+FUZZ_SOURCES := $(filter src/base/% src/model/% src/cli/check/%,$(CORE_SOURCES)) \
 	tests/fuzz/input.c $(patsubst %,tests/support/%.c,loading reading test)
 FUZZ_COMPILE := $(FUZZ_CC) $(LANGUAGE) $(WARNINGS) $(FLAGS_asan) -fsanitize=fuzzer
 FUZZ_SEEDS_scenario := scenarios
@@ -30,4 +30,4 @@ $(FUZZ_BUILD)/%.o: %.c | needs-build needs-test
 	@mkdir -p $(@D)
 	$(Q)$(FUZZ_COMPILE) -MMD -MP -c -o $@ $<
 
--include $(wildcard $(FUZZ_BUILD)/*/*/*.d)
+-include $(wildcard $(C_SOURCES:%.c=$(FUZZ_BUILD)/%.d))

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "chem/atoms.h"
 #include "fuzz/input.h"
+#include "model/chem/atoms.h"
 
 static void assert_same_letters(const char *text, const char *spelling)
 {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "fuzz/input.h"
-#include "trace/move.h"
+#include "model/events/move.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

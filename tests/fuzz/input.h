@@ -2,7 +2,7 @@
 #ifndef FUZZ_INPUT_H
 #define FUZZ_INPUT_H
 
-#include "chem/molecule.h"
+#include "model/chem/molecule.h"
 #include "support/test.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

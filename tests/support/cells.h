@@ -2,7 +2,7 @@
 #ifndef SUPPORT_CELLS_H
 #define SUPPORT_CELLS_H
 
-#include "tui/theme.h"
+#include "ui/tui/draw/theme.h"
 
 /* Three blocks: the characters, a grid with a letter for each cell's style, and the letters'
  * legend. The first two number their rows. */

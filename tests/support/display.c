@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/child.h"
+#include "engine/verify/job.h"
 #include "support/cells.h"
 #include "support/test.h"
-#include "tui/app.h"
-#include "tui/keys.h"
-#include "verify/job.h"
+#include "ui/tui/app.h"
+#include "ui/tui/keys.h"
 
 enum { MOST_STEPS = 5000, LONGER_THAN_ANY_ANIMATION = 10 * SECOND };
 
@@ -38,7 +38,7 @@ static void draw(struct display *display)
 static bool step(struct session *session)
 {
     struct error error;
-    const enum stepped stepped = session_step(session, PACE_CLOCK, &error);
+    const enum step_result stepped = session_step(session, PACE_CLOCK, &error);
     if (stepped == STEPPED_FAILED)
         test_fail("%s", error.text);
     return stepped == STEPPED;

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "session/session.h"
 #include "support/frame.h"
+#include "ui/session/session.h"
 
 struct display_request {
     const struct frame_case *wanted;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "scenario/feed.h"
+#include "model/scenario/feed.h"
 
 const char *const loading_strategies[] = { "barrier", "no-gates", NULL };
 

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_LOADING_H
 #define SUPPORT_LOADING_H
 
-#include "scenario/scenario.h"
+#include "model/scenario/scenario.h"
 #include "support/test.h"
 
 /* barrier and no-gates. */

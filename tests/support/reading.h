@@ -2,7 +2,7 @@
 #ifndef SUPPORT_READING_H
 #define SUPPORT_READING_H
 
-#include "check/check.h"
+#include "cli/check/check.h"
 
 enum lines { STRICT, SKIPPING };
 

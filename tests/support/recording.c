@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "catalog/catalog.h"
-#include "run/stepper.h"
+#include "engine/open.h"
+#include "engine/stepped/stepper.h"
+#include "strategies/catalog.h"
 #include "support/test.h"
 
 struct scenario *recording_scenario(const char *yaml)

@@ -2,8 +2,8 @@
 #ifndef SUPPORT_RECORDING_H
 #define SUPPORT_RECORDING_H
 
-#include "rules/validator.h"
-#include "run/run.h"
+#include "engine/run/run.h"
+#include "model/rules/validator.h"
 
 struct recording {
     struct scenario *scenario;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "catalog/catalog.h"
-#include "explore/search.h"
+#include "engine/checker/search.h"
+#include "strategies/catalog.h"
 
 #define ORDER RULE_BIT(RULE_ORDER)
 
@@ -62,10 +62,10 @@ static void mutated_join(struct water *water, struct atom *me)
 
 static struct findings search(const struct program *program, struct search request)
 {
-    struct recipe recipe = { .leader_element = NO_ELEMENT };
+    struct problem problem = { .leader_element = NO_ELEMENT };
     struct error error;
-    assert_true(molecule_parse(&recipe.molecule, "H2O", &error));
-    struct explorer *explorer = explorer_new(program, &recipe);
+    assert_true(molecule_parse(&problem.molecule, "H2O", &error));
+    struct explorer *explorer = explorer_new(program, &problem);
     if (!request.memory_limit)
         request.memory_limit = (size_t)1 << 30;
     const struct findings findings = explorer_search(explorer, &request);

@@ -6,8 +6,8 @@
 
 #include "base/child.h"
 #include "base/memory.h"
-#include "explore/search.h"
-#include "solution/solution.h"
+#include "engine/checker/search.h"
+#include "program/loader/solution.h"
 
 struct comparison {
     const struct solution *solution;
@@ -15,7 +15,7 @@ struct comparison {
     bool complete;
 };
 
-static rule_set broken(const struct program *program, const struct recipe *recipe,
+static rule_set broken(const struct program *program, const struct problem *problem,
                        enum search_mode mode, bool *complete)
 {
     const struct search search = { .mode = mode,
@@ -23,7 +23,7 @@ static rule_set broken(const struct program *program, const struct recipe *recip
                                    .atoms = { 2, 1 },
                                    .wanted = RULES_ALL & ~RULE_BIT(RULE_ORDER),
                                    .memory_limit = (size_t)1 << 30 };
-    struct explorer *explorer = explorer_new(program, recipe);
+    struct explorer *explorer = explorer_new(program, problem);
     struct findings findings = explorer_search(explorer, &search);
     *complete &= findings.coverage <= COVERAGE_DEAD_ENDS;
     findings_free(&findings);
@@ -34,19 +34,19 @@ static rule_set broken(const struct program *program, const struct recipe *recip
 static void compare(int socket, void *context)
 {
     struct comparison *comparison = context;
-    struct recipe recipe = { .leader_element = NO_ELEMENT };
+    struct problem problem = { .leader_element = NO_ELEMENT };
     struct error error;
-    const struct program *program = molecule_parse(&recipe.molecule, "H2O", &error)
-                                        ? solution_load(comparison->solution, &recipe, &error)
+    const struct program *program = molecule_parse(&problem.molecule, "H2O", &error)
+                                        ? solution_load(comparison->solution, &problem, &error)
                                         : NULL;
     if (!program)
         return;
     /* A search leaves the globals as its last state had them. */
     void *globals = memory_copy(program->globals, program->globals_size);
     comparison->complete = true;
-    comparison->reduced = broken(program, &recipe, SEARCH_REDUCED, &comparison->complete);
+    comparison->reduced = broken(program, &problem, SEARCH_REDUCED, &comparison->complete);
     memcpy(program->globals, globals, program->globals_size);
-    comparison->plain = broken(program, &recipe, SEARCH_PLAIN, &comparison->complete);
+    comparison->plain = broken(program, &problem, SEARCH_PLAIN, &comparison->complete);
     free(globals);
     child_send(socket, comparison, sizeof *comparison);
 }
@@ -62,7 +62,8 @@ static void reductions_change_no_verdict_of_a_file(void **state)
     for (size_t i = 0; i < ARRAY_LEN(names); i++) {
         char *path = test_format("tests/solutions/%s.c", names[i]), *diagnostics = NULL;
         struct error error;
-        struct solution *solution = solution_compile(path, SOLUTION_WATCHED, &diagnostics, &error);
+        struct solution *solution =
+            solution_compile(path, SOLUTION_INSTRUMENTED, &diagnostics, &error);
         assert_non_null(solution);
         struct comparison comparison = { .solution = solution };
         struct child child;

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "scenario/feed.h"
+#include "model/scenario/feed.h"
 #include "support/loading.h"
 
 static size_t oxygens(const char *text, size_t length)

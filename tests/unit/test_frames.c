@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "scenario/lessons.h"
+#include "model/scenario/lessons.h"
 #include "support/frame.h"
 #include "support/scratch.h"
 

@@ -1,11 +1,11 @@
 /* Every interleaving of the library's own source: plain, with a close, and with deadlines. */
 #include "support/test.h"
 
-#include "catalog/catalog.h"
-#include "explore/search.h"
+#include "engine/checker/search.h"
+#include "strategies/catalog.h"
 
 #define LIBRARY_COPY timed
-#include "sync/library.h"
+#include "strategies/sync/library.h"
 
 static void join_with_deadline(struct water *water, struct atom *me)
 {
@@ -15,10 +15,10 @@ static void join_with_deadline(struct water *water, struct atom *me)
 
 static void prove(const struct program *program, int molecules, bool closing)
 {
-    struct recipe recipe = { .leader_element = NO_ELEMENT };
+    struct problem problem = { .leader_element = NO_ELEMENT };
     struct error error;
-    assert_true(molecule_parse(&recipe.molecule, "H2O", &error));
-    struct explorer *explorer = explorer_new(program, &recipe);
+    assert_true(molecule_parse(&problem.molecule, "H2O", &error));
+    struct explorer *explorer = explorer_new(program, &problem);
     for (int size = 1; size <= molecules; size++)
         for (int order = 0; order < 2; order++) {
             struct findings findings = explorer_search(

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "strategies/sync/strategy.h"
 #include "support/recording.h"
 #include "support/threads.h"
-#include "sync/strategy.h"
 
 struct water {
     mutex_t lock;

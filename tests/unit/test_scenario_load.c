@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "scenario/lessons.h"
+#include "model/scenario/lessons.h"
 #include "support/loading.h"
 
 static void every_key_is_read(void **state)

@@ -10,7 +10,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "scene/scene.h"
+#include "ui/scene/scene.h"
 
 enum { H, O };
 enum { H_GATE, O_GATE, BARRIER, LOCK, CHANGED, TICKETS };
@@ -22,7 +22,7 @@ static const char *const part_names[] = { "gate[H]", "gate[O]", "gathered",
 struct play {
     struct scene *scene;
     uint64_t step;
-    uint16_t seats;
+    uint16_t slots;
     uint32_t arrived[MAX_ELEMENTS];
 };
 
@@ -100,7 +100,7 @@ static struct play open_water(void)
 
 static struct actor arrive(struct play *play, int element)
 {
-    struct actor atom = { ++play->arrived[element], play->seats++, (int8_t)element };
+    struct actor atom = { ++play->arrived[element], play->slots++, (int8_t)element };
     step(play, EVENT_ARRIVE, atom, OP_NONE, NO_PART);
     return atom;
 }
@@ -257,7 +257,7 @@ static void an_atom_outlives_its_thread_until_a_worker_bonds_it(void **state)
 {
     (void)state;
     struct play play = open_water();
-    struct actor worker = { 1, play.seats++, NO_ELEMENT };
+    struct actor worker = { 1, play.slots++, NO_ELEMENT };
     other(&play, EVENT_START, nobody, worker);
     struct actor atom = arrive(&play, H);
     own(&play, EVENT_LEAVE, atom, OP_NONE, NO_PART);
@@ -301,7 +301,7 @@ static void leftovers_are_not_a_hang(void **state)
 
     step(&play, EVENT_CANCEL, first, OP_NONE, NO_PART);
     assert_string_equal(said(&play, 0), "H1 is cancelled without bonding.");
-    assert_int_equal(scene_service(play.scene, first).waited, (play.step - 1) * 1000);
+    assert_int_equal(scene_fairness(play.scene, first).waited, (play.step - 1) * 1000);
     assert_int_equal(scene_sleepers(play.scene, BARRIER, NULL, 0), 1);
     scene_free(play.scene);
 }
@@ -448,7 +448,7 @@ static void overtakes_match_a_direct_count(void **state)
             pair[i] = waiting[chosen];
             waiting[chosen] = waiting[--count];
             bond_and_leave(&play, pair[i]);
-            assert_int_equal(scene_service(play.scene, pair[i]).overtaken,
+            assert_int_equal(scene_fairness(play.scene, pair[i]).overtaken,
                              overtaken[pair[i].number]);
         }
         for (size_t i = 0; i < count; i++) {
@@ -456,7 +456,7 @@ static void overtakes_match_a_direct_count(void **state)
             for (size_t j = 0; j < 2; j++)
                 *passed += pair[j].number > waiting[i].number;
             most = *passed > most ? *passed : most;
-            assert_int_equal(scene_service(play.scene, waiting[i]).overtaken, *passed);
+            assert_int_equal(scene_fairness(play.scene, waiting[i]).overtaken, *passed);
         }
         assert_int_equal(scene_most_overtaken(play.scene).amount, most);
         assert_int_equal(scene_atoms(play.scene, H, PLACE_WAITING, NULL, 0), count);

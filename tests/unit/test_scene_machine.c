@@ -10,10 +10,10 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "catalog/catalog.h"
-#include "machine/machine.h"
-#include "machine/pthreads.h"
-#include "scene/scene.h"
+#include "engine/machine/machine.h"
+#include "engine/machine/pthreads.h"
+#include "strategies/catalog.h"
+#include "ui/scene/scene.h"
 
 enum { ARRIVALS = 14, MOST_STEPS = 5000 };
 
@@ -51,9 +51,9 @@ static bool take_random_step(struct trial *trial)
     struct machine *machine = trial->machine;
     struct thread *ready[2 * ARRIVALS];
     size_t count = 0;
-    for (int seat = 0; seat < machine->seats_used; seat++)
-        if (machine->seats[seat] && machine->seats[seat]->state == THREAD_READY)
-            ready[count++] = machine->seats[seat];
+    for (int slot = 0; slot < machine->slots_used; slot++)
+        if (machine->slots[slot] && machine->slots[slot]->state == THREAD_READY)
+            ready[count++] = machine->slots[slot];
 
     size_t choices = count + (trial->arrivals < ARRIVALS && !machine->setting_up);
     if (!choices)
@@ -82,8 +82,8 @@ static size_t atoms_on_scene(const struct scene *scene)
 static void check_threads(const struct trial *trial)
 {
     size_t atoms = 0;
-    for (int seat = 0; seat < trial->machine->seats_used; seat++) {
-        const struct thread *real = trial->machine->seats[seat];
+    for (int slot = 0; slot < trial->machine->slots_used; slot++) {
+        const struct thread *real = trial->machine->slots[slot];
         if (!real || real->duty != DUTY_ATOM)
             continue;
         atoms++;
@@ -140,21 +140,21 @@ static void check_lines(const struct trial *trial, uint64_t first)
 
 static void run_trial(const struct program *program, const char *formula, uint64_t seed)
 {
-    struct recipe recipe = { .leader_element = NO_ELEMENT };
+    struct problem problem = { .leader_element = NO_ELEMENT };
     struct error error;
-    assert_true(molecule_parse(&recipe.molecule, formula, &error));
-    const struct rules_config rules = { .molecule = recipe.molecule,
+    assert_true(molecule_parse(&problem.molecule, formula, &error));
+    const struct rules_config rules = { .molecule = problem.molecule,
                                         .leader_element = NO_ELEMENT,
                                         .checked = RULES_ALL,
                                         .required = RULES_ALWAYS_REQUIRED };
     struct scene_words words = { .group = "molecule" };
-    for (int element = 0; element < recipe.molecule.elements; element++)
-        words.element[element] = element_name(recipe.molecule.symbol[element]);
+    for (int element = 0; element < problem.molecule.elements; element++)
+        words.element[element] = element_name(problem.molecule.symbol[element]);
 
     struct trial trial = { .scene = scene_new(&rules, &words), .seed = seed };
     trial.twin = scene_copy(trial.scene);
     const struct machine_config config = { .program = program,
-                                           .recipe = &recipe,
+                                           .problem = &problem,
                                            .water = memory_new(1, program->size),
                                            .contexts = pthreads_new(true),
                                            .sink = { emit, &trial },

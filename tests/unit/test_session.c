@@ -8,13 +8,13 @@
 
 #include "base/duration.h"
 #include "base/random.h"
-#include "catalog/catalog.h"
-#include "scene/scene.h"
-#include "session/history.h"
-#include "session/session.h"
-#include "session/stage.h"
+#include "strategies/catalog.h"
 #include "support/recording.h"
 #include "support/scratch.h"
+#include "ui/scene/scene.h"
+#include "ui/session/history.h"
+#include "ui/session/scene_setup.h"
+#include "ui/session/session.h"
 
 static struct session *open_text(const char *yaml)
 {
@@ -29,7 +29,7 @@ static struct session *open_text(const char *yaml)
 static void advance(struct session *session, enum pace pace, uint64_t most)
 {
     struct error error;
-    for (enum stepped stepped = STEPPED; most-- && stepped == STEPPED;)
+    for (enum step_result stepped = STEPPED; most-- && stepped == STEPPED;)
         assert_int_not_equal(stepped = session_step(session, pace, &error), STEPPED_FAILED);
 }
 
@@ -88,7 +88,7 @@ static void history_keeps_the_stated_rewind_and_no_more(void **state)
 {
     (void)state;
     struct scenario *scenario = recording_scenario("arrivals: []");
-    struct scene *scene = stage_scene(&(struct run_setup){ .scenario = scenario });
+    struct scene *scene = scene_for_run(&(struct run_setup){ .scenario = scenario });
     scene_mute(scene, true);
     struct history *history = history_new(scene);
     history_seek(history, 0);

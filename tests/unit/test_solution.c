@@ -8,12 +8,12 @@
 #include <unistd.h>
 
 #include "base/child.h"
-#include "machine/primitives.h"
-#include "solution/solution.h"
+#include "engine/machine/primitives.h"
+#include "program/api/fault.h"
+#include "program/api/parts.h"
+#include "program/loader/solution.h"
 #include "support/scratch.h"
 #include "support/test.h"
-#include "sync/fault.h"
-#include "sync/parts.h"
 
 _Static_assert(offsetof(struct soft_mutex, type) == offsetof(pthread_mutex_t, __data.__kind),
                "a static initializer gives a mutex its type without any call");
@@ -23,7 +23,7 @@ enum { ARENA_SIZE = 4096 };
 
 /* Shared with the child. */
 struct record {
-    struct last_words words;
+    struct fault_report words;
     char text[8192]; /* "op name@line " for each call */
     char parts[1024];
 };
@@ -87,11 +87,11 @@ static void work(int socket, void *context)
     (void)socket;
     static const struct host_type type = { perform, prepare };
     struct recorder *recorder = context;
-    struct recipe recipe = { 0 };
+    struct problem problem = { 0 };
     struct error error;
     fault_listen(&recorder->record->words);
-    molecule_parse(&recipe.molecule, "OH2", &error);
-    const struct program *program = solution_load(recorder->solution, &recipe, &error);
+    molecule_parse(&problem.molecule, "OH2", &error);
+    const struct program *program = solution_load(recorder->solution, &problem, &error);
     if (!program)
         fault_limit(error.text);
     recorder->program = program;
@@ -105,7 +105,7 @@ static void work(int socket, void *context)
     program->init(recorder->water);
 
     struct parts parts = { 0 };
-    program->survey(recorder->water, &parts);
+    program->list_variables(recorder->water, &parts);
     for (int i = 0; i < parts.count; i++)
         APPEND(recorder->record->parts, "%s:%c ", parts.items[i].name,
                "-slcb---n"[parts.items[i].role]);
@@ -155,7 +155,7 @@ static struct record record_of(const char *folder, const char *source, enum solu
 
 static void assert_calls(const char *folder, const char *source, const char *calls)
 {
-    const struct record record = record_of(folder, source, SOLUTION_WATCHED);
+    const struct record record = record_of(folder, source, SOLUTION_INSTRUMENTED);
     assert_string_equal(record.words.text, "");
     assert_matches(record.text, calls);
 }
@@ -164,7 +164,7 @@ static void assert_path_refused(const char *path, const char *pattern)
 {
     char *diagnostics = NULL;
     struct error error;
-    if (solution_compile(path, SOLUTION_WATCHED, &diagnostics, &error))
+    if (solution_compile(path, SOLUTION_INSTRUMENTED, &diagnostics, &error))
         test_fail("accepted, instead of: %s", pattern);
     char *told = test_format("%s\n%s", error.text, diagnostics ? diagnostics : "");
     assert_matches(told, pattern);
@@ -199,7 +199,7 @@ static const char textbook[] =
 
 static void calls_and_accesses_have_names_and_lines(void **state)
 {
-    const struct record record = record_of(*state, textbook, SOLUTION_WATCHED);
+    const struct record record = record_of(*state, textbook, SOLUTION_INSTRUMENTED);
     assert_string_equal(record.text,
                         "sem-wait hSem@5 read count@6 write count@6 +H@7 -H@7 barrier-wait b@7 "
                         "lock in.m@8 write total@8 sem-post sems[1]@9 end");
@@ -244,7 +244,7 @@ static void any_file_name_and_a_local_header_will_do(void **state)
     struct solution *solution =
         compile_as(*state, "-o \"$(x)\\ \xc3\xa9\n.txt",
                    "#include \"local.h\"\nvoid hydrogen() {\ttake(); sem_post(&s); }\n" IDLE_OXYGEN,
-                   SOLUTION_WATCHED);
+                   SOLUTION_INSTRUMENTED);
     assert_string_equal(run(solution, LIBC).text, "sem-wait s@0 sem-post s@2 end");
     assert_matches(solution_source(solution), "hydrogen\\(\\) \\{   take");
     solution_free(solution);
@@ -314,9 +314,9 @@ static void faults_say_what_and_where_with_either_heap(void **state)
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         char *source =
             test_format("int n; void *q;\nvoid hydrogen() { %s }\n" IDLE_OXYGEN, cases[i].body);
-        struct solution *solution = compile_as(*state, "mine.c", source, SOLUTION_WATCHED);
+        struct solution *solution = compile_as(*state, "mine.c", source, SOLUTION_INSTRUMENTED);
         for (enum memory memory = LIBC; memory <= ARENA; memory++) {
-            const struct last_words words = run(solution, memory).words;
+            const struct fault_report words = run(solution, memory).words;
             assert_matches(words.text, cases[i].words);
             assert_matches(words.text, "at line 2");
             assert_int_equal(words.line, 2);
@@ -331,7 +331,7 @@ static void a_full_arena_is_a_limit_and_no_verdict(void **state)
 {
     struct solution *solution =
         compile_as(*state, "mine.c", "void *p; void hydrogen() { p = malloc(5000); }\n" IDLE_OXYGEN,
-                   SOLUTION_WATCHED);
+                   SOLUTION_INSTRUMENTED);
     assert_true(run(solution, ARENA).words.limit);
     assert_matches(run(solution, LIBC).text, "end$");
     solution_free(solution);
@@ -402,11 +402,11 @@ static void only_water_can_be_asked_for(void **state)
     static const char *const formulas[] = { "H2O", "OH2", "H2O2", "CO2", "H2O,HO2" };
     struct error error;
     for (size_t i = 0; i < ARRAY_LEN(formulas); i++) {
-        struct recipe recipe = { 0 };
-        assert_true(molecule_parse(&recipe.molecule, formulas[i], &error));
-        assert_int_equal(solution_accepts(&recipe, &error), i < 2);
-        recipe.has_leader = true;
-        assert_false(solution_accepts(&recipe, &error));
+        struct problem problem = { 0 };
+        assert_true(molecule_parse(&problem.molecule, formulas[i], &error));
+        assert_int_equal(solution_accepts(&problem, &error), i < 2);
+        problem.has_leader = true;
+        assert_false(solution_accepts(&problem, &error));
     }
 }
 

@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
-#include "run/run.h"
-#include "scene/scene.h"
-#include "session/session.h"
+#include "engine/run/run.h"
 #include "support/recording.h"
 #include "support/scratch.h"
+#include "ui/scene/scene.h"
+#include "ui/session/session.h"
 
 static struct solution *compile(const char *name)
 {
@@ -34,7 +34,7 @@ static struct session *open_file(const struct solution *solution, const char *ya
 static uint64_t finish(struct session *session, enum pace pace)
 {
     struct error error;
-    for (enum stepped stepped = STEPPED; stepped == STEPPED;)
+    for (enum step_result stepped = STEPPED; stepped == STEPPED;)
         if ((stepped = session_step(session, pace, &error)) == STEPPED_FAILED)
             test_fail("%s", error.text);
     return session_status(session).step;

@@ -6,7 +6,8 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "catalog/catalog.h"
+#include "engine/open.h"
+#include "strategies/catalog.h"
 #include "support/recording.h"
 
 enum { CODE_PANE_COLUMNS = 38, LIBRARY_COLUMNS = 80 };

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "scene/timeline.h"
-#include "session/session.h"
 #include "support/recording.h"
+#include "ui/scene/timeline.h"
+#include "ui/session/session.h"
 
 static struct session *played(struct scenario *scenario)
 {
@@ -13,7 +13,7 @@ static struct session *played(struct scenario *scenario)
     struct session *session = session_open(scenario, &(struct session_options){ 0 }, &error);
     if (!session)
         test_fail("%s", error.text);
-    for (enum stepped stepped = STEPPED; stepped == STEPPED;)
+    for (enum step_result stepped = STEPPED; stepped == STEPPED;)
         assert_int_not_equal(stepped = session_step(session, PACE_CLOCK, &error), STEPPED_FAILED);
     return session;
 }
@@ -21,10 +21,10 @@ static struct session *played(struct scenario *scenario)
 static int64_t time_in(const struct timeline *timeline, int lane, enum phase phase)
 {
     int64_t total = 0;
-    struct span span;
-    for (size_t cursor = 0; timeline_next_span(timeline, &cursor, &span);)
-        if (span.lane == lane && span.phase == phase)
-            total += span.to.micros - span.from.micros;
+    struct interval interval;
+    for (size_t cursor = 0; timeline_next_span(timeline, &cursor, &interval);)
+        if (interval.lane == lane && interval.phase == phase)
+            total += interval.to.micros - interval.from.micros;
     return total;
 }
 
@@ -56,11 +56,11 @@ static void check_lane_is_seamless(const struct timeline *timeline, int index)
 {
     const struct lane *lane = &timeline->lanes[index];
     uint64_t step = lane->opened.step;
-    struct span span;
-    for (size_t cursor = 0; timeline_next_span(timeline, &cursor, &span);)
-        if (span.lane == index) {
-            assert_int_equal(span.from.step, step);
-            step = span.to.step;
+    struct interval interval;
+    for (size_t cursor = 0; timeline_next_span(timeline, &cursor, &interval);)
+        if (interval.lane == index) {
+            assert_int_equal(interval.from.step, step);
+            step = interval.to.step;
         }
     assert_int_equal(step, lane->fate == FATE_ALIVE ? timeline->now.step : lane->changed.step);
 }

@@ -8,14 +8,14 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "rules/validator.h"
-#include "trace/move.h"
+#include "model/events/move.h"
+#include "model/rules/validator.h"
 
 #define B(rule) RULE_BIT(RULE_##rule)
 #define WATER "+H1 +H2 +O1 "
 #define TWO_WATERS "+H1 +H2 +H3 +H4 +O1 +O2 "
 
-enum { NO_LEADER = -2, SEATS_PER_ELEMENT = 100 };
+enum { NO_LEADER = -2, SLOTS_PER_ELEMENT = 100 };
 
 static void feed(struct validator *validator, enum event_kind kind, enum op op, struct actor thread,
                  struct actor atom)
@@ -34,7 +34,7 @@ static void play_word(struct validator *validator, const char *word)
     struct error error;
     assert_true(move_parse(&move, &validator_config(validator)->molecule, word + 1, &error));
     struct actor atom = move.thread;
-    atom.seat = (uint16_t)((uint32_t)atom.element * SEATS_PER_ELEMENT + atom.number);
+    atom.slot = (uint16_t)((uint32_t)atom.element * SLOTS_PER_ELEMENT + atom.number);
     const struct actor thread = *word == '^' ? (struct actor){ 1, 0, NO_ELEMENT } : atom;
     static const struct {
         const char *signs;

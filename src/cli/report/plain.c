@@ -1,0 +1,62 @@
+#include "cli/report/plain.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+
+void report_narration(const struct scene *scene, uint64_t *printed)
+{
+    for (; *printed < scene_line_count(scene); ++*printed) {
+        const struct scene_line *line = scene_line(scene, *printed);
+        if (!line)
+            continue;
+        printf("%4" PRIu64 "  %s", line->step, line->tone == TONE_NOTE ? "Note: " : "");
+        text_print(stdout, line->text);
+        putchar('\n');
+    }
+}
+
+static void list_rules(const struct verdict *verdict, enum rule_state state)
+{
+    bool any = false;
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
+        if (verdict->rules[rule] != state)
+            continue;
+        if (!any)
+            printf("  %-10s", rule_state_names[state]);
+        printf("%s%s", any ? ", " : " ", rule_names[rule]);
+        any = true;
+    }
+    if (any)
+        putchar('\n');
+}
+
+void report_rules(const struct verdict *verdict)
+{
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (verdict->rules[rule] == RULE_BROKEN) {
+            printf("  %-10s %s: ", verdict->required & RULE_BIT(rule) ? "broken" : "warning",
+                   rule_names[rule]);
+            text_print(stdout, verdict->findings[rule].cause);
+            puts(".");
+        }
+    list_rules(verdict, RULE_OK);
+    list_rules(verdict, RULE_UNCHECKED);
+}
+
+void report_totals(const struct molecule *molecule, const char *group_word,
+                   const struct verdict *verdict)
+{
+    printf("%s: %" PRIu64 " %s%s", result_names[verdict->result], verdict->molecules, group_word,
+           verdict->molecules == 1 ? "" : "s");
+    if (verdict->malformed)
+        printf(", %" PRIu64 " malformed", verdict->malformed);
+    bool any = false;
+    for (int e = 0; e < molecule->elements; e++)
+        if (verdict->leftover[e]) {
+            if (!any)
+                printf("; %s:", verdict_leftover_word(verdict, molecule));
+            printf("%s %" PRIu64 " %s", any ? "," : "", verdict->leftover[e], molecule->symbol[e]);
+            any = true;
+        }
+}

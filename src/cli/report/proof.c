@@ -1,0 +1,183 @@
+#include "cli/report/proof.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/report/json.h"
+
+static const char *const assumptions[] = {
+    "bounded size",
+    "sequential consistency",
+    "hashed states",
+};
+
+static int bound_of(const struct subject_report *report, int rule)
+{
+    if (report->verdict->rules[rule] == RULE_BROKEN)
+        return report->proof->counterexamples[rule].molecules;
+    return report->verdict->rules[rule] == RULE_OK ? report->proof->covered : 0;
+}
+
+static json_t *failure_json(const struct subject_report *report)
+{
+    const struct proof *proof = report->proof;
+    const struct witness *witness = &proof->counterexamples[proof->told].witness;
+    const uint64_t last = report->verdict->findings[proof->told].step;
+    json_t *schedule = json_array();
+    for (size_t i = 0; i < witness->length && i < last; i++)
+        json_array_append_new(
+            schedule,
+            json_string(
+                move_format(&report->question->scenario->molecule, &witness->moves[i]).text));
+    return json_pack("{ss sb so}", "rule", rule_names[proof->told], "shortest", proof->shortest,
+                     "schedule", schedule);
+}
+
+#define STALL_WARNING "a spare atom can hold a molecule up; see it with --arrivals %s"
+
+static json_t *warnings_json(const struct proof *proof)
+{
+    json_t *warnings = json_array();
+    if (*proof->warning)
+        json_array_append_new(warnings, report_string(proof->warning));
+    if (*proof->stalls)
+        json_array_append_new(warnings, json_sprintf(STALL_WARNING, proof->stalls));
+    return warnings;
+}
+
+void report_proof_json(const struct subject_report *report)
+{
+    const struct proof *proof = report->proof;
+    json_t *object = report_verdict_json(report->subject, &report->question->scenario->molecule,
+                                         report->verdict);
+    json_t *bounds = json_object(), *fails_at = json_object(), *assumes = json_array();
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
+        json_object_set_new(bounds, rule_names[rule], json_integer(bound_of(report, rule)));
+        if (report->verdict->rules[rule] == RULE_BROKEN)
+            json_object_set_new(fails_at, rule_names[rule], json_integer(bound_of(report, rule)));
+    }
+    for (size_t i = 0; i < ARRAY_LEN(assumptions); i++)
+        json_array_append_new(assumes, json_string(assumptions[i]));
+    json_object_set_new(object, "bounds", bounds);
+    json_object_set_new(object, "fails_at", fails_at);
+    json_object_set_new(object, "states", json_integer((json_int_t)proof->states));
+    json_object_set_new(object, "assumptions", assumes);
+    if (proof->broken)
+        json_object_set_new(object, "failure", failure_json(report));
+    if (*proof->warning || *proof->stalls)
+        json_object_set_new(object, "warnings", warnings_json(proof));
+    if (*proof->stop.text)
+        json_object_set_new(object, report->verdict->result == RESULT_ERROR ? "error" : "stopped",
+                            report_string(proof->stop.text));
+    report_json(object);
+}
+
+static void print_groups(const struct subject_report *report, int count)
+{
+    printf("%d %s%s", count, scenario_group_label(report->question->scenario),
+           count == 1 ? "" : "s");
+}
+
+static void print_rule(const struct subject_report *report, int rule)
+{
+    const struct verdict *verdict = report->verdict;
+    const bool broken = verdict->rules[rule] == RULE_BROKEN;
+    const bool advisory = !(verdict->required & RULE_BIT(rule));
+    printf("  %-12s %s", rule_names[rule],
+           broken && advisory ? "warning" : rule_state_names[verdict->rules[rule]]);
+    if (broken && !report->question->own_arrivals) {
+        fputs(" at ", stdout);
+        print_groups(report, bound_of(report, rule));
+    }
+    if (broken) {
+        fputs(": ", stdout);
+        text_print(stdout, verdict->findings[rule].cause);
+        putchar('.');
+    } else if (rule == RULE_ORDER && advisory) {
+        fputs(" (add --require order)", stdout);
+    } else if (rule == RULE_RACE && !report->question->solution) {
+        fputs(" (checked only in your own file)", stdout);
+    }
+    putchar('\n');
+}
+
+static void print_coverage(const struct subject_report *report)
+{
+    const struct proof *proof = report->proof;
+    if (!proof->any) {
+        fputs("No size was searched to the end", stdout);
+    } else if (report->question->own_arrivals) {
+        fputs("Every order and interleaving of these arrivals was searched", stdout);
+    } else {
+        fputs("Every arrival order and interleaving was searched up to ", stdout);
+        print_groups(report, proof->covered);
+    }
+    printf(" (%" PRIu64 " states).\n", proof->states);
+    if (*proof->stop.text) {
+        fputs("Stopped at ", stdout);
+        print_groups(report, proof->searching);
+        fputs(": ", stdout);
+        text_print(stdout, proof->stop.text);
+        puts(".");
+    }
+    if (report->verdict->result == RESULT_INCONCLUSIVE && !report->question->molecules &&
+        !report->question->own_arrivals)
+        printf("A pass needs at least %d; --timeout allows more time.\n", LEAST_BOUND);
+    printf("Assumes: %s, %s, %s.\n", assumptions[0], assumptions[1], assumptions[2]);
+}
+
+void report_proof(const struct subject_report *report)
+{
+    text_print(stdout, report->subject);
+    printf(": %s\n", result_names[report->verdict->result]);
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (rule != RULE_LEADER || report->question->scenario->leader_action)
+            print_rule(report, rule);
+    if (*report->proof->warning)
+        printf("  %-12s %s.\n", "warning", report->proof->warning);
+    if (*report->proof->stalls)
+        printf("  %-12s " STALL_WARNING ".\n", "warning", report->proof->stalls);
+    print_coverage(report);
+}
+
+void report_table_head(int width)
+{
+    printf("%-*s  %-12s  %-5s  %s\n", width, "file", "result", "bound", "broken (at molecules)");
+}
+
+void report_table_row(const struct subject_report *report, int width)
+{
+    const struct verdict *verdict = report->verdict;
+    text_print(stdout, report->subject);
+    printf("%*s  %-12s  %-5d", width - (int)strlen(report->subject), "",
+           result_names[verdict->result], report->proof->covered);
+    const char *joint = "  ";
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (verdict->rules[rule] == RULE_BROKEN) {
+            printf("%s%s%s (%d)", joint,
+                   verdict->required & RULE_BIT(rule) ? "" : "warning: ", rule_names[rule],
+                   bound_of(report, rule));
+            joint = ", ";
+        }
+    if (*report->proof->warning) {
+        printf("%swarning: not portable", joint);
+        joint = ", ";
+    }
+    if (*report->proof->stalls) {
+        printf("%swarning: stalls on %s", joint, report->proof->stalls);
+        joint = ", ";
+    }
+    if (verdict->result >= RESULT_INCONCLUSIVE) {
+        fputs(joint, stdout);
+        text_print(stdout, report->proof->stop.text);
+    }
+    putchar('\n');
+}
+
+void report_table_foot(void)
+{
+    printf("\nAssumes: %s, %s, %s.\nFor the schedule behind a row: h2oviz verify FILE.c\n",
+           assumptions[0], assumptions[1], assumptions[2]);
+}

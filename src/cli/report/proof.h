@@ -1,0 +1,25 @@
+/* What `verify` found, on standard output. */
+#ifndef CLI_REPORT_PROOF_H
+#define CLI_REPORT_PROOF_H
+
+#include "engine/verify/proof.h"
+
+/* One strategy or file. With RESULT_ERROR, only proof->stop is read, for the reason. */
+struct subject_report {
+    const char *subject;
+    const struct verify_request *question;
+    const struct proof *proof;
+    const struct verdict *verdict;
+};
+
+void report_proof_json(const struct subject_report *report);
+
+/* The result, each rule, and what is assumed. */
+void report_proof(const struct subject_report *report);
+
+/* A table of several. `width` is that of the longest subject. */
+void report_table_head(int width);
+void report_table_row(const struct subject_report *report, int width);
+void report_table_foot(void);
+
+#endif

@@ -1,0 +1,122 @@
+#include "engine/bench/timing.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BUCKETS_PER_DOUBLING = 16, NANOS_PER_MICRO = 1000, NANOS_PER_SECOND = 1000000000 };
+
+/* clock_now() is too coarse: a wait may be shorter than a microsecond. */
+static int64_t nanos_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
+}
+
+int64_t timing_stamp(const struct timing *timing)
+{
+    return atomic_load_explicit(&timing->closed, memory_order_relaxed) ? 0 : nanos_now();
+}
+
+static int find_place(struct timing *timing, const void *object, const char *name)
+{
+    int place = parts_find(&timing->parts, object);
+    if (place != NO_PART)
+        return place;
+    for (place = timing->parts.count; place < MAX_PLACES - 1; place++) {
+        const char *known = timing->names[place];
+        if ((!known && atomic_compare_exchange_strong(&timing->names[place], &known, name)) ||
+            strcmp(known, name) == 0)
+            return place;
+    }
+    timing->names[place] = "(others)";
+    return place;
+}
+
+void timing_enter(struct timing *timing, struct stopwatch *watch, const void *object,
+                  const char *name)
+{
+    if (timing->closed)
+        return;
+    watch->place = find_place(timing, object, name);
+    watch->since = nanos_now();
+}
+
+/* The part of a stay that falls in the pass. Whoever takes `since` counts it, so it counts once. */
+static void settle(const struct timing *timing, struct stopwatch *watch, int64_t now)
+{
+    const int place = watch->place;
+    const int64_t since = atomic_exchange(&watch->since, 0), opened = timing->opened;
+    const int64_t from = since > opened ? since : opened;
+    if (since && opened && now > from)
+        watch->spent[place] += now - from;
+}
+
+void timing_leave(struct timing *timing, struct stopwatch *watch)
+{
+    const int64_t now = timing_stamp(timing);
+    if (now)
+        settle(timing, watch, now);
+}
+
+void timing_served(struct timing *timing, struct stopwatch *watch, int64_t arrived)
+{
+    const int64_t now = timing_stamp(timing);
+    if (!now || !timing->opened)
+        return;
+    timing->waits[(int)(log2((double)(now - arrived + 1)) * BUCKETS_PER_DOUBLING)]++;
+    watch->served = true;
+}
+
+void timing_open(struct timing *timing)
+{
+    timing->opened = nanos_now();
+}
+
+static double quantile(const struct timing *timing, double fraction)
+{
+    uint64_t total = 0, below = 0;
+    for (int i = 0; i < WAIT_BUCKETS; i++)
+        total += timing->waits[i];
+    int bucket = 0;
+    for (; bucket < WAIT_BUCKETS - 1; bucket++) {
+        below += timing->waits[bucket];
+        if ((double)below >= fraction * (double)total)
+            break;
+    }
+    return exp2((bucket + 0.5) / BUCKETS_PER_DOUBLING) / NANOS_PER_MICRO;
+}
+
+static int greater_share_first(const void *left, const void *right)
+{
+    const struct blocked *a = left, *b = right;
+    return (a->share < b->share) - (a->share > b->share);
+}
+
+void timing_close(struct timing *timing, struct stopwatch *watches, int count,
+                  struct figures *figures)
+{
+    timing->closed = true;
+    const int64_t now = nanos_now();
+    double spent[MAX_PLACES] = { 0 };
+    for (int i = 0; i < count; i++) {
+        settle(timing, &watches[i], now);
+        figures->unserved += !watches[i].served;
+        for (int place = 0; place < MAX_PLACES; place++)
+            spent[place] += (double)watches[i].spent[place];
+    }
+    for (int place = 0; place < MAX_PLACES; place++) {
+        if (spent[place] == 0)
+            continue;
+        const char *name =
+            place < timing->parts.count ? timing->parts.items[place].name : timing->names[place];
+        struct blocked *blocked = &figures->blocked[figures->places++];
+        snprintf(blocked->name.text, sizeof blocked->name.text, "%s", name + (*name == '&'));
+        blocked->share = spent[place] / count / (double)(now - timing->opened);
+    }
+    qsort(figures->blocked, (size_t)figures->places, sizeof *figures->blocked, greater_share_first);
+    figures->median = quantile(timing, 0.5);
+    figures->p99 = quantile(timing, 0.99);
+}

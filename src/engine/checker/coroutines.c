@@ -1,0 +1,250 @@
+#include "engine/checker/coroutines.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/time.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define __SANITIZE_ADDRESS__ 1
+#endif
+#endif
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+/* A snapshot cannot carry the sanitizer's marks, nor locals that it has moved off the stack. */
+const char *__asan_default_options(void)
+{
+    return "detect_stack_use_after_return=0";
+}
+#else
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#endif
+
+#define SWITCHES __attribute__((noinline, no_sanitize("address", "thread", "undefined")))
+
+enum {
+    BUILT_IN_STACK = 64 * 1024,
+    ARENA_SIZE = 1024 * 1024,
+    SIGNAL_STACK = 64 * 1024,
+    DEAD_MARGIN = 384, /* below the deepest switch: where calls that returned have been */
+    TICK_MICROS = 250000,
+    ENDLESS_TICKS = 4,
+};
+
+static const int watched_signals[] = {
+    SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM
+};
+
+/* Signal handlers force this. */
+static struct coroutines *guarded;
+
+static struct coroutine *coroutine_of(struct thread *thread)
+{
+    return (struct coroutine *)((char *)thread - offsetof(struct coroutine, thread));
+}
+
+SWITCHES static _Noreturn void jump(void **target)
+{
+    __builtin_longjmp(target, 1);
+}
+
+SWITCHES static _Noreturn void leave(struct coroutine *coroutine)
+{
+    coroutine->live = __builtin_frame_address(0);
+    __builtin_longjmp(coroutine->all->back, 1);
+}
+
+/* __builtin_setjmp keeps no register, so by now this frame holds all that the callers had. */
+SWITCHES static void park(struct thread *thread)
+{
+    struct coroutine *coroutine = coroutine_of(thread);
+    if (__builtin_setjmp(coroutine->resume) == 0)
+        leave(coroutine);
+}
+
+SWITCHES static void begin(void)
+{
+    struct thread *thread = (struct thread *)host_current();
+    park(thread);
+    thread_main(thread);
+    park(thread);
+}
+
+/* Run the coroutine's coroutine until it parks: from `start` the first time, else where it was. */
+SWITCHES static void enter(struct coroutine *coroutine, const ucontext_t *start)
+{
+    host_enter(&coroutine->thread.host);
+    if (__builtin_setjmp(coroutine->all->back) != 0)
+        return;
+    if (start)
+        setcontext(start);
+    jump(coroutine->resume);
+}
+
+/* What earlier steps left below the stack would show through the holes in new frames, and make
+ * equal states look different. */
+static void resume(struct thread *thread)
+{
+    struct coroutine *coroutine = coroutine_of(thread);
+    struct coroutines *coroutines = coroutine->all;
+    if (++coroutines->resumes == coroutines->last_resume) {
+        stpcpy(coroutines->words.text, FAULT_ENDLESS_LOOP);
+        coroutines->faulted = coroutines->endless = true;
+        thread->state = THREAD_GONE;
+        return;
+    }
+    char *dead = coroutine->lowest - DEAD_MARGIN;
+    memset(dead, 0, (size_t)(coroutine->live - dead));
+    coroutines->running = coroutine;
+    enter(coroutine, NULL);
+    coroutines->running = NULL;
+
+    const char *floor = (char *)coroutine - coroutines->stack_size + 2 * getpagesize();
+    if (coroutine->live < coroutine->lowest && coroutine->live > floor)
+        coroutine->lowest = coroutine->live;
+    dead = coroutine->lowest - DEAD_MARGIN;
+    ASAN_UNPOISON_MEMORY_REGION(dead, (size_t)((char *)coroutine - dead));
+    if (coroutines->faulted)
+        thread->state = THREAD_GONE;
+}
+
+static void finish(struct thread *thread)
+{
+    struct coroutine *coroutine = coroutine_of(thread);
+    coroutine->live = (char *)coroutine;
+    memset(coroutine->resume, 0, sizeof coroutine->resume);
+}
+
+void coroutine_clear(struct coroutine *coroutine)
+{
+    finish(&coroutine->thread);
+    memset(&coroutine->thread, 0, THREAD_STATE_SIZE);
+}
+
+static void destroy(struct thread *thread)
+{
+    coroutine_clear(coroutine_of(thread));
+}
+
+static struct thread *create(struct contexts *contexts, uint16_t slot, struct error *error)
+{
+    struct coroutines *coroutines = (struct coroutines *)contexts;
+    if (slot >= coroutines->count) {
+        error_limit(error, "the solution starts more threads than a search can follow");
+        return NULL;
+    }
+    struct coroutine *coroutine = coroutines_at(coroutines, slot);
+    memcpy(coroutine_state_end(coroutine) - coroutine->fresh_size, coroutine->fresh,
+           coroutine->fresh_size);
+    return &coroutine->thread;
+}
+
+static void on_signal(int number)
+{
+    struct coroutines *coroutines = guarded;
+    if (number == SIGVTALRM) {
+        const bool still =
+            coroutines->running && coroutines->resumes == coroutines->resumes_at_tick;
+        coroutines->still_ticks = still ? coroutines->still_ticks + 1 : 0;
+        coroutines->resumes_at_tick = coroutines->resumes;
+        if (coroutines->still_ticks < ENDLESS_TICKS)
+            return;
+        coroutines->endless = true;
+    } else if (!coroutines->running) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+    if (!coroutines->words.text[0])
+        stpcpy(coroutines->words.text,
+               coroutines->endless ? FAULT_ENDLESS_LOOP : fault_of_signal(number));
+    coroutines->faulted = true;
+    jump(coroutines->back);
+}
+
+static void guard(struct coroutines *coroutines, bool on)
+{
+    const struct timeval tick = { .tv_usec = on ? TICK_MICROS : 0 };
+    const struct sigaction action = { .sa_handler = on ? on_signal : SIG_DFL,
+                                      .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART };
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){ { 0, 0 }, { 0, 0 } }, NULL);
+    guarded = on ? coroutines : NULL;
+    fault_listen(on ? &coroutines->words : NULL);
+    sigaltstack(&(stack_t){ coroutines->signal_stack, on ? 0 : SS_DISABLE, SIGNAL_STACK }, NULL);
+    for (size_t i = 0; i < ARRAY_LEN(watched_signals); i++)
+        sigaction(watched_signals[i], &action, NULL);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){ tick, tick }, NULL);
+}
+
+/* Every coroutine starts from the same registers, so that their stacks differ only in where they
+ * point. */
+static void prime(struct coroutines *coroutines, size_t slot, ucontext_t *start, size_t arena_size)
+{
+    struct coroutine *coroutine = coroutines_at(coroutines, slot);
+    char *bottom = (char *)coroutine - coroutines->stack_size;
+    mprotect(bottom, (size_t)getpagesize(), PROT_NONE);
+    coroutine->all = coroutines;
+    coroutine->arena = (struct arena *)((char *)coroutine + getpagesize());
+    coroutine->arena->capacity = arena_size;
+    coroutine->thread.identity = (uintptr_t)coroutine;
+    coroutine->thread.host.arena = coroutine->arena;
+
+    start->uc_stack = (stack_t){ .ss_sp = bottom, .ss_size = coroutines->stack_size };
+    start->uc_link = NULL;
+    makecontext(start, begin, 0);
+    enter(coroutine, start);
+    coroutine->lowest = coroutine->live;
+    coroutine->fresh_size = (size_t)(coroutine_state_end(coroutine) - coroutine->live);
+    coroutine->fresh = memory_copy(coroutine->live, coroutine->fresh_size);
+    coroutine_clear(coroutine);
+}
+
+struct coroutines *coroutines_new(const struct program *program, size_t count)
+{
+    const size_t page = (size_t)getpagesize(), arena_size = program->instrumented ? ARENA_SIZE : 0;
+    const size_t stack = program->stack_size ? program->stack_size : BUILT_IN_STACK;
+    struct coroutines *coroutines = memory_new(1, sizeof *coroutines);
+    *coroutines = (struct coroutines){
+        .contexts = { .create = create,
+                      .resume = resume,
+                      .yield = park,
+                      .finish = finish,
+                      .destroy = destroy },
+        .stack_size = (stack / page + 2) * page,
+        .count = count,
+    };
+    coroutines->stride = coroutines->stack_size + 2 * page + arena_size;
+    coroutines->base = mmap(NULL, coroutines->stride * count, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (coroutines->base == MAP_FAILED) {
+        free(coroutines);
+        return NULL;
+    }
+    ucontext_t start;
+    getcontext(&start);
+    for (size_t slot = 0; slot < count; slot++)
+        prime(coroutines, slot, &start, arena_size);
+    if (program->instrumented) {
+        coroutines->signal_stack = memory_new(1, SIGNAL_STACK);
+        guard(coroutines, true);
+    }
+    return coroutines;
+}
+
+void coroutines_free(struct coroutines *coroutines)
+{
+    if (coroutines->signal_stack)
+        guard(coroutines, false);
+    host_enter(NULL);
+    for (size_t slot = 0; slot < coroutines->count; slot++)
+        free(coroutines_at(coroutines, slot)->fresh);
+    ASAN_UNPOISON_MEMORY_REGION(coroutines->base, coroutines->stride * coroutines->count);
+    munmap(coroutines->base, coroutines->stride * coroutines->count);
+    free(coroutines->signal_stack);
+    free(coroutines);
+}

@@ -1,0 +1,70 @@
+/* Coroutines that carry the machine's threads during a search. Each slot has a coroutine at a fixed
+ * address: a guard page, a stack, the thread's record, and its arena. All that a waiting thread
+ * knows is therefore in two runs of bytes, which can be copied out and back. */
+#ifndef ENGINE_CHECKER_COROUTINES_H
+#define ENGINE_CHECKER_COROUTINES_H
+
+#include "engine/machine/thread.h"
+#include "program/api/fault.h"
+#include "program/api/program.h"
+
+enum { JUMP_WORDS = 5 };
+
+/* It sits on top of its stack. From `live` to the end of the thread's state is state. */
+struct coroutine {
+    char *live;
+    void *resume[JUMP_WORDS];
+    struct thread thread;
+
+    struct coroutines *all;
+    char *lowest; /* that `live` has been */
+    char *fresh;  /* a copy of its state before its first step */
+    size_t fresh_size;
+    struct arena *arena;
+};
+
+struct coroutines {
+    struct contexts contexts;
+    char *base;
+    size_t stride, stack_size, count;
+    void *back[JUMP_WORDS];
+    struct coroutine *volatile running;
+    volatile uint64_t resumes;
+    uint64_t last_resume; /* if not 0, a thread that gets this far is in an endless loop */
+
+    /* The solution faulted in the latest step, whose outcome must be thrown away. */
+    bool faulted, endless;
+    struct fault_report words;
+    uint64_t resumes_at_tick;
+    int still_ticks;
+    void *signal_stack;
+};
+
+/* NULL if the memory cannot be had. For a user's program it also catches faults and endless
+ * loops, so only one set may exist at a time. */
+struct coroutines *coroutines_new(const struct program *program, size_t count);
+void coroutines_free(struct coroutines *coroutines);
+
+static inline struct coroutine *coroutines_at(const struct coroutines *coroutines, size_t slot)
+{
+    return (struct coroutine *)(coroutines->base + slot * coroutines->stride +
+                                coroutines->stack_size);
+}
+
+/* The slot whose coroutine holds this address, or -1. */
+static inline int coroutines_owner(const struct coroutines *coroutines, uintptr_t address)
+{
+    const uintptr_t offset = address - (uintptr_t)coroutines->base;
+    return offset < coroutines->stride * coroutines->count ? (int)(offset / coroutines->stride)
+                                                           : -1;
+}
+
+static inline char *coroutine_state_end(struct coroutine *coroutine)
+{
+    return (char *)&coroutine->thread + THREAD_STATE_SIZE;
+}
+
+/* Leave nothing of its thread. Its arena stays. */
+void coroutine_clear(struct coroutine *coroutine);
+
+#endif

@@ -1,0 +1,198 @@
+#include "engine/checker/reduction.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "engine/machine/primitives.h"
+
+/* Neighbouring bytes share a record, which can only cost a reduction. */
+enum { GRAIN = 4 };
+
+/* A place is an address that means the same in every search: one in a coroutine is its offset
+ * there, tagged as the set-up's or as any other thread's. */
+#define IN_SET_UP ((uint64_t)1 << 62)
+#define IN_THREAD ((uint64_t)1 << 63)
+
+struct usage {
+    uint32_t unguarded; /* the locks that some access did not hold */
+    bool accessed, written, shared;
+    bool primitive, probed;
+};
+
+struct observer {
+    struct reduction *reduction;
+    const struct coroutines *coroutines;
+    const struct thread *thread;
+};
+
+static uint64_t place_of(const struct coroutines *coroutines, const void *address)
+{
+    const int slot = coroutines_owner(coroutines, (uintptr_t)address);
+    if (slot < 0)
+        return (uintptr_t)address;
+    return ((uintptr_t)address - (uintptr_t)coroutines->base) % coroutines->stride |
+           (slot == 0 ? IN_SET_UP : IN_THREAD);
+}
+
+static struct usage *usage_of(struct reduction *reduction, uint64_t place)
+{
+    const uint64_t grain = place / GRAIN, mixed = grain * 0x9e3779b97f4a7c15U;
+    const uint32_t number = table_number(&reduction->places, (struct key){ mixed >> 32, grain });
+    reduction->usages = memory_reserve(reduction->usages, &reduction->capacity, number + 1U,
+                                       sizeof *reduction->usages);
+    return &reduction->usages[number];
+}
+
+static uint32_t locks_held(const struct observer *observer)
+{
+    const struct reduction *reduction = observer->reduction;
+    uint32_t held = 0;
+    for (int i = 0; i < reduction->lock_count && !reduction->distrusts_locks; i++) {
+        const uint64_t place = reduction->locks[i];
+        const uintptr_t address =
+            (uintptr_t)(place & IN_SET_UP
+                            ? (uintptr_t)observer->coroutines->base + (place & ~IN_SET_UP)
+                            : place);
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        if (((const struct soft_mutex *)address)->owner == observer->thread->identity)
+            held |= (uint32_t)1 << i;
+    }
+    return held;
+}
+
+static void note_lock(struct reduction *reduction, uint64_t place)
+{
+    for (int i = 0; i < reduction->lock_count; i++)
+        if (reduction->locks[i] == place)
+            return;
+    if (!(place & IN_THREAD) && reduction->lock_count < MAX_LOCKS)
+        reduction->locks[reduction->lock_count++] = place;
+}
+
+static bool is_private(const struct reduction *reduction, const struct usage *usage)
+{
+    if (!usage->written || !usage->shared)
+        return true;
+    return !usage->primitive && usage->unguarded != UINT32_MAX && !reduction->distrusts_locks;
+}
+
+static void update(struct reduction *reduction, uint64_t place, struct usage *usage,
+                   struct usage next)
+{
+    /* Calls change a primitive, so even to read its bytes is to meet a write. */
+    next.written |= next.primitive && next.accessed;
+    const bool overwritten = next.primitive && next.written && next.shared;
+    next.probed |= overwritten;
+    if (overwritten && !(place & IN_THREAD) && !reduction->rewrites) {
+        reduction->rewrites = true;
+        reduction_distrust_locks(reduction);
+    }
+    reduction->refuted |= (is_private(reduction, usage) && !is_private(reduction, &next)) ||
+                          (next.probed && !usage->probed);
+    *usage = next;
+}
+
+static bool is_foreign(const struct observer *observer, const void *address)
+{
+    const int slot = coroutines_owner(observer->coroutines, (uintptr_t)address);
+    return slot <= 0 || slot != observer->thread->actor.slot;
+}
+
+/* Another thread's locals end when it returns, which takes no lock and is no step. */
+static bool may_vanish(const struct observer *observer, const void *address)
+{
+    const int slot = coroutines_owner(observer->coroutines, (uintptr_t)address);
+    return slot >= 0 && slot != observer->thread->actor.slot &&
+           (uintptr_t)address < (uintptr_t)coroutines_at(observer->coroutines, (size_t)slot);
+}
+
+static bool observe_access(const struct observer *observer, const void *address, size_t size,
+                           bool writes)
+{
+    struct reduction *reduction = observer->reduction;
+    const uint32_t held = locks_held(observer);
+    const uint64_t first = place_of(observer->coroutines, address);
+    const bool foreign = is_foreign(observer, address);
+    bool unseen = !may_vanish(observer, address);
+    for (uint64_t place = first - first % GRAIN; place < first + size; place += GRAIN) {
+        struct usage *usage = usage_of(reduction, place), next = *usage;
+        next.unguarded |= ~held;
+        next.accessed = true;
+        next.written |= writes;
+        next.shared |= foreign;
+        update(reduction, place, usage, next);
+        unseen &= is_private(reduction, usage);
+    }
+    return unseen;
+}
+
+/* Whether giving this semaphore or mutex up can be done at once. */
+static bool observe_primitive(const struct observer *observer, const void *object, bool probes)
+{
+    const uint64_t place = place_of(observer->coroutines, object);
+    struct usage *usage = usage_of(observer->reduction, place), next = *usage;
+    next.primitive = true;
+    next.probed |= probes;
+    next.shared |= is_foreign(observer, object);
+    update(observer->reduction, place, usage, next);
+    return !usage->probed && !may_vanish(observer, object);
+}
+
+/* To unlock a mutex that one does not hold does nothing while it is free, so it matters when. */
+static bool observe_unlock(const struct observer *observer, const struct soft_mutex *mutex)
+{
+    return observe_primitive(observer, mutex, mutex->owner != observer->thread->identity);
+}
+
+bool reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
+                       const struct thread *thread)
+{
+    const struct observer observer = { reduction, coroutines, thread };
+    const struct call *call = &thread->host.call;
+    const bool tries =
+        call->op == OP_SEM_TRYWAIT || call->op == OP_TRYLOCK || call->op == OP_SEM_GETVALUE;
+    switch (call->op) {
+    case OP_READ:
+    case OP_WRITE:
+    case OP_ATOMIC:
+        return observe_access(&observer, call->object, (size_t)call->argument, call_writes(call));
+    case OP_SIGNAL:
+    case OP_BROADCAST:
+        return observe_access(&observer, call->object, 1, true);
+    case OP_COND_WAIT: {
+        const bool guarded = observe_access(&observer, call->object, 1, true);
+        return observe_unlock(&observer, call->other) && guarded;
+    }
+    case OP_UNLOCK:
+        return observe_unlock(&observer, call->object);
+    case OP_SEM_POST:
+        return observe_primitive(&observer, call->object, false);
+    case OP_LOCK:
+    case OP_TRYLOCK:
+        note_lock(reduction, place_of(coroutines, call->object));
+        /* fall through */
+    case OP_SEM_WAIT:
+    case OP_SEM_TRYWAIT:
+    case OP_SEM_GETVALUE:
+        observe_primitive(&observer, call->object, tries || call_is_timed(call));
+        return false;
+    case OP_BARRIER_WAIT:
+        observe_primitive(&observer, call->object, false);
+        return false;
+    default:
+        return call->op == OP_BARRIER_OPEN || call->op == OP_BARRIER_RETURN ||
+               call->op == OP_THREAD_START || call->op == OP_YIELD;
+    }
+}
+
+void reduction_distrust_locks(struct reduction *reduction)
+{
+    reduction->refuted |= !reduction->distrusts_locks;
+    reduction->distrusts_locks = true;
+}
+
+void reduction_free(struct reduction *reduction)
+{
+    table_free(&reduction->places);
+    free(reduction->usages);
+}

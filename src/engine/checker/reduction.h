@@ -1,0 +1,41 @@
+/* Which steps no other thread can observe, so that a search may run them at once.
+ *
+ * Giving something up (unlock, post) can always be done sooner, unless some thread can see the
+ * difference by a try, a timeout or a look at its value, or unlocks what it does not hold. So can
+ * an access to memory that is never written, that one thread has to itself, or that is only ever
+ * used under one same mutex; a condition variable counts as such memory, and another thread's
+ * stack never does. Each is assumed until a step shows otherwise. Then the search
+ * starts again, so the one that finishes has met every access and assumed nothing false. */
+#ifndef ENGINE_CHECKER_REDUCTION_H
+#define ENGINE_CHECKER_REDUCTION_H
+
+#include "engine/checker/coroutines.h"
+#include "engine/checker/table.h"
+#include "program/api/parts.h"
+
+enum { MAX_LOCKS = 32 };
+
+struct reduction {
+    struct table places;
+    struct usage *usages;
+    size_t capacity;
+    uint64_t locks[MAX_LOCKS]; /* places */
+    int lock_count;
+    bool distrusts_locks; /* a mutex was unlocked by a thread that did not hold it */
+    bool rewrites;        /* a shared primitive is overwritten while threads run */
+    bool refuted;         /* set when an assumption falls; the search clears it */
+};
+
+/* Learn from the call that the thread now stands before, and say whether it can run at once. */
+bool reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
+                       const struct thread *thread);
+
+void reduction_distrust_locks(struct reduction *reduction);
+void reduction_free(struct reduction *reduction);
+
+static inline bool call_writes(const struct call *call)
+{
+    return call->op == OP_WRITE || (call->op == OP_ATOMIC && call->other);
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* Every arrival order and interleaving of a set of atoms, breadth first, on the real program.
+ * assets/docs/verify.md explains the reductions and why they lose nothing. */
+#ifndef ENGINE_CHECKER_SEARCH_H
+#define ENGINE_CHECKER_SEARCH_H
+
+#include "model/events/move.h"
+#include "model/rules/rules.h"
+#include "program/api/fault.h"
+#include "program/api/program.h"
+
+enum { MAX_SEARCH_ATOMS = 512 };
+
+enum search_mode {
+    SEARCH_REDUCED,  /* steps that no other thread can observe are run at once */
+    SEARCH_SHORTEST, /* a step a move, so the first failure found is a shortest; stops there */
+    SEARCH_PLAIN,    /* all that the machine can do: the oracle for the other two */
+};
+
+struct search {
+    enum search_mode mode;
+    bool no_symmetry;
+    int atoms[MAX_ELEMENTS];
+    rule_set wanted; /* unless the mode is PLAIN, `order` must be wanted alone */
+    bool spurious;
+    bool closing; /* the program's close may be called at any moment, and arrivals go on */
+    size_t memory_limit;
+    /* If not NULL, asked now and then; false ends the search. */
+    bool (*keep_going)(void *context, uint64_t states);
+    void *context;
+};
+
+struct witness {
+    struct move *moves;
+    size_t length;
+    struct fault_report words; /* of a crash */
+};
+
+enum coverage {
+    COVERAGE_WHOLE,
+    COVERAGE_DEAD_ENDS, /* some runs crashed or released without end, so were not followed */
+    COVERAGE_STOPPED,   /* by keep_going(), or at the first failure */
+    COVERAGE_LIMIT,     /* see `limit` */
+};
+
+struct findings {
+    enum coverage coverage; /* only COVERAGE_WHOLE proves anything of the unbroken rules */
+    rule_set broken;
+    struct witness witnesses[RULE_COUNT];
+    uint64_t states;
+    const char *warning; /* or NULL */
+    int warning_line;
+    struct error limit;
+};
+
+/* What searches of one program share. Both arguments must outlive it. */
+struct explorer *explorer_new(const struct program *program, const struct problem *problem);
+void explorer_free(struct explorer *explorer);
+
+struct findings explorer_search(struct explorer *explorer, const struct search *search);
+void findings_free(struct findings *findings);
+
+#endif

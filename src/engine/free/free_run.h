@@ -1,0 +1,11 @@
+/* A free run: the solution on libc's own primitives, scheduled by the kernel. It lives in a child
+ * process, because a thread inside pthread_barrier_wait() can be ended in no other way. */
+#ifndef ENGINE_FREE_FREE_RUN_H
+#define ENGINE_FREE_FREE_RUN_H
+
+#include "engine/child/child_run.h"
+
+/* For remote_open(). */
+void free_serve(const struct service *service);
+
+#endif

@@ -1,0 +1,342 @@
+#include "engine/machine/primitives.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <string.h>
+
+struct soft_barrier {
+    int size, waiting;
+};
+
+_Static_assert(sizeof(struct soft_mutex) <= sizeof(pthread_mutex_t), "kept in the real object");
+
+void primitive_prepare(enum object_kind kind, void *object, int value)
+{
+    switch (kind) {
+    case OBJECT_SEMAPHORE:
+        memset(object, 0, sizeof(sem_t));
+        *(int *)object = value;
+        break;
+    case OBJECT_MUTEX:
+        *(struct soft_mutex *)object = (struct soft_mutex){ .type = value };
+        break;
+    case OBJECT_BARRIER:
+        *(struct soft_barrier *)object = (struct soft_barrier){ .size = value };
+        break;
+    case OBJECT_CONDITION:
+    case OBJECT_MEMORY:
+        break;
+    }
+}
+
+int primitive_inspect(void *unused, const struct part *part)
+{
+    (void)unused;
+    if (part->role == PART_LOCK)
+        return !((const struct soft_mutex *)part->address)->owner;
+    if (part->role == PART_BARRIER)
+        return ((const struct soft_barrier *)part->address)->size;
+    return *(const int *)part->address;
+}
+
+static bool detailed(const struct machine *machine)
+{
+    return machine->config.changed != NULL;
+}
+
+static void emit(const struct machine *machine, const struct event *event)
+{
+    machine->config.sink.emit(machine->config.sink.context, event);
+}
+
+void primitive_changed(struct machine *machine, struct thread *thread)
+{
+    if (detailed(machine))
+        machine->config.changed(machine->config.sink.context, thread);
+}
+
+void primitive_tell(struct machine *machine, enum event_kind kind, const struct thread *thread)
+{
+    if (!detailed(machine) && kind != EVENT_WAIT)
+        return;
+    struct event event = parts_event(&machine->parts, kind, thread->actor, &thread->host.call);
+    if (kind == EVENT_CALL && thread->result > 0)
+        event.value = thread->result;
+    emit(machine, &event);
+}
+
+static void tell_value(struct machine *machine, const struct thread *thread, const void *object,
+                       int value)
+{
+    if (detailed(machine))
+        parts_show(&machine->parts, object, value, thread->actor, machine->config.sink);
+}
+
+static bool complete(struct machine *machine, struct thread *thread, int result)
+{
+    thread->result = result;
+    primitive_tell(machine, EVENT_CALL, thread);
+    return true;
+}
+
+static void move_to_wait_object(struct machine *machine, struct thread *thread,
+                                const void *wait_object)
+{
+    if (thread->wait_object)
+        sleepers_remove(&machine->sleepers, thread);
+    thread->wait_object = wait_object;
+    thread->state = wait_object ? THREAD_ASLEEP : THREAD_READY;
+    if (wait_object)
+        sleepers_add(&machine->sleepers, thread);
+}
+
+static void fall_asleep(struct machine *machine, struct thread *thread, const void *wait_object)
+{
+    move_to_wait_object(machine, thread, wait_object);
+    primitive_tell(machine, EVENT_WAIT, thread);
+    primitive_changed(machine, thread);
+}
+
+/* A wait for a signal or a barrier has a second half, which is a step of its own. */
+static void rise(struct machine *machine, struct thread *thread)
+{
+    struct call *call = &thread->host.call;
+    move_to_wait_object(machine, thread, NULL);
+    if (call->op == OP_COND_WAIT) {
+        *call = (struct call){ .op = OP_RELOCK, .line = call->line, .object = call->other };
+        primitive_tell(machine, EVENT_NEXT, thread);
+    } else if (call->op == OP_BARRIER_WAIT) {
+        call->op = OP_BARRIER_RETURN;
+        primitive_tell(machine, EVENT_NEXT, thread);
+    }
+    primitive_changed(machine, thread);
+}
+
+static void wake(struct machine *machine, const struct thread *waker, struct thread *sleeper)
+{
+    if (!sleeper)
+        return;
+    if (detailed(machine)) {
+        struct event event =
+            parts_event(&machine->parts, EVENT_WAKE, waker->actor, &sleeper->host.call);
+        event.op = waker->host.call.op;
+        event.line = waker->host.call.line;
+        event.atom = sleeper->actor;
+        emit(machine, &event);
+    }
+    rise(machine, sleeper);
+}
+
+void primitive_wake_all(struct machine *machine, const struct thread *waker,
+                        const void *wait_object)
+{
+    for (const struct queue *queue; (queue = sleepers_on(&machine->sleepers, wait_object));)
+        wake(machine, waker, queue->oldest);
+}
+
+void machine_wake_spuriously(struct machine *machine, struct thread *thread)
+{
+    wake(machine, thread, thread);
+}
+
+static bool sem_take(struct machine *machine, struct thread *thread)
+{
+    int *count = thread->host.call.object;
+    if (*count <= 0)
+        return complete(machine, thread, EAGAIN);
+    --*count;
+    complete(machine, thread, 0);
+    tell_value(machine, thread, count, *count);
+    return true;
+}
+
+static bool sem_give(struct machine *machine, struct thread *thread, struct thread *sleeper)
+{
+    int *count = thread->host.call.object;
+    if (*count == INT32_MAX)
+        return complete(machine, thread, EOVERFLOW);
+    ++*count;
+    complete(machine, thread, 0);
+    tell_value(machine, thread, count, *count);
+    wake(machine, thread, sleeper);
+    return true;
+}
+
+static bool checks_owner(const struct soft_mutex *mutex)
+{
+    return mutex->type == PTHREAD_MUTEX_RECURSIVE || mutex->type == PTHREAD_MUTEX_ERRORCHECK;
+}
+
+static bool mutex_take(struct machine *machine, struct thread *thread)
+{
+    const struct call *call = &thread->host.call;
+    struct soft_mutex *mutex = call->object;
+    const int waited = call->op == OP_RELOCK ? thread->result : 0; /* ETIMEDOUT, or 0 */
+    if (mutex->owner == thread->identity && mutex->type == PTHREAD_MUTEX_RECURSIVE) {
+        mutex->depth++;
+        return complete(machine, thread, waited);
+    }
+    if (mutex->owner)
+        return complete(machine, thread, call->op == OP_TRYLOCK ? EBUSY : EDEADLK);
+    mutex->owner = thread->identity;
+    complete(machine, thread, waited);
+    tell_value(machine, thread, mutex, 0);
+    return true;
+}
+
+static bool may_unlock(const struct soft_mutex *mutex, const struct thread *thread)
+{
+    return mutex->owner == thread->identity || !checks_owner(mutex);
+}
+
+static bool frees(const struct soft_mutex *mutex, const struct thread *thread)
+{
+    return mutex->depth == 0 && may_unlock(mutex, thread);
+}
+
+static void mutex_give(struct machine *machine, const struct thread *thread,
+                       struct soft_mutex *mutex, struct thread *sleeper)
+{
+    if (mutex->depth) {
+        mutex->depth--;
+        return;
+    }
+    if (mutex->owner != thread->identity) {
+        const struct event warning = parts_foreign_unlock(thread->actor, thread->host.call.line);
+        emit(machine, &warning);
+    }
+    mutex->owner = 0;
+    tell_value(machine, thread, mutex, 1);
+    wake(machine, thread, sleeper);
+}
+
+static bool mutex_unlock(struct machine *machine, struct thread *thread, struct thread *sleeper)
+{
+    struct soft_mutex *mutex = thread->host.call.object;
+    if (!may_unlock(mutex, thread))
+        return complete(machine, thread, EPERM);
+    complete(machine, thread, 0);
+    mutex_give(machine, thread, mutex, sleeper);
+    return true;
+}
+
+static bool cond_wait(struct machine *machine, struct thread *thread, struct thread *sleeper)
+{
+    struct soft_mutex *mutex = thread->host.call.other;
+    if (!may_unlock(mutex, thread))
+        return complete(machine, thread, EPERM);
+    fall_asleep(machine, thread, thread->host.call.object);
+    mutex_give(machine, thread, mutex, sleeper);
+    return false;
+}
+
+static bool barrier_wait(struct machine *machine, struct thread *thread)
+{
+    struct soft_barrier *barrier = thread->host.call.object;
+    if (++barrier->waiting != barrier->size) {
+        tell_value(machine, thread, barrier, barrier->waiting);
+        fall_asleep(machine, thread, barrier);
+        return false;
+    }
+    barrier->waiting = 0;
+    complete(machine, thread, PTHREAD_BARRIER_SERIAL_THREAD);
+    tell_value(machine, thread, barrier, 0);
+    if (!thread->host.call.argument) {
+        primitive_wake_all(machine, thread, barrier);
+        return true;
+    }
+    /* While the action runs, this trip's sleepers wait apart from the next trip's. */
+    for (const struct queue *queue; (queue = sleepers_on(&machine->sleepers, barrier));)
+        move_to_wait_object(machine, queue->oldest, &thread->wait_object);
+    return true;
+}
+
+bool machine_would_block(const struct thread *thread)
+{
+    const struct call *call = &thread->host.call;
+    const struct soft_mutex *mutex = call->object;
+    switch (call->op) {
+    case OP_SEM_WAIT:
+        return *(const int *)call->object <= 0;
+    case OP_LOCK:
+    case OP_RELOCK:
+        return mutex->owner && !(mutex->owner == thread->identity && checks_owner(mutex));
+    case OP_THREAD_JOIN:
+        return ((const struct thread *)call->object)->state != THREAD_GONE;
+    default:
+        return false;
+    }
+}
+
+const struct queue *machine_choices(const struct machine *machine, const struct thread *thread)
+{
+    const struct call *call = &thread->host.call;
+    if (thread->state != THREAD_READY)
+        return NULL;
+    switch (call->op) {
+    case OP_SEM_POST:
+    case OP_SIGNAL:
+        return sleepers_on(&machine->sleepers, call->object);
+    case OP_UNLOCK:
+        return frees(call->object, thread) ? sleepers_on(&machine->sleepers, call->object) : NULL;
+    case OP_COND_WAIT:
+        return frees(call->other, thread) ? sleepers_on(&machine->sleepers, call->other) : NULL;
+    default:
+        return NULL;
+    }
+}
+
+bool primitive_perform(struct machine *machine, struct thread *thread, struct thread *sleeper)
+{
+    const struct call *call = &thread->host.call;
+    if (machine_would_block(thread)) {
+        fall_asleep(machine, thread, call->object);
+        return false;
+    }
+    switch (call->op) {
+    case OP_SEM_WAIT:
+    case OP_SEM_TRYWAIT:
+        return sem_take(machine, thread);
+    case OP_SEM_POST:
+        return sem_give(machine, thread, sleeper);
+    case OP_SEM_GETVALUE:
+        *(int *)call->other = *(const int *)call->object;
+        break;
+    case OP_LOCK:
+    case OP_TRYLOCK:
+    case OP_RELOCK:
+        return mutex_take(machine, thread);
+    case OP_UNLOCK:
+        return mutex_unlock(machine, thread, sleeper);
+    case OP_COND_WAIT:
+        return cond_wait(machine, thread, sleeper);
+    case OP_BARRIER_WAIT:
+        return barrier_wait(machine, thread);
+    case OP_THREAD_JOIN:
+        if (call->other)
+            *(void **)call->other = ((const struct thread *)call->object)->launch.argument;
+        break;
+    default:
+        break;
+    }
+    complete(machine, thread, 0);
+    if (call->op == OP_SIGNAL)
+        wake(machine, thread, sleeper);
+    else if (call->op == OP_BROADCAST)
+        primitive_wake_all(machine, thread, call->object);
+    else if (call->op == OP_BARRIER_OPEN)
+        primitive_wake_all(machine, thread, &thread->wait_object);
+    return true;
+}
+
+bool primitive_time_out(struct machine *machine, struct thread *thread)
+{
+    const bool must_relock = thread->host.call.op == OP_COND_WAIT;
+    complete(machine, thread, ETIMEDOUT);
+    if (must_relock)
+        rise(machine, thread);
+    else
+        move_to_wait_object(machine, thread, NULL);
+    return !must_relock;
+}

@@ -1,0 +1,33 @@
+/* Semaphores, mutexes, condition variables and barriers, as the machine models them. Each keeps
+ * its state in the solution's own object, so zeroed memory works and a snapshot carries it.
+ * All are weak, like libc's: a woken thread tries again, and a newcomer may have been quicker. */
+#ifndef ENGINE_MACHINE_PRIMITIVES_H
+#define ENGINE_MACHINE_PRIMITIVES_H
+
+#include "engine/machine/machine.h"
+
+struct soft_mutex {
+    uintptr_t owner; /* a thread's identity, or 0 */
+    int depth;       /* of recursive locking, beyond the first */
+    int unused;
+    int type; /* where glibc's static initializers put it */
+};
+
+void primitive_prepare(enum object_kind kind, void *object, int value);
+
+/* For parts_add_variables(). */
+int primitive_inspect(void *unused, const struct part *part);
+
+/* Carry out the thread's call, and say whether it returns now. */
+bool primitive_perform(struct machine *machine, struct thread *thread, struct thread *sleeper);
+bool primitive_time_out(struct machine *machine, struct thread *thread);
+
+/* For the two files of the machine only. */
+void primitive_wake_all(struct machine *machine, const struct thread *waker,
+                        const void *wait_object);
+
+/* Emit an event about the thread's call, unless only the rules are listening. */
+void primitive_tell(struct machine *machine, enum event_kind kind, const struct thread *thread);
+void primitive_changed(struct machine *machine, struct thread *thread);
+
+#endif

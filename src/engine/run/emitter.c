@@ -1,0 +1,73 @@
+#include "engine/run/emitter.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+struct emitter emitter_start(const struct scenario *scenario, struct sink sink)
+{
+    return (struct emitter){
+        .scenario = scenario,
+        .sink = sink,
+        .cues = memory_new(scenario->cue_count, sizeof(enum cue_state)),
+    };
+}
+
+void emitter_free(struct emitter *emitter)
+{
+    free(emitter->cues);
+}
+
+static bool triggers(const struct event *event, const struct cue *cue)
+{
+    if (cue->step)
+        return event->step == cue->step;
+    return event->kind == cue->kind && (!cue->atom.number || actor_same(cue->atom, event->atom));
+}
+
+void emitter_emit(struct emitter *emitter, const struct event *event)
+{
+    if (event->kind == EVENT_WARNING && emitter->warned)
+        return;
+    emitter->warned |= event->kind == EVENT_WARNING;
+    struct event stamped = *event;
+    stamped.step = emitter->step;
+    stamped.micros = emitter->micros;
+    for (size_t i = 0; i < emitter->scenario->cue_count; i++)
+        if (emitter->cues[i] == CUE_WAITING && triggers(&stamped, &emitter->scenario->cues[i]))
+            emitter->cues[i] = CUE_DUE;
+    emitter->sink.emit(emitter->sink.context, &stamped);
+}
+
+static void announce(struct emitter *emitter, enum event_kind kind, const char *text, int value)
+{
+    emitter_emit(emitter, &(struct event){ .kind = kind,
+                                           .part = NO_PART,
+                                           .value = value,
+                                           .thread = NOBODY,
+                                           .atom = NOBODY,
+                                           .text = text });
+}
+
+void emitter_announce(struct emitter *emitter, enum event_kind kind)
+{
+    announce(emitter, kind, NULL, 0);
+}
+
+void emitter_arrived(struct emitter *emitter, const struct arrival *arrival)
+{
+    const struct batch *batch = arrival->batch;
+    if (arrival->first && (batch->note || batch->pause))
+        announce(emitter, EVENT_NOTE, batch->note ? batch->note : "The scenario pauses here.",
+                 batch->pause);
+}
+
+void emitter_end_step(struct emitter *emitter)
+{
+    for (size_t i = 0; i < emitter->scenario->cue_count; i++)
+        if (emitter->cues[i] == CUE_DUE) {
+            const struct cue *cue = &emitter->scenario->cues[i];
+            emitter->cues[i] = CUE_SHOWN;
+            announce(emitter, EVENT_NOTE, cue->note, cue->pause);
+        }
+}

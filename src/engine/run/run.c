@@ -1,0 +1,71 @@
+#include "engine/run/run.h"
+
+#include <unistd.h>
+
+#include "strategies/catalog.h"
+
+enum solution_build run_build(bool free)
+{
+    return free ? SOLUTION_PLAIN : SOLUTION_INSTRUMENTED;
+}
+
+struct problem run_problem(const struct scenario *scenario)
+{
+    return (struct problem){
+        .molecule = scenario->molecule,
+        .has_leader = scenario->leader_action != NULL,
+        .leader_element = scenario->leader_element,
+    };
+}
+
+struct rules_config run_rules(const struct run_setup *setup)
+{
+    const struct problem problem = run_problem(setup->scenario);
+    rule_set unchecked = setup->solution && !setup->free ? 0 : RULE_BIT(RULE_RACE);
+    if (setup->free)
+        unchecked |= RULE_BIT(RULE_ORDER) | RULE_BIT(RULE_SPIN);
+    if (!problem.has_leader)
+        unchecked |= RULE_BIT(RULE_LEADER);
+    return (struct rules_config){
+        .molecule = problem.molecule,
+        .has_leader = problem.has_leader,
+        .leader_element = problem.leader_element,
+        .checked = RULES_ALL & ~unchecked,
+        .required = RULES_ALWAYS_REQUIRED | setup->scenario->require,
+    };
+}
+
+bool run_check(const struct run_setup *setup, struct error *error)
+{
+    const struct scenario *scenario = setup->scenario;
+    const struct problem problem = run_problem(scenario);
+    if (setup->free && access("/proc/self/task", R_OK) != 0)
+        return error_set(error, "--free needs /proc, to tell when every thread is asleep");
+    if (setup->solution)
+        return solution_accepts(&problem, error);
+    const struct strategy *strategy = catalog_find(scenario->strategy);
+    if (!strategy)
+        return error_set(error,
+                         "%s: this run was saved from a C file; name it with --strategy FILE.c",
+                         scenario->origin);
+    return catalog_check(strategy->name, strategy->abilities, &problem, error);
+}
+
+bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error)
+{
+    const struct order next = { .kind = ORDER_CLOCK }, close = { .kind = ORDER_CLOSE };
+    enum step_result stepped = STEPPED;
+    while (stepped == STEPPED && !*interrupted)
+        stepped = run->obey(run, &next, error);
+
+    /* The first failure is the one to tell, and a second ends the attempt to shut down. */
+    struct error later;
+    int failures = stepped == STEPPED_FAILED;
+    for (const struct order *order = &close; failures < 2; order = &next) {
+        stepped = run->obey(run, order, failures ? &later : error);
+        failures += stepped == STEPPED_FAILED;
+        if (stepped == STEPPED_NOTHING && order == &next)
+            break;
+    }
+    return failures == 0;
+}

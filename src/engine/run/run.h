@@ -1,0 +1,71 @@
+/* A scenario in progress. It is told what to do in orders and answers in events, so the same
+ * orders give the same stepped run: that is how a run is branched and saved. */
+#ifndef ENGINE_RUN_RUN_H
+#define ENGINE_RUN_RUN_H
+
+#include <signal.h>
+
+#include "engine/run/step_result.h"
+#include "model/rules/rules.h"
+#include "model/scenario/scenario.h"
+#include "program/loader/solution.h"
+
+enum order_kind {
+    ORDER_CLOCK,   /* take the next step */
+    ORDER_ARRIVAL, /* ...the next arrival, unless a schedule says otherwise */
+    ORDER_THREADS, /* ...the next step, unless it is an arrival */
+    ORDER_THREAD,  /* step `thread` */
+    ORDER_ADD,     /* an atom of `element` arrives at `micros` */
+    ORDER_DELAYS,  /* no step: use `delays` from now on */
+    ORDER_CLOSE,   /* begin to shut down */
+};
+
+struct order {
+    enum order_kind kind;
+    struct actor thread;
+    int element;
+    int64_t micros;
+    struct delays delays;
+};
+
+enum { UPCOMING = 32 };
+
+struct run_status {
+    int64_t due;      /* when ORDER_CLOCK's step falls, or NEVER */
+    struct move last; /* the latest step, as a schedule would name it */
+    size_t scripted;  /* entries of the schedule still to follow */
+    size_t upcoming_count;
+    uint8_t upcoming[UPCOMING];
+};
+
+struct run {
+    enum step_result (*obey)(struct run *run, const struct order *order, struct error *error);
+    void (*look)(struct run *run, struct run_status *run_status);
+    void (*close)(struct run *run); /* joins every thread, without events, and frees the run */
+    int descriptor;                 /* see session_descriptor() */
+};
+
+struct run_setup {
+    const struct scenario *scenario; /* outlives the run */
+    /* A user's file to run in place of the scenario's strategy, or NULL. It outlives the run, and
+     * was compiled as run_build() says. */
+    const struct solution *solution;
+    struct sink sink;
+    bool free;      /* the kernel schedules */
+    bool real_time; /* it is watched: a free run waits out its delays, and obey() does not block */
+};
+
+/* Whether the strategy or the user's file can be asked for what the scenario wants. */
+bool run_check(const struct run_setup *setup, struct error *error);
+
+/* Take every step, then shut down; shut down early once *interrupted is set. False if a step
+ * failed, though even then the run has been shut down. */
+bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error);
+
+enum solution_build run_build(bool free);
+struct problem run_problem(const struct scenario *scenario);
+
+/* The rules that such a run can check. */
+struct rules_config run_rules(const struct run_setup *setup);
+
+#endif

@@ -1,0 +1,29 @@
+/* When each thread moves next: a heap by time, with a seeded draw to settle ties. */
+#ifndef ENGINE_STEPPED_READY_HEAP_H
+#define ENGINE_STEPPED_READY_HEAP_H
+
+#include "model/events/actor.h"
+
+struct appointment {
+    int64_t due;
+    uint64_t draw;
+    uint16_t slot;
+    bool spurious; /* a wake-up for no reason, which does not keep the run from being at rest */
+};
+
+struct ready_heap {
+    int count, spurious;
+    struct appointment heap[MAX_THREADS]; /* the earliest is first */
+    int place[MAX_THREADS];               /* by slot: its index plus one, or 0 */
+};
+
+bool appointment_before(const struct appointment *a, const struct appointment *b);
+
+/* The slot must have no appointment. */
+void ready_heap_add(struct ready_heap *ready_heap, struct appointment appointment);
+void ready_heap_cancel(struct ready_heap *ready_heap, uint16_t slot);
+
+/* NULL if the slot has none. */
+const struct appointment *ready_heap_find(const struct ready_heap *ready_heap, uint16_t slot);
+
+#endif

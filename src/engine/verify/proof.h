@@ -1,0 +1,51 @@
+/* What `verify` is asked, and what it has established so far. */
+#ifndef ENGINE_VERIFY_PROOF_H
+#define ENGINE_VERIFY_PROOF_H
+
+#include "base/duration.h"
+#include "engine/checker/search.h"
+#include "model/rules/validator.h"
+#include "model/scenario/scenario.h"
+#include "program/loader/solution.h"
+
+enum {
+    USUAL_BOUND = 4,
+    LEAST_BOUND = 3, /* for a pass, when no bound was asked for: some bugs need three molecules */
+};
+
+struct verify_request {
+    const struct scenario *scenario; /* its molecule, leader, strategy, `spurious` and `require` */
+    const struct solution *solution; /* a user's file in place of the strategy, or NULL */
+    int molecules;                   /* every size up to this; 0 for as far as time allows */
+    bool own_arrivals;               /* instead, the scenario's atoms in any order */
+    bool closing;
+    int64_t timeout; /* 0 for the usual */
+};
+
+struct counterexample {
+    int molecules; /* the fewest at which the rule breaks */
+    int atoms[MAX_ELEMENTS];
+    struct witness witness;
+};
+
+struct proof {
+    rule_set checked, required, broken;
+    int covered;  /* the unbroken rules hold for every size up to this */
+    bool any;     /* some search was completed, if only one of leftovers */
+    bool reached; /* far enough for a pass */
+    bool finished, refused;
+    int searching; /* the size in hand */
+    uint64_t states;
+    enum rule told; /* the failure to tell and to save; RULE_COUNT if there is none */
+    bool shortest;  /* no schedule of that size fails sooner */
+    struct counterexample counterexamples[RULE_COUNT];
+    char warning[200];
+    char stalls[16];   /* arrivals with spare atoms that break `progress`; may be empty */
+    struct error stop; /* why it went no further, or was refused; may be empty */
+};
+
+/* Search, sending the proof down the socket whenever there is news. A byte that comes the other
+ * way interrupts it. For child_start(); the context is a `struct verify_request`. */
+void prover_work(int socket, void *context);
+
+#endif

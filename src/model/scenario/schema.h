@@ -1,0 +1,67 @@
+/* The one definition of the scenario format: a libcyaml schema and the document that it fills.
+ * Every scalar is a string, because libcyaml reads 10ms as the number 10 and flase as true.
+ * An absent key is NULL. In a loaded document each string carries its place: see scalar.h. */
+#ifndef MODEL_SCENARIO_SCHEMA_H
+#define MODEL_SCENARIO_SCHEMA_H
+
+#include <cyaml/cyaml.h>
+
+#include "base/error.h"
+
+/* An entry of a map whose keys depend on the molecule, which libcyaml can hold only as a list. */
+struct document_pair {
+    char *key, *value;
+};
+
+struct document_leader {
+    char *action, *element;
+};
+
+struct document_delays {
+    char *arrival, *step, *bond, *jitter;
+};
+
+struct document_batch {
+    char **atoms;
+    size_t atoms_count;
+    char *repeat, *shuffle, *after, *note, *pause;
+};
+
+struct document_cue {
+    char *when, *note, *pause;
+};
+
+struct document_expect {
+    char *molecules;
+    struct document_pair *leftover;
+    char **broken;
+    size_t leftover_count, broken_count;
+};
+
+struct document {
+    char *version, *name, *chapter, *description, *strategy, *seed, *wakeup, *spurious, *limit;
+    char **molecule, **require, **schedule;
+    struct document_pair *labels;
+    struct document_leader *leader;
+    struct document_delays *delays;
+    struct document_batch *arrivals;
+    struct document_cue *notes;
+    struct document_expect *expect;
+    size_t molecule_count, require_count, schedule_count, labels_count, arrivals_count, notes_count;
+};
+
+extern const cyaml_schema_value_t schema_document;
+
+/* The shorthand, for which libcyaml has no words. Besides these, one entry may stand for a list. */
+bool schema_first_key_implied(const cyaml_schema_value_t *schema); /* HHO for {atoms: HHO} */
+bool schema_written_as_map(const cyaml_schema_value_t *schema);    /* a list of pairs */
+bool schema_null_is_empty(const cyaml_schema_value_t *schema);     /* elsewhere it is absent */
+
+/* Both use the longhand that the schema spells out, and return NULL on failure. */
+struct document *document_load(const char *longhand, size_t size, struct error *error);
+char *document_save(const struct document *document, size_t *size, struct error *error);
+
+/* Everything in a document is from malloc(). */
+void document_free(struct document *document);
+
+#endif

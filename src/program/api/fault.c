@@ -1,0 +1,59 @@
+#include "program/api/fault.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Interception forces this: exit() and its kin take no argument that could carry it. */
+static struct fault_report *listener;
+
+void fault_listen(struct fault_report *words)
+{
+    listener = words;
+}
+
+/* Not abort(), whose lock a handler that never returns would leave held. */
+static _Noreturn void die(void)
+{
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, SIGABRT);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(SIGABRT);
+    _exit(1);
+}
+
+void fault_raise(int line, const char *format, ...)
+{
+    if (listener) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(listener->text, sizeof listener->text, format, arguments);
+        va_end(arguments);
+        listener->line = line;
+    }
+    die();
+}
+
+void fault_limit(const char *text)
+{
+    if (listener)
+        listener->limit = true;
+    fault_raise(0, "%s", text);
+}
+
+const char *fault_of_signal(int number)
+{
+    switch (number) {
+    case SIGSEGV:
+    case SIGBUS:
+        return "has a segmentation fault: a bad pointer, or a stack overflow";
+    case SIGFPE:
+        return "divides by zero";
+    case SIGABRT:
+        return "aborts";
+    default:
+        return "executes an illegal instruction, or is killed";
+    }
+}

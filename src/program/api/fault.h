@@ -1,0 +1,25 @@
+/* How a user's solution dies: it leaves its last words, and raises SIGABRT. Whoever is watching
+ * (a search's signal handler, or the parent of a run) reads them. A plain fault leaves none. */
+#ifndef PROGRAM_API_FAULT_H
+#define PROGRAM_API_FAULT_H
+
+#include <stdbool.h>
+
+struct fault_report {
+    char text[160]; /* completes "The solution ...": "fails an assertion at line 12: n > 0" */
+    int line;
+    bool limit; /* it met a limit of ours, so this is no verdict on it */
+};
+
+#define FAULT_ENDLESS_LOOP "loops for ever, touching nothing shared"
+
+/* Until this is called, last words are lost. They may be in memory shared with another process. */
+void fault_listen(struct fault_report *words);
+
+_Noreturn void fault_raise(int line, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void fault_limit(const char *text);
+
+/* Words for a signal that came without any. */
+const char *fault_of_signal(int number);
+
+#endif

@@ -1,0 +1,32 @@
+#include "program/api/host.h"
+
+/* Interception forces this: sem_wait() and its kin take no argument that could carry it. */
+static _Thread_local struct host *current;
+
+void host_enter(struct host *host)
+{
+    current = host;
+}
+
+struct host *host_current(void)
+{
+    return current;
+}
+
+int host_call(enum op op, void *object, void *other, intptr_t argument, const char *name, int line)
+{
+    struct host *host = current;
+    host->call = (struct call){ op, line, object, other, name, argument };
+    return host->type->perform(host);
+}
+
+void host_prepare(enum object_kind kind, void *object, int value)
+{
+    current->type->prepare(current, kind, object, value);
+}
+
+void host_release(struct atom *atom, int element, int line)
+{
+    host_call(OP_BOND_BEGIN, atom, NULL, element, NULL, line);
+    host_call(OP_BOND_END, NULL, NULL, element, NULL, line);
+}

@@ -1,0 +1,105 @@
+/* Every synchronization call that a solution makes comes here, and goes on to the host of the
+ * calling thread: the machine, which makes it a step, or libc in a free run or a bench. */
+#ifndef PROGRAM_API_HOST_H
+#define PROGRAM_API_HOST_H
+
+#include <time.h>
+
+#include "model/events/event.h"
+
+struct water; /* a solution's shared state; each strategy defines its own */
+
+struct link {
+    struct link *next;
+};
+
+struct atom {
+    struct link link; /* for the solution's own use */
+    int element;
+    int refused; /* the solution turned it away */
+};
+
+/* What a solution is asked to build. */
+struct problem {
+    struct molecule molecule;
+    bool has_leader;
+    int leader_element; /* NO_ELEMENT for any */
+};
+
+enum { CALL_TIMED = 1 };
+
+/*   op                 object       other             argument
+ *   SEM_WAIT, LOCK     the object                     CALL_TIMED or 0
+ *   SEM_GETVALUE       the object   where to put it
+ *   COND_WAIT          condition    mutex             CALL_TIMED or 0
+ *   BARRIER_WAIT       barrier                        1 if the last thread has an action to run
+ *   BOND_BEGIN         atom or NULL                   element
+ *   THREAD_CREATE      a launch     where the id goes
+ *   THREAD_JOIN        the id
+ *   READ, WRITE        address                        size
+ *   ATOMIC             address      not NULL to write size                                     */
+struct call {
+    enum op op;
+    int line;
+    void *object, *other;
+    const char *name; /* the object as the source spells it, or NULL */
+    intptr_t argument;
+};
+
+static inline bool call_is_timed(const struct call *call)
+{
+    return call->argument == CALL_TIMED && call->op != OP_BARRIER_WAIT;
+}
+
+struct launch {
+    void *(*body)(void *);
+    void *argument;
+};
+
+/* Setting an object up is no step. `value` is a count, a PTHREAD_MUTEX_ type or a size.
+ * OBJECT_MEMORY is a block fresh from the allocator, which has no past. */
+enum object_kind {
+    OBJECT_SEMAPHORE,
+    OBJECT_MUTEX,
+    OBJECT_CONDITION,
+    OBJECT_BARRIER,
+    OBJECT_MEMORY
+};
+
+/* Where a thread's allocations go during a search, so that a snapshot carries them. Blocks are
+ * taken from the end of what is used, and are never given back. */
+struct arena {
+    size_t used, capacity;
+    _Alignas(16) unsigned char bytes[];
+};
+
+struct host;
+
+struct host_type {
+    /* Carry out host->call, blocking as it requires. Returns 0, an errno, or for a barrier
+     * PTHREAD_BARRIER_SERIAL_THREAD. */
+    int (*perform)(struct host *host);
+    void (*prepare)(struct host *host, enum object_kind kind, void *object, int value);
+};
+
+struct host {
+    struct call call;
+    const struct host_type *type;
+    const struct problem *problem;
+    const struct timespec *deadline; /* during a CALL_TIMED call; only libc heeds it */
+    struct arena *arena;             /* NULL outside a search */
+    int error_number;                /* a user's errno */
+    int scratch;                     /* for the code that adapts a user's file */
+};
+
+/* The host of the calling thread. Coroutines set it at each switch. */
+void host_enter(struct host *host);
+struct host *host_current(void);
+
+int host_call(enum op op, void *object, void *other, intptr_t argument, const char *name, int line);
+void host_prepare(enum object_kind kind, void *object, int value);
+
+/* A release is two steps, so that others can be seen to overlap it. */
+void host_release(struct atom *atom, int element, int line);
+
+#endif

@@ -1,0 +1,39 @@
+/* A solution as a host runs it: a built-in strategy, or a user's file behind an adapter. */
+#ifndef PROGRAM_API_PROGRAM_H
+#define PROGRAM_API_PROGRAM_H
+
+#include "program/api/host.h"
+
+/* A member of `struct water` that the screen shows. */
+struct member {
+    const char *name; /* NULL ends a list */
+    enum part_role role;
+    size_t offset;
+    size_t stride; /* not 0 if there is one for each element */
+};
+
+struct parts;
+
+struct variable_name {
+    char text[40];
+};
+
+struct program {
+    size_t size;                       /* of its `struct water`, which starts zeroed */
+    void (*init)(struct water *water); /* may be NULL */
+    void (*join)(struct water *water, struct atom *me);
+    const struct member *members;
+    void (*close)(struct water *water); /* NULL unless it turns its waiters away itself */
+
+    /* The rest is zero for a built-in strategy. */
+    bool instrumented; /* its reads, writes and atomics are calls too */
+    size_t stack_size; /* that its threads need */
+    void *globals;     /* all the writable data that it has outside `struct water` and its heap */
+    size_t globals_size;
+    /* Once it is set up, append its variables to `parts`: address, role, element and name. */
+    void (*list_variables)(const struct water *water, struct parts *parts);
+    /* What the source calls the memory at this address; never empty. */
+    struct variable_name (*name_of)(const struct water *water, const void *address);
+};
+
+#endif

@@ -1,0 +1,94 @@
+/* Shims stand in for all that a solution imports. A search saves and restores only stacks, the
+ * solution's globals and the arenas, so a shim keeps no state anywhere else. */
+#ifndef PROGRAM_LIBC_SHIM_H
+#define PROGRAM_LIBC_SHIM_H
+
+#include <errno.h>
+#include <stdarg.h>
+
+#include "base/span.h"
+#include "program/api/fault.h"
+#include "program/api/host.h"
+
+enum role { HYDROGEN, OXYGEN, ROLES };
+
+typedef void (*procedure)(void);
+
+struct shim {
+    const char *name; /* NULL ends a table */
+    procedure function;
+};
+
+#define SHIM(name, function)                                                                       \
+    {                                                                                              \
+        name, (procedure)(function)                                                                \
+    }
+
+extern const struct shim access_shims[], atomic_shims[], heap_shims[], process_shims[],
+    release_shims[], string_shims[], sync_shims[], thread_shims[], word_shims[];
+
+/* What stands in for an import; 0 if nothing does. */
+uintptr_t shim_resolve(const char *name);
+
+/* The variables stdin, stdout and stderr. */
+extern const void *const shim_streams[3];
+
+/* The one solution in this process; constant once it is loaded. Interception forces a global. */
+extern struct loaded {
+    const struct solution *solution;
+    char *base;
+    struct span whole, constants, code; /* in memory */
+    const int *lines;
+    bool instrumented;
+    bool exits_threads;
+    int element[ROLES];
+    const void *own_release[ROLES]; /* where the file defines them itself */
+} loaded;
+
+static inline int shim_line(const void *return_address)
+{
+    const uintptr_t call = (uintptr_t)return_address - 1;
+    return span_holds(loaded.code, call) ? loaded.lines[call - loaded.code.start] : 0;
+}
+
+/* Only in a function that the solution calls directly. */
+#define CALLER shim_line(__builtin_return_address(0))
+
+/* "The solution <does> at line N". */
+_Noreturn void shim_fault(int line, const char *does);
+
+/* For a call that changes nothing here, whatever its arguments. Returns 0. */
+int shim_succeed(void);
+
+/* The convention of sem_wait() and its kin: -1 and errno. */
+static inline int shim_errno(int failure)
+{
+    if (failure)
+        host_current()->error_number = failure;
+    return failure ? -1 : 0;
+}
+
+/* Announce an access that the caller then makes. Nothing happens unless the build is watched. */
+void shim_read(const void *address, size_t size, int line);
+void shim_write(void *address, size_t size, int line);
+
+/* The same for one value, which must have been initialized; a range may have gaps. */
+void shim_read_value(const void *address, size_t size, int line);
+
+enum atomic_use { ATOMIC_LOADS, ATOMIC_STORES, ATOMIC_UPDATES };
+void shim_atomic(void *address, size_t size, enum atomic_use use, int line);
+
+/* A read of a whole string, or of its first `limit` bytes. Returns the length. */
+#define WHOLE_STRING ((size_t)INT32_MAX)
+size_t shim_read_string(const char *text, size_t limit, int line);
+
+/* A read of each string that a format prints. */
+void shim_read_format(const char *format, va_list arguments, int line);
+
+/* C11's name for the result of a POSIX call. */
+int shim_c11(int failure);
+
+/* Run a function of the solution's as a thread's whole life, which pthread_exit() may cut short. */
+void *shim_run_thread(void *(*body)(void *), void *argument);
+
+#endif

@@ -1,0 +1,263 @@
+/* Semaphores, mutexes, condition variables and barriers, from POSIX and from C11. */
+#include <limits.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <string.h>
+#include <threads.h>
+
+#include "program/libc/heap.h"
+#include "program/libc/shim.h"
+
+_Static_assert(sizeof(mtx_t) == sizeof(pthread_mutex_t) && sizeof(cnd_t) == sizeof(pthread_cond_t),
+               "C11's objects are POSIX's under other names");
+
+/* An object is judged by its last bytes, which no call changes into poison or out of it. */
+enum { TAIL = 8 };
+
+static const struct {
+    const char *noun;
+    size_t size;
+} kinds[] = {
+    [OBJECT_SEMAPHORE] = { "semaphore", sizeof(sem_t) },
+    [OBJECT_MUTEX] = { "mutex", sizeof(pthread_mutex_t) },
+    [OBJECT_CONDITION] = { "condition variable", sizeof(pthread_cond_t) },
+    [OBJECT_BARRIER] = { "barrier", sizeof(pthread_barrier_t) },
+};
+
+__attribute__((noinline)) static _Noreturn void misuse(enum object_kind kind, const char *flaw,
+                                                       int line)
+{
+    char words[sizeof(struct fault_report)];
+    snprintf(words, sizeof words, "uses a %s %s", kinds[kind].noun, flaw);
+    shim_fault(line, words);
+}
+
+UNCHECKED static bool is_zero(const unsigned char *bytes, size_t size)
+{
+    while (size && !bytes[size - 1])
+        size--;
+    return size == 0;
+}
+
+static void check(enum object_kind kind, const void *object, int line)
+{
+    if ((uintptr_t)object < NULL_PAGE)
+        misuse(kind, "through a null pointer", line);
+    const char *tail = (const char *)object + kinds[kind].size - TAIL;
+    if (heap_poisoned(tail, TAIL, POISON_FRESH) ||
+        (kind == OBJECT_BARRIER && is_zero(object, kinds[kind].size)))
+        misuse(kind, "that was never initialized, or was destroyed,", line);
+    if (heap_poisoned(tail, TAIL, POISON_FREED))
+        misuse(kind, "that has been freed", line);
+    if (heap_poisoned(tail, TAIL, POISON_BEYOND))
+        misuse(kind, "that lies past the end of a block from malloc", line);
+}
+
+/* Announce the write that begins or ends an object's life. */
+static void overwrite(enum object_kind kind, void *object, int line)
+{
+    if ((uintptr_t)object < NULL_PAGE)
+        misuse(kind, "through a null pointer", line);
+    shim_write(object, kinds[kind].size, line);
+}
+
+static int set_up(enum object_kind kind, void *object, int value, int line)
+{
+    overwrite(kind, object, line);
+    if (!loaded.instrumented)
+        heap_check(object, kinds[kind].size, line);
+    memset(object, 0, kinds[kind].size);
+    host_prepare(kind, object, value);
+    return 0;
+}
+
+/* It becomes as if never initialized. On free threads it is left alone: libc's waiters may still be
+ * on their way out of it. */
+static int destroy(enum object_kind kind, void *object, int line)
+{
+    overwrite(kind, object, line);
+    if (loaded.instrumented)
+        memset((char *)object + kinds[kind].size - TAIL, POISON_FRESH, TAIL);
+    return 0;
+}
+
+static int call(enum op op, enum object_kind kind, void *object, void *other,
+                const struct timespec *deadline, int line)
+{
+    check(kind, object, line);
+    if (op == OP_COND_WAIT)
+        check(OBJECT_MUTEX, other, line);
+    if (deadline) {
+        shim_read(deadline, sizeof *deadline, line);
+        if (deadline->tv_nsec < 0 || deadline->tv_nsec > 999999999)
+            return EINVAL;
+    }
+    host_current()->deadline = deadline;
+    const int result = host_call(op, object, other, deadline ? CALL_TIMED : 0, NULL, line);
+    host_current()->deadline = NULL;
+    /* It may have gone while the call was pending. A woken waiter no longer needs it. */
+    if (loaded.instrumented && op == OP_COND_WAIT)
+        check(OBJECT_MUTEX, other, line);
+    else if (loaded.instrumented && op != OP_BARRIER_WAIT)
+        check(kind, object, line);
+    return result;
+}
+
+static int as_posix(int result)
+{
+    return result;
+}
+
+#define PLAIN_CALL(name, op, kind, convention)                                                     \
+    static int name(void *object)                                                                  \
+    {                                                                                              \
+        return convention(call(op, kind, object, NULL, NULL, CALLER));                             \
+    }
+#define TIMED_CALL(name, op, kind, convention)                                                     \
+    static int name(void *object, const struct timespec *deadline)                                 \
+    {                                                                                              \
+        return convention(call(op, kind, object, NULL, deadline, CALLER));                         \
+    }
+#define DESTRUCTOR(name, kind)                                                                     \
+    static int name(void *object)                                                                  \
+    {                                                                                              \
+        return destroy(kind, object, CALLER);                                                      \
+    }
+#define MONITOR_CALLS(family, convention)                                                          \
+    PLAIN_CALL(family##_lock, OP_LOCK, OBJECT_MUTEX, convention)                                   \
+    PLAIN_CALL(family##_trylock, OP_TRYLOCK, OBJECT_MUTEX, convention)                             \
+    TIMED_CALL(family##_timedlock, OP_LOCK, OBJECT_MUTEX, convention)                              \
+    PLAIN_CALL(family##_unlock, OP_UNLOCK, OBJECT_MUTEX, convention)                               \
+    PLAIN_CALL(family##_signal, OP_SIGNAL, OBJECT_CONDITION, convention)                           \
+    PLAIN_CALL(family##_broadcast, OP_BROADCAST, OBJECT_CONDITION, convention)                     \
+    static int family##_wait(void *condition, void *mutex)                                         \
+    {                                                                                              \
+        return convention(call(OP_COND_WAIT, OBJECT_CONDITION, condition, mutex, NULL, CALLER));   \
+    }                                                                                              \
+    static int family##_timedwait(void *condition, void *mutex, const struct timespec *deadline)   \
+    {                                                                                              \
+        return convention(                                                                         \
+            call(OP_COND_WAIT, OBJECT_CONDITION, condition, mutex, deadline, CALLER));             \
+    }
+
+MONITOR_CALLS(posix, as_posix)
+MONITOR_CALLS(c11, shim_c11)
+PLAIN_CALL(semaphore_wait, OP_SEM_WAIT, OBJECT_SEMAPHORE, shim_errno)
+PLAIN_CALL(semaphore_trywait, OP_SEM_TRYWAIT, OBJECT_SEMAPHORE, shim_errno)
+TIMED_CALL(semaphore_timedwait, OP_SEM_WAIT, OBJECT_SEMAPHORE, shim_errno)
+PLAIN_CALL(semaphore_post, OP_SEM_POST, OBJECT_SEMAPHORE, shim_errno)
+PLAIN_CALL(barrier_wait, OP_BARRIER_WAIT, OBJECT_BARRIER, as_posix)
+DESTRUCTOR(semaphore_destroy, OBJECT_SEMAPHORE)
+DESTRUCTOR(mutex_destroy, OBJECT_MUTEX)
+DESTRUCTOR(condition_destroy, OBJECT_CONDITION)
+DESTRUCTOR(barrier_destroy, OBJECT_BARRIER)
+
+static int semaphore_init(void *semaphore, int shared, unsigned value)
+{
+    (void)shared;
+    return shim_errno(value > INT_MAX ? EINVAL
+                                      : set_up(OBJECT_SEMAPHORE, semaphore, (int)value, CALLER));
+}
+
+static int semaphore_getvalue(void *semaphore, int *value)
+{
+    const int line = CALLER;
+    int count = 0;
+    call(OP_SEM_GETVALUE, OBJECT_SEMAPHORE, semaphore, &count, NULL, line);
+    shim_write(value, sizeof *value, line);
+    *value = count;
+    return 0;
+}
+
+/* A mutex's attributes are just its type. */
+static int attributes_init(int *type)
+{
+    shim_write(type, sizeof *type, CALLER);
+    *type = PTHREAD_MUTEX_DEFAULT;
+    return 0;
+}
+
+static int attributes_settype(int *type, int value)
+{
+    if (value < PTHREAD_MUTEX_NORMAL || value > PTHREAD_MUTEX_ADAPTIVE_NP)
+        return EINVAL;
+    shim_write(type, sizeof *type, CALLER);
+    *type = value;
+    return 0;
+}
+
+static int posix_mutex_init(void *mutex, const int *type)
+{
+    if (type)
+        shim_read_value(type, sizeof *type, CALLER);
+    return set_up(OBJECT_MUTEX, mutex, type ? *type : PTHREAD_MUTEX_DEFAULT, CALLER);
+}
+
+static int c11_mutex_init(void *mutex, int type)
+{
+    return set_up(OBJECT_MUTEX, mutex,
+                  type & mtx_recursive ? PTHREAD_MUTEX_RECURSIVE : PTHREAD_MUTEX_DEFAULT, CALLER);
+}
+
+static int condition_init(void *condition)
+{
+    return set_up(OBJECT_CONDITION, condition, 0, CALLER);
+}
+
+static int barrier_init(void *barrier, const void *attributes, unsigned size)
+{
+    (void)attributes;
+    if (size == 0 || size >= INT_MAX)
+        misuse(OBJECT_BARRIER, size ? "of an impossible size" : "of size 0", CALLER);
+    return set_up(OBJECT_BARRIER, barrier, (int)size, CALLER);
+}
+
+const struct shim sync_shims[] = {
+    SHIM("sem_init", semaphore_init),
+    SHIM("sem_destroy", semaphore_destroy),
+    SHIM("sem_wait", semaphore_wait),
+    SHIM("sem_trywait", semaphore_trywait),
+    SHIM("sem_timedwait", semaphore_timedwait),
+    SHIM("sem_post", semaphore_post),
+    SHIM("sem_getvalue", semaphore_getvalue),
+    SHIM("pthread_mutex_init", posix_mutex_init),
+    SHIM("pthread_mutex_destroy", mutex_destroy),
+    SHIM("pthread_mutex_lock", posix_lock),
+    SHIM("pthread_mutex_trylock", posix_trylock),
+    SHIM("pthread_mutex_timedlock", posix_timedlock),
+    SHIM("pthread_mutex_unlock", posix_unlock),
+    SHIM("pthread_mutexattr_init", attributes_init),
+    SHIM("pthread_mutexattr_settype", attributes_settype),
+    SHIM("pthread_mutexattr_setpshared", shim_succeed),
+    SHIM("pthread_mutexattr_destroy", shim_succeed),
+    SHIM("pthread_cond_init", condition_init),
+    SHIM("pthread_cond_destroy", condition_destroy),
+    SHIM("pthread_cond_wait", posix_wait),
+    SHIM("pthread_cond_timedwait", posix_timedwait),
+    SHIM("pthread_cond_signal", posix_signal),
+    SHIM("pthread_cond_broadcast", posix_broadcast),
+    SHIM("pthread_condattr_init", shim_succeed),
+    SHIM("pthread_condattr_setclock", shim_succeed),
+    SHIM("pthread_condattr_setpshared", shim_succeed),
+    SHIM("pthread_condattr_destroy", shim_succeed),
+    SHIM("pthread_barrier_init", barrier_init),
+    SHIM("pthread_barrier_destroy", barrier_destroy),
+    SHIM("pthread_barrier_wait", barrier_wait),
+    SHIM("pthread_barrierattr_init", shim_succeed),
+    SHIM("pthread_barrierattr_setpshared", shim_succeed),
+    SHIM("pthread_barrierattr_destroy", shim_succeed),
+    SHIM("mtx_init", c11_mutex_init),
+    SHIM("mtx_destroy", mutex_destroy),
+    SHIM("mtx_lock", c11_lock),
+    SHIM("mtx_trylock", c11_trylock),
+    SHIM("mtx_timedlock", c11_timedlock),
+    SHIM("mtx_unlock", c11_unlock),
+    SHIM("cnd_init", condition_init),
+    SHIM("cnd_destroy", condition_destroy),
+    SHIM("cnd_wait", c11_wait),
+    SHIM("cnd_timedwait", c11_timedwait),
+    SHIM("cnd_signal", c11_signal),
+    SHIM("cnd_broadcast", c11_broadcast),
+    { 0 },
+};

@@ -1,0 +1,26 @@
+/* A reader of the compiler's assembly, which knows the function and line of each instruction. */
+#ifndef PROGRAM_LOADER_ASSEMBLY_H
+#define PROGRAM_LOADER_ASSEMBLY_H
+
+#include "program/loader/compile.h"
+
+struct listing {
+    const char *text; /* the instruction, which ends with a newline and not a NUL */
+    size_t length;
+    char function[256]; /* empty before the first */
+    int line;           /* 0 outside the user's own file */
+    bool hand_written;  /* it is from an asm statement */
+
+    const char *rest, *file;
+    long file_number;
+};
+
+struct listing listing_start(const struct compiled *compiled);
+
+/* Move to the next instruction; false at the end. */
+bool listing_next(struct listing *listing);
+
+/* Whether the instruction calls the symbol or takes its address. */
+bool listing_mentions(const struct listing *listing, const char *symbol);
+
+#endif

@@ -1,0 +1,220 @@
+/* What cannot be modelled is refused by name, so that it never gives a false proof. Only code that
+ * the entry points can reach is held against a file. */
+#include <dwarf.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "program/libc/shim.h"
+#include "program/loader/assembly.h"
+#include "program/loader/unit.h"
+
+/* The first whose name starts so gives the reason. */
+static const struct {
+    const char *start, *reason;
+} reasons[] = {
+    { "rand", "its state is hidden from a search" },
+    { "srand", "its state is hidden from a search" },
+    { "pthread_rwlock", "reader-writer locks are not modelled; use a mutex" },
+    { "pthread_cancel", "cancellation is not modelled" },
+    { "pthread_key", "thread-local storage is not modelled" },
+    { "pthread_getspecific", "thread-local storage is not modelled" },
+    { "pthread_setspecific", "thread-local storage is not modelled" },
+    { "tss_", "thread-local storage is not modelled" },
+    { "sem_open", "named semaphores are not modelled; use sem_init" },
+    { "sem_unlink", "named semaphores are not modelled; use sem_init" },
+    { "__atomic_", "an atomic object of this size is not modelled" },
+    { "", "the file does not define it, and it is not a library function that is modelled" },
+};
+
+static const char *const clocks[] = { "clock_gettime", "timespec_get", "gettimeofday", "time" };
+static const char *const timed_waits[] = { "sem_timedwait",           "pthread_cond_timedwait",
+                                           "pthread_mutex_timedlock", "cnd_timedwait",
+                                           "mtx_timedlock",           NULL };
+static const char *const initializers[] = { "sem_init", "pthread_barrier_init", "mtx_init",
+                                            "pthread_spin_init", NULL };
+
+static bool refuse_at(const struct solution *solution, int line, struct error *error)
+{
+    return line ? error_prefix(error, "%s:%d: ", solution->path, line)
+                : error_prefix(error, "%s: ", solution->path);
+}
+
+static bool is_kept(const struct solution *solution, const struct listing *listing)
+{
+    return !listing->function[0] || image_symbol(&solution->image, listing->function);
+}
+
+static const char *calls_any(const struct listing *listing, const char *const *names)
+{
+    for (; *names; names++)
+        if (listing_mentions(listing, *names))
+            return *names;
+    return NULL;
+}
+
+static int first_use(const struct solution *solution, const char *name)
+{
+    for (struct listing at = listing_start(&solution->compiled); listing_next(&at);)
+        if (listing_mentions(&at, name) && is_kept(solution, &at))
+            return at.line;
+    return 0;
+}
+
+static bool check_imports(const struct solution *solution, struct error *error)
+{
+    const struct image *image = &solution->image;
+    for (size_t i = 0; i < image->relocation_count; i++) {
+        const char *name = image->relocations[i].import;
+        if (!name || shim_resolve(name))
+            continue;
+        size_t r = 0;
+        while (strncmp(name, reasons[r].start, strlen(reasons[r].start)) != 0)
+            r++;
+        error_set(error, "uses %s, which is refused: %s", name, reasons[r].reason);
+        return refuse_at(solution, first_use(solution, name), error);
+    }
+    return true;
+}
+
+/* Hints to the processor, and fences, touch no memory. */
+static bool is_harmless(const struct listing *listing)
+{
+    static const char *const words[] = { "pause",  "nop",    "rep", "yield", "mfence",
+                                         "lfence", "sfence", "isb", "dmb",   "ish" };
+    const char *end = listing->text + listing->length;
+    for (const char *at = listing->text; (at += strspn(at, " \t;")) < end;) {
+        const size_t length = strcspn(at, " \t;\n");
+        size_t i = 0;
+        while (i < ARRAY_LEN(words) &&
+               (strlen(words[i]) != length || strncmp(at, words[i], length) != 0))
+            i++;
+        if (i == ARRAY_LEN(words))
+            return false;
+        at += length;
+    }
+    return true;
+}
+
+static bool check_assembly(const struct solution *solution, struct error *error)
+{
+    for (struct listing at = listing_start(&solution->compiled); listing_next(&at);)
+        if (at.hand_written && !is_harmless(&at) && is_kept(solution, &at)) {
+            error_set(error, "uses inline assembly, which is refused: what it does to memory "
+                             "cannot be seen; use <stdatomic.h>");
+            return refuse_at(solution, at.line, error);
+        }
+    return true;
+}
+
+static int count_calls(const struct solution *solution, const char *function,
+                       const char *const *names)
+{
+    int count = 0;
+    for (struct listing at = listing_start(&solution->compiled); listing_next(&at);)
+        count += strcmp(at.function, function) == 0 && calls_any(&at, names);
+    return count;
+}
+
+static bool is_listed(const char *name, const char *const *names)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names != NULL;
+}
+
+/* A clock that stands still does for a deadline, but would hide what a solution does once time has
+ * passed. Measuring time takes a reading that no timed wait accounts for. A helper that makes one
+ * reading and does not wait counts as a clock itself. */
+static bool check_clocks(const struct solution *solution, struct error *error)
+{
+    enum { MAX_HELPERS = 4 };
+    static const char *const entries[] = { "h2oCreate", "hydrogen", "oxygen", NULL };
+    const char *readers[ARRAY_LEN(clocks) + MAX_HELPERS + 1] = { 0 };
+    struct listing helpers[MAX_HELPERS];
+    size_t count = 0, helper_count = 0;
+    for (size_t i = 0; i < ARRAY_LEN(clocks); i++)
+        if (image_imports(&solution->image, clocks[i]))
+            readers[count++] = clocks[i];
+    for (struct listing at = listing_start(&solution->compiled); count && listing_next(&at);) {
+        const char *reader = calls_any(&at, readers);
+        if (!reader || is_listed(at.function, readers) || !is_kept(solution, &at))
+            continue;
+        const int readings = count_calls(solution, at.function, readers);
+        if (readings <= count_calls(solution, at.function, timed_waits))
+            continue;
+        if (readings > 1 || helper_count == MAX_HELPERS || is_listed(at.function, entries)) {
+            error_set(error,
+                      "uses %s, which is refused here: time is not modelled, so the clock may "
+                      "be read only to make the deadline of a timed wait",
+                      reader);
+            return refuse_at(solution, at.line, error);
+        }
+        helpers[helper_count] = at;
+        readers[count++] = helpers[helper_count++].function;
+        at = listing_start(&solution->compiled);
+    }
+    return true;
+}
+
+/* A time is let pass: while the clock stands still, nothing hangs on its value. */
+static bool is_copied(Dwarf_Die *die)
+{
+    static const char *const times[] = { "timespec", "timeval", NULL };
+    Dwarf_Die type;
+    const char *name = debug_bare_type(die, &type) ? dwarf_diename(&type) : NULL;
+    return debug_is_aggregate(die) && !(name && is_listed(name, times));
+}
+
+/* The compiler has no hook for the copy that a call makes of a struct. */
+static bool check_copies(const struct solution *solution, struct error *error)
+{
+    Dwarf_Die unit = solution->debug.unit, function, child;
+    for (bool more = debug_first(&unit, &function); more; more = debug_next(&function)) {
+        const char *name = dwarf_diename(&function);
+        if (dwarf_tag(&function) != DW_TAG_subprogram || !name)
+            continue;
+        bool copies = is_copied(&function);
+        for (bool others = debug_first(&function, &child); others; others = debug_next(&child))
+            copies |= dwarf_tag(&child) == DW_TAG_formal_parameter && is_copied(&child);
+        if (copies && image_symbol(&solution->image, name)) {
+            int line = 0;
+            dwarf_decl_line(&function, &line);
+            error_set(error,
+                      "%s() takes or returns a struct by value, which is refused: a race on "
+                      "that copy could not be seen; pass a pointer",
+                      name);
+            return refuse_at(solution, line, error);
+        }
+    }
+    return true;
+}
+
+/* Without this, a file that sets up in its own main would be blamed for a deadlock. */
+static bool check_set_up(const struct solution *solution, struct error *error)
+{
+    if (solution->entries.create.address)
+        return true;
+    for (struct listing at = listing_start(&solution->compiled); listing_next(&at);) {
+        const char *call = calls_any(&at, initializers);
+        if (call && !is_kept(solution, &at)) {
+            error_set(error, "calls %s in %s(), which is never run; set up in h2oCreate()", call,
+                      at.function);
+            return refuse_at(solution, at.line, error);
+        }
+    }
+    return true;
+}
+
+bool solution_audit(const struct solution *solution, struct error *error)
+{
+    if (solution->image.thread_local_storage)
+        return error_set(error,
+                         "%s: uses a thread-local variable (_Thread_local or __thread), which is "
+                         "refused: thread-local storage is not modelled",
+                         solution->path);
+    if (!check_imports(solution, error) || !check_set_up(solution, error))
+        return false;
+    return solution->build == SOLUTION_PLAIN ||
+           (check_assembly(solution, error) && check_clocks(solution, error) &&
+            check_copies(solution, error));
+}

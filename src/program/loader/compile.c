@@ -1,0 +1,229 @@
+#include "program/loader/compile.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "program/loader/compiler.h"
+#include "program/loader/source.h"
+
+enum { PRODUCT_LIMIT = 64 << 20 };
+
+/* Every call stays a call, so that a return address gives a line, and -finstrument-functions shows
+ * a release function that the file defines itself. What older compilers let pass still does. */
+#define COMMON_OPTIONS                                                                             \
+    "-S -std=gnu17 -gdwarf-4 -g -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections "    \
+    "-fno-common -fno-builtin -fno-inline -fgnu89-inline -fno-optimize-sibling-calls "             \
+    "-finstrument-functions -fno-stack-protector -U_FORTIFY_SOURCE -fno-strict-aliasing "          \
+    "-fno-asynchronous-unwind-tables -fdiagnostics-color=never -w -Wno-implicit-int "              \
+    "-Wno-implicit-function-declaration -Wno-int-conversion -Wno-incompatible-pointer-types "
+#define GCC_OPTIONS COMMON_OPTIONS "-fmax-errors=10 -fkeep-static-functions "
+#define CLANG_OPTIONS COMMON_OPTIONS "-ferror-limit=10 -femit-all-decls "
+
+/* Any more optimization hoists the read out of `while (x);`. */
+static const char *const gcc_options[] = {
+    [SOLUTION_INSTRUMENTED] =
+        GCC_OPTIONS "-Og -fsanitize=thread --param=tsan-instrument-func-entry-exit=0",
+    [SOLUTION_PLAIN] = GCC_OPTIONS "-O2",
+};
+static const char *const clang_options[] = {
+    [SOLUTION_INSTRUMENTED] = CLANG_OPTIONS "-O0 -fsanitize=thread "
+                                            "-mllvm -tsan-instrument-func-entry-exit=0 "
+                                            "-mllvm -tsan-instrument-read-before-write",
+    [SOLUTION_PLAIN] = CLANG_OPTIONS "-O2",
+};
+
+/* A local that was never set must not pass for 0, nor differ between a search and its replay.
+ * gcc has this from version 12. */
+#define FILL_LOCALS "-ftrivial-auto-var-init=pattern"
+
+/* What the entry points cannot reach is dropped. Its debug information is left at address 0, so
+ * the rest is put well clear of that. */
+#define LINK_OPTIONS                                                                               \
+    "-shared -nostdlib -Wl,--gc-sections,-Bsymbolic,-z,relro,-z,now,-Ttext-segment=0x10000000 "    \
+    "-Wl,-u,h2oCreate,-u,hydrogen,-u,oxygen"
+
+#define CORE_HEADERS                                                                               \
+    "#include <pthread.h>\n#include <semaphore.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+
+/* A file's own names may clash with what it did not ask for, so less is offered each time. */
+static const char *const headers[] = {
+    "#define _GNU_SOURCE\n" CORE_HEADERS
+    "#include <assert.h>\n#include <errno.h>\n#include <limits.h>\n#include <stdatomic.h>\n"
+    "#include <stdbool.h>\n#include <stdint.h>\n#include <string.h>\n#include <sys/time.h>\n"
+    "#include <threads.h>\n#include <unistd.h>\n",
+    CORE_HEADERS,
+    "",
+};
+static const char *const declarations[] = { "void releaseHydrogen(), releaseOxygen();\n", "" };
+
+/* These would hide accesses or releases. */
+static const char forbidden[] =
+    "#pragma GCC poison no_sanitize no_sanitize_thread __no_sanitize__ __no_sanitize_thread__ "
+    "disable_sanitizer_instrumentation no_instrument_function __no_instrument_function__\n";
+
+static const char epilogue[] =
+    "\n\n#if defined releaseHydrogen || defined releaseOxygen\n"
+    "#error releaseHydrogen and releaseOxygen must be functions: a macro cannot be observed\n"
+    "#endif\n";
+
+struct job {
+    struct tool tool;
+    const char *source, *name, *options;
+    const char *filling; /* FILL_LOCALS, or NULL */
+    char *folder;        /* where its local headers are */
+    char **diagnostics;
+    struct error *error;
+};
+
+static bool close_written(FILE *file, struct error *error)
+{
+    return (file && fclose(file) == 0) ||
+           error_limit(error, "cannot write a temporary file: %s", strerror(errno));
+}
+
+/* The compiler reads a copy, so the file's name is never an argument. */
+static bool write_unit(const struct job *job, const char *included, const char *declared)
+{
+    FILE *file = fopen(tool_file(&job->tool, "unit.c").text, "we");
+    if (file) {
+        fprintf(file, "#line 1 \"<supplied by h2oviz>\"\n%s%s%s", included, declared, forbidden);
+        fprintf(file, "#line 1 \"%s\"\n%s%s", job->name, job->source, epilogue);
+    }
+    return close_written(file, job->error);
+}
+
+static size_t count_errors(const char *output)
+{
+    size_t count = 0;
+    for (; (output = strstr(output, "error: ")); output++)
+        count++;
+    return count;
+}
+
+/* Keep the shortest list of errors: the others include clashes of our own making. */
+static void keep_best(char **best, char *output)
+{
+    if (*best && count_errors(*best) <= count_errors(output)) {
+        free(output);
+        return;
+    }
+    free(*best);
+    *best = output;
+    text_clean(output);
+}
+
+static bool translate(const struct job *job)
+{
+    const struct tool_path unit = tool_file(&job->tool, "unit.c");
+    const struct tool_path assembly = tool_file(&job->tool, "unit.s");
+    const char *const arguments[] = { "-iquote", job->folder,  "-o", assembly.text,
+                                      unit.text, job->filling, NULL };
+    for (size_t attempt = 0; attempt < ARRAY_LEN(headers) * ARRAY_LEN(declarations); attempt++) {
+        if (!write_unit(job, headers[attempt / ARRAY_LEN(declarations)],
+                        declarations[attempt % ARRAY_LEN(declarations)]))
+            return false;
+        char *output = NULL;
+        const enum tool_result result =
+            tool_run(&job->tool, job->options, arguments, &output, job->error);
+        keep_best(job->diagnostics, output);
+        if (result != TOOL_COMPLAINED) {
+            free(*job->diagnostics);
+            *job->diagnostics = NULL;
+            return result == TOOL_SUCCEEDED;
+        }
+        if (source_is_cpp(job->source) && strstr(*job->diagnostics, "fatal error"))
+            break;
+    }
+    return error_set(job->error, source_is_cpp(job->source)
+                                     ? "does not compile: it looks like C++, and only C is accepted"
+                                     : "does not compile");
+}
+
+static bool link_object(const struct job *job, struct compiled *compiled)
+{
+    const struct tool_path assembly = tool_file(&job->tool, "unit.s");
+    const struct tool_path object = tool_file(&job->tool, "unit.so");
+    size_t size = 0;
+    compiled->assembly = file_read(assembly.text, PRODUCT_LIMIT, &size, job->error);
+    if (!compiled->assembly)
+        return false;
+    /* In a file with its own main, the entry points may be static. */
+    FILE *file = fopen(assembly.text, "ae");
+    if (file)
+        fputs(".globl h2oCreate, hydrogen, oxygen\n", file);
+    if (!close_written(file, job->error))
+        return false;
+
+    char *output = NULL;
+    const char *const arguments[] = { "-o", object.text, assembly.text, "-lgcc", NULL };
+    const enum tool_result result =
+        tool_run(&job->tool, LINK_OPTIONS, arguments, &output, job->error);
+    if (result == TOOL_COMPLAINED) {
+        keep_best(job->diagnostics, output);
+        return error_set(job->error, "does not link");
+    }
+    free(output);
+    if (result == TOOL_SUCCEEDED)
+        compiled->object =
+            file_read(object.text, PRODUCT_LIMIT, &compiled->object_size, job->error);
+    return compiled->object != NULL;
+}
+
+static bool choose_options(struct job *job, enum solution_build build)
+{
+    char *version = NULL;
+    const enum tool_result result = tool_run(&job->tool, FILL_LOCALS " --version",
+                                             (const char *const[]){ NULL }, &version, job->error);
+    /* A compiler that lacks the option names it. */
+    job->filling = strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
+    job->options = (strstr(version, "clang") ? clang_options : gcc_options)[build];
+    free(version);
+    return result != TOOL_BROKE;
+}
+
+/* Fit to stand between quotes, in C and in assembly. */
+static char *quotable(const char *path)
+{
+    char *name = memory_string(path);
+    text_clean(name);
+    for (char *at = name; (at = strpbrk(at, "\"\\\n"));)
+        *at = '?';
+    return name;
+}
+
+/* Absolute, since gcc gives a meaning to a leading "=" or "-". */
+static char *folder_of(const char *path)
+{
+    char *copy = memory_string(path);
+    char *folder = realpath(dirname(copy), NULL);
+    free(copy);
+    return folder ? folder : memory_string(".");
+}
+
+bool compile(const char *path, const char *source, enum solution_build build,
+             struct compiled *compiled, char **diagnostics, struct error *error)
+{
+    compiled->name = quotable(path);
+    struct job job = {
+        .source = source, .name = compiled->name, .diagnostics = diagnostics, .error = error
+    };
+    if (!tool_open(&job.tool, error))
+        return false;
+    job.folder = folder_of(path);
+    const bool done = choose_options(&job, build) && translate(&job) && link_object(&job, compiled);
+    free(job.folder);
+    tool_close(&job.tool);
+    return done;
+}
+
+void compiled_free(const struct compiled *compiled)
+{
+    free(compiled->name);
+    free(compiled->assembly);
+    free(compiled->object);
+}

@@ -1,0 +1,20 @@
+/* From a user's source to a shared object that links to nothing: each import is ours to fill. */
+#ifndef PROGRAM_LOADER_COMPILE_H
+#define PROGRAM_LOADER_COMPILE_H
+
+#include "program/loader/solution.h"
+
+struct compiled {
+    char *name; /* of the user's file, as the assembly and the debug information have it */
+    char *assembly;
+    char *object;
+    size_t object_size;
+};
+
+/* `compiled` starts zeroed, and is to be freed even on failure. The error does not name the file.
+ */
+bool compile(const char *path, const char *source, enum solution_build build,
+             struct compiled *compiled, char **diagnostics, struct error *error);
+void compiled_free(const struct compiled *compiled);
+
+#endif

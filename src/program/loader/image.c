@@ -1,0 +1,173 @@
+#include "program/loader/image.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+#ifdef __aarch64__
+enum { MACHINE = EM_AARCH64 };
+static const unsigned word_relocations[] = { R_AARCH64_RELATIVE, R_AARCH64_ABS64,
+                                             R_AARCH64_GLOB_DAT, R_AARCH64_JUMP_SLOT };
+#else
+enum { MACHINE = EM_X86_64 };
+static const unsigned word_relocations[] = { R_X86_64_RELATIVE, R_X86_64_64, R_X86_64_GLOB_DAT,
+                                             R_X86_64_JUMP_SLOT };
+#endif
+
+static uintptr_t page_start(uintptr_t address)
+{
+    return address & -(uintptr_t)getpagesize();
+}
+
+static void read_segments(struct image *image)
+{
+    GElf_Phdr segment;
+    uintptr_t constant_end = 0;
+    for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
+        const struct span span = { segment.p_vaddr, segment.p_vaddr + segment.p_memsz };
+        image->thread_local_storage |= segment.p_type == PT_TLS;
+        if (segment.p_type == PT_GNU_RELRO)
+            constant_end = span.end;
+        if (segment.p_type != PT_LOAD)
+            continue;
+        image->whole =
+            (struct span){ image->whole.end ? image->whole.start : span.start, span.end };
+        if (segment.p_flags & PF_X)
+            image->code = span;
+    }
+    if (image->whole.end < constant_end)
+        image->whole.end = constant_end;
+    image->globals = (struct span){ constant_end, image->whole.end };
+}
+
+static bool fills_word(const GElf_Rela *entry)
+{
+    for (size_t i = 0; i < ARRAY_LEN(word_relocations); i++)
+        if (GELF_R_TYPE(entry->r_info) == word_relocations[i])
+            return true;
+    return false;
+}
+
+static bool read_relocations(struct image *image, Elf_Scn *section, const GElf_Shdr *header,
+                             size_t *capacity)
+{
+    Elf_Scn *symbols = elf_getscn(image->elf, header->sh_link);
+    GElf_Shdr table;
+    GElf_Rela entry;
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getrela(elf_getdata(section, NULL), i, &entry); i++) {
+        const int index = (int)GELF_R_SYM(entry.r_info);
+        if (!fills_word(&entry) || !gelf_getshdr(symbols, &table) ||
+            !gelf_getsym(elf_getdata(symbols, NULL), index, &symbol) ||
+            GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC)
+            return false;
+        image->relocations = memory_reserve(image->relocations, capacity,
+                                            image->relocation_count + 1, sizeof(struct relocation));
+        image->relocations[image->relocation_count++] = (struct relocation){
+            .place = entry.r_offset,
+            .addend = symbol.st_value + (uintptr_t)entry.r_addend,
+            .import = index && symbol.st_shndx == SHN_UNDEF
+                          ? elf_strptr(image->elf, table.sh_link, symbol.st_name)
+                          : NULL,
+        };
+    }
+    return true;
+}
+
+bool image_open(struct image *image, char *bytes, size_t size, struct error *error)
+{
+    enum { PACKED_RELOCATIONS = 19 }; /* SHT_RELR, which older headers lack */
+    elf_version(EV_CURRENT);
+    image->elf = elf_memory(bytes, size);
+    GElf_Ehdr file;
+    if (!gelf_getehdr(image->elf, &file) || file.e_machine != MACHINE ||
+        gelf_getclass(image->elf) != ELFCLASS64)
+        return error_set(error, "can be run only when compiled for this x86-64 or ARM64 machine");
+    read_segments(image);
+    if (image->thread_local_storage)
+        return true;
+
+    size_t capacity = 0;
+    bool loadable = image->globals.start != 0;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL;
+         loadable && gelf_getshdr(section = elf_nextscn(image->elf, section), &header);) {
+        if (header.sh_type == SHT_INIT_ARRAY)
+            image->constructors = (struct span){ header.sh_addr, header.sh_addr + header.sh_size };
+        else if (header.sh_type == SHT_RELA)
+            loadable = read_relocations(image, section, &header, &capacity);
+        else
+            loadable = header.sh_type != PACKED_RELOCATIONS;
+    }
+    return loadable || error_set(error, "needs a kind of linking that cannot be modelled, "
+                                        "such as an ifunc or an external thread-local variable");
+}
+
+void image_close(const struct image *image)
+{
+    elf_end(image->elf);
+    free(image->relocations);
+}
+
+uintptr_t image_symbol(const struct image *image, const char *name)
+{
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    for (Elf_Scn *section = NULL;
+         gelf_getshdr(section = elf_nextscn(image->elf, section), &header);)
+        for (int i = 0;
+             header.sh_type == SHT_SYMTAB && gelf_getsym(elf_getdata(section, NULL), i, &symbol);
+             i++)
+            if (symbol.st_shndx != SHN_UNDEF && symbol.st_shndx != SHN_ABS &&
+                strcmp(elf_strptr(image->elf, header.sh_link, symbol.st_name), name) == 0)
+                return symbol.st_value;
+    return 0;
+}
+
+bool image_imports(const struct image *image, const char *name)
+{
+    for (size_t i = 0; i < image->relocation_count; i++)
+        if (image->relocations[i].import && strcmp(image->relocations[i].import, name) == 0)
+            return true;
+    return false;
+}
+
+static bool protect(const struct image *image, char *base, struct span span, int rights)
+{
+    const uintptr_t start = page_start(span.start);
+    return mprotect(base + (start - image->whole.start), span.end - start, rights) == 0;
+}
+
+char *image_map(const struct image *image, uintptr_t (*resolve)(const char *name),
+                struct error *error)
+{
+    const uintptr_t origin = image->whole.start;
+    char *base = mmap(NULL, image->whole.end - origin, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (base == MAP_FAILED) {
+        error_limit(error, "no room for the solution's variables: %s", strerror(errno));
+        return NULL;
+    }
+    const char *bytes = elf_rawfile(image->elf, NULL);
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD)
+            memcpy(base + (segment.p_vaddr - origin), bytes + segment.p_offset, segment.p_filesz);
+    for (size_t i = 0; i < image->relocation_count; i++) {
+        const struct relocation *entry = &image->relocations[i];
+        const uintptr_t word =
+            entry->addend + (entry->import ? resolve(entry->import) : (uintptr_t)base - origin);
+        memcpy(base + (entry->place - origin), &word, sizeof word);
+    }
+    __builtin___clear_cache(base + (image->code.start - origin), base + (image->code.end - origin));
+    if (protect(image, base, (struct span){ origin, page_start(image->globals.start) },
+                PROT_READ) &&
+        protect(image, base, image->code, PROT_READ | PROT_EXEC))
+        return base;
+    error_limit(error, "the system will not run the solution's code: %s", strerror(errno));
+    return NULL;
+}

@@ -1,0 +1,39 @@
+/* A compiled solution as an ELF file, and its way into memory. dlopen() will not do: it would bind
+ * the imports to libc, or to a sanitizer, and would run constructors outside any host. */
+#ifndef PROGRAM_LOADER_IMAGE_H
+#define PROGRAM_LOADER_IMAGE_H
+
+#include <gelf.h>
+
+#include "base/error.h"
+#include "base/span.h"
+
+/* A word that the loader fills. */
+struct relocation {
+    uintptr_t place, addend;
+    const char *import; /* NULL if the addend is an address in the image */
+};
+
+/* Addresses are as linked. */
+struct image {
+    Elf *elf;
+    struct span whole, code, globals, constructors;
+    bool thread_local_storage;
+    struct relocation *relocations;
+    size_t relocation_count;
+};
+
+/* `image` starts zeroed, and is to be closed even on failure. The bytes must outlive it. */
+bool image_open(struct image *image, char *bytes, size_t size, struct error *error);
+void image_close(const struct image *image);
+
+/* Where a function or a variable is, static or not; 0 if it is undefined or was dropped. */
+uintptr_t image_symbol(const struct image *image, const char *name);
+
+bool image_imports(const struct image *image, const char *name);
+
+/* Returns where whole.start now is, or NULL. */
+char *image_map(const struct image *image, uintptr_t (*resolve)(const char *name),
+                struct error *error);
+
+#endif

@@ -1,0 +1,78 @@
+#include "program/loader/solution.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "program/loader/source.h"
+#include "program/loader/unit.h"
+
+static bool examine(struct solution *solution, struct error *error)
+{
+    struct image *image = &solution->image;
+    if (!image_open(image, solution->compiled.object, solution->compiled.object_size, error))
+        return false;
+    if (!image_symbol(image, "hydrogen") && !image_symbol(image, "oxygen"))
+        return error_set(error, "defines neither hydrogen() nor oxygen(); a solution has "
+                                "h2oCreate(), hydrogen() and oxygen()");
+    if (!debug_open(&solution->debug, image, error) ||
+        !entries_find(&solution->entries, image, &solution->debug, error))
+        return false;
+    solution->lines = debug_lines(&solution->debug, image->code, solution->compiled.name);
+    return true;
+}
+
+struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
+                                  struct error *error)
+{
+    *diagnostics = NULL;
+    char *text = source_read(path, error);
+    if (!text)
+        return NULL;
+    struct solution *solution = memory_new(1, sizeof *solution);
+    solution->path = memory_string(path);
+    solution->source = source_display(text);
+    solution->build = build;
+    const bool built = compile(path, text, build, &solution->compiled, diagnostics, error) &&
+                       examine(solution, error);
+    free(text);
+    if (!built)
+        error_prefix(error, "%s: ", path);
+    else if (solution_audit(solution, error))
+        return solution;
+    solution_free(solution);
+    return NULL;
+}
+
+void solution_free(struct solution *solution)
+{
+    if (!solution)
+        return;
+    debug_close(&solution->debug);
+    image_close(&solution->image);
+    compiled_free(&solution->compiled);
+    free(solution->lines);
+    free(solution->source);
+    free(solution->path);
+    free(solution);
+}
+
+const char *solution_path(const struct solution *solution)
+{
+    return solution->path;
+}
+
+const char *solution_source(const struct solution *solution)
+{
+    return solution->source;
+}
+
+bool solution_accepts(const struct problem *problem, struct error *error)
+{
+    const struct molecule *molecule = &problem->molecule;
+    const int h = molecule_element(molecule, "H"), o = molecule_element(molecule, "O");
+    if (molecule->elements != 2 || molecule->compositions != 1 || h < 0 || o < 0 ||
+        molecule->need[0][h] != 2 || molecule->need[0][o] != 1)
+        return error_set(error,
+                         "a solution file has hydrogen() and oxygen(), so it builds only H2O");
+    return !problem->has_leader || error_set(error, "a solution file has no way to name a leader");
+}

@@ -1,0 +1,35 @@
+/* A user's own C file, unmodified, in the shape of LeetCode 1117: h2oCreate, hydrogen, oxygen. */
+#ifndef PROGRAM_LOADER_SOLUTION_H
+#define PROGRAM_LOADER_SOLUTION_H
+
+#include "program/api/program.h"
+
+enum solution_build {
+    SOLUTION_INSTRUMENTED, /* each access to shared memory is a call: for stepping and for a search
+                            */
+    SOLUTION_PLAIN,        /* optimized, and only its synchronization is routed: for free threads */
+};
+
+struct solution;
+
+/* Compile the file and check what it uses. None of its code runs, and no file is left behind.
+ * NULL on failure; then *diagnostics is the compiler's own message, cleaned, for the caller to
+ * free, or NULL if the error says it all. */
+struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
+                                  struct error *error);
+void solution_free(struct solution *solution);
+
+const char *solution_path(const struct solution *solution);
+
+/* Cleaned, with tabs expanded. */
+const char *solution_source(const struct solution *solution);
+
+/* False, with the reason, unless the problem is one that such a file can be asked for. */
+bool solution_accepts(const struct problem *problem, struct error *error);
+
+/* Only in a child process, and once: this runs the user's code, and it stays loaded. It needs no
+ * descriptor of the parent's. `problem` says which element is H and which O. */
+const struct program *solution_load(const struct solution *solution, const struct problem *problem,
+                                    struct error *error);
+
+#endif

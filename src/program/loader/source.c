@@ -1,0 +1,85 @@
+#include "program/loader/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { SOURCE_LIMIT = 1 << 20, TAB_WIDTH = 4 };
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static void normalize(char *text)
+{
+    static const char mark[] = "\ufeff";
+    char *out = text;
+    for (const char *in = text; *in;) {
+        if (starts_with(in, mark)) {
+            in += strlen(mark);
+        } else if (starts_with(in, NO_BREAK_SPACE)) {
+            in += strlen(NO_BREAK_SPACE);
+            *out++ = ' ';
+        } else if (*in == '\r') {
+            in += in[1] == '\n' ? 2 : 1;
+            *out++ = '\n';
+        } else {
+            *out++ = *in++;
+        }
+    }
+    *out = '\0';
+}
+
+char *source_read(const char *path, struct error *error)
+{
+    size_t size = 0;
+    char *text = file_read(path, SOURCE_LIMIT, &size, error);
+    if (!text)
+        return NULL;
+    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff")) {
+        error_set(error, "%s: is saved as UTF-16; save it as UTF-8", path);
+    } else if (strlen(text) != size) {
+        error_set(error, "%s: is not C source: it has NUL bytes, as a program or UTF-16 text does",
+                  path);
+    } else {
+        normalize(text);
+        if (text[strspn(text, " \t\n")])
+            return text;
+        error_set(error, "%s: is empty", path);
+    }
+    free(text);
+    return NULL;
+}
+
+char *source_display(const char *text)
+{
+    char *shown = memory_new(strlen(text) + 1, TAB_WIDTH);
+    char *out = shown;
+    for (size_t column = 0; *text; text++) {
+        if (*text == '\t') {
+            do
+                *out++ = ' ';
+            while (++column % TAB_WIDTH);
+        } else {
+            const bool continues = (*text & 0xc0) == 0x80;
+            column = *text == '\n' ? 0 : column + !continues;
+            *out++ = *text;
+        }
+    }
+    text_clean(shown);
+    return shown;
+}
+
+bool source_is_cpp(const char *text)
+{
+    static const char *const signs[] = { "std::",   "using namespace", "\npublic:",
+                                         "<mutex>", "<functional>",    "function<void" };
+    for (size_t i = 0; i < ARRAY_LEN(signs); i++)
+        if (strstr(text, signs[i]))
+            return true;
+    return false;
+}

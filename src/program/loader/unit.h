@@ -1,0 +1,21 @@
+/* A compiled solution, as the files of this folder share it. */
+#ifndef PROGRAM_LOADER_UNIT_H
+#define PROGRAM_LOADER_UNIT_H
+
+#include "program/loader/compile.h"
+#include "program/loader/entries.h"
+
+struct solution {
+    char *path, *source;
+    enum solution_build build;
+    struct compiled compiled;
+    struct image image;
+    struct debug debug;
+    struct entries entries;
+    int *lines; /* for each byte of image.code */
+};
+
+/* False, with the place and the name, if it uses what cannot be modelled. */
+bool solution_audit(const struct solution *solution, struct error *error);
+
+#endif

@@ -1,0 +1,21 @@
+/* Each format moves the cursor over a run that is already recorded. */
+#ifndef UI_EXPORT_FORMATS_H
+#define UI_EXPORT_FORMATS_H
+
+#include <stdio.h>
+
+#include "ui/export/export.h"
+
+#define EXPORT_SHORTEN "; shorten the run with --limit"
+
+struct reel {
+    struct session *session;
+    uint64_t last; /* the step to end on, where the cursor starts */
+    const struct export_options *options;
+};
+
+bool svg_write(FILE *out, const struct reel *reel, struct error *error);
+bool cast_write(FILE *out, const struct reel *reel, struct error *error);
+bool handout_write(FILE *out, const struct reel *reel, struct error *error);
+
+#endif

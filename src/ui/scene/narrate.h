@@ -1,0 +1,21 @@
+/* The words for a scene. */
+#ifndef UI_SCENE_NARRATE_H
+#define UI_SCENE_NARRATE_H
+
+#include "ui/scene/state.h"
+
+/* narrate.c. An event is told from the scene before it if it is about what changes or goes, and
+ * otherwise from the scene after it. `fresh` is the rules that it is the first to break. */
+void narrate_before(struct scene *scene, const struct event *event);
+void narrate_after(struct scene *scene, const struct event *event, rule_set fresh);
+void narrate_end_step(struct scene *scene);
+
+/* calls.c: a completed call, with no final stop. */
+struct scene_text tell_call(const struct scene *scene, const struct event *event);
+
+/* explain.c: why a thread has just fallen asleep, and how things stand at rest. */
+struct scene_text tell_wait(const struct scene *scene, const struct slot *slot);
+struct scene_text tell_rest(const struct scene *scene);
+struct scene_text tell_hang(const struct scene *scene);
+
+#endif

@@ -1,0 +1,289 @@
+/* The solution's shared state: each part's value, and who took it and gave it back. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "ui/scene/state.h"
+
+struct part *part_find(const struct scene *scene, int part)
+{
+    if (part < 0 || (size_t)part >= scene->part_count || !scene->parts[part].shown.name)
+        return NULL;
+    return &scene->parts[part];
+}
+
+int parts_with_role(const struct scene *scene, enum part_role role)
+{
+    int count = 0;
+    for (size_t i = 0; i < scene->part_count; i++)
+        count += scene->parts[i].shown.name && scene->parts[i].shown.role == role;
+    return count;
+}
+
+static size_t holder_index(const struct part *part, struct actor actor)
+{
+    size_t i = 0;
+    while (i < part->holder_count && !actor_same(part->holders[i], actor))
+        i++;
+    return i;
+}
+
+bool part_held_by(const struct part *part, struct actor actor)
+{
+    return holder_index(part, actor) < part->holder_count;
+}
+
+/* It has tripped a barrier whose sleepers sleep on. A free run cannot show that: it has no
+ * wake-ups, which is also why it leaves `order` unchecked. */
+bool runs_barrier_action(const struct scene *scene, struct actor thread)
+{
+    if (!(validator_config(scene->validator)->checked & RULE_BIT(RULE_ORDER)))
+        return false;
+    for (size_t i = 0; i < scene->part_count; i++) {
+        const struct part *part = &scene->parts[i];
+        const struct slot *oldest = slot_linked(scene, part->sleepers.first);
+        if (oldest && oldest->round != part->round && actor_same(part->taker, thread))
+            return true;
+    }
+    return false;
+}
+
+static void declare(struct scene *scene, const struct event *event)
+{
+    if (event->part < 0)
+        return;
+    if ((size_t)event->part >= scene->part_count)
+        scene->part_count = (size_t)event->part + 1;
+    scene->parts = memory_reserve(scene->parts, &scene->part_capacity, scene->part_count,
+                                  sizeof *scene->parts);
+    scene->parts[event->part].shown = (struct scene_part){
+        .name = event->text,
+        .role = event->role,
+        .element = event->atom.element,
+        .value = event->role == PART_BARRIER ? 0 : event->value,
+        .size = event->value,
+    };
+    scene->parts[event->part].began_shut = event->role == PART_GATE && !event->value;
+}
+
+/* An atom that lengthens a queue joins its back; whoever shortens it takes from the front. */
+static void follow_queue(struct scene *scene, struct slot *mover, int element, int length)
+{
+    const struct list *queue = &scene->queues[element];
+    if (mover->thread.actor.element == element && length > queue->count)
+        slot_enqueue(scene, mover);
+    while (queue->count > 0 && queue->count > length) {
+        struct slot *front = slot_linked(scene, queue->first);
+        slot_dequeue(scene, front);
+        if (!mover->closer)
+            slot_move(scene, front, PLACE_ADMITTED);
+    }
+}
+
+static void set_value(struct scene *scene, struct part *part, const struct event *event)
+{
+    struct scene_part *shown = &part->shown;
+    struct slot *slot = slot_find(scene, event->thread);
+    bool admits = (shown->role == PART_TICKETS && event->value < shown->value) ||
+                  (shown->role == PART_INSIDE && event->value > shown->value);
+    if (slot && admits && (shown->element == NO_ELEMENT || shown->element == event->thread.element))
+        slot_move(scene, slot, PLACE_ADMITTED);
+    if (slot && shown->role == PART_QUEUE && shown->element != NO_ELEMENT)
+        follow_queue(scene, slot, shown->element, event->value);
+
+    shown->value = event->value;
+    if (shown->role != PART_BARRIER && shown->value > shown->size)
+        shown->size = shown->value;
+}
+
+static void take(struct scene *scene, struct part *part, struct actor thread)
+{
+    struct slot *slot = slot_find(scene, thread);
+    part->taker = thread;
+    part->taken = part->offered;
+    part->offered = (struct permit){ 0 };
+
+    if (part->shown.role == PART_LOCK) {
+        part->depth = part_held_by(part, thread) ? part->depth + 1 : 0;
+        part->holders[0] = thread;
+        part->holder_count = 1;
+        if (slot)
+            slot->lock = (int)(part - scene->parts);
+    } else if (part->shown.role == PART_GATE) {
+        if (!part->began_shut && part->holder_count < ARRAY_LEN(part->holders))
+            part->holders[part->holder_count++] = thread;
+        if (slot)
+            slot_move(scene, slot, PLACE_ADMITTED);
+    }
+}
+
+static enum haste haste_of(const struct scene *scene, struct actor giver)
+{
+    const struct slot *slot = slot_find(scene, giver);
+    const struct group *forming = forming_group(scene);
+    if (!slot || giver.element == NO_ELEMENT)
+        return IN_TIME;
+    if (slot->thread.place < PLACE_BONDING)
+        return BEFORE_BONDING;
+    if (!forming || forming->number != slot->thread.group)
+        return IN_TIME;
+    return slot->gathered ? AFTER_OWN_BOND : BEFORE_WHOLE;
+}
+
+static void drop_holder(struct part *part, size_t index)
+{
+    part->holder_count--;
+    memmove(&part->holders[index], &part->holders[index + 1],
+            (part->holder_count - index) * sizeof *part->holders);
+}
+
+/* Permits are alike, so one that is posted for another thread counts as the oldest that is out. */
+static void give(struct scene *scene, struct part *part, struct actor thread)
+{
+    if (part->depth) {
+        part->depth--;
+        return;
+    }
+    part->offered = (struct permit){
+        .giver = thread,
+        .haste = part->began_shut ? IN_TIME : haste_of(scene, thread),
+        .reissued = runs_barrier_action(scene, thread),
+        .returned = part_held_by(part, thread),
+    };
+    if (part->holder_count)
+        drop_holder(part, part->offered.returned ? holder_index(part, thread) : 0);
+}
+
+/* Cancelling makes no call, so no event says that the thread holds and awaits nothing now. */
+void parts_forget(struct scene *scene, const struct slot *cancelled)
+{
+    const struct scene_thread *thread = &cancelled->thread;
+    struct part *wait_object = thread->asleep ? part_find(scene, thread->part) : NULL;
+    if (wait_object && wait_object->shown.role == PART_BARRIER &&
+        wait_object->round == cancelled->round && wait_object->shown.value > 0)
+        wait_object->shown.value--;
+    for (size_t i = 0; i < scene->part_count; i++) {
+        struct part *part = &scene->parts[i];
+        while (part_held_by(part, thread->actor))
+            drop_holder(part, holder_index(part, thread->actor));
+    }
+}
+
+static void call(struct scene *scene, struct part *part, const struct event *event)
+{
+    switch (event->op) {
+    case OP_SEM_WAIT:
+    case OP_SEM_TRYWAIT:
+    case OP_LOCK:
+    case OP_TRYLOCK:
+        if (!event->value)
+            take(scene, part, event->thread);
+        break;
+    case OP_RELOCK: /* holds the lock even after a timeout */
+        take(scene, part, event->thread);
+        break;
+    case OP_SEM_POST:
+    case OP_UNLOCK:
+        if (!event->value)
+            give(scene, part, event->thread);
+        break;
+    case OP_BARRIER_WAIT:
+        part->round++;
+        part->taker = event->thread;
+        break;
+    default:
+        break;
+    }
+}
+
+/* Whether an element has a gate, or a semaphore with a permit for each of its atoms in a group. */
+static bool could_have_gate(const struct scene *scene, int element)
+{
+    for (size_t i = 0; i < scene->part_count; i++) {
+        const struct scene_part *part = &scene->parts[i].shown;
+        if (part->element == element ||
+            (part->role == PART_SEMAPHORE && part->size == scene_molecule(scene)->need[0][element]))
+            return true;
+    }
+    return false;
+}
+
+/* A semaphore of 1 may be a mutex, so it is no gate unless every element could have one. */
+static bool looks_like_gate(const struct scene *scene, const struct part *part, int element)
+{
+    const struct molecule *molecule = scene_molecule(scene);
+    bool likely = part->shown.role == PART_SEMAPHORE && !part->guessed && !part->taker.number &&
+                  element != NO_ELEMENT && part->shown.size == molecule->need[0][element];
+    for (size_t i = 0; likely && i < scene->part_count; i++)
+        likely = scene->parts[i].shown.element != element;
+    for (int other = 0; likely && part->shown.size == 1 && other < molecule->elements; other++)
+        likely = could_have_gate(scene, other);
+    return likely;
+}
+
+/* A user's file does not say which semaphores are gates, so who waits on each has to. */
+static void approach(struct scene *scene, struct part *part, const struct event *event)
+{
+    struct slot *slot = slot_find(scene, event->atom);
+    const int element = (int)event->atom.element;
+    if (!slot)
+        return;
+    if (event->op == OP_BARRIER_WAIT && part->shown.size == scene_molecule(scene)->size)
+        slot->gathered |= slot->thread.place < PLACE_BONDING;
+    if (event->op != OP_SEM_WAIT && event->op != OP_SEM_TRYWAIT)
+        return;
+    if (part->guessed && part->shown.element != element) {
+        part->shown.role = PART_SEMAPHORE;
+        part->shown.element = NO_ELEMENT;
+        part->holder_count = 0;
+    } else if (slot->thread.place == PLACE_WAITING && looks_like_gate(scene, part, element)) {
+        part->shown.role = PART_GATE;
+        part->shown.element = element;
+        part->guessed = true;
+    }
+}
+
+void parts_apply(struct scene *scene, const struct event *event)
+{
+    struct part *part = part_find(scene, event->part);
+    if (event->kind == EVENT_PART) {
+        declare(scene, event);
+    } else if (event->kind == EVENT_WAIT && event->op == OP_COND_WAIT) {
+        const struct slot *slot = slot_find(scene, event->atom);
+        struct part *lock = slot ? part_find(scene, slot->lock) : NULL;
+        if (lock && part_held_by(lock, event->atom))
+            give(scene, lock, event->atom);
+    } else if (part && event->kind == EVENT_NEXT) {
+        approach(scene, part, event);
+    } else if (part && event->kind == EVENT_VALUE) {
+        set_value(scene, part, event);
+    } else if (part && event->kind == EVENT_CALL) {
+        call(scene, part, event);
+    }
+}
+
+int scene_part_count(const struct scene *scene)
+{
+    return (int)scene->part_count;
+}
+
+const struct scene_part *scene_part(const struct scene *scene, int part)
+{
+    const struct part *found = part_find(scene, part);
+    return found ? &found->shown : NULL;
+}
+
+size_t scene_sleepers(const struct scene *scene, int part, struct actor *out, size_t most)
+{
+    const struct part *found = part_find(scene, part);
+    return found ? list_read(scene, found->sleepers, BY_SLEEP, out, most) : 0;
+}
+
+size_t scene_holders(const struct scene *scene, int part, struct actor *out, size_t most)
+{
+    const struct part *found = part_find(scene, part);
+    if (!found)
+        return 0;
+    for (size_t i = 0; i < most && i < found->holder_count; i++)
+        out[i] = found->holders[i];
+    return found->holder_count;
+}

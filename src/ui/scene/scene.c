@@ -1,0 +1,277 @@
+/* The fold itself: what each kind of event does to a scene. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "ui/scene/narrate.h"
+
+struct scene *scene_new(const struct rules_config *config, const struct scene_words *words)
+{
+    struct scene *scene = memory_new(1, sizeof *scene);
+    scene->validator = validator_new(config, words->group);
+    scene->words = *words;
+    scene->status.acted.element = NO_ELEMENT;
+    scene->status.broken = RULE_COUNT;
+    return scene;
+}
+
+static void *copy_items(const void *items, size_t count, size_t size)
+{
+    return count ? memory_copy(items, count * size) : NULL;
+}
+
+struct scene *scene_copy(const struct scene *scene)
+{
+    struct scene *copy = memory_copy(scene, sizeof *scene);
+    copy->validator = validator_copy(scene->validator);
+    copy->slots = copy_items(scene->slots, scene->slot_count, sizeof *scene->slots);
+    copy->slot_capacity = scene->slot_count;
+    copy->parts = copy_items(scene->parts, scene->part_count, sizeof *scene->parts);
+    copy->part_capacity = scene->part_count;
+    copy->source_lines =
+        copy_items(scene->source_lines, scene->source_capacity, sizeof *scene->source_lines);
+    for (int element = 0; element < MAX_ELEMENTS; element++) {
+        struct backlog *backlog = &copy->backlogs[element];
+        backlog->numbers = copy_items(backlog->numbers, backlog->end, sizeof *backlog->numbers);
+        backlog->capacity = backlog->end;
+    }
+    return copy;
+}
+
+void scene_free(struct scene *scene)
+{
+    if (!scene)
+        return;
+    validator_free(scene->validator);
+    free(scene->slots);
+    free(scene->parts);
+    free(scene->source_lines);
+    for (int element = 0; element < MAX_ELEMENTS; element++)
+        free(scene->backlogs[element].numbers);
+    free(scene);
+}
+
+static const struct group *latest_group(const struct scene *scene)
+{
+    uint64_t count = validator_group_count(scene->validator);
+    return count ? validator_group(scene->validator, count) : NULL;
+}
+
+const struct group *forming_group(const struct scene *scene)
+{
+    const struct group *group = latest_group(scene);
+    return group && group->count < scene_molecule(scene)->size ? group : NULL;
+}
+
+static void begin_step(struct scene *scene, const struct event *event)
+{
+    struct scene_status *status = &scene->status;
+    narrate_end_step(scene);
+    if (status->at_rest && status->note_step == status->step)
+        status->note = NULL; /* it was about the rest, which is now over */
+    status->step = event->step;
+    status->pause = PAUSE_NONE;
+    status->at_rest = false;
+    status->hung = false;
+    memset(status->leftover, 0, sizeof status->leftover);
+    if (event->thread.number)
+        status->acted = event->thread;
+}
+
+/* A thread stands before a call, completes it, or falls asleep in it. */
+static void reach_call(struct scene *scene, const struct event *event)
+{
+    struct slot *slot = slot_find(scene, event->kind == EVENT_CALL ? event->thread : event->atom);
+    if (!slot)
+        return;
+    if (event->kind != EVENT_NEXT) {
+        slot->retried = slot->thread.woken;
+        slot->thread.woken = false;
+    }
+    slot->has_called |= event->kind == EVENT_CALL;
+    slot_stand(scene, slot, event);
+    if (event->step && event->line > 0)
+        scene->status.last_line = event->line;
+    if (event->kind == EVENT_WAIT)
+        slot_sleep(scene, slot);
+    if (event->op == OP_BARRIER_WAIT || event->op == OP_BOND_BEGIN)
+        slot_move(scene, slot, PLACE_ADMITTED);
+}
+
+static void begin_bond(struct scene *scene, struct slot *atom)
+{
+    const struct group *group = latest_group(scene);
+    if (atom) {
+        service_finish(scene, atom);
+        slot_move(scene, atom, PLACE_BONDING);
+        atom->thread.group = group->number;
+    }
+    if (!forming_group(scene))
+        service_group_full(scene, group);
+}
+
+/* An atom is gone once it has both left and bonded, in either order. */
+static void close_if_done(struct scene *scene, struct slot *slot)
+{
+    const struct scene_thread *thread = &slot->thread;
+    if (thread->left && (thread->place == PLACE_BONDED || thread->actor.element == NO_ELEMENT))
+        slot_close(scene, slot);
+}
+
+static void apply_to_slot(struct scene *scene, struct slot *slot, const struct event *event)
+{
+    switch (event->kind) {
+    case EVENT_WAKE:
+        slot_rouse(scene, slot);
+        slot->thread.woken = true;
+        break;
+    case EVENT_BOND_END:
+        slot_move(scene, slot, PLACE_BONDED);
+        close_if_done(scene, slot);
+        break;
+    case EVENT_LEAVE:
+        slot_leave(scene, slot);
+        close_if_done(scene, slot);
+        break;
+    case EVENT_CANCEL:
+        if (event->atom.element != NO_ELEMENT) {
+            scene->status.cancelled[event->atom.element]++;
+            service_finish(scene, slot);
+        }
+        parts_forget(scene, slot);
+        slot_close(scene, slot);
+        break;
+    default:
+        break;
+    }
+}
+
+static void count_leftovers(struct scene *scene)
+{
+    memcpy(scene->status.leftover, validator_verdict(scene->validator)->leftover,
+           sizeof scene->status.leftover);
+}
+
+static void fold(struct scene *scene, const struct event *event, rule_set broken)
+{
+    struct scene_status *status = &scene->status;
+    struct slot *slot = slot_find(scene, event->atom);
+    switch (event->kind) {
+    case EVENT_ARRIVE:
+        status->arrived[event->atom.element]++;
+        service_arrive(scene, event->atom);
+        slot_open(scene, event->atom);
+        break;
+    case EVENT_START:
+        slot_open(scene, event->atom);
+        break;
+    case EVENT_NEXT:
+    case EVENT_CALL:
+    case EVENT_WAIT:
+        reach_call(scene, event);
+        break;
+    case EVENT_BOND_BEGIN:
+        begin_bond(scene, slot);
+        break;
+    case EVENT_LEAD:
+        status->leader = event->thread;
+        status->led = validator_group_count(scene->validator);
+        break;
+    case EVENT_NOTE:
+        status->note = event->text;
+        status->note_step = event->step;
+        if (event->value && status->pause == PAUSE_NONE)
+            status->pause = PAUSE_NOTE;
+        break;
+    case EVENT_REST:
+        status->at_rest = true;
+        status->hung = (broken & RULE_BIT(RULE_PROGRESS)) != 0;
+        count_leftovers(scene);
+        break;
+    case EVENT_RACE:
+        if (!status->faulty_lines[0]) {
+            status->faulty_lines[0] = event->line;
+            status->faulty_lines[1] = event->value;
+        }
+        break;
+    case EVENT_CRASH:
+        status->crashed = true;
+        status->faulty_lines[0] = status->faulty_lines[1] = event->line;
+        break;
+    case EVENT_CLOSE:
+        status->closed = true;
+        break;
+    case EVENT_END:
+        status->ended = true;
+        count_leftovers(scene);
+        break;
+    default:
+        if (slot)
+            apply_to_slot(scene, slot, event);
+    }
+    parts_apply(scene, event);
+}
+
+static void note_broken(struct scene *scene, rule_set fresh)
+{
+    struct scene_status *status = &scene->status;
+    scene->broken |= fresh;
+    fresh &= validator_verdict(scene->validator)->required;
+    if (!fresh)
+        return;
+    status->pause = PAUSE_BROKEN;
+    if (status->broken == RULE_COUNT) {
+        status->broken = (enum rule)__builtin_ctz(fresh);
+        status->broken_at = status->step;
+    }
+}
+
+void scene_apply(struct scene *scene, const struct event *event)
+{
+    if (event->step != scene->status.step)
+        begin_step(scene, event);
+    scene->status.micros = event->micros;
+
+    rule_set broken = validator_apply(scene->validator, event);
+    rule_set fresh = broken & ~scene->broken;
+    if (!scene->muted)
+        narrate_before(scene, event);
+    fold(scene, event, broken);
+    note_broken(scene, fresh);
+    if (!scene->muted)
+        narrate_after(scene, event, fresh);
+}
+
+void scene_mute(struct scene *scene, bool muted)
+{
+    scene->muted = muted;
+}
+
+struct verdict scene_verdict(const struct scene *scene)
+{
+    struct verdict verdict = *validator_verdict(scene->validator);
+    for (int rule = 0; scene->status.crashed && rule < RULE_COUNT; rule++)
+        if (verdict.rules[rule] == RULE_OK)
+            verdict.rules[rule] = RULE_UNCHECKED;
+    return verdict;
+}
+
+const struct validator *scene_validator(const struct scene *scene)
+{
+    return scene->validator;
+}
+
+const struct molecule *scene_molecule(const struct scene *scene)
+{
+    return &validator_config(scene->validator)->molecule;
+}
+
+const struct scene_words *scene_words(const struct scene *scene)
+{
+    return &scene->words;
+}
+
+const struct scene_status *scene_status(const struct scene *scene)
+{
+    return &scene->status;
+}

@@ -1,0 +1,134 @@
+/* The inside of a scene, shared by the files of this module. Nothing in it points into it. */
+#ifndef UI_SCENE_STATE_H
+#define UI_SCENE_STATE_H
+
+#include "ui/scene/scene.h"
+
+/* A thread is on at most one list of each kind. */
+enum chain { BY_PLACE, BY_LINE, BY_SLEEP, BY_WAIT, BY_AGE, BY_QUEUE, CHAINS };
+
+/* A link is a slot plus one, or 0 for none. */
+struct list {
+    uint16_t first, last, count;
+};
+
+struct slot {
+    struct scene_thread thread;
+    bool taken;
+    bool has_called; /* it has completed a call, so something may have screened it */
+    bool retried;    /* its latest call or sleep followed a wake-up */
+    bool gathered;   /* before its bond, it came to a barrier the size of a group */
+    bool closer;     /* it was started by shutdown, to run the solution's own close */
+    uint64_t ticket; /* rises by one along the solution's queue; 0 unless it is in that */
+    int lock;        /* the last that it took, which a condition wait gives up; or NO_PART */
+    uint64_t round;  /* of the barrier, when it fell asleep there */
+    struct scene_fairness service; /* fixed when its release begins */
+    struct {
+        uint16_t previous, next;
+    } links[CHAINS];
+};
+
+/* When a permit came back. AFTER_OWN_BOND is before the giver's group was whole, but after a
+ * barrier had gathered it, which keeps newcomers out. */
+enum haste { IN_TIME, BEFORE_BONDING, BEFORE_WHOLE, AFTER_OWN_BOND };
+
+struct permit {
+    struct actor giver;
+    enum haste haste;
+    bool reissued; /* by a barrier's action */
+    bool returned; /* by one who held it */
+};
+
+struct part {
+    struct scene_part shown;
+    struct list sleepers;
+    bool began_shut;    /* a gate with no permits of its own: each is issued, and used up */
+    bool guessed;       /* a user's semaphore, shown as a gate while only one element waits on it */
+    struct actor taker; /* the latest to take it, or to trip it */
+    struct permit offered, taken; /* the latest, if it is still free; the one that `taker` got */
+    uint64_t round;               /* how often a barrier has tripped */
+    int depth;                    /* how often a recursive lock's holder has taken it again */
+    size_t holder_count;
+    struct actor holders[MAX_GROUP_SIZE];
+};
+
+/* The numbers of one element's atoms that are in no full group, ascending in [start, end). */
+struct backlog {
+    uint32_t *numbers;
+    size_t start, end, capacity;
+    uint64_t grouped; /* atoms in full groups */
+};
+
+enum { NAMES_SHOWN = 3 };
+
+/* The sentence for the step in hand. It stays open for whom the call wakes and what it changes. */
+struct draft {
+    struct scene_text call, changes;
+    enum tone tone;
+    enum op op;
+    int part;
+    size_t woken_count;
+    struct actor woken[NAMES_SHOWN + 1];
+};
+
+struct scene {
+    struct validator *validator;
+    struct scene_words words;
+    struct scene_status status;
+    rule_set broken;
+
+    struct slot *slots;
+    size_t slot_count, slot_capacity; /* no slot from slot_count on is taken */
+    struct list places[MAX_ELEMENTS][PLACE_COUNT], started; /* BY_PLACE */
+    struct list unreleased[MAX_ELEMENTS];                   /* BY_WAIT */
+    struct list queues[MAX_ELEMENTS];                       /* BY_QUEUE */
+    struct list running;                                    /* BY_AGE */
+    struct list *source_lines;                              /* BY_LINE */
+    size_t source_capacity;
+    struct part *parts;
+    size_t part_count, part_capacity;
+
+    struct backlog backlogs[MAX_ELEMENTS];
+    struct scene_record longest_wait, most_overtaken; /* among those whose wait is over */
+    struct actor last_served;
+    struct scene_fairness last_service;
+
+    bool muted;
+    bool step_told;
+    struct draft draft;
+    uint64_t line_count;
+    struct scene_line lines[SCENE_LINES];
+};
+
+/* roster.c: slots and the lists through them. A lookup gives NULL for what is not there. */
+struct slot *slot_find(const struct scene *scene, struct actor actor);
+struct slot *slot_linked(const struct scene *scene, uint16_t link);
+void slot_open(struct scene *scene, struct actor actor);
+void slot_move(struct scene *scene, struct slot *slot, enum place place);
+void slot_stand(struct scene *scene, struct slot *slot, const struct event *event);
+void slot_sleep(struct scene *scene, struct slot *slot);
+void slot_rouse(struct scene *scene, struct slot *slot);
+void slot_enqueue(struct scene *scene, struct slot *slot);
+void slot_dequeue(struct scene *scene, struct slot *slot);
+void slot_leave(struct scene *scene, struct slot *slot);
+void slot_close(struct scene *scene, struct slot *slot);
+size_t list_read(const struct scene *scene, struct list list, enum chain chain, struct actor *out,
+                 size_t most);
+
+/* parts.c: values and holders. */
+struct part *part_find(const struct scene *scene, int part);
+int parts_with_role(const struct scene *scene, enum part_role role);
+bool part_held_by(const struct part *part, struct actor actor);
+bool runs_barrier_action(const struct scene *scene, struct actor thread);
+void parts_forget(struct scene *scene, const struct slot *cancelled);
+void parts_apply(struct scene *scene, const struct event *event);
+
+/* service.c: waits and overtakes. */
+void service_arrive(struct scene *scene, struct actor atom);
+void service_finish(struct scene *scene, struct slot *slot);
+void service_group_full(struct scene *scene, const struct group *group);
+
+/* The latest group if it is still forming, otherwise NULL. */
+const struct group *forming_group(const struct scene *scene);
+
+#endif

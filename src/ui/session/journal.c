@@ -1,0 +1,169 @@
+#include "ui/session/journal.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "engine/open.h"
+#include "model/scenario/feed.h"
+
+void journal_add(struct journal *journal, struct entry entry)
+{
+    struct entry *last = journal->count ? &journal->entries[journal->count - 1] : NULL;
+    if (last && entry.order.kind <= ORDER_THREADS && last->order.kind == entry.order.kind) {
+        last->times += entry.times;
+        return;
+    }
+    journal->entries =
+        memory_reserve(journal->entries, &journal->capacity, journal->count + 1, sizeof entry);
+    journal->entries[journal->count++] = entry;
+}
+
+/* Arrivals being written out again. */
+struct rewrite {
+    struct batch *batches;
+    size_t count, capacity;
+    size_t atom_capacity;
+    const struct batch *source; /* of the last batch, if more atoms may join it */
+};
+
+static struct batch *add_batch(struct rewrite *out, const struct batch *like, bool opening)
+{
+    out->batches = memory_reserve(out->batches, &out->capacity, out->count + 1, sizeof *like);
+    out->batches[out->count] = (struct batch){
+        .repeat = 1,
+        .after = opening ? like->after : USUAL_GAP,
+        .note = opening ? memory_string(like->note) : NULL,
+        .pause = opening && like->pause,
+    };
+    out->atom_capacity = 0;
+    out->source = NULL;
+    return &out->batches[out->count++];
+}
+
+static void add_atom(struct rewrite *out, const struct arrival *arrival)
+{
+    if (arrival->first || !out->source || out->source != arrival->batch)
+        add_batch(out, arrival->batch, arrival->first);
+    out->source = arrival->batch;
+    struct atoms *atoms = &out->batches[out->count - 1].atoms;
+    atoms->elements = memory_reserve(atoms->elements, &out->atom_capacity, atoms->count + 1, 1);
+    atoms->elements[atoms->count++] = (uint8_t)arrival->element;
+}
+
+/* Whether what is left of the feed's batch is whole rounds, with no shuffle under way. */
+static bool between_rounds(const struct feed *feed)
+{
+    for (int e = 0; e < MAX_ELEMENTS; e++)
+        if (feed->undrawn[e])
+            return false;
+    return feed->position == 0 ||
+           feed->position % feed->scenario->batches[feed->batch].atoms.count == 0;
+}
+
+/* Added atoms shift the draws of later shuffles, so the `fed` that have come are written out. */
+static void add_remainder(struct rewrite *out, struct feed *feed, uint64_t fed)
+{
+    const struct scenario *scenario = feed->scenario;
+    for (struct arrival arrival;
+         (feed->delivered < fed || !between_rounds(feed)) && feed_next(feed, &arrival);)
+        add_atom(out, &arrival);
+    for (size_t i = feed->batch; i < scenario->batch_count; i++) {
+        const struct batch *batch = &scenario->batches[i];
+        const uint64_t done =
+            i == feed->batch && feed->position ? feed->position / batch->atoms.count : 0;
+        if (done == batch->repeat || batch->atoms.count == 0)
+            continue;
+        struct batch *copy = add_batch(out, batch, done == 0);
+        copy->atoms.elements = memory_copy(batch->atoms.elements, batch->atoms.count);
+        copy->atoms.count = batch->atoms.count;
+        copy->repeat = batch->repeat == REPEAT_FOREVER ? REPEAT_FOREVER : batch->repeat - done;
+        copy->shuffle = batch->shuffle;
+    }
+}
+
+struct scenario *journal_arrivals(const struct journal *journal, const struct scenario *scenario)
+{
+    struct scenario *copy = scenario_copy(scenario);
+    struct rewrite out = { .batches = NULL };
+    struct feed feed = feed_start(scenario);
+    uint64_t added = 0;
+    for (size_t i = 0; i < journal->count; i++) {
+        const struct entry *entry = &journal->entries[i];
+        if (entry->order.kind != ORDER_ADD)
+            continue;
+        for (struct arrival arrival;
+             feed.delivered + added < entry->earlier && feed_next(&feed, &arrival);)
+            add_atom(&out, &arrival);
+        const struct batch alone = { .after = entry->gap };
+        add_atom(&out, &(struct arrival){ entry->order.element, &alone, true });
+        out.source = NULL;
+        added++;
+    }
+    if (added == 0)
+        return copy;
+
+    add_remainder(&out, &feed, journal->arrivals - added);
+    scenario_clear_arrivals(copy);
+    copy->batches = out.batches;
+    copy->batch_count = out.count;
+    if (copy->limit != NO_LIMIT)
+        copy->limit += added;
+    return copy;
+}
+
+static void append_move(struct scenario *scenario, size_t *capacity, struct move move)
+{
+    scenario->schedule =
+        memory_reserve(scenario->schedule, capacity, scenario->schedule_length + 1, sizeof move);
+    scenario->schedule[scenario->schedule_length++] = move;
+}
+
+static void note_rest(void *at_rest, const struct event *event)
+{
+    *(bool *)at_rest = event_leaves_at_rest(event, *(bool *)at_rest);
+}
+
+struct scenario *journal_scenario(const struct journal *journal, const struct run_setup *setup,
+                                  struct error *error)
+{
+    struct run_setup unseen = *setup;
+    bool at_rest = false;
+    unseen.sink = (struct sink){ note_rest, &at_rest };
+    struct run *run = run_open(&unseen, error);
+    if (!run)
+        return NULL;
+
+    struct scenario *saved = journal_arrivals(journal, setup->scenario);
+    size_t capacity = saved->schedule_length;
+    saved->schedule_length = 0;
+    struct run_status run_status;
+    run->look(run, &run_status);
+    enum step_result stepped = STEPPED;
+    for (size_t i = 0; i < journal->count && stepped != STEPPED_FAILED; i++) {
+        const struct entry *entry = &journal->entries[i];
+        /* What the scenario expects is true of the run that it makes unaided. */
+        if (entry->order.kind != ORDER_CLOCK)
+            saved->expect = (struct expectation){ .given = false };
+        for (uint64_t n = 0; n < entry->times && stepped != STEPPED_FAILED; n++) {
+            /* The saved arrivals include the added ones, so it would not know to rest here. */
+            if (at_rest && entry->order.kind != ORDER_DELAYS && entry->order.kind != ORDER_CLOSE &&
+                saved->schedule_length)
+                append_move(saved, &capacity,
+                            (struct move){ .kind = MOVE_REST, .micros = MOVE_UNTIMED });
+            stepped = run->obey(run, &entry->order, error);
+            run->look(run, &run_status);
+            if (stepped == STEPPED)
+                append_move(saved, &capacity, run_status.last);
+        }
+    }
+    run->close(run);
+    if (stepped == STEPPED_FAILED) {
+        scenario_free(saved);
+        return NULL;
+    }
+    const struct scenario *original = setup->scenario;
+    for (size_t i = original->schedule_length - run_status.scripted; i < original->schedule_length;
+         i++)
+        append_move(saved, &capacity, original->schedule[i]);
+    return saved;
+}

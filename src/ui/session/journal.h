@@ -1,0 +1,29 @@
+/* What the user has told a run to do. With the scenario, that is the whole run. */
+#ifndef UI_SESSION_JOURNAL_H
+#define UI_SESSION_JOURNAL_H
+
+#include "engine/run/run.h"
+
+struct entry {
+    struct order order;
+    uint64_t times;
+    uint64_t earlier; /* for ORDER_ADD: how many atoms had arrived... */
+    int64_t gap;      /* ...and how long ago the last did */
+};
+
+struct journal {
+    struct entry *entries;
+    size_t count, capacity;
+    uint64_t arrivals; /* so far, added or not */
+};
+
+void journal_add(struct journal *journal, struct entry entry);
+
+/* A copy of the scenario in which the atoms that were added by key are arrivals. */
+struct scenario *journal_arrivals(const struct journal *journal, const struct scenario *scenario);
+
+/* That, with a schedule that takes the same steps. It runs the journal again to learn them. */
+struct scenario *journal_scenario(const struct journal *journal, const struct run_setup *setup,
+                                  struct error *error);
+
+#endif

@@ -1,0 +1,29 @@
+/* One run from its start, with its history and the orders that made it. Branching is a new take
+ * that is given the same orders up to the cursor. */
+#ifndef UI_SESSION_RECORDING_H
+#define UI_SESSION_RECORDING_H
+
+#include "ui/session/history.h"
+#include "ui/session/journal.h"
+
+struct take {
+    struct run_setup setup;
+    struct run *run;
+    struct run_status run_status; /* after the last step */
+    struct history *history;
+    struct journal journal;
+    struct delays delays;
+    int64_t last_arrival;
+};
+
+/* The setup's sink is not used. */
+struct take *take_open(const struct run_setup *setup, struct error *error);
+void take_close(struct take *take);
+
+/* Order the run on from its last step, and move the cursor there. */
+enum step_result take_obey(struct take *take, struct order order, struct error *error);
+
+/* A take that ends at this one's cursor, and keeps its present delays. */
+struct take *take_branch(const struct take *take, struct error *error);
+
+#endif

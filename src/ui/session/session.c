@@ -1,0 +1,349 @@
+#include "ui/session/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "engine/open.h"
+#include "engine/verify/job.h"
+#include "model/scenario/lessons.h"
+#include "strategies/catalog.h"
+#include "ui/session/recording.h"
+
+struct session {
+    bool free;
+    const struct solution *solution;
+    struct scenario *scenario;
+    struct take *take;
+    struct session_source source;
+};
+
+/* Follow the schedule unseen, so that an impossible step is refused before anything is shown. */
+static bool rehearse(struct run_setup setup, struct error *error)
+{
+    if (setup.scenario->schedule_length == 0 || setup.free)
+        return true;
+    setup.sink = SINK_NOWHERE;
+    struct run *run = run_open(&setup, error);
+    if (!run)
+        return false;
+    enum step_result stepped = STEPPED;
+    for (size_t i = 0; i < setup.scenario->schedule_length && stepped == STEPPED; i++)
+        stepped = run->obey(run, &(struct order){ .kind = ORDER_CLOCK }, error);
+    run->close(run);
+    return stepped != STEPPED_FAILED;
+}
+
+static void clear(struct session *session)
+{
+    take_close(session->take);
+    scenario_free(session->scenario);
+    free((char *)session->source.text);
+}
+
+static const char *file_name(const struct session *session)
+{
+    return basename(solution_path(session->solution));
+}
+
+bool session_is_file(const struct session *session, const char *name)
+{
+    return session->solution && strcmp(name, file_name(session)) == 0;
+}
+
+static struct session_source source_of(const struct session *session)
+{
+    if (session->take->setup.solution)
+        return (struct session_source){ file_name(session), file_name(session),
+                                        memory_string(solution_source(session->solution)) };
+    const struct strategy *strategy = catalog_find(session->scenario->strategy);
+    return (struct session_source){ strategy->name, strategy->file, catalog_source(strategy) };
+}
+
+/* Takes the scenario. On failure the session is as it was. */
+static bool start(struct session *session, struct scenario *scenario, struct error *error)
+{
+    if (!scenario)
+        return false;
+    const bool external = strcmp(scenario->strategy, STRATEGY_EXTERNAL) == 0;
+    const struct run_setup setup = { .scenario = scenario,
+                                     .solution = external ? session->solution : NULL,
+                                     .free = session->free,
+                                     .real_time = true };
+    struct take *take = rehearse(setup, error) ? take_open(&setup, error) : NULL;
+    if (!take) {
+        scenario_free(scenario);
+        return false;
+    }
+    clear(session);
+    session->scenario = scenario;
+    session->take = take;
+    session->source = source_of(session);
+    return true;
+}
+
+struct session *session_open(struct scenario *scenario, const struct session_options *options,
+                             struct error *error)
+{
+    struct session *session = memory_new(1, sizeof *session);
+    session->free = options->free;
+    session->solution = options->solution;
+    if (start(session, scenario, error))
+        return session;
+    free(session);
+    return NULL;
+}
+
+void session_close(struct session *session)
+{
+    clear(session);
+    free(session);
+}
+
+const struct scene *session_scene(const struct session *session)
+{
+    return history_scene(session->take->history);
+}
+
+const struct timeline *session_timeline(const struct session *session)
+{
+    return history_timeline(session->take->history);
+}
+
+const struct scenario *session_scenario(const struct session *session)
+{
+    return session->scenario;
+}
+
+struct session_source session_source(const struct session *session)
+{
+    return session->source;
+}
+
+struct session_status session_status(const struct session *session)
+{
+    const struct history *history = session->take->history;
+    const struct scene_status *scene = scene_status(history_scene(history));
+    uint64_t arrivals = 0;
+    for (int element = 0; element < MAX_ELEMENTS; element++)
+        arrivals += scene->arrived[element];
+    return (struct session_status){
+        .step = history_cursor(history),
+        .first_step = history_first(history),
+        .last_step = history_last(history),
+        .micros = scene->micros,
+        .arrivals = arrivals,
+        .delays = session->take->delays,
+        .free = session->free,
+        .shut_down = scene->ended,
+    };
+}
+
+static bool in_past(const struct session *session)
+{
+    return history_cursor(session->take->history) < history_last(session->take->history);
+}
+
+/* The event that says what a recorded step was. */
+static const struct event *opening(const struct session *session, uint64_t step)
+{
+    static const struct event nothing = { .kind = EVENT_REST };
+    size_t count;
+    const struct event *events = history_step(session->take->history, step, &count);
+    return count ? events : &nothing;
+}
+
+size_t session_upcoming(const struct session *session, uint8_t *elements, size_t most)
+{
+    const struct session_status status = session_status(session);
+    const struct run_status *run_status = &session->take->run_status;
+    size_t count = 0;
+    for (uint64_t step = status.step + 1; step <= status.last_step && count < most; step++)
+        if (opening(session, step)->kind == EVENT_ARRIVE)
+            elements[count++] = (uint8_t)opening(session, step)->atom.element;
+    for (size_t i = 0; i < run_status->upcoming_count && count < most; i++)
+        elements[count++] = run_status->upcoming[i];
+    return count;
+}
+
+int64_t session_due(const struct session *session)
+{
+    if (in_past(session))
+        return opening(session, history_cursor(session->take->history) + 1)->micros;
+    return session->take->run_status.due;
+}
+
+int session_descriptor(const struct session *session)
+{
+    return session->take->run->descriptor;
+}
+
+enum step_result session_step(struct session *session, enum pace pace, struct error *error)
+{
+    static const enum order_kind orders[] = {
+        [PACE_CLOCK] = ORDER_CLOCK, [PACE_ARRIVAL] = ORDER_ARRIVAL, [PACE_THREADS] = ORDER_THREADS
+    };
+    if (!in_past(session))
+        return take_obey(session->take, (struct order){ .kind = orders[pace] }, error);
+    const uint64_t next = history_cursor(session->take->history) + 1;
+    if (pace == PACE_THREADS && opening(session, next)->kind == EVENT_ARRIVE)
+        return STEPPED_NOTHING;
+    session_seek(session, next);
+    return STEPPED;
+}
+
+void session_seek(struct session *session, uint64_t step)
+{
+    history_seek(session->take->history, step);
+}
+
+uint64_t session_previous_arrival(const struct session *session)
+{
+    const struct session_status status = session_status(session);
+    for (uint64_t step = status.step; step > status.first_step; step--)
+        if (opening(session, step)->kind == EVENT_ARRIVE)
+            return step - 1;
+    return status.first_step;
+}
+
+/* An order that fails in the past leaves the recorded future alone. */
+static bool act(struct session *session, struct order order, struct error *error)
+{
+    struct take *take =
+        in_past(session) && !session->free ? take_branch(session->take, error) : session->take;
+    if (!take)
+        return false;
+    const bool done = take_obey(take, order, error) != STEPPED_FAILED;
+    if (take != session->take) {
+        take_close(done ? session->take : take);
+        session->take = done ? take : session->take;
+    }
+    return done;
+}
+
+bool session_add_atom(struct session *session, int element, int64_t micros, struct error *error)
+{
+    return act(session, (struct order){ .kind = ORDER_ADD, .element = element, .micros = micros },
+               error);
+}
+
+bool session_step_thread(struct session *session, struct actor thread, struct error *error)
+{
+    return act(session, (struct order){ .kind = ORDER_THREAD, .thread = thread }, error);
+}
+
+bool session_set_delays(struct session *session, struct delays delays, struct error *error)
+{
+    return act(session, (struct order){ .kind = ORDER_DELAYS, .delays = delays }, error);
+}
+
+bool session_shut_down(struct session *session, struct error *error)
+{
+    return scene_status(session_scene(session))->closed ||
+           act(session, (struct order){ .kind = ORDER_CLOSE }, error);
+}
+
+bool session_restart(struct session *session, struct error *error)
+{
+    struct scenario *scenario = scenario_copy(session->scenario);
+    scenario->delays = session->take->delays;
+    return start(session, scenario, error);
+}
+
+bool session_switch_strategy(struct session *session, const char *name, struct error *error)
+{
+    struct scenario *scenario = journal_arrivals(&session->take->journal, session->scenario);
+    scenario->delays = session->take->delays;
+    scenario_set_strategy(scenario, session_is_file(session, name) ? STRATEGY_EXTERNAL : name);
+    return start(session, scenario, error);
+}
+
+static bool suits_a_file(const struct scenario *scenario)
+{
+    const struct problem problem = run_problem(scenario);
+    struct error why_not;
+    return solution_accepts(&problem, &why_not);
+}
+
+bool session_load(struct session *session, const char *source, struct error *error)
+{
+    if (strcmp(source, "-") == 0)
+        return error_set(error, "standard input is the keyboard here; name a file or a lesson");
+    const struct strategy_names known = catalog_names();
+    struct scenario *scenario = scenario_load(source, NULL, known.names, error);
+    if (scenario && session->take->setup.solution && suits_a_file(scenario) &&
+        strcmp(scenario->strategy, STRATEGY_EXTERNAL) != 0)
+        scenario_set_strategy(scenario, STRATEGY_EXTERNAL);
+    return start(session, scenario, error);
+}
+
+struct job *session_verify(const struct session *session, struct error *error)
+{
+    const struct solution *solution = session->take->setup.solution;
+    if (session->solution && session->free) {
+        error_set(error, "your file was compiled to run free; open it without --free to verify it");
+        return NULL;
+    }
+    return job_start(
+        &(struct verify_request){ .scenario = session->scenario, .solution = solution }, error);
+}
+
+bool session_play(struct session *session, struct scenario *scenario, struct error *error)
+{
+    const bool was_free = session->free;
+    session->free = false;
+    const bool started = start(session, scenario, error);
+    session->free = was_free && !started;
+    return started;
+}
+
+bool session_choice(const struct session *session, size_t index, struct session_choice *choice)
+{
+    if (session->solution && index == 0) {
+        *choice = (struct session_choice){ .name = file_name(session),
+                                           .summary = "Your own solution",
+                                           .able = suits_a_file(session->scenario) };
+        return true;
+    }
+    const struct strategy *strategy = catalog_at(session->solution ? index - 1 : index);
+    if (!strategy)
+        return false;
+    const struct problem problem = run_problem(session->scenario);
+    struct error why_not;
+    *choice = (struct session_choice){
+        .name = strategy->name,
+        .summary = strategy->summary,
+        .correct = strategy->correct,
+        .able = catalog_check(strategy->name, strategy->abilities, &problem, &why_not),
+    };
+    return true;
+}
+
+bool session_can_save(const struct session *session, struct error *error)
+{
+    if (session->free)
+        return error_set(error, "the kernel's schedule cannot be replayed; save a stepped run");
+    return true;
+}
+
+bool session_save(struct session *session, const char *path, enum file_mode mode,
+                  struct error *error)
+{
+    if (!session_can_save(session, error))
+        return false;
+    const struct take *take = session->take;
+    struct scenario *saved = journal_scenario(&take->journal, &take->setup, error);
+    const bool written = saved && scenario_save(saved, path, mode, error);
+    scenario_free(saved);
+    return written;
+}
+
+struct scenario *session_lesson(size_t index)
+{
+    if (index >= lesson_count())
+        return NULL;
+    const struct lesson lesson = lesson_at(index);
+    const struct strategy_names known = catalog_names();
+    struct error error;
+    return scenario_parse(lesson.name, lesson.text, lesson.size, NULL, known.names, &error);
+}

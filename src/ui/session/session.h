@@ -1,0 +1,123 @@
+/* The screen's one interface to a run: its threads, its recorded past, and a cursor over both.
+ * Moving the cursor replays recorded events; moving past the last one steps real threads.
+ * Acting while the cursor is in the past discards the steps after it and branches the run.
+ * Call from one thread. A function that fails leaves the session usable. */
+#ifndef UI_SESSION_SESSION_H
+#define UI_SESSION_SESSION_H
+
+#include "engine/run/step_result.h"
+#include "model/scenario/scenario.h"
+
+enum { REWIND_STEPS = 100000 };
+
+struct job;
+struct scene;
+struct session;
+struct solution;
+struct timeline;
+
+struct session_options {
+    /* The user's file that STRATEGY_EXTERNAL stands for, or NULL. It outlives the session, and was
+     * compiled as run_build() says. */
+    const struct solution *solution;
+    bool free; /* the kernel schedules, in real time; the past is read-only */
+};
+
+struct session_status {
+    uint64_t step;                  /* the cursor */
+    uint64_t first_step, last_step; /* what is recorded */
+    int64_t micros;                 /* the run's clock at the cursor */
+    uint64_t arrivals;              /* up to the cursor */
+    struct delays delays;
+    bool free;
+    bool shut_down; /* at the cursor: every thread is joined */
+};
+
+struct session_source {
+    const char *strategy; /* "early-permit", or the user's file name */
+    const char *file;     /* "early_permit.c" */
+    const char *text;     /* cleaned; line 1 is its first line */
+};
+
+/* A strategy as a menu shows it. The user's file, if there is one, comes first. */
+struct session_choice {
+    const char *name, *summary;
+    bool correct;
+    bool able; /* it can form this scenario's groups */
+};
+
+enum pace {
+    PACE_CLOCK,   /* whatever the schedule or the clock says is next */
+    PACE_ARRIVAL, /* the next arrival, ahead of any thread if the run is live and unscripted */
+    PACE_THREADS, /* any step but an arrival */
+};
+
+/* Takes the scenario, even on failure. */
+struct session *session_open(struct scenario *scenario, const struct session_options *options,
+                             struct error *error);
+
+/* Cancels and joins every thread. */
+void session_close(struct session *session);
+
+/* What these return is valid until the next call that is given a non-const session. */
+const struct scene *session_scene(const struct session *session);
+const struct timeline *session_timeline(const struct session *session);
+const struct scenario *session_scenario(const struct session *session);
+struct session_source session_source(const struct session *session);
+struct session_status session_status(const struct session *session);
+
+/* Up to `most` elements that arrive after the cursor; returns how many. */
+size_t session_upcoming(const struct session *session, uint8_t *elements, size_t most);
+
+/* When, on the run's clock, PACE_CLOCK's step falls; NEVER if there is none. */
+int64_t session_due(const struct session *session);
+
+/* In a free run, a descriptor that is readable when session_step() has news; otherwise -1. */
+int session_descriptor(const struct session *session);
+
+/* One step forward. In the past, or under a schedule, PACE_ARRIVAL takes whichever step is next,
+ * so repeat it until an atom has arrived. */
+enum step_result session_step(struct session *session, enum pace pace, struct error *error);
+
+/* Move the cursor within what is recorded. */
+void session_seek(struct session *session, uint64_t step);
+
+/* The step just before the latest arrival at or before the cursor, or the first step. */
+uint64_t session_previous_arrival(const struct session *session);
+
+/* Each of these acts at the cursor. `micros` is the run's clock now, which may be between steps. */
+bool session_add_atom(struct session *session, int element, int64_t micros, struct error *error);
+bool session_step_thread(struct session *session, struct actor thread, struct error *error);
+bool session_set_delays(struct session *session, struct delays delays, struct error *error);
+
+/* Begins the shutdown; further steps finish it. */
+bool session_shut_down(struct session *session, struct error *error);
+
+/* Start again: as loaded but with the present delays; with the same arrivals, those added by key
+ * included, under another strategy; or with a lesson or a file. A user's file that is running
+ * goes on to run what is loaded, if it can. */
+bool session_restart(struct session *session, struct error *error);
+bool session_switch_strategy(struct session *session, const char *name, struct error *error);
+bool session_load(struct session *session, const char *source, struct error *error);
+
+/* Whether this is the name under which the user's file is shown. */
+bool session_is_file(const struct session *session, const char *name);
+
+/* Begin to verify the strategy on show; see verify/job.h. The job reads the present scenario. */
+struct job *session_verify(const struct session *session, struct error *error);
+
+/* Start a stepped run of this scenario, which it takes. */
+bool session_play(struct session *session, struct scenario *scenario, struct error *error);
+
+/* False past the last strategy. */
+bool session_choice(const struct session *session, size_t index, struct session_choice *choice);
+
+/* Write every recorded step as a scenario that replays it. */
+bool session_can_save(const struct session *session, struct error *error);
+bool session_save(struct session *session, const char *path, enum file_mode mode,
+                  struct error *error);
+
+/* A bundled lesson, for a picker to describe; free it with scenario_free(). */
+struct scenario *session_lesson(size_t index);
+
+#endif

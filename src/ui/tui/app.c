@@ -1,0 +1,245 @@
+#include "ui/tui/app.h"
+
+#include <stdarg.h>
+
+#include "base/memory.h"
+#include "ui/tui/keys.h"
+
+void app_say(struct app *app, enum hue hue, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(app->view.message.text, sizeof app->view.message.text, format, arguments);
+    va_end(arguments);
+    app->view.message_hue = hue;
+}
+
+void app_begin_run(struct app *app, bool playing)
+{
+    panel_close(&app->panel);
+    app->view = (struct view){ .timeline = app->view.timeline };
+    player_reset(&app->player, playing);
+}
+
+static void seek(struct app *app, uint64_t step)
+{
+    session_seek(app->session, step);
+    player_reset(&app->player, false);
+    app->view.read_before = 0;
+}
+
+static bool step_once(struct app *app, bool forward, struct error *error)
+{
+    const struct session_status status = session_status(app->session);
+    if (!forward) {
+        seek(app, status.step - (status.step > status.first_step));
+        return true;
+    }
+    const enum step_result result = session_step(app->session, PACE_CLOCK, error);
+    player_reset(&app->player, false);
+    return result != STEPPED_FAILED;
+}
+
+static bool next_arrival(struct app *app, struct error *error)
+{
+    const struct session_status before = session_status(app->session);
+    if (!player_next_arrival(&app->player, error))
+        return false;
+    if (!before.free && session_status(app->session).step == before.step &&
+        session_due(app->session) == NEVER)
+        app_say(app, HUE_ACCENT, "No more arrivals. Press %sr to restart or l for a lesson.",
+                before.shut_down ? "" : "an atom's key to add one, ");
+    return true;
+}
+
+/* The end of what is recorded; from there, the end of the run. */
+static void jump(struct app *app, bool forward)
+{
+    const struct session_status status = session_status(app->session);
+    if (forward && status.step == status.last_step)
+        player_begin(&app->player, ERRAND_END);
+    else
+        seek(app, forward ? status.last_step : status.first_step);
+}
+
+/* While paused, the threads answer what the user did. */
+static bool let_threads_answer(struct app *app)
+{
+    if (app->player.playing)
+        player_reset(&app->player, true);
+    else
+        player_begin(&app->player, ERRAND_THREADS);
+    return true;
+}
+
+static bool add_atom(struct app *app, int element, struct error *error)
+{
+    const struct molecule *molecule = &session_scenario(app->session)->molecule;
+    if (element < 0 || element >= molecule->elements) {
+        char keys[MAX_ELEMENTS * 16] = "";
+        for (int i = 0, used = 0; i < molecule->elements; i++)
+            used += snprintf(keys + used, sizeof keys - (size_t)used, "%s%d adds %s", i ? ", " : "",
+                             i + 1, molecule->symbol[i]);
+        app_say(app, HUE_ACCENT, "No such element here: %s.", keys);
+        return true;
+    }
+    return player_finish(&app->player, error) &&
+           session_add_atom(app->session, element, app->player.playhead, error) &&
+           let_threads_answer(app);
+}
+
+static void change_speed(struct player *player, bool faster)
+{
+    static const double speeds[] = { 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 64, 256 };
+    for (size_t i = 0; i < ARRAY_LEN(speeds); i++) {
+        const double speed = speeds[faster ? i : ARRAY_LEN(speeds) - 1 - i];
+        if (faster ? speed > player->speed : speed < player->speed) {
+            player->speed = speed;
+            return;
+        }
+    }
+}
+
+static void pick_thread(struct app *app, bool forward)
+{
+    const struct scene *scene = session_scene(app->session);
+    const struct actor first = scene_next_thread(scene, app->view.picked);
+    const struct actor stop = scene_thread(scene, app->view.picked) ? app->view.picked : first;
+    struct actor picked = first;
+    for (int i = 0; !forward && picked.number && i < MAX_THREADS; i++) {
+        const struct actor next = scene_next_thread(scene, picked);
+        if (actor_same(next, stop))
+            break;
+        picked = next;
+    }
+    app->view.picked = picked;
+    app->view.code_held = false;
+    player_reset(&app->player, false);
+    if (!picked.number)
+        app_say(app, HUE_ACCENT, "There is no thread to pick.");
+}
+
+static bool step_picked(struct app *app, struct error *error)
+{
+    if (!app->view.picked.number) {
+        app_say(app, HUE_ACCENT, "Pick a thread with Tab first.");
+        return true;
+    }
+    const bool stepped = session_step_thread(app->session, app->view.picked, error);
+    player_reset(&app->player, false);
+    return stepped;
+}
+
+static void dismiss(struct app *app, bool had_message)
+{
+    if (had_message)
+        return;
+    if (app->view.picked.number)
+        app->view.picked = (struct actor){ 0 };
+    else if (app->view.timeline)
+        app->view.timeline = false;
+    else
+        app->view.read_before = session_status(app->session).step + 1;
+}
+
+static bool restart(struct app *app, struct error *error)
+{
+    if (!session_restart(app->session, error))
+        return false;
+    app_begin_run(app, app->player.playing);
+    return true;
+}
+
+static bool perform(struct app *app, struct command command, bool had_message, struct error *error)
+{
+    const bool forward = command.which % 2;
+    switch (command.action) {
+    case ACTION_PLAY:
+        player_toggle(&app->player);
+        break;
+    case ACTION_NEXT_ARRIVAL:
+        return next_arrival(app, error);
+    case ACTION_PREVIOUS_ARRIVAL:
+        seek(app, session_previous_arrival(app->session));
+        break;
+    case ACTION_STEP:
+        return step_once(app, forward, error);
+    case ACTION_JUMP:
+        jump(app, forward);
+        break;
+    case ACTION_ADD_SYMBOL:
+        return add_atom(
+            app, molecule_element(&session_scenario(app->session)->molecule, forward ? "O" : "H"),
+            error);
+    case ACTION_ADD_NTH:
+        return add_atom(app, command.which, error);
+    case ACTION_SPEED:
+        change_speed(&app->player, forward);
+        break;
+    case ACTION_DELAYS:
+        panel_open(app, &delays_panel);
+        break;
+    case ACTION_PICK_THREAD:
+        pick_thread(app, forward);
+        break;
+    case ACTION_STEP_THREAD:
+        return step_picked(app, error);
+    case ACTION_SCROLL:
+        app->view.code_top += forward ? 1 : -1;
+        app->view.code_held = true;
+        break;
+    case ACTION_STRATEGIES:
+        panel_open(app, &strategies_panel);
+        break;
+    case ACTION_LESSONS:
+        panel_open(app, &lessons_panel);
+        break;
+    case ACTION_RESTART:
+        return restart(app, error);
+    case ACTION_VERIFY:
+        panel_open(app, &verify_panel);
+        break;
+    case ACTION_TIMELINE:
+        app->view.timeline = !app->view.timeline;
+        break;
+    case ACTION_SHUT_DOWN:
+        return session_shut_down(app->session, error) && let_threads_answer(app);
+    case ACTION_SAVE:
+        if (!session_can_save(app->session, error))
+            return false;
+        panel_open(app, &save_panel);
+        break;
+    case ACTION_HELP:
+        panel_open(app, &help_panel);
+        break;
+    case ACTION_DISMISS:
+        dismiss(app, had_message);
+        break;
+    case ACTION_QUIT:
+        app->quit = true;
+        break;
+    case ACTION_NONE:
+        break;
+    }
+    return true;
+}
+
+/* Keys typed ahead act on the state that the earlier ones lead to, however fast they come. */
+static bool waits_for_errand(enum action action)
+{
+    return action == ACTION_STEP || action == ACTION_PREVIOUS_ARRIVAL || action == ACTION_JUMP ||
+           action == ACTION_PICK_THREAD || action == ACTION_SHUT_DOWN || action == ACTION_SAVE;
+}
+
+void app_key(struct app *app, int key)
+{
+    if (app->panel.kind && panel_key(app, key))
+        return;
+    const struct command command = keys_command(key);
+    const bool had_message = *app->view.message.text;
+    *app->view.message.text = '\0';
+    struct error error;
+    if ((waits_for_errand(command.action) && !player_finish(&app->player, &error)) ||
+        !perform(app, command, had_message, &error))
+        app_say(app, HUE_BAD, "%s", error.text);
+}

@@ -1,0 +1,76 @@
+/* A clipped rectangle of a curses window. All text is UTF-8 and is measured in cells; an ASCII
+ * theme replaces it cell for cell, so a layout never depends on the theme. */
+#ifndef UI_TUI_DRAW_CANVAS_H
+#define UI_TUI_DRAW_CANVAS_H
+
+#include "ui/tui/draw/theme.h"
+
+struct point {
+    int x, y;
+};
+
+struct rect {
+    int x, y, width, height;
+};
+
+struct canvas {
+    WINDOW *window;
+    const struct theme *theme;
+    int left, top; /* in the window */
+    int width, height;
+};
+
+/* One line of wrapped text. */
+struct text_line {
+    char text[1024];
+};
+
+struct canvas canvas_of(WINDOW *window, const struct theme *theme);
+struct canvas canvas_part(const struct canvas *canvas, struct rect rect);
+struct canvas canvas_inset(const struct canvas *canvas, int columns, int rows);
+
+/* Each returns the column after its text. canvas_text() cuts at the edge, and canvas_print()
+ * shows an ellipsis there. */
+int canvas_text(const struct canvas *canvas, int x, int y, struct style style, const char *text);
+int canvas_print(const struct canvas *canvas, int x, int y, struct style style, const char *format,
+                 ...) __attribute__((format(printf, 5, 6)));
+
+void canvas_centre(const struct canvas *canvas, int y, struct style style, const char *text);
+void canvas_fill(const struct canvas *canvas, struct rect rect, struct style style,
+                 const char *glyph);
+void canvas_clear(const struct canvas *canvas, struct style style);
+
+/* Blank a rectangle of text, and the whole of any wide character that its sides would cut. */
+void canvas_cover(const struct canvas *canvas, struct rect rect);
+
+/* A rounded outline. */
+void canvas_box(const struct canvas *canvas, struct rect rect, struct style style);
+
+/* Wrap to the right edge from (x, y); returns the row after. Text that meets the bottom ends
+ * with an ellipsis. */
+int canvas_paragraph(const struct canvas *canvas, int x, int y, struct style style,
+                     const char *text);
+
+int text_width(const char *text);
+int text_rows(const char *text, int width);
+
+/* An error's text as a sentence. One that begins with a path or a place is left as it is. */
+struct text_line text_sentence(const char *text);
+
+static inline int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int larger(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+/* `least` wins if the bounds cross. */
+static inline int clamp(int value, int least, int most)
+{
+    return larger(least, smaller(value, most));
+}
+
+#endif

@@ -1,0 +1,71 @@
+#include "ui/tui/draw/syntax.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static bool is_keyword(const char *word, size_t length)
+{
+    static const char *const keywords[] = {
+        "bool",     "break",  "case",     "char",   "const",  "continue", "default",
+        "do",       "else",   "enum",     "for",    "goto",   "if",       "int",
+        "long",     "return", "sizeof",   "static", "struct", "switch",   "typedef",
+        "unsigned", "void",   "volatile", "while",
+    };
+    for (size_t i = 0; i < ARRAY_LEN(keywords); i++)
+        if (strncmp(keywords[i], word, length) == 0 && keywords[i][length] == '\0')
+            return true;
+    return false;
+}
+
+static bool in_word(char byte)
+{
+    return byte == '_' || (unsigned char)byte > 0x7f || isalnum((unsigned char)byte);
+}
+
+static struct token comment_from(const char *text, size_t start, bool *in_comment)
+{
+    const size_t line = strcspn(text, "\n");
+    const char *close = memmem(text + start, line - start, "*/", 2);
+    *in_comment = !close;
+    return (struct token){ TOKEN_COMMENT, close ? (size_t)(close - text) + 2 : line };
+}
+
+static struct token quoted(const char *text)
+{
+    size_t length = 1;
+    while (text[length] && text[length] != '\n') {
+        const char byte = text[length++];
+        if (byte == *text)
+            break;
+        if (byte == '\\' && text[length] && text[length] != '\n')
+            length++;
+    }
+    return (struct token){ TOKEN_LITERAL, length };
+}
+
+struct token syntax_token(const char *text, bool *in_comment)
+{
+    if (*in_comment)
+        return comment_from(text, 0, in_comment);
+    if (text[0] == '/' && text[1] == '*')
+        return comment_from(text, 2, in_comment);
+    if (text[0] == '/' && text[1] == '/')
+        return (struct token){ TOKEN_COMMENT, strcspn(text, "\n") };
+    if (*text == '"' || *text == '\'')
+        return quoted(text);
+    if (*text == ' ')
+        return (struct token){ TOKEN_PLAIN, strspn(text, " ") };
+    if (*text != '#' && !in_word(*text))
+        return (struct token){ TOKEN_PLAIN, 1 };
+
+    size_t length = 1;
+    while (in_word(text[length]))
+        length++;
+    if (*text == '#' || is_keyword(text, length))
+        return (struct token){ TOKEN_KEYWORD, length };
+    if (isdigit((unsigned char)*text))
+        return (struct token){ TOKEN_LITERAL, length };
+    return (struct token){ text[length] == '(' ? TOKEN_CALL : TOKEN_PLAIN, length };
+}

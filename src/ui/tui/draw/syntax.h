@@ -1,0 +1,19 @@
+/* Just enough of C to colour it. */
+#ifndef UI_TUI_DRAW_SYNTAX_H
+#define UI_TUI_DRAW_SYNTAX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum token_kind { TOKEN_PLAIN, TOKEN_COMMENT, TOKEN_KEYWORD, TOKEN_CALL, TOKEN_LITERAL };
+
+struct token {
+    enum token_kind kind;
+    size_t length;
+};
+
+/* The token at `text`, which is not at the end of its line. It never passes that end;
+ * `in_comment` carries a block comment on to the next. */
+struct token syntax_token(const char *text, bool *in_comment);
+
+#endif

@@ -1,0 +1,64 @@
+#include "ui/tui/keys.h"
+
+#include <curses.h>
+
+// clang-format off
+const struct binding bindings[] = {
+    { ACTION_PLAY, { ' ' },
+      "Space", "Play or pause", "Space", "play", 3 },
+    { ACTION_NEXT_ARRIVAL, { 'n', '\n', SPECIAL(KEY_NPAGE) },
+      "n Enter PgDn", "Next arrival, then on until the threads rest", "n", "next arrival", 4 },
+    { ACTION_PREVIOUS_ARRIVAL, { 'p', SPECIAL(KEY_PPAGE) },
+      "p PgUp", "Back one arrival", "p", "back", 8 },
+    { ACTION_STEP, { SPECIAL(KEY_LEFT), SPECIAL(KEY_RIGHT) },
+      "← →", "Arrows: one step back or forward", "←→", "step", 5 },
+    { ACTION_JUMP, { SPECIAL(KEY_HOME), SPECIAL(KEY_END) },
+      "Home End", "Go to the start or the end", NULL, NULL, 0 },
+    { ACTION_ADD_SYMBOL, { 'h', 'o' },
+      "h o", "Add a hydrogen or an oxygen now", "h o", "add atom", 6 },
+    { ACTION_ADD_NTH, { '1', '2', '3', '4', '5', '6', '7', '8', '9' },
+      "1-9", "Add an atom of the formula's nth element", "1-9", "add", 6 },
+    { ACTION_SPEED, { '-', '+', '_', '=' },
+      "- +", "Slower or faster", "-+", "speed", 12 },
+    { ACTION_DELAYS, { 'd' },
+      "d", "Adjust each delay while it runs", "d", "delays", 7 },
+    { ACTION_PICK_THREAD, { SPECIAL(KEY_BTAB), '\t' },
+      "Tab Shift-Tab", "Pick a thread and see why it waits", "Tab", "thread", 13 },
+    { ACTION_STEP_THREAD, { '.' },
+      ".", "Step only that thread; in the past, this branches", NULL, NULL, 0 },
+    { ACTION_SCROLL, { SPECIAL(KEY_UP), SPECIAL(KEY_DOWN) },
+      "↑ ↓", "Arrows: scroll the source", NULL, NULL, 0 },
+    { ACTION_STRATEGIES, { 's' },
+      "s", "Same arrivals under another strategy", "s", "strategy", 14 },
+    { ACTION_LESSONS, { 'l' },
+      "l", "Load a lesson or a scenario file", "l", "lessons", 10 },
+    { ACTION_RESTART, { 'r' },
+      "r", "Restart", "r", "restart", 15 },
+    { ACTION_VERIFY, { 'v' },
+      "v", "Verify every interleaving; load the shortest failure", "v", "verify", 11 },
+    { ACTION_TIMELINE, { 't' },
+      "t", "Timeline: a lane per thread", "t", "timeline", 9 },
+    { ACTION_SHUT_DOWN, { 'x' },
+      "x", "Shut down and cancel the leftovers", "x", "shut down", 16 },
+    { ACTION_SAVE, { 'w' },
+      "w", "Write this run as a scenario", "w", "save", 17 },
+    { ACTION_HELP, { '?', SPECIAL(KEY_F(1)) },
+      "? F1", "This help", "?", "help", 1 },
+    { ACTION_DISMISS, { KEY_ESCAPE },
+      "Esc", "Close a panel, a note or the picked thread", NULL, NULL, 0 },
+    { ACTION_QUIT, { 'q' },
+      "q", "Quit", "q", "quit", 2 },
+    { ACTION_NONE, { KEY_NONE }, NULL, NULL, NULL, NULL, 0 },
+};
+// clang-format on
+
+struct command keys_command(int key)
+{
+    if (key >= 'A' && key <= 'Z')
+        key += 'a' - 'A';
+    for (const struct binding *row = bindings; row->action != ACTION_NONE; row++)
+        for (int i = 0; row->keys[i] != KEY_NONE; i++)
+            if (row->keys[i] == key)
+                return (struct command){ row->action, i };
+    return (struct command){ ACTION_NONE, 0 };
+}

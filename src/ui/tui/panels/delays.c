@@ -1,0 +1,78 @@
+/* Sliders for the delays, which take effect while the run goes on. */
+#include "base/memory.h"
+#include "ui/tui/app.h"
+#include "ui/tui/keys.h"
+
+static const struct slider {
+    const char *name, *meaning;
+    size_t offset;
+} sliders[] = {
+    { "arrival", "between arrivals", offsetof(struct delays, arrival) },
+    { "step", "for each call", offsetof(struct delays, step) },
+    { "bond", "for each release", offsetof(struct delays, bond) },
+    { "jitter", "of random variation", offsetof(struct delays, jitter) },
+};
+
+static const int notches_ms[] = { 0,   10,  25,  50,   100,  150,  200,  300,  400,
+                                  500, 600, 800, 1000, 1500, 2000, 3000, 5000, 10000 };
+
+enum { SLIDERS = ARRAY_LEN(sliders), NOTCHES = ARRAY_LEN(notches_ms), TRACK_X = 11 };
+
+static int64_t *delay_of(struct delays *delays, int slider)
+{
+    return (int64_t *)((char *)delays + sliders[slider].offset);
+}
+
+static int64_t notch(int index)
+{
+    return (int64_t)notches_ms[index] * MILLISECOND;
+}
+
+static void draw(const struct canvas *screen, struct app *app)
+{
+    const struct canvas inside = panel_frame(screen, &app->panel, (struct point){ 60, SLIDERS },
+                                             "Delays", "↑↓ choose  ←→ adjust  Esc close");
+    struct delays delays = session_status(app->session).delays;
+    for (int y = 0; y < SLIDERS; y++) {
+        const int64_t micros = *delay_of(&delays, y);
+        const struct canvas label = canvas_part(&inside, (struct rect){ 0, y, TRACK_X - 1, 1 });
+        canvas_text(&label, 2, 0, panel_row(&label, 0, y == app->panel.cursor, ink(HUE_PLAIN)),
+                    sliders[y].name);
+        for (int i = 1; i < NOTCHES; i++) {
+            const bool reached = notch(i) <= micros;
+            canvas_text(&inside, TRACK_X + i - 1, y, ink(reached ? HUE_ACCENT : HUE_MUTED),
+                        reached ? "━" : "·");
+        }
+        const int x = canvas_print(&inside, TRACK_X + NOTCHES, y, bold(HUE_PLAIN), "%6s",
+                                   duration_format(micros).text);
+        canvas_print(&inside, x + 1, y, ink(HUE_MUTED), "%s", sliders[y].meaning);
+    }
+}
+
+static void adjust(struct app *app, bool longer)
+{
+    struct delays delays = session_status(app->session).delays;
+    int64_t *micros = delay_of(&delays, app->panel.cursor);
+    for (int i = 0; i < NOTCHES; i++) {
+        const int64_t value = notch(longer ? i : NOTCHES - 1 - i);
+        if (longer ? value > *micros : value < *micros) {
+            *micros = value;
+            session_set_delays(app->session, delays, &app->panel.failure);
+            return;
+        }
+    }
+}
+
+static bool key_pressed(struct app *app, int key)
+{
+    const struct command command = keys_command(key);
+    if (command.action == ACTION_STEP || command.action == ACTION_SPEED)
+        adjust(app, command.which % 2);
+    else if (key == '\n')
+        panel_close(&app->panel);
+    else
+        return panel_move(&app->panel, key, SLIDERS);
+    return true;
+}
+
+const struct panel_kind delays_panel = { .draw = draw, .key = key_pressed, .live = true, NULL };

@@ -1,0 +1,107 @@
+/* Verifying the strategy on show: progress, then its shortest failure or the verdict. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/child.h"
+#include "engine/verify/job.h"
+#include "ui/tui/app.h"
+
+enum { PANEL_WIDTH = 66, PANEL_ROWS = 9, RULE_COLUMNS = 4, RULE_WIDTH = 16 };
+
+static void start(struct app *app)
+{
+    app->panel.job = session_verify(app->session, &app->panel.failure);
+}
+
+static void load_failure(struct app *app)
+{
+    const struct job *job = app->panel.job;
+    const struct proof *proof = job_proof(job);
+    const enum rule rule = proof->told;
+    const bool required = proof->required & RULE_BIT(rule), shortest = proof->shortest;
+    const int covered = proof->covered, size = proof->counterexamples[rule].molecules;
+    const bool passed = job_verdict(job)->result == RESULT_PASS;
+    if (!session_play(app->session, job_failure(job, rule), &app->panel.failure))
+        return;
+    app_begin_run(app, !app->start_paused);
+    const char *article = shortest ? "a shortest" : "a";
+    const char *group = scenario_group_label(session_scenario(app->session));
+    if (required)
+        app_say(app, HUE_BAD, "Fails with %d %s%s: %s schedule that breaks %s.", size, group,
+                size == 1 ? "" : "s", article, rule_names[rule]);
+    else
+        app_say(app, HUE_WARNING, "%s up to %d, with a warning: %s schedule that breaks %s.",
+                passed ? "Passes" : "Searched only", covered, article, rule_names[rule]);
+}
+
+static int attend(struct app *app)
+{
+    struct job *job = app->panel.job;
+    if (!job || job_proof(job)->finished)
+        return -1;
+    while (!job_proof(job)->finished && child_readable(job_descriptor(job), 0))
+        job_update(job);
+    const struct proof *proof = job_proof(job);
+    /* Larger sizes cannot take a failure back. */
+    if ((proof->broken & proof->required) &&
+        proof->covered >= proof->counterexamples[proof->told].molecules)
+        job_interrupt(job);
+    if (!proof->finished)
+        return job_descriptor(job);
+    if (proof->broken)
+        load_failure(app);
+    return -1;
+}
+
+static void draw_verdict(const struct canvas *inside, const struct job *job, const char *group)
+{
+    const struct proof *proof = job_proof(job);
+    const struct verdict *verdict = job_verdict(job);
+    const bool passed = verdict->result == RESULT_PASS;
+    const int x = canvas_print(inside, 1, 1, filled(passed ? HUE_GOOD : HUE_WARNING), " %s ",
+                               result_names[verdict->result]);
+    canvas_print(inside, x + 1, 1, bold(HUE_PLAIN), "every interleaving of up to %d %s%s",
+                 proof->covered, group, proof->covered == 1 ? "" : "s");
+    int shown = 0;
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (verdict->rules[rule] == RULE_OK) {
+            const struct point at = { 1 + shown % RULE_COLUMNS * RULE_WIDTH,
+                                      3 + shown / RULE_COLUMNS };
+            canvas_text(inside, canvas_text(inside, at.x, at.y, ink(HUE_GOOD), "✓ "), at.y,
+                        ink(HUE_PLAIN), rule_names[rule]);
+            shown++;
+        }
+    canvas_print(inside, 1, 6, ink(HUE_MUTED),
+                 "%" PRIu64 " states, hashed; sequential consistency is assumed.", proof->states);
+    canvas_paragraph(inside, 1, 7, ink(HUE_WARNING),
+                     *proof->stop.text ? proof->stop.text : proof->warning);
+}
+
+static void draw(const struct canvas *screen, struct app *app)
+{
+    const struct job *job = app->panel.job;
+    const bool searching = job && !job_proof(job)->finished;
+    const char *group = scenario_group_label(session_scenario(app->session));
+    char title[96];
+    snprintf(title, sizeof title, "Verify %s", session_source(app->session).strategy);
+    const struct canvas inside =
+        panel_frame(screen, &app->panel, (struct point){ PANEL_WIDTH, job ? PANEL_ROWS : 1 }, title,
+                    searching ? "Esc stop" : "Esc close");
+    if (searching) {
+        canvas_text(&inside, 1, 1, bold(HUE_PLAIN), "Trying every arrival order and interleaving…");
+        canvas_print(&inside, 1, 3, ink(HUE_PLAIN), "Size %d of %d: %" PRIu64 " states so far",
+                     larger(job_proof(job)->searching, 1), USUAL_BOUND, job_proof(job)->states);
+    } else if (job) {
+        draw_verdict(&inside, job, group);
+    }
+}
+
+static bool key_pressed(struct app *app, int key)
+{
+    const struct job *job = app->panel.job;
+    if (!job || (key == '\n' && job_proof(job)->finished))
+        panel_close(&app->panel);
+    return panel_keeps(key);
+}
+
+const struct panel_kind verify_panel = { start, draw, key_pressed, false, attend };

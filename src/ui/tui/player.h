@@ -1,0 +1,56 @@
+/* Decides when the session steps: by a playhead while playing, briskly after a key. */
+#ifndef UI_TUI_PLAYER_H
+#define UI_TUI_PLAYER_H
+
+#include "base/duration.h"
+#include "ui/tui/view.h"
+
+enum { FRAME_TIME = SECOND / 30 };
+
+enum errand {
+    ERRAND_NONE,
+    ERRAND_ARRIVAL, /* until an atom has arrived, and then as ERRAND_THREADS */
+    ERRAND_THREADS, /* until no thread can move */
+    ERRAND_END,     /* until nothing is due, at full speed and without pausing */
+};
+
+struct player {
+    struct session *session;
+    int64_t (*clock)(void); /* microseconds */
+    double speed;
+    bool playing;
+    int64_t playhead;    /* on the run's clock... */
+    int64_t anchored_at; /* ...at this time */
+    enum errand errand;
+    bool interrupted; /* a pause cut the last errand short */
+    int64_t errand_due, errand_steps;
+};
+
+enum playback player_playback(const struct player *player);
+
+/* Take the steps that are due, for no longer than a frame can spare. A failure pauses. */
+bool player_advance(struct player *player, struct error *error);
+
+/* The time until there is more to do, or NEVER; and the descriptor that may say so first, or -1. */
+int64_t player_delay(const struct player *player);
+int player_descriptor(const struct player *player);
+
+/* Stop any errand, and play or pause from wherever the cursor now is. */
+void player_reset(struct player *player, bool playing);
+
+/* Play or pause, keeping the playhead's place between two steps. */
+void player_toggle(struct player *player);
+
+/* Do not count the time since the last call: the program was stopped, or a menu was open. */
+void player_skip_time(struct player *player);
+
+/* Pause, and begin an errand. */
+void player_begin(struct player *player, enum errand errand);
+
+/* Complete the present errand at once, so that the key that follows it is not lost. */
+bool player_finish(struct player *player, struct error *error);
+
+/* The next arrival; or, if a pause interrupted the last one, the rest of that. */
+bool player_next_arrival(struct player *player, struct error *error);
+
+#endif

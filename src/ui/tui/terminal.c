@@ -1,0 +1,177 @@
+#include "ui/tui/terminal.h"
+
+#include <locale.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "base/duration.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "ui/tui/keys.h"
+
+enum { ESCAPE_DELAY_MS = 25 };
+
+static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP };
+static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGQUIT };
+
+/* All that a signal handler needs to restore the terminal without calling curses. */
+static struct {
+    pid_t owner; /* 0 while closed; a forked child must leave the terminal alone */
+    struct termios modes;
+    char sequence[256];
+    struct sigaction previous[NSIG];
+    volatile sig_atomic_t ending;
+} rescue;
+
+static void restore_now(void)
+{
+    if (rescue.owner != getpid())
+        return;
+    rescue.owner = 0;
+    if (write(STDOUT_FILENO, rescue.sequence, strlen(rescue.sequence)) >= 0)
+        tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
+}
+
+static void on_fatal(int number)
+{
+    restore_now();
+    sigaction(number, &rescue.previous[number], NULL);
+    raise(number);
+}
+
+/* The main loop answers the first request. A second means that it is stuck. */
+static void on_ending(int number)
+{
+    if (rescue.owner != getpid() || (rescue.ending && number != SIGHUP))
+        on_fatal(number);
+    rescue.ending = 1;
+}
+
+static void catch_signals(const int *numbers, size_t count, void (*handler)(int))
+{
+    const struct sigaction action = { .sa_handler = handler, .sa_flags = SA_ONSTACK | SA_RESTART };
+    for (size_t i = 0; i < count; i++)
+        sigaction(numbers[i], &action, &rescue.previous[numbers[i]]);
+}
+
+static void release_signals(const int *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sigaction(numbers[i], &rescue.previous[numbers[i]], NULL);
+}
+
+static const char *capability(const char *name)
+{
+    const char *sequence = tigetstr(name);
+    return sequence ? sequence : "";
+}
+
+static bool start_curses(struct terminal *terminal, struct error *error)
+{
+    /* Exported sizes would freeze the screen at one size. */
+    unsetenv("LINES");
+    unsetenv("COLUMNS");
+    terminal->screen = newterm(NULL, stdout, terminal->input);
+    if (!terminal->screen || !*capability("cup")) {
+        const char *name = getenv("TERM");
+        return error_set(error, "cannot draw on this terminal (TERM=%s); try `h2oviz run`",
+                         name ? name : "");
+    }
+    snprintf(rescue.sequence, sizeof rescue.sequence, "%s%s%s%s", capability("sgr0"),
+             capability("cnorm"), capability("rmkx"), capability("rmcup"));
+    cbreak();
+    noecho();
+    curs_set(0);
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    leaveok(stdscr, TRUE);
+    typeahead(-1);
+    set_escdelay(ESCAPE_DELAY_MS);
+    return true;
+}
+
+bool terminal_open(struct terminal *terminal, struct error *error)
+{
+    *terminal = (struct terminal){ .unicode = text_is_unicode() };
+    /* Standard input may have carried the scenario. */
+    if (tcgetattr(STDOUT_FILENO, &rescue.modes) == 0)
+        terminal->input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
+    if (!terminal->input)
+        return error_set(error, "the visualizer needs a terminal; `h2oviz run` works without one");
+
+    /* Our own text is UTF-8 even where the terminal is given only ASCII. */
+    if (!terminal->unicode)
+        setlocale(LC_CTYPE, "C.UTF-8");
+
+    /* Curses handles these two. They are let in only while we sleep, so that none is missed
+     * and none lands in the middle of a frame. */
+    sigset_t deferred;
+    sigemptyset(&deferred);
+    sigaddset(&deferred, SIGWINCH);
+    sigaddset(&deferred, SIGTSTP);
+    pthread_sigmask(SIG_BLOCK, &deferred, &terminal->usual_mask);
+
+    rescue.owner = getpid();
+    rescue.ending = 0;
+    atexit(restore_now);
+    catch_signals(ending_signals, ARRAY_LEN(ending_signals), on_ending);
+    catch_signals(fatal_signals, ARRAY_LEN(fatal_signals), on_fatal);
+    if (start_curses(terminal, error))
+        return true;
+    terminal_close(terminal);
+    return false;
+}
+
+void terminal_close(struct terminal *terminal)
+{
+    if (terminal->screen) {
+        endwin();
+        delscreen(terminal->screen);
+    }
+    rescue.owner = 0;
+    release_signals(ending_signals, ARRAY_LEN(ending_signals));
+    release_signals(fatal_signals, ARRAY_LEN(fatal_signals));
+    signal(SIGTSTP, SIG_DFL);
+    pthread_sigmask(SIG_SETMASK, &terminal->usual_mask, NULL);
+    if (terminal->input != stdin)
+        fclose(terminal->input);
+}
+
+bool terminal_wait(const struct terminal *terminal, int descriptor, int64_t micros)
+{
+    struct pollfd watched[] = {
+        { .fd = fileno(terminal->input), .events = POLLIN },
+        { .fd = descriptor, .events = POLLIN },
+    };
+    const struct timespec timeout = { micros / SECOND, micros % SECOND * 1000 };
+
+    /* Held from the test of the flag until ppoll sleeps. */
+    sigset_t held, before;
+    sigemptyset(&held);
+    for (size_t i = 0; i < ARRAY_LEN(ending_signals); i++)
+        sigaddset(&held, ending_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    if (!rescue.ending)
+        ppoll(watched, ARRAY_LEN(watched), micros < 0 ? NULL : &timeout, &terminal->usual_mask);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+
+    return !rescue.ending && !(watched[0].revents & (POLLHUP | POLLERR | POLLNVAL));
+}
+
+int terminal_key(void)
+{
+    wint_t key;
+    switch (get_wch(&key)) {
+    case KEY_CODE_YES:
+        if (key == KEY_ENTER)
+            return '\n';
+        return key == KEY_BACKSPACE ? KEY_RUBOUT : SPECIAL((int)key);
+    case OK:
+        return key == '\b' ? KEY_RUBOUT : (int)key;
+    default:
+        return KEY_NONE;
+    }
+}

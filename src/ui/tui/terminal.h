@@ -1,0 +1,28 @@
+/* The real terminal: taking it, waiting on it, and giving it back however the program ends. */
+#ifndef UI_TUI_TERMINAL_H
+#define UI_TUI_TERMINAL_H
+
+#include <curses.h>
+#include <signal.h>
+
+#include "base/error.h"
+
+struct terminal {
+    SCREEN *screen;
+    FILE *input;
+    sigset_t usual_mask;
+    bool unicode;
+};
+
+/* Makes stdscr the terminal's. One terminal may be open at a time. */
+bool terminal_open(struct terminal *terminal, struct error *error);
+void terminal_close(struct terminal *terminal);
+
+/* Sleep until a key, a resize, news on `descriptor` (unless it is -1) or for `micros` (for ever if
+ * it is negative). False once the terminal has hung up or a signal has asked the program to end. */
+bool terminal_wait(const struct terminal *terminal, int descriptor, int64_t micros);
+
+/* The next key typed, as keys.h numbers them; KEY_NONE if there is none yet. */
+int terminal_key(void);
+
+#endif

@@ -1,0 +1,107 @@
+/* The main loop, and the only file that reads the real clock. */
+#include "ui/tui/tui.h"
+
+#include "base/clock.h"
+#include "ui/tui/app.h"
+#include "ui/tui/keys.h"
+#include "ui/tui/terminal.h"
+
+/* Waking this much later than asked means that the program was stopped. */
+enum { OVERSLEPT = SECOND / 2 };
+
+static bool is_held(const struct app *app)
+{
+    return app->panel.kind && !app->panel.kind->live;
+}
+
+static void advance(struct app *app)
+{
+    struct error error;
+    if (is_held(app))
+        player_skip_time(&app->player);
+    else if (!player_advance(&app->player, &error))
+        app_say(app, HUE_BAD, "%s", error.text);
+}
+
+/* A flood of keys still leaves time to draw. True if some may be left. A key may set a free
+ * run going, which sends no news until it is asked for a step, so the last is followed by one. */
+static bool read_keys(struct app *app)
+{
+    bool any = false;
+    const int64_t deadline = clock_now() + FRAME_TIME;
+    while (!app->quit && clock_now() < deadline) {
+        const int key = terminal_key();
+        if (key == KEY_NONE) {
+            if (any && player_descriptor(&app->player) >= 0)
+                advance(app);
+            return false;
+        }
+        any = true;
+        if (key != SPECIAL(KEY_RESIZE))
+            app_key(app, key);
+    }
+    return true;
+}
+
+static void draw(struct app *app, const struct theme *theme)
+{
+    const struct canvas screen = canvas_of(stdscr, theme);
+    const struct frame frame =
+        frame_of(app->session, player_playback(&app->player), app->player.speed, clock_now());
+    if (view_draw(&app->view, &frame, &screen) && app->panel.kind)
+        app->panel.kind->draw(&screen, app);
+    refresh();
+}
+
+/* Sleep until a key, or until there is something new to show, but at least to the end of the
+ * frame, however fast a free run sends news. False if the program must end. */
+static bool rest(struct app *app, const struct terminal *terminal, int64_t frame_began,
+                 bool stepped, int panel_news)
+{
+    const int64_t now = clock_now();
+    const int64_t to_frame = frame_began + FRAME_TIME > now ? frame_began + FRAME_TIME - now : 0;
+    int64_t delay = is_held(app) ? NEVER : player_delay(&app->player);
+    int descriptor = is_held(app) ? panel_news : player_descriptor(&app->player);
+    if (app->view.motion.moving || (stepped && descriptor >= 0) ||
+        (delay != NEVER && delay < to_frame)) {
+        delay = to_frame;
+        descriptor = -1;
+    }
+    const bool alive = terminal_wait(terminal, descriptor, delay);
+    if (delay != NEVER && clock_now() - now > delay + OVERSLEPT)
+        player_skip_time(&app->player);
+    return alive;
+}
+
+bool tui_run(struct session *session, const struct tui_options *options, struct error *error)
+{
+    struct terminal terminal;
+    if (!terminal_open(&terminal, error))
+        return false;
+    const struct theme theme = theme_start(options->ascii || !terminal.unicode);
+    struct app app = {
+        .session = session,
+        .player = { .session = session, .clock = clock_now, .speed = options->speed },
+        .start_paused = options->paused,
+    };
+    app_begin_run(&app, !options->paused);
+    if (options->pick)
+        panel_open(&app, &lessons_panel);
+
+    for (bool alive = true; alive;) {
+        const int64_t frame_began = clock_now();
+        const uint64_t shown = app.view.step;
+        advance(&app);
+        const bool more_keys = read_keys(&app);
+        if (app.quit)
+            break;
+        const struct panel_kind *panel = app.panel.kind;
+        const int panel_news = panel && panel->attend ? panel->attend(&app) : -1;
+        draw(&app, &theme);
+        alive = more_keys ? terminal_wait(&terminal, -1, 0)
+                          : rest(&app, &terminal, frame_began, app.view.step != shown, panel_news);
+    }
+    panel_close(&app.panel);
+    terminal_close(&terminal);
+    return true;
+}
