@@ -124,7 +124,7 @@ static void tell_failure(const struct subject *subject, const struct scenario *f
     struct error error;
     struct run *run = run_open(&setup, &error);
     for (uint64_t step = 0; run && step < steps; step++)
-        run->obey(run, &(struct order){ .kind = ORDER_CLOCK }, &error);
+        run->handle(run, &(struct request){ .kind = REQUEST_CLOCK }, &error);
     if (run)
         run->close(run);
     scene_free(scene);

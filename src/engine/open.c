@@ -11,8 +11,8 @@ struct run *run_open(const struct run_setup *setup, struct error *error)
     if (!run_check(setup, error))
         return NULL;
     if (setup->solution)
-        return remote_open(setup, NULL, setup->free ? free_serve : served_steps, error);
+        return child_run_open(setup, NULL, setup->free ? free_run_main : child_stepper_main, error);
     const struct program *program = catalog_find(setup->scenario->strategy)->program;
-    return setup->free ? remote_open(setup, program, free_serve, error)
+    return setup->free ? child_run_open(setup, program, free_run_main, error)
                        : stepper_open(setup, program, NULL, error);
 }

@@ -148,8 +148,8 @@ static void each_waiting_atom_is_a_real_thread(void **state)
     (void)state;
     struct recording *recording = recording_open("arrivals: HHHHH", NULL);
     struct error error;
-    while (recording->run->obey(recording->run, &(struct order){ .kind = ORDER_CLOCK }, &error) ==
-           STEPPED)
+    while (recording->run->handle(recording->run, &(struct request){ .kind = REQUEST_CLOCK },
+                                  &error) == STEPPED)
         continue;
     char *names = threads_read(getpid(), "comm");
     assert_matches(names, "^H1\nH2\nH3\nH4\nH5$");

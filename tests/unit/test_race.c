@@ -48,7 +48,7 @@ static int set_up(void **state)
     bench->semaphore = 1; /* so that no wait blocks */
     for (int i = 0; i < THREADS; i++) {
         bench->threads[i] = (struct thread){ .state = THREAD_READY,
-                                             .duty = DUTY_ATOM,
+                                             .kind = THREAD_ATOM,
                                              .actor = { (uint32_t)i + 1, (uint16_t)i, 0 } };
         stand(bench, i, OP_YIELD, NULL, 0);
     }

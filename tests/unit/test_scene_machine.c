@@ -65,7 +65,7 @@ static bool take_random_step(struct trial *trial)
         size_t elements = (size_t)scene_molecule(trial->scene)->elements;
         return machine_arrive(machine, (int)draw(trial, elements));
     }
-    const struct queue *queue = machine_choices(machine, ready[choice]);
+    const struct wait_queue *queue = machine_choices(machine, ready[choice]);
     return machine_step(machine, ready[choice],
                         queue ? queue->members[draw(trial, queue->count)] : NULL);
 }
@@ -84,7 +84,7 @@ static void check_threads(const struct trial *trial)
     size_t atoms = 0;
     for (int slot = 0; slot < trial->machine->slots_used; slot++) {
         const struct thread *real = trial->machine->slots[slot];
-        if (!real || real->duty != DUTY_ATOM)
+        if (!real || real->kind != THREAD_ATOM)
             continue;
         atoms++;
         const struct scene_thread *shown = scene_thread(trial->scene, real->actor);

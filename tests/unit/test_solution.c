@@ -42,7 +42,7 @@ struct recorder {
 #define APPEND(buffer, ...)                                                                        \
     snprintf((buffer) + strlen(buffer), sizeof(buffer) - strlen(buffer), __VA_ARGS__)
 
-static void run_thread(struct recorder *starter, const struct launch *launch)
+static void run_thread(struct recorder *starter, const struct start_routine *launch)
 {
     struct recorder started = *starter;
     host_enter(&started.host);

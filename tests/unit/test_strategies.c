@@ -138,9 +138,9 @@ static void shutdown_finishes_a_begun_molecule_and_cancels_the_rest(void **state
             struct run *run = recording->run;
             struct error error;
             for (uint64_t steps = 20 + random_draw(seed, DRAW_TEST, s) % 90; steps--;)
-                run->obey(run, &(struct order){ .kind = ORDER_CLOCK }, &error);
+                run->handle(run, &(struct request){ .kind = REQUEST_CLOCK }, &error);
             const int begun = count(recording->log, " bond-begin\n");
-            run->obey(run, &(struct order){ .kind = ORDER_CLOSE }, &error);
+            run->handle(run, &(struct request){ .kind = REQUEST_CLOSE }, &error);
             const struct verdict *verdict = recording_finish(recording);
             expect_kept(verdict, strategy->name, seed);
 

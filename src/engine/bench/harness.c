@@ -14,7 +14,7 @@
 struct player {
     struct host host;
     struct harness *harness;
-    struct launch launch;
+    struct start_routine routine;
     struct stopwatch *watch; /* NULL unless it is a caller */
     struct atom atom;
     atomic_bool unreleased;
@@ -116,7 +116,7 @@ static void *live(void *argument)
     struct harness *harness = player->harness;
     host_enter(&player->host);
     if (!player->watch)
-        return player->launch.body(player->launch.argument);
+        return player->routine.body(player->routine.argument);
     pthread_barrier_wait(&harness->start);
     harness->running++;
     for (const int element = player->atom.element;;) {
@@ -164,7 +164,7 @@ static int perform(struct host *host)
         end_release(player);
     } else if (call->op == OP_THREAD_CREATE) {
         struct player *started = new_player(player);
-        started->launch = *(const struct launch *)call->object;
+        started->routine = *(const struct start_routine *)call->object;
         start(started, call->other);
     } else if (player->watch && blocks_at[call->op]) {
         struct timing *timing = &player->harness->timing;

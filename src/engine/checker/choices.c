@@ -30,7 +30,7 @@ static void offer_steps(const struct world *world, const bool *twin, int slot, s
         offer(menu, CHOICE_STEP, slot, -1, true);
     if (world->search->mode != SEARCH_PLAIN && world_is_blocked(thread))
         return;
-    const struct queue *sleepers = machine_choices(world->machine, thread);
+    const struct wait_queue *sleepers = machine_choices(world->machine, thread);
     if (!sleepers)
         offer(menu, CHOICE_STEP, slot, -1, false);
     for (int other = 0; sleepers && other < world->ledger.slots; other++)

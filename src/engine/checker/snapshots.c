@@ -135,7 +135,7 @@ void store_capture(struct store *store)
     const size_t length = PIECE_FIRST_COROUTINE + (size_t)world->machine->slots_used;
     for (size_t index = 0; index < length; index++) {
         const size_t slot = index - PIECE_FIRST_COROUTINE;
-        if (index >= PIECE_FIRST_COROUTINE && world->machine->slots[slot]->duty == DUTY_NONE)
+        if (index >= PIECE_FIRST_COROUTINE && world->machine->slots[slot]->kind == THREAD_UNUSED)
             memset(&world->atoms[slot], 0, sizeof world->atoms[slot]);
         const struct layout layout = layout_of(store, index);
         if (index >= store->length || !matches(store->pieces[store->current[index]], &layout))
@@ -175,7 +175,7 @@ static void restore_coroutine(struct store *store, size_t slot, const struct pie
     thread->actor = (struct actor){
         .number = (uint32_t)slot + 1,
         .slot = (uint16_t)slot,
-        .element = (int8_t)(thread->duty == DUTY_ATOM ? thread->atom.element : NO_ELEMENT),
+        .element = (int8_t)(thread->kind == THREAD_ATOM ? thread->atom.element : NO_ELEMENT),
     };
     if (thread->wait_object)
         sleepers_add(&world->machine->sleepers, thread);

@@ -171,14 +171,14 @@ static bool inspect(struct world *world, const struct thread *thread)
     /* Any sleep may be the one to watch, and an early post would prevent it. */
     if ((call->op == OP_SEM_POST || call->op == OP_COND_WAIT) && world_seeks_sleeper(world))
         return false;
-    const struct queue *sleepers = machine_choices(world->machine, thread);
+    const struct wait_queue *sleepers = machine_choices(world->machine, thread);
     return !sleepers || sleepers->count == 1;
 }
 
 /* With no `sleeper`, it wakes the only one that there is. */
 static bool step(struct world *world, struct thread *thread, struct thread *sleeper)
 {
-    const struct queue *sleepers = sleeper ? NULL : machine_choices(world->machine, thread);
+    const struct wait_queue *sleepers = sleeper ? NULL : machine_choices(world->machine, thread);
     if (sleepers)
         sleeper = sleepers->oldest;
     record(world, MOVE_STEP, thread->actor, sleeper);
@@ -241,7 +241,7 @@ bool world_is_blocked(const struct thread *thread)
 
 bool world_may_be_watched(const struct world *world, const struct thread *thread)
 {
-    return thread->duty == DUTY_ATOM && thread->bond == UNBONDED &&
+    return thread->kind == THREAD_ATOM && thread->bond == UNBONDED &&
            rules_queues(thread->host.call.op) && world_seeks_sleeper(world);
 }
 
@@ -278,7 +278,7 @@ static enum outcome arrive(struct world *world, int element)
         return conclude(world, true);
     if (world->watching ? !world_may_be_watched(world, thread) : world_is_blocked(thread))
         return OUTCOME_POINTLESS;
-    const struct queue *sleepers = machine_choices(machine, thread);
+    const struct wait_queue *sleepers = machine_choices(machine, thread);
     if (mode == SEARCH_SHORTEST && !world->watching)
         return conclude(world, true);
     return conclude(world, (sleepers && sleepers->count > 1) || advance(world, thread, NULL));

@@ -23,8 +23,8 @@ enum silence { SILENCE_OVER, SILENCE_BUSY, SILENCE_IDLE };
 struct remote {
     struct run run;
     struct run_setup setup;
-    struct service service;
-    void (*serve)(const struct service *service);
+    struct child_setup child_setup;
+    void (*child_main)(const struct child_setup *child_setup);
     struct child child;
     struct run_status run_status;
     struct event latest;
@@ -70,7 +70,7 @@ static void deliver_all(struct remote *remote, const char *events, size_t size)
 /* Finish the step that the child could not. */
 static enum step_result tell_crash(struct remote *remote, const char *how)
 {
-    const struct crash_record *crash_record = remote->service.crash_record;
+    const struct crash_record *crash_record = remote->child_setup.crash_record;
     struct event event = {
         .step = remote->opened ? remote->latest.step + 1 : 0,
         .micros = remote->setup.free ? remote->latest.micros : crash_record->micros,
@@ -103,7 +103,7 @@ static enum step_result tell_crash(struct remote *remote, const char *how)
 /* The child will not answer. */
 static enum step_result bury(struct remote *remote, enum silence silence, struct error *error)
 {
-    const struct crash_record *crash_record = remote->service.crash_record;
+    const struct crash_record *crash_record = remote->child_setup.crash_record;
     const int status = child_reap(&remote->child, silence == SILENCE_OVER);
     remote->ended = true;
     remote->run.descriptor = -1;
@@ -132,7 +132,7 @@ static enum silence await_answer(const struct remote *remote)
     unsigned beats = 0;
     int64_t used_before = NEVER, used = NEVER, idle = 0;
     while (!child_readable(remote->child.socket, PATIENCE)) {
-        const unsigned beats_now = atomic_load(&remote->service.crash_record->beats);
+        const unsigned beats_now = atomic_load(&remote->child_setup.crash_record->beats);
         const int64_t used_now = child_processor_time(&remote->child);
         if (used_before == NEVER || beats_now != beats)
             used_before = used_now;
@@ -149,43 +149,45 @@ static enum silence await_answer(const struct remote *remote)
 
 static enum step_result receive(struct remote *remote, struct error *error)
 {
-    const enum silence silence = remote->service.crash_record ? await_answer(remote) : SILENCE_OVER;
-    struct dispatch dispatch;
-    if (silence != SILENCE_OVER || !child_receive(remote->child.socket, &dispatch, sizeof dispatch))
+    const enum silence silence =
+        remote->child_setup.crash_record ? await_answer(remote) : SILENCE_OVER;
+    struct wire_header wire_header;
+    if (silence != SILENCE_OVER ||
+        !child_receive(remote->child.socket, &wire_header, sizeof wire_header))
         return bury(remote, silence, error);
-    remote->body = memory_reserve(remote->body, &remote->capacity, dispatch.size + 1, 1);
-    if (!child_receive(remote->child.socket, remote->body, dispatch.size))
+    remote->body = memory_reserve(remote->body, &remote->capacity, wire_header.size + 1, 1);
+    if (!child_receive(remote->child.socket, remote->body, wire_header.size))
         return bury(remote, SILENCE_OVER, error);
-    remote->run_status = dispatch.run_status;
-    if (dispatch.stepped == STEPPED_FAILED) {
+    remote->run_status = wire_header.run_status;
+    if (wire_header.stepped == STEPPED_FAILED) {
         memcpy(error, remote->body, sizeof *error);
         return STEPPED_FAILED;
     }
-    deliver_all(remote, remote->body, dispatch.size);
+    deliver_all(remote, remote->body, wire_header.size);
     if (!remote->ended)
-        return dispatch.stepped;
+        return wire_header.stepped;
     remote->run.descriptor = -1;
     /* A sanitizer reports what it found in the child through the exit status. */
     if (child_reap(&remote->child, true) == 0)
-        return dispatch.stepped;
+        return wire_header.stepped;
     error_limit(error, "the process that ran the threads did not exit cleanly");
     return STEPPED_FAILED;
 }
 
-static enum step_result obey_free(struct remote *remote, const struct order *order,
+static enum step_result obey_free(struct remote *remote, const struct request *request,
                                   struct error *error)
 {
-    const bool steps = order->kind <= ORDER_THREADS;
-    if (order->kind == ORDER_THREAD) {
+    const bool steps = request->kind <= REQUEST_THREADS;
+    if (request->kind == REQUEST_THREAD) {
         error_set(error, "in a free run the kernel chooses who moves");
         return STEPPED_FAILED;
     }
     /* The threads start at the first order, and otherwise need none. */
     if (!steps || !remote->started)
-        child_send(remote->child.socket, order, sizeof *order);
+        child_send(remote->child.socket, request, sizeof *request);
     remote->started = true;
-    remote->closing |= order->kind == ORDER_CLOSE;
-    if (order->kind == ORDER_DELAYS)
+    remote->closing |= request->kind == REQUEST_CLOSE;
+    if (request->kind == REQUEST_DELAYS)
         return STEPPED_NOTHING;
 
     const bool live = remote->setup.real_time;
@@ -196,22 +198,22 @@ static enum step_result obey_free(struct remote *remote, const struct order *ord
     return live ? STEPPED_NOTHING : STEPPED;
 }
 
-static enum step_result obey(struct run *run, const struct order *order, struct error *error)
+static enum step_result handle(struct run *run, const struct request *request, struct error *error)
 {
     struct remote *remote = (struct remote *)run;
-    if (order->kind == ORDER_ADD && (remote->closing || remote->ended)) {
+    if (request->kind == REQUEST_ADD && (remote->closing || remote->ended)) {
         error_set(error, "the run has been shut down; restart it");
         return STEPPED_FAILED;
     }
     if (remote->ended)
         return STEPPED_NOTHING;
     if (remote->setup.free)
-        return obey_free(remote, order, error);
-    child_send(remote->child.socket, order, sizeof *order);
+        return obey_free(remote, request, error);
+    child_send(remote->child.socket, request, sizeof *request);
     return receive(remote, error);
 }
 
-static void look(struct run *run, struct run_status *run_status)
+static void get_status(struct run *run, struct run_status *run_status)
 {
     *run_status = ((struct remote *)run)->run_status;
 }
@@ -221,8 +223,8 @@ static void close_run(struct run *run)
     struct remote *remote = (struct remote *)run;
     if (remote->child.pid > 0)
         child_reap(&remote->child, false);
-    if (remote->service.crash_record)
-        munmap(remote->service.crash_record, sizeof(struct crash_record));
+    if (remote->child_setup.crash_record)
+        munmap(remote->child_setup.crash_record, sizeof(struct crash_record));
     tdestroy(remote->texts, free);
     free(remote->body);
     free(remote);
@@ -231,20 +233,20 @@ static void close_run(struct run *run)
 static void work(int socket, void *context)
 {
     struct remote *remote = context;
-    struct service *service = &remote->service;
-    service->socket = socket;
+    struct child_setup *child_setup = &remote->child_setup;
+    child_setup->socket = socket;
     struct error error;
-    if (service->crash_record) {
+    if (child_setup->crash_record) {
         const struct problem problem = run_problem(remote->setup.scenario);
-        fault_listen(&service->crash_record->words);
-        service->program = solution_load(remote->setup.solution, &problem, &error);
+        fault_listen(&child_setup->crash_record->words);
+        child_setup->program = solution_load(remote->setup.solution, &problem, &error);
     }
-    if (service->program) {
-        remote->serve(service);
+    if (child_setup->program) {
+        remote->child_main(child_setup);
         return;
     }
     struct wire wire = { .socket = socket };
-    wire_dispatch(&wire, STEPPED_FAILED, &(struct run_status){ .due = NEVER }, &error);
+    wire_end_message(&wire, STEPPED_FAILED, &(struct run_status){ .due = NEVER }, &error);
     wire_flush(&wire);
 }
 
@@ -255,15 +257,16 @@ static struct crash_record *share_crash_record(void)
     return crash_record;
 }
 
-struct run *remote_open(const struct run_setup *setup, const struct program *program,
-                        void (*serve)(const struct service *service), struct error *error)
+struct run *child_run_open(const struct run_setup *setup, const struct program *program,
+                           void (*child_main)(const struct child_setup *child_setup),
+                           struct error *error)
 {
     struct remote *remote = memory_new(1, sizeof *remote);
-    remote->run = (struct run){ obey, look, close_run, -1 };
+    remote->run = (struct run){ handle, get_status, close_run, -1 };
     remote->setup = *setup;
-    remote->service =
-        (struct service){ -1, &remote->setup, program, program ? NULL : share_crash_record() };
-    remote->serve = serve;
+    remote->child_setup =
+        (struct child_setup){ -1, &remote->setup, program, program ? NULL : share_crash_record() };
+    remote->child_main = child_main;
     if (!child_start(&remote->child, work, remote, program ? CHILD_KEEPS_STDERR : CHILD_SILENT,
                      error) ||
         receive(remote, error) == STEPPED_FAILED) {

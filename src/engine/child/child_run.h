@@ -6,7 +6,7 @@
 #include "engine/run/run.h"
 
 /* What the child is given. */
-struct service {
+struct child_setup {
     int socket;
     const struct run_setup *setup;
     const struct program *program;
@@ -17,7 +17,8 @@ struct service {
  * answers each order with one dispatch; a free run sends them as its threads make them.
  * With no `program` the child loads the setup's solution, and its death is that solution's crash.
  */
-struct run *remote_open(const struct run_setup *setup, const struct program *program,
-                        void (*serve)(const struct service *service), struct error *error);
+struct run *child_run_open(const struct run_setup *setup, const struct program *program,
+                           void (*child_main)(const struct child_setup *child_setup),
+                           struct error *error);
 
 #endif

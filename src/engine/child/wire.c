@@ -9,7 +9,7 @@
 static void append(struct wire *wire, const void *data, size_t size)
 {
     if (wire->used == wire->whole)
-        wire->used += sizeof(struct dispatch);
+        wire->used += sizeof(struct wire_header);
     wire->buffer = memory_reserve(wire->buffer, &wire->capacity, wire->used + size, 1);
     if (size)
         memcpy(wire->buffer + wire->used, data, size);
@@ -23,13 +23,14 @@ void wire_emit(void *wire, const struct event *event)
     append(wire, event->text, head.text_size);
 }
 
-void wire_dispatch(struct wire *wire, enum step_result stepped, const struct run_status *run_status,
-                   const struct error *error)
+void wire_end_message(struct wire *wire, enum step_result stepped,
+                      const struct run_status *run_status, const struct error *error)
 {
     if (stepped == STEPPED_FAILED)
         wire->used = wire->whole;
     append(wire, error, stepped == STEPPED_FAILED ? sizeof *error : 0);
-    const struct dispatch head = { wire->used - wire->whole - sizeof head, stepped, *run_status };
+    const struct wire_header head = { wire->used - wire->whole - sizeof head, stepped,
+                                      *run_status };
     memcpy(wire->buffer + wire->whole, &head, sizeof head);
     wire->whole = wire->used;
 }

@@ -5,7 +5,7 @@
 
 #include "engine/run/run.h"
 
-struct dispatch {
+struct wire_header {
     size_t size;              /* of what follows */
     enum step_result stepped; /* if STEPPED_FAILED, a `struct error` follows and not events */
     struct run_status run_status;
@@ -28,8 +28,8 @@ struct wire {
 void wire_emit(void *wire, const struct event *event);
 
 /* Finish the dispatch that holds the events so far. `error` is read only on failure. */
-void wire_dispatch(struct wire *wire, enum step_result stepped, const struct run_status *run_status,
-                   const struct error *error);
+void wire_end_message(struct wire *wire, enum step_result stepped,
+                      const struct run_status *run_status, const struct error *error);
 
 /* Send the finished dispatches, blocking while the parent is behind. Exits if it has gone. */
 void wire_flush(struct wire *wire);

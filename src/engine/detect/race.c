@@ -301,13 +301,13 @@ void races_changed(struct races *races, const struct thread *thread)
     const enum op op = thread->host.call.op;
     if (!party->thread) {
         party->thread = thread;
-        party->clock = thread->duty == DUTY_ATOM ? races->set_up : races->handed;
+        party->clock = thread->kind == THREAD_ATOM ? races->set_up : races->handed;
         party->lane = (uint8_t)(races->births++ % LANES);
         tick(races, party);
     }
     stand_down(races, party);
     if (thread->state == THREAD_GONE) {
-        if (thread->duty == DUTY_SET_UP)
+        if (thread->kind == THREAD_SET_UP)
             races->set_up = party->clock;
         party->thread = NULL;
     } else if (thread->state == THREAD_READY) {

@@ -227,8 +227,8 @@ static int act(struct runner *runner)
     if (call->op == OP_UNLOCK || call->op == OP_SEM_POST)
         give_up(runner, call->object);
     if (call->op == OP_THREAD_CREATE &&
-        !crowd_start(runner->crowd, NO_ELEMENT, *(const struct launch *)call->object, runner->actor,
-                     call->other))
+        !crowd_start(runner->crowd, NO_ELEMENT, *(const struct start_routine *)call->object,
+                     runner->actor, call->other))
         result = EAGAIN;
     close_step(runner);
     return result ? result : native_perform(&runner->host);
@@ -242,8 +242,8 @@ static int set_up_call(struct runner *runner)
     if (call->op != OP_THREAD_CREATE)
         return native_perform(&runner->host);
     pthread_mutex_lock(&crowd->log);
-    const bool started =
-        crowd_start(crowd, NO_ELEMENT, *(const struct launch *)call->object, NOBODY, call->other);
+    const bool started = crowd_start(crowd, NO_ELEMENT, *(const struct start_routine *)call->object,
+                                     NOBODY, call->other);
     pthread_mutex_unlock(&crowd->log);
     return started ? 0 : EAGAIN;
 }

@@ -111,8 +111,8 @@ static bool any_silent(const struct crowd *crowd)
 static bool holds_back(struct director *director, const struct arrival *arrival)
 {
     struct crowd *crowd = &director->crowd;
-    if (arrival->batch->repeat == 1 || crowd_population(crowd) < CROWD || !could_bond(crowd) ||
-        director->stalled_releases == crowd->releases + 1)
+    if (arrival->batch->repeat == 1 || crowd_population(crowd) < POPULATION_CAP ||
+        !could_bond(crowd) || director->stalled_releases == crowd->releases + 1)
         return false;
     if (!all_asleep(director) && !out_of_patience(crowd))
         return true;
@@ -122,7 +122,7 @@ static bool holds_back(struct director *director, const struct arrival *arrival)
 
 static void arrive(struct crowd *crowd, int element, const struct arrival *arrival)
 {
-    if (!crowd_start(crowd, element, (struct launch){ NULL, NULL }, NOBODY, NULL))
+    if (!crowd_start(crowd, element, (struct start_routine){ NULL, NULL }, NOBODY, NULL))
         return;
     if (arrival)
         emitter_arrived(&crowd->emitter, arrival);
@@ -152,7 +152,8 @@ static void begin_shutdown(struct director *director)
         emitter_announce(&crowd->emitter, EVENT_REST);
     emitter_announce(&crowd->emitter, EVENT_CLOSE);
     if (crowd->program->close && crowd_population(crowd) > 0) {
-        crowd_start(crowd, NO_ELEMENT, (struct launch){ close_solution, crowd }, NOBODY, NULL);
+        crowd_start(crowd, NO_ELEMENT, (struct start_routine){ close_solution, crowd }, NOBODY,
+                    NULL);
         crowd->failed = false;
     }
     crowd_end_step(crowd);
@@ -176,14 +177,14 @@ static _Noreturn void finish_shutdown(struct director *director)
     _exit(0);
 }
 
-static void take_order(struct director *director, const struct order *order)
+static void take_order(struct director *director, const struct request *request)
 {
     struct crowd *crowd = &director->crowd;
-    if (order->kind == ORDER_DELAYS)
-        crowd->delays = order->delays;
-    else if (order->kind == ORDER_ADD && !crowd->closing)
-        arrive(crowd, order->element, NULL);
-    else if (order->kind == ORDER_CLOSE && !crowd->closing)
+    if (request->kind == REQUEST_DELAYS)
+        crowd->delays = request->delays;
+    else if (request->kind == REQUEST_ADD && !crowd->closing)
+        arrive(crowd, request->element, NULL);
+    else if (request->kind == REQUEST_CLOSE && !crowd->closing)
         begin_shutdown(director);
 }
 
@@ -204,8 +205,8 @@ static int64_t direct(struct director *director)
     if (crowd->failed) {
         crowd->failed = false;
         arrivals_stop(&crowd->arrivals);
-        wire_dispatch(&crowd->wire, STEPPED_FAILED, &(struct run_status){ .due = NEVER },
-                      &crowd->failure);
+        wire_end_message(&crowd->wire, STEPPED_FAILED, &(struct run_status){ .due = NEVER },
+                         &crowd->failure);
         return 0;
     }
     if (arrival) {
@@ -266,20 +267,20 @@ static void watch_for_faults(void)
         sigaction(faults[i], &once, NULL);
 }
 
-void free_serve(const struct service *service)
+void free_run_main(const struct child_setup *child_setup)
 {
-    const struct run_setup *setup = service->setup;
+    const struct run_setup *setup = child_setup->setup;
     struct director *director = memory_new(1, sizeof *director);
     struct crowd *crowd = &director->crowd;
     crowd->setup = setup;
-    crowd->program = service->program;
-    crowd->crash_record = service->crash_record;
+    crowd->program = child_setup->program;
+    crowd->crash_record = child_setup->crash_record;
     crowd->problem = run_problem(setup->scenario);
     crowd->water = memory_new(1, crowd->program->size);
     crowd->doorbell = eventfd(0, EFD_NONBLOCK);
     pthread_mutex_init(&crowd->log, NULL);
     pthread_cond_init(&crowd->set_up, NULL);
-    crowd->wire.socket = service->socket;
+    crowd->wire.socket = child_setup->socket;
     crowd->emitter = emitter_start(setup->scenario, (struct sink){ wire_emit, &crowd->wire });
     crowd->arrivals = arrivals_start(setup->scenario);
     crowd->delays = setup->scenario->delays;
@@ -289,19 +290,20 @@ void free_serve(const struct service *service)
         watch_for_faults();
     crowd_set_up(crowd);
 
-    struct order order;
-    if (!child_receive(service->socket, &order, sizeof order))
+    struct request request;
+    if (!child_receive(child_setup->socket, &request, sizeof request))
         return;
     pthread_mutex_lock(&crowd->log);
     crowd->epoch = clock_now() - crowd->emitter.micros;
     for (;;) {
-        take_order(director, &order);
+        take_order(director, &request);
         const int64_t wait = direct(director);
         if (wait != 0)
             wire_flush(&crowd->wire);
         pthread_mutex_unlock(&crowd->log);
-        order.kind = ORDER_CLOCK;
-        if (await_news(crowd, wait) && !child_receive(service->socket, &order, sizeof order))
+        request.kind = REQUEST_CLOCK;
+        if (await_news(crowd, wait) &&
+            !child_receive(child_setup->socket, &request, sizeof request))
             return;
         pthread_mutex_lock(&crowd->log);
     }

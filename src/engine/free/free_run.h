@@ -5,7 +5,7 @@
 
 #include "engine/child/child_run.h"
 
-/* For remote_open(). */
-void free_serve(const struct service *service);
+/* For child_run_open(). */
+void free_run_main(const struct child_setup *child_setup);
 
 #endif

@@ -29,7 +29,7 @@ void crowd_end_step(struct crowd *crowd)
         run_status.upcoming_count =
             arrivals_upcoming(&crowd->arrivals, run_status.upcoming, UPCOMING);
     emitter_end_step(&crowd->emitter);
-    wire_dispatch(&crowd->wire, STEPPED, &run_status, NULL);
+    wire_end_message(&crowd->wire, STEPPED, &run_status, NULL);
     /* A user's file may crash at any moment, and take the unsent steps with it. */
     if (crowd->setup->real_time || crowd->crash_record || crowd->wire.whole >= BATCH_BYTES)
         wire_flush(&crowd->wire);
@@ -59,11 +59,11 @@ void crowd_doze(struct crowd *crowd)
 void crowd_vacate_if_done(struct runner *runner)
 {
     struct crowd *crowd = runner->crowd;
-    if (!runner->gone || !(runner->launch.body || runner->bonded || runner->atom.refused))
+    if (!runner->gone || !(runner->routine.body || runner->bonded || runner->atom.refused))
         return;
     crowd->slots[runner->actor.slot] = NULL;
     crowd->vacated[crowd->vacancies++] = runner->actor.slot;
-    if (crowd_population(crowd) == CROWD - 1)
+    if (crowd_population(crowd) == POPULATION_CAP - 1)
         eventfd_write(crowd->doorbell, 1);
     free(runner);
 }
@@ -86,8 +86,8 @@ static void *live(void *argument)
     pthread_mutex_unlock(&crowd->log);
 
     void *result = NULL;
-    if (runner->launch.body)
-        result = runner->launch.body(runner->launch.argument);
+    if (runner->routine.body)
+        result = runner->routine.body(runner->routine.argument);
     else
         crowd->program->join(crowd->water, &runner->atom);
 
@@ -111,15 +111,15 @@ static void announce_start(struct crowd *crowd, const struct runner *runner, str
                                                    .atom = runner->actor });
 }
 
-bool crowd_start(struct crowd *crowd, int element, struct launch launch, struct actor starter,
-                 pthread_t *id)
+bool crowd_start(struct crowd *crowd, int element, struct start_routine routine,
+                 struct actor starter, pthread_t *id)
 {
     struct runner *runner = memory_new(1, sizeof *runner);
     *runner = (struct runner){
         .host = { .type = &crowd_host, .problem = &crowd->problem },
         .atom = { .element = element },
         .crowd = crowd,
-        .launch = launch,
+        .routine = routine,
         .last_heard = clock_now() - crowd->epoch,
     };
     pthread_t thread;

@@ -16,7 +16,7 @@ struct runner {
     struct host host;
     struct atom atom;
     struct crowd *crowd;
-    struct launch launch; /* no body, for an atom */
+    struct start_routine routine; /* no body, for an atom */
     struct actor actor;
     struct runner *releasing;
     pid_t task;
@@ -70,8 +70,8 @@ static inline int crowd_population(const struct crowd *crowd)
 
 /* Start a thread: an atom of this element, or with NO_ELEMENT one that runs `launch`.
  * False, with crowd->failure set, if it cannot be had. */
-bool crowd_start(struct crowd *crowd, int element, struct launch launch, struct actor starter,
-                 pthread_t *id);
+bool crowd_start(struct crowd *crowd, int element, struct start_routine routine,
+                 struct actor starter, pthread_t *id);
 
 /* Run the solution's set-up on the calling thread. Call without the lock. */
 void crowd_set_up(struct crowd *crowd);

@@ -36,14 +36,14 @@ static const struct host_type machine_host = { perform, prepare };
 void thread_main(struct thread *thread)
 {
     const struct machine_config *config = &thread->machine->config;
-    if (thread->duty == DUTY_ATOM)
+    if (thread->kind == THREAD_ATOM)
         config->program->join(config->water, &thread->atom);
-    else if (thread->duty == DUTY_SET_UP && config->program->init)
+    else if (thread->kind == THREAD_SET_UP && config->program->init)
         config->program->init(config->water);
-    else if (thread->duty == DUTY_CLOSE)
+    else if (thread->kind == THREAD_CLOSER)
         config->program->close(config->water);
-    else if (thread->duty == DUTY_LAUNCH)
-        thread->launch.argument = thread->launch.body(thread->launch.argument);
+    else if (thread->kind == THREAD_HELPER)
+        thread->routine.argument = thread->routine.body(thread->routine.argument);
     thread->state = THREAD_GONE;
 }
 
@@ -62,7 +62,7 @@ static void emit(const struct machine *machine, enum event_kind kind, const stru
     machine->config.sink.emit(machine->config.sink.context, &event);
 }
 
-static struct thread *slot_thread(struct machine *machine, enum duty duty)
+static struct thread *slot_thread(struct machine *machine, enum thread_kind kind)
 {
     if (machine_population(machine) == MAX_THREADS) {
         error_limit(&machine->failure, THREAD_LIMIT_MESSAGE);
@@ -82,7 +82,7 @@ static struct thread *slot_thread(struct machine *machine, enum duty duty)
     thread->host.type = &machine_host;
     thread->host.problem = machine->config.problem;
     thread->machine = machine;
-    thread->duty = duty;
+    thread->kind = kind;
     thread->state = THREAD_READY;
     thread->actor = (struct actor){ .slot = slot, .element = NO_ELEMENT };
     return thread;
@@ -101,8 +101,8 @@ static void vacate(struct machine *machine, struct thread *thread)
 static void vacate_if_done(struct machine *machine, struct thread *thread)
 {
     const bool awaited =
-        thread->duty == DUTY_ATOM && thread->bond != BONDED && !thread->atom.refused;
-    if (thread->state == THREAD_GONE && !awaited && thread->duty != DUTY_LAUNCH)
+        thread->kind == THREAD_ATOM && thread->bond != BONDED && !thread->atom.refused;
+    if (thread->state == THREAD_GONE && !awaited && thread->kind != THREAD_HELPER)
         vacate(machine, thread);
 }
 
@@ -128,7 +128,7 @@ static void depart(struct machine *machine, struct thread *thread)
         if (machine->config.program->list_variables)
             declare_parts(machine);
     }
-    if (thread->duty == DUTY_LAUNCH)
+    if (thread->kind == THREAD_HELPER)
         primitive_wake_all(machine, thread, thread);
     primitive_changed(machine, thread);
     vacate_if_done(machine, thread);
@@ -157,13 +157,13 @@ static void announce(struct machine *machine, struct thread *thread, struct acto
     machine->config.sink.emit(machine->config.sink.context, &event);
 }
 
-static bool launch(struct machine *machine, const struct thread *starter)
+static bool start_helper(struct machine *machine, const struct thread *starter)
 {
     const struct call *call = &starter->host.call;
-    struct thread *thread = slot_thread(machine, DUTY_LAUNCH);
+    struct thread *thread = slot_thread(machine, THREAD_HELPER);
     if (!thread)
         return false;
-    thread->launch = *(const struct launch *)call->object;
+    thread->routine = *(const struct start_routine *)call->object;
     thread->host.call = (struct call){ .op = OP_THREAD_START, .line = call->line };
     if (call->other)
         *(struct thread **)call->other = thread;
@@ -182,7 +182,7 @@ static struct thread *atom_to_release(const struct machine *machine, struct thre
     struct thread *found = NULL;
     for (int slot = -1; slot < machine->slots_used && found != thread; slot++) {
         struct thread *atom = slot < 0 ? thread : machine->slots[slot];
-        if (atom && atom->duty == DUTY_ATOM && atom->atom.element == call->argument &&
+        if (atom && atom->kind == THREAD_ATOM && atom->atom.element == call->argument &&
             atom->bond == UNBONDED && (!found || atom->actor.number < found->actor.number))
             found = atom;
     }
@@ -215,7 +215,7 @@ bool machine_step(struct machine *machine, struct thread *thread, struct thread 
         emit(machine, EVENT_LEAD, thread, thread->actor, 0);
     else if (op != OP_THREAD_CREATE)
         returns = primitive_perform(machine, thread, sleeper);
-    else if (!launch(machine, thread))
+    else if (!start_helper(machine, thread))
         return false;
     if (returns)
         run_on(machine, thread);
@@ -224,7 +224,7 @@ bool machine_step(struct machine *machine, struct thread *thread, struct thread 
 
 bool machine_arrive(struct machine *machine, int element)
 {
-    struct thread *thread = slot_thread(machine, DUTY_ATOM);
+    struct thread *thread = slot_thread(machine, THREAD_ATOM);
     if (!thread)
         return false;
     thread->atom.element = element;
@@ -237,7 +237,7 @@ bool machine_arrive(struct machine *machine, int element)
 
 bool machine_start_closer(struct machine *machine)
 {
-    struct thread *thread = slot_thread(machine, DUTY_CLOSE);
+    struct thread *thread = slot_thread(machine, THREAD_CLOSER);
     if (!thread)
         return false;
     announce(machine, thread, NOBODY);
@@ -250,7 +250,7 @@ bool machine_start_closer(struct machine *machine)
 bool machine_set_up(struct machine *machine)
 {
     const struct machine_config config = machine->config;
-    struct thread *thread = machine->setting_up = slot_thread(machine, DUTY_SET_UP);
+    struct thread *thread = machine->setting_up = slot_thread(machine, THREAD_SET_UP);
     if (!thread)
         return false;
     machine->config.sink = SINK_NOWHERE;
@@ -263,7 +263,7 @@ bool machine_set_up(struct machine *machine)
 
     declare_parts(machine);
     if (machine->setting_up && thread->host.call.op == OP_THREAD_CREATE) {
-        if (!launch(machine, thread))
+        if (!start_helper(machine, thread))
             return false;
         config.contexts->resume(thread);
         if (thread->state == THREAD_GONE)
@@ -300,7 +300,7 @@ void machine_cancel_all(struct machine *machine)
     struct thread **threads = memory_new((size_t)machine->slots_used, sizeof(struct thread *));
     size_t count = 0;
     for (int slot = 0; slot < machine->slots_used; slot++)
-        if (machine->slots[slot] && machine->slots[slot]->duty != DUTY_NONE)
+        if (machine->slots[slot] && machine->slots[slot]->kind != THREAD_UNUSED)
             threads[count++] = machine->slots[slot];
     qsort(threads, count, sizeof(struct thread *), by_name);
 
@@ -311,7 +311,7 @@ void machine_cancel_all(struct machine *machine)
             sleepers_remove(&machine->sleepers, thread);
         if (running)
             machine->config.contexts->finish(thread);
-        if (running || thread->duty == DUTY_ATOM)
+        if (running || thread->kind == THREAD_ATOM)
             emit(machine, EVENT_CANCEL, thread, thread->actor, 0);
         thread->state = THREAD_GONE;
         primitive_changed(machine, thread);

@@ -52,7 +52,8 @@ bool machine_step(struct machine *machine, struct thread *thread, struct thread 
 void machine_wake_spuriously(struct machine *machine, struct thread *thread);
 
 /* The sleepers of whom this thread's step would wake one; NULL if it would not. */
-const struct queue *machine_choices(const struct machine *machine, const struct thread *thread);
+const struct wait_queue *machine_choices(const struct machine *machine,
+                                         const struct thread *thread);
 
 /* Whether this ready thread's step would only put it to sleep until it can try again. */
 bool machine_would_block(const struct thread *thread);

@@ -131,7 +131,7 @@ static void wake(struct machine *machine, const struct thread *waker, struct thr
 void primitive_wake_all(struct machine *machine, const struct thread *waker,
                         const void *wait_object)
 {
-    for (const struct queue *queue; (queue = sleepers_on(&machine->sleepers, wait_object));)
+    for (const struct wait_queue *queue; (queue = sleepers_on(&machine->sleepers, wait_object));)
         wake(machine, waker, queue->oldest);
 }
 
@@ -247,7 +247,7 @@ static bool barrier_wait(struct machine *machine, struct thread *thread)
         return true;
     }
     /* While the action runs, this trip's sleepers wait apart from the next trip's. */
-    for (const struct queue *queue; (queue = sleepers_on(&machine->sleepers, barrier));)
+    for (const struct wait_queue *queue; (queue = sleepers_on(&machine->sleepers, barrier));)
         move_to_wait_object(machine, queue->oldest, &thread->wait_object);
     return true;
 }
@@ -269,7 +269,7 @@ bool machine_would_block(const struct thread *thread)
     }
 }
 
-const struct queue *machine_choices(const struct machine *machine, const struct thread *thread)
+const struct wait_queue *machine_choices(const struct machine *machine, const struct thread *thread)
 {
     const struct call *call = &thread->host.call;
     if (thread->state != THREAD_READY)
@@ -315,7 +315,7 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
         return barrier_wait(machine, thread);
     case OP_THREAD_JOIN:
         if (call->other)
-            *(void **)call->other = ((const struct thread *)call->object)->launch.argument;
+            *(void **)call->other = ((const struct thread *)call->object)->routine.argument;
         break;
     default:
         break;

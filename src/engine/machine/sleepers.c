@@ -10,29 +10,29 @@ static size_t bucket(const void *wait_object)
            SLEEPER_BUCKETS;
 }
 
-static struct queue **find(struct sleepers *sleepers, const void *wait_object)
+static struct wait_queue **find(struct sleepers *sleepers, const void *wait_object)
 {
-    struct queue **link = &sleepers->buckets[bucket(wait_object)];
+    struct wait_queue **link = &sleepers->buckets[bucket(wait_object)];
     while (*link && (*link)->wait_object != wait_object)
         link = &(*link)->next;
     return link;
 }
 
-const struct queue *sleepers_on(const struct sleepers *sleepers, const void *wait_object)
+const struct wait_queue *sleepers_on(const struct sleepers *sleepers, const void *wait_object)
 {
     return *find((struct sleepers *)sleepers, wait_object);
 }
 
 void sleepers_add(struct sleepers *sleepers, struct thread *thread)
 {
-    struct queue **link = find(sleepers, thread->wait_object);
+    struct wait_queue **link = find(sleepers, thread->wait_object);
     if (!*link) {
         *link = sleepers->spare ? sleepers->spare : memory_new(1, sizeof **link);
         sleepers->spare = (*link)->next;
         (*link)->next = NULL;
         (*link)->wait_object = thread->wait_object;
     }
-    struct queue *queue = *link;
+    struct wait_queue *queue = *link;
     thread->older = queue->newest;
     thread->newer = NULL;
     *(queue->newest ? &queue->newest->newer : &queue->oldest) = thread;
@@ -45,8 +45,8 @@ void sleepers_add(struct sleepers *sleepers, struct thread *thread)
 
 void sleepers_remove(struct sleepers *sleepers, struct thread *thread)
 {
-    struct queue **link = find(sleepers, thread->wait_object);
-    struct queue *queue = *link;
+    struct wait_queue **link = find(sleepers, thread->wait_object);
+    struct wait_queue *queue = *link;
     if (!queue)
         abort();
     *(thread->older ? &thread->older->newer : &queue->oldest) = thread->newer;
@@ -64,7 +64,7 @@ void sleepers_remove(struct sleepers *sleepers, struct thread *thread)
 void sleepers_free(struct sleepers *sleepers)
 {
     while (sleepers->spare) {
-        struct queue *queue = sleepers->spare;
+        struct wait_queue *queue = sleepers->spare;
         sleepers->spare = queue->next;
         free(queue->members);
         free(queue);

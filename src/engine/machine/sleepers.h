@@ -7,24 +7,24 @@
 
 enum { SLEEPER_BUCKETS = 4096 };
 
-struct queue {
+struct wait_queue {
     const void *wait_object;
     struct thread *oldest, *newest;
     struct thread **members; /* in no order, for a random pick */
     size_t count, capacity;
-    struct queue *next;
+    struct wait_queue *next;
 };
 
 struct sleepers {
-    struct queue *buckets[SLEEPER_BUCKETS];
-    struct queue *spare;
+    struct wait_queue *buckets[SLEEPER_BUCKETS];
+    struct wait_queue *spare;
 };
 
 void sleepers_add(struct sleepers *sleepers, struct thread *thread);
 void sleepers_remove(struct sleepers *sleepers, struct thread *thread);
 
 /* NULL if nobody sleeps there. */
-const struct queue *sleepers_on(const struct sleepers *sleepers, const void *wait_object);
+const struct wait_queue *sleepers_on(const struct sleepers *sleepers, const void *wait_object);
 
 /* Nobody may be asleep. */
 void sleepers_free(struct sleepers *sleepers);

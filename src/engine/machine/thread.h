@@ -12,24 +12,24 @@ enum thread_state {
 
 enum bond { UNBONDED, BONDING, BONDED };
 
-enum duty {
-    DUTY_NONE, /* the slot is empty */
-    DUTY_ATOM,
-    DUTY_SET_UP,
-    DUTY_LAUNCH,
-    DUTY_CLOSE,
+enum thread_kind {
+    THREAD_UNUSED, /* the slot is empty */
+    THREAD_ATOM,
+    THREAD_SET_UP,
+    THREAD_HELPER,
+    THREAD_CLOSER,
 };
 
 struct thread {
     /* Up to `actor` this is the thread's state: no padding, and zero when the slot is empty. */
     struct host host;
     struct atom atom;
-    struct launch launch;
+    struct start_routine routine;
     const void *wait_object;
     struct thread *releasing; /* between the edges of a release: whose, if anybody's */
     enum thread_state state;
     enum bond bond;
-    enum duty duty;
+    enum thread_kind kind;
     int result; /* what host.call will return */
 
     struct actor actor;

@@ -5,7 +5,7 @@
 #include "model/scenario/feed.h"
 
 /* Repeated arrivals hold back while this many atoms are alive and some thread can move. */
-enum { CROWD = 64 };
+enum { POPULATION_CAP = 64 };
 
 struct arrivals {
     struct feed feed;

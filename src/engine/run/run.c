@@ -53,18 +53,18 @@ bool run_check(const struct run_setup *setup, struct error *error)
 
 bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error)
 {
-    const struct order next = { .kind = ORDER_CLOCK }, close = { .kind = ORDER_CLOSE };
+    const struct request next = { .kind = REQUEST_CLOCK }, close = { .kind = REQUEST_CLOSE };
     enum step_result stepped = STEPPED;
     while (stepped == STEPPED && !*interrupted)
-        stepped = run->obey(run, &next, error);
+        stepped = run->handle(run, &next, error);
 
     /* The first failure is the one to tell, and a second ends the attempt to shut down. */
     struct error later;
     int failures = stepped == STEPPED_FAILED;
-    for (const struct order *order = &close; failures < 2; order = &next) {
-        stepped = run->obey(run, order, failures ? &later : error);
+    for (const struct request *request = &close; failures < 2; request = &next) {
+        stepped = run->handle(run, request, failures ? &later : error);
         failures += stepped == STEPPED_FAILED;
-        if (stepped == STEPPED_NOTHING && order == &next)
+        if (stepped == STEPPED_NOTHING && request == &next)
             break;
     }
     return failures == 0;

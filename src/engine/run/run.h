@@ -10,18 +10,18 @@
 #include "model/scenario/scenario.h"
 #include "program/loader/solution.h"
 
-enum order_kind {
-    ORDER_CLOCK,   /* take the next step */
-    ORDER_ARRIVAL, /* ...the next arrival, unless a schedule says otherwise */
-    ORDER_THREADS, /* ...the next step, unless it is an arrival */
-    ORDER_THREAD,  /* step `thread` */
-    ORDER_ADD,     /* an atom of `element` arrives at `micros` */
-    ORDER_DELAYS,  /* no step: use `delays` from now on */
-    ORDER_CLOSE,   /* begin to shut down */
+enum request_kind {
+    REQUEST_CLOCK,   /* take the next step */
+    REQUEST_ARRIVAL, /* ...the next arrival, unless a schedule says otherwise */
+    REQUEST_THREADS, /* ...the next step, unless it is an arrival */
+    REQUEST_THREAD,  /* step `thread` */
+    REQUEST_ADD,     /* an atom of `element` arrives at `micros` */
+    REQUEST_DELAYS,  /* no step: use `delays` from now on */
+    REQUEST_CLOSE,   /* begin to shut down */
 };
 
-struct order {
-    enum order_kind kind;
+struct request {
+    enum request_kind kind;
     struct actor thread;
     int element;
     int64_t micros;
@@ -31,7 +31,7 @@ struct order {
 enum { UPCOMING = 32 };
 
 struct run_status {
-    int64_t due;      /* when ORDER_CLOCK's step falls, or NEVER */
+    int64_t due;      /* when REQUEST_CLOCK's step falls, or NEVER */
     struct move last; /* the latest step, as a schedule would name it */
     size_t scripted;  /* entries of the schedule still to follow */
     size_t upcoming_count;
@@ -39,8 +39,8 @@ struct run_status {
 };
 
 struct run {
-    enum step_result (*obey)(struct run *run, const struct order *order, struct error *error);
-    void (*look)(struct run *run, struct run_status *run_status);
+    enum step_result (*handle)(struct run *run, const struct request *request, struct error *error);
+    void (*get_status)(struct run *run, struct run_status *run_status);
     void (*close)(struct run *run); /* joins every thread, without events, and frees the run */
     int descriptor;                 /* see session_descriptor() */
 };

@@ -4,7 +4,7 @@
 
 #include "engine/child/child_run.h"
 
-/* For remote_open(). */
-void served_steps(const struct service *service);
+/* For child_run_open(). */
+void child_stepper_main(const struct child_setup *child_setup);
 
 #endif

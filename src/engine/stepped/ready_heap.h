@@ -4,7 +4,7 @@
 
 #include "model/events/actor.h"
 
-struct appointment {
+struct timer {
     int64_t due;
     uint64_t draw;
     uint16_t slot;
@@ -13,17 +13,17 @@ struct appointment {
 
 struct ready_heap {
     int count, spurious;
-    struct appointment heap[MAX_THREADS]; /* the earliest is first */
-    int place[MAX_THREADS];               /* by slot: its index plus one, or 0 */
+    struct timer heap[MAX_THREADS]; /* the earliest is first */
+    int place[MAX_THREADS];         /* by slot: its index plus one, or 0 */
 };
 
-bool appointment_before(const struct appointment *a, const struct appointment *b);
+bool timer_before(const struct timer *a, const struct timer *b);
 
-/* The slot must have no appointment. */
-void ready_heap_add(struct ready_heap *ready_heap, struct appointment appointment);
+/* The slot must have no timer. */
+void ready_heap_add(struct ready_heap *ready_heap, struct timer timer);
 void ready_heap_cancel(struct ready_heap *ready_heap, uint16_t slot);
 
 /* NULL if the slot has none. */
-const struct appointment *ready_heap_find(const struct ready_heap *ready_heap, uint16_t slot);
+const struct timer *ready_heap_find(const struct ready_heap *ready_heap, uint16_t slot);
 
 #endif

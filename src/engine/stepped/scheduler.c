@@ -28,7 +28,8 @@ static uint64_t rank(const struct stepper *stepper, const struct thread *thread,
            (uint32_t)random_draw(stepper->scenario->seed, DRAW_TIE, index);
 }
 
-static struct thread *freshest_sleeper(const struct stepper *stepper, const struct queue *queue)
+static struct thread *freshest_sleeper(const struct stepper *stepper,
+                                       const struct wait_queue *queue)
 {
     struct thread *chosen = NULL;
     uint64_t best = UINT64_MAX;
@@ -45,7 +46,7 @@ static struct thread *freshest_sleeper(const struct stepper *stepper, const stru
 
 static struct thread *pick_sleeper(const struct stepper *stepper, const struct thread *waker)
 {
-    const struct queue *queue = machine_choices(stepper->machine, waker);
+    const struct wait_queue *queue = machine_choices(stepper->machine, waker);
     if (!queue)
         return NULL;
     if (probing(stepper))
@@ -60,11 +61,10 @@ static struct thread *pick_sleeper(const struct stepper *stepper, const struct t
 static struct plan plan_thread(const struct stepper *stepper, struct thread *thread,
                                enum plan_kind kind)
 {
-    const struct appointment *appointment =
-        ready_heap_find(&stepper->ready_heap, thread->actor.slot);
+    const struct timer *timer = ready_heap_find(&stepper->ready_heap, thread->actor.slot);
     return (struct plan){
         .kind = kind,
-        .micros = no_earlier_than_now(stepper, appointment ? appointment->due : 0),
+        .micros = no_earlier_than_now(stepper, timer ? timer->due : 0),
         .thread = thread,
         .sleeper = pick_sleeper(stepper, thread),
     };
@@ -82,11 +82,10 @@ static struct plan plan_arrival(const struct stepper *stepper, const struct arri
 }
 
 /* While probing: whoever has the freshest step to take. NULL if nobody can move. */
-static const struct appointment *freshest_mover(const struct stepper *stepper,
-                                                enum freshness *freshness)
+static const struct timer *freshest_mover(const struct stepper *stepper, enum freshness *freshness)
 {
     const struct ready_heap *ready_heap = &stepper->ready_heap;
-    const struct appointment *chosen = NULL;
+    const struct timer *chosen = NULL;
     uint64_t best = UINT64_MAX;
     for (int i = 0; i < ready_heap->count; i++) {
         const struct thread *thread = stepper->machine->slots[ready_heap->heap[i].slot];
@@ -109,37 +108,37 @@ bool plan_only_repeats(const struct stepper *stepper)
     return freshest_mover(stepper, &freshness) && freshness == FRESH_JUST_TRIED;
 }
 
-static const struct appointment *next_appointment(const struct stepper *stepper)
+static const struct timer *next_timer(const struct stepper *stepper)
 {
     if (stepper->circling || stepper->ready_heap.count == 0)
         return NULL;
     enum freshness freshness;
-    const struct appointment *fresh = probing(stepper) ? freshest_mover(stepper, &freshness) : NULL;
+    const struct timer *fresh = probing(stepper) ? freshest_mover(stepper, &freshness) : NULL;
     return fresh ? fresh : stepper->ready_heap.heap;
 }
 
 static bool goes_first(const struct stepper *stepper, const struct arrival *arrival,
-                       const struct appointment *next)
+                       const struct timer *next)
 {
     if (arrival->batch->repeat > 1 && stepper->ready_heap.count > stepper->ready_heap.spurious &&
-        machine_population(stepper->machine) >= CROWD)
+        machine_population(stepper->machine) >= POPULATION_CAP)
         return false;
-    const struct appointment due = {
+    const struct timer due = {
         .due = arrivals_due(&stepper->arrivals, arrival, &stepper->delays),
         .draw = random_draw(stepper->scenario->seed, DRAW_TIE, ~stepper->emitter.step),
     };
-    return !appointment_before(next, &due) || (stepper->watch && watch_restless(stepper->watch));
+    return !timer_before(next, &due) || (stepper->watch && watch_restless(stepper->watch));
 }
 
-static struct plan plan_by_clock(const struct stepper *stepper, enum order_kind pace)
+static struct plan plan_by_clock(const struct stepper *stepper, enum request_kind pace)
 {
     const struct machine *machine = stepper->machine;
-    const struct appointment *next = next_appointment(stepper);
+    const struct timer *next = next_timer(stepper);
     const struct arrival *arrival = arrivals_next(&stepper->arrivals);
-    if (arrival && pace != ORDER_THREADS && !machine->setting_up &&
-        (!next || pace == ORDER_ARRIVAL || goes_first(stepper, arrival, next)))
+    if (arrival && pace != REQUEST_THREADS && !machine->setting_up &&
+        (!next || pace == REQUEST_ARRIVAL || goes_first(stepper, arrival, next)))
         return plan_arrival(stepper, arrival);
-    if (!next || (pace == ORDER_ARRIVAL && !machine->setting_up))
+    if (!next || (pace == REQUEST_ARRIVAL && !machine->setting_up))
         return (struct plan){ .kind = PLAN_NOTHING };
     return plan_thread(stepper, machine->slots[next->slot],
                        next->spurious ? PLAN_SPURIOUS : PLAN_STEP);
@@ -182,7 +181,7 @@ static bool plan_named_arrival(struct stepper *stepper, struct actor atom, struc
 static bool name_sleeper(struct stepper *stepper, struct actor name, struct plan *plan,
                          struct error *error)
 {
-    const struct queue *queue =
+    const struct wait_queue *queue =
         plan->thread ? machine_choices(stepper->machine, plan->thread) : NULL;
     plan->sleeper = find(stepper, name);
     if (queue && plan->sleeper && plan->sleeper->wait_object == queue->wait_object)
@@ -236,14 +235,14 @@ static bool plan_move(struct stepper *stepper, const struct move *move, struct p
     return true;
 }
 
-static bool plan_by_schedule(struct stepper *stepper, enum order_kind pace, struct plan *plan,
+static bool plan_by_schedule(struct stepper *stepper, enum request_kind pace, struct plan *plan,
                              struct error *error)
 {
     const struct scenario *scenario = stepper->scenario;
     const struct move *move = &scenario->schedule[stepper->script];
     /* Pollers come to rest only when they have been round often enough to show it. */
-    if (move->kind == MOVE_REST && stepper->watch && next_appointment(stepper)) {
-        *plan = plan_by_clock(stepper, ORDER_THREADS);
+    if (move->kind == MOVE_REST && stepper->watch && next_timer(stepper)) {
+        *plan = plan_by_clock(stepper, REQUEST_THREADS);
         plan->unscripted = true;
         return true;
     }
@@ -251,35 +250,36 @@ static bool plan_by_schedule(struct stepper *stepper, enum order_kind pace, stru
         return error_prefix(error,
                             "%s: step %zu of the schedule, %s, is impossible: ", scenario->origin,
                             stepper->script + 1, move_format(&scenario->molecule, move).text);
-    if (pace == ORDER_THREADS && plan->kind == PLAN_ARRIVAL)
+    if (pace == REQUEST_THREADS && plan->kind == PLAN_ARRIVAL)
         plan->kind = PLAN_NOTHING;
     return true;
 }
 
-bool plan_order(struct stepper *stepper, const struct order *order, struct plan *plan,
+bool plan_order(struct stepper *stepper, const struct request *request, struct plan *plan,
                 struct error *error)
 {
     *plan = (struct plan){ .kind = PLAN_NOTHING, .micros = stepper->emitter.micros };
-    switch (order->kind) {
-    case ORDER_THREAD:
-        return plan_move(stepper, &(struct move){ .thread = order->thread, .micros = MOVE_UNTIMED },
-                         plan, error);
-    case ORDER_ADD:
+    switch (request->kind) {
+    case REQUEST_THREAD:
+        return plan_move(stepper,
+                         &(struct move){ .thread = request->thread, .micros = MOVE_UNTIMED }, plan,
+                         error);
+    case REQUEST_ADD:
         if (stepper->phase >= PHASE_CLOSING)
             return error_set(error, "the run has been shut down; restart it, or step back");
         if (stepper->machine->setting_up)
             return error_set(error, "the solution is still being set up");
         plan->kind = PLAN_ARRIVAL;
-        plan->element = order->element;
-        plan->micros = no_earlier_than_now(stepper, order->micros);
+        plan->element = request->element;
+        plan->micros = no_earlier_than_now(stepper, request->micros);
         return true;
-    case ORDER_CLOSE:
+    case REQUEST_CLOSE:
         plan->kind = stepper->phase < PHASE_CLOSING ? PLAN_CLOSE : PLAN_NOTHING;
         return true;
     default:
         if (stepper->script < stepper->scenario->schedule_length)
-            return plan_by_schedule(stepper, order->kind, plan, error);
-        *plan = plan_by_clock(stepper, order->kind);
+            return plan_by_schedule(stepper, request->kind, plan, error);
+        *plan = plan_by_clock(stepper, request->kind);
         return true;
     }
 }

@@ -30,7 +30,7 @@ struct stepper {
     bool judged;   /* it came to rest before it was closed */
     bool circling; /* the threads that can move only go round a loop, which counts as rest */
     size_t script; /* the next entry of the schedule */
-    uint64_t appointments, releases;
+    uint64_t timers, releases;
     struct move last;
     uint16_t hints[NAME_HINTS]; /* where a thread of a given name probably sits */
 };
@@ -48,7 +48,7 @@ struct plan {
 };
 
 /* False, with the reason, if the order or the schedule asks for something impossible. */
-bool plan_order(struct stepper *stepper, const struct order *order, struct plan *plan,
+bool plan_order(struct stepper *stepper, const struct request *request, struct plan *plan,
                 struct error *error);
 
 /* During shutdown, a thread that would begin a new group is not let go on. */

@@ -22,9 +22,9 @@ static void on_event(void *context, const struct event *event)
 
 static void appoint(struct stepper *stepper, const struct thread *thread)
 {
-    const uint64_t seed = stepper->scenario->seed, index = stepper->appointments++;
+    const uint64_t seed = stepper->scenario->seed, index = stepper->timers++;
     const struct delays *delays = &stepper->delays;
-    struct appointment next = {
+    struct timer next = {
         .due = stepper->emitter.micros +
                (int64_t)(random_draw(seed, DRAW_JITTER, index) % (uint64_t)(delays->jitter + 1)),
         .draw = random_draw(seed, DRAW_TIE, index),
@@ -226,21 +226,21 @@ static void retime(struct stepper *stepper, struct delays delays)
     stepper->delays = delays;
     stepper->retimed = true;
     for (int slot = 0; slot < stepper->machine->slots_used; slot++) {
-        const struct appointment *next = ready_heap_find(&stepper->ready_heap, (uint16_t)slot);
+        const struct timer *next = ready_heap_find(&stepper->ready_heap, (uint16_t)slot);
         if (next && !next->spurious)
             appoint(stepper, stepper->machine->slots[slot]);
     }
 }
 
-static enum step_result obey(struct run *run, const struct order *order, struct error *error)
+static enum step_result handle(struct run *run, const struct request *request, struct error *error)
 {
     struct stepper *stepper = (struct stepper *)run;
-    if (order->kind == ORDER_DELAYS) {
-        retime(stepper, order->delays);
+    if (request->kind == REQUEST_DELAYS) {
+        retime(stepper, request->delays);
         return STEPPED_NOTHING;
     }
     struct plan plan;
-    if (!plan_order(stepper, order, &plan, error))
+    if (!plan_order(stepper, request, &plan, error))
         return STEPPED_FAILED;
     if (plan.kind == PLAN_NOTHING)
         return STEPPED_NOTHING;
@@ -256,7 +256,7 @@ static enum step_result obey(struct run *run, const struct order *order, struct 
 
     /* Once the user has acted, the rest of a schedule describes a run that is not this one. */
     const size_t length = stepper->scenario->schedule_length;
-    if (order->kind > ORDER_THREADS)
+    if (request->kind > REQUEST_THREADS)
         stepper->script = length;
     else if (stepper->script < length && !plan.unscripted)
         stepper->script++;
@@ -264,12 +264,12 @@ static enum step_result obey(struct run *run, const struct order *order, struct 
     return STEPPED;
 }
 
-static void look(struct run *run, struct run_status *run_status)
+static void get_status(struct run *run, struct run_status *run_status)
 {
     struct stepper *stepper = (struct stepper *)run;
     struct plan plan;
     struct error error;
-    if (plan_order(stepper, &(struct order){ .kind = ORDER_CLOCK }, &plan, &error))
+    if (plan_order(stepper, &(struct request){ .kind = REQUEST_CLOCK }, &plan, &error))
         run_status->due = plan.kind == PLAN_NOTHING ? NEVER : plan.micros;
     else
         run_status->due = stepper->emitter.micros;
@@ -296,7 +296,7 @@ struct run *stepper_open(const struct run_setup *setup, const struct program *pr
                          struct crash_record *crash_record, struct error *error)
 {
     struct stepper *stepper = memory_new(1, sizeof *stepper);
-    stepper->run = (struct run){ obey, look, close_run, -1 };
+    stepper->run = (struct run){ handle, get_status, close_run, -1 };
     stepper->scenario = setup->scenario;
     stepper->problem = run_problem(setup->scenario);
     stepper->emitter = emitter_start(setup->scenario, setup->sink);

@@ -157,7 +157,7 @@ static bool replay(struct job *job, enum rule rule)
     struct run *run = run_open(&setup, &error);
     for (size_t steps = scenario->schedule_length + REPLAY_SLACK;
          run && steps && verdict->rules[rule] != RULE_BROKEN; steps--)
-        if (run->obey(run, &(struct order){ .kind = ORDER_CLOCK }, &error) != STEPPED)
+        if (run->handle(run, &(struct request){ .kind = REQUEST_CLOCK }, &error) != STEPPED)
             break;
     const bool confirmed = verdict->rules[rule] == RULE_BROKEN;
     job->verdict.findings[rule] = verdict->findings[rule];

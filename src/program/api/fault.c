@@ -3,6 +3,8 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* Interception forces this: exit() and its kin take no argument that could carry it. */
@@ -56,4 +58,15 @@ const char *fault_of_signal(int number)
     default:
         return "executes an illegal instruction, or is killed";
     }
+}
+
+struct death fault_diagnose(const struct fault_report *report, int status, const char *plain_exit)
+{
+    if (report && (report->limit || *report->text))
+        return (struct death){ report->limit ? DEATH_LIMIT : DEATH_CRASH, report->text };
+    /* A solution's exit() writes a report, so an exit without one is ours: no memory, for one. */
+    if (!WIFSIGNALED(status))
+        return (struct death){ DEATH_OTHER, plain_exit };
+    return report ? (struct death){ DEATH_CRASH, fault_of_signal(WTERMSIG(status)) }
+                  : (struct death){ DEATH_OTHER, strsignal(WTERMSIG(status)) };
 }

@@ -19,6 +19,21 @@ void fault_listen(struct fault_report *words);
 _Noreturn void fault_raise(int line, const char *format, ...) __attribute__((format(printf, 2, 3)));
 _Noreturn void fault_limit(const char *text);
 
+enum death_cause {
+    DEATH_CRASH, /* the solution's fault; `text` completes "The solution ..." */
+    DEATH_LIMIT, /* it met a limit of ours; `text` completes the same */
+    DEATH_OTHER, /* nothing blames a solution; `text` names the signal, or is `plain_exit` */
+};
+
+struct death {
+    enum death_cause cause;
+    const char *text; /* lasts as long as the report */
+};
+
+/* Why a child process ended without answering, given its wait() status. `report` is NULL unless a
+ * signal in that child would be the solution's fault. */
+struct death fault_diagnose(const struct fault_report *report, int status, const char *plain_exit);
+
 /* Words for a signal that came without any. */
 const char *fault_of_signal(int number);
 

@@ -51,7 +51,7 @@ static inline bool call_is_timed(const struct call *call)
     return call->argument == CALL_TIMED && call->op != OP_BARRIER_WAIT;
 }
 
-struct launch {
+struct start_routine {
     void *(*body)(void *);
     void *argument;
 };
@@ -89,7 +89,7 @@ struct host {
     const struct timespec *deadline; /* during a CALL_TIMED call; only libc heeds it */
     struct arena *arena;             /* NULL outside a search */
     int error_number;                /* a user's errno */
-    int scratch;                     /* for the code that adapts a user's file */
+    uint32_t exit_offset;            /* locates where a user's pthread_exit() jumps to */
 };
 
 /* The host of the calling thread. Coroutines set it at each switch. */

@@ -12,13 +12,13 @@ struct way_out {
     void *volatile result;
 };
 
-/* host.scratch has room for only the low half of the distance from the host to the way out. That is
- * enough, because the way out is also known to be a little way up the stack. */
+/* host.exit_offset has room for only the low half of the distance from the host to the way out.
+ * That is enough, because the way out is also known to be a little way up the stack. */
 UNCHECKED __attribute__((noinline)) static void *run_with_way_out(void *(*body)(void *),
                                                                   void *argument)
 {
     struct way_out way_out = { 0 };
-    host_current()->scratch = (int)(uint32_t)((uintptr_t)&way_out - (uintptr_t)host_current());
+    host_current()->exit_offset = (uint32_t)((uintptr_t)&way_out - (uintptr_t)host_current());
     if (__builtin_setjmp(way_out.jump) == 0)
         way_out.result = body(argument);
     return way_out.result;
@@ -33,7 +33,7 @@ UNCHECKED static void thread_exit(void *result)
 {
     const struct host *host = host_current();
     char *here = __builtin_frame_address(0);
-    const uint32_t above = (uint32_t)((uintptr_t)host + (uint32_t)host->scratch - (uintptr_t)here);
+    const uint32_t above = (uint32_t)((uintptr_t)host + host->exit_offset - (uintptr_t)here);
     struct way_out *way_out = (struct way_out *)(here + above);
     way_out->result = result;
     __builtin_longjmp(way_out->jump, 1);
@@ -41,7 +41,7 @@ UNCHECKED static void thread_exit(void *result)
 
 static void *run_launch(void *block)
 {
-    const struct launch launch = *(const struct launch *)block;
+    const struct start_routine launch = *(const struct start_routine *)block;
     heap_free(block, 0);
     return run_with_way_out(launch.body, launch.argument);
 }
@@ -51,11 +51,11 @@ static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
     if (!id || !body)
         shim_fault(line, "starts a thread with a null pointer");
     shim_write(id, sizeof *id, line);
-    struct launch launch = { body, argument };
+    struct start_routine launch = { body, argument };
     if (loaded.exits_threads) {
-        struct launch *inner = heap_allocate(sizeof *inner);
+        struct start_routine *inner = heap_allocate(sizeof *inner);
         *inner = launch;
-        launch = (struct launch){ run_launch, inner };
+        launch = (struct start_routine){ run_launch, inner };
     }
     return host_call(OP_THREAD_CREATE, &launch, id, 0, NULL, line);
 }

@@ -30,9 +30,10 @@ static bool library_park(struct spot *spot, const struct timespec *deadline, int
 #define pthread_mutex_lock(mutex) STEP(OP_LOCK, mutex, NULL)
 #define pthread_mutex_unlock(mutex) STEP(OP_UNLOCK, mutex, NULL)
 
-/* The library calls a plain function, which has to be told the line that it was called from. */
+/* The library calls a plain function, which has to be told the line that it was called from. The
+ * line goes in the call that host_release() is about to make. */
 #undef release
-#define release(arg) release((host_current()->scratch = __LINE__, arg))
+#define release(arg) release((host_current()->call.line = __LINE__, arg))
 
 /* The real library is in the same program, so this copy goes by other names. */
 #define h2osync water
@@ -51,7 +52,7 @@ static bool library_park(struct spot *spot, const struct timespec *deadline, int
 static void library_release(void *argument)
 {
     struct atom *atom = argument;
-    host_release(atom, atom->element, host_current()->scratch);
+    host_release(atom, atom->element, host_current()->call.line);
 }
 
 static void library_init(struct water *water)

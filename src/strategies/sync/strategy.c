@@ -90,6 +90,6 @@ bool strategy_barrier_wait(barrier_t *barrier, int line)
 
 void strategy_start(void *(*body)(void *), void *argument, int line)
 {
-    struct launch launch = { body, argument };
-    host_call(OP_THREAD_CREATE, &launch, NULL, 0, NULL, line);
+    struct start_routine routine = { body, argument };
+    host_call(OP_THREAD_CREATE, &routine, NULL, 0, NULL, line);
 }

@@ -9,7 +9,7 @@
 void journal_add(struct journal *journal, struct entry entry)
 {
     struct entry *last = journal->count ? &journal->entries[journal->count - 1] : NULL;
-    if (last && entry.order.kind <= ORDER_THREADS && last->order.kind == entry.order.kind) {
+    if (last && entry.order.kind <= REQUEST_THREADS && last->order.kind == entry.order.kind) {
         last->times += entry.times;
         return;
     }
@@ -89,7 +89,7 @@ struct scenario *journal_arrivals(const struct journal *journal, const struct sc
     uint64_t added = 0;
     for (size_t i = 0; i < journal->count; i++) {
         const struct entry *entry = &journal->entries[i];
-        if (entry->order.kind != ORDER_ADD)
+        if (entry->order.kind != REQUEST_ADD)
             continue;
         for (struct arrival arrival;
              feed.delivered + added < entry->earlier && feed_next(&feed, &arrival);)
@@ -137,21 +137,21 @@ struct scenario *journal_scenario(const struct journal *journal, const struct ru
     size_t capacity = saved->schedule_length;
     saved->schedule_length = 0;
     struct run_status run_status;
-    run->look(run, &run_status);
+    run->get_status(run, &run_status);
     enum step_result stepped = STEPPED;
     for (size_t i = 0; i < journal->count && stepped != STEPPED_FAILED; i++) {
         const struct entry *entry = &journal->entries[i];
         /* What the scenario expects is true of the run that it makes unaided. */
-        if (entry->order.kind != ORDER_CLOCK)
+        if (entry->order.kind != REQUEST_CLOCK)
             saved->expect = (struct expectation){ .given = false };
         for (uint64_t n = 0; n < entry->times && stepped != STEPPED_FAILED; n++) {
             /* The saved arrivals include the added ones, so it would not know to rest here. */
-            if (at_rest && entry->order.kind != ORDER_DELAYS && entry->order.kind != ORDER_CLOSE &&
-                saved->schedule_length)
+            if (at_rest && entry->order.kind != REQUEST_DELAYS &&
+                entry->order.kind != REQUEST_CLOSE && saved->schedule_length)
                 append_move(saved, &capacity,
                             (struct move){ .kind = MOVE_REST, .micros = MOVE_UNTIMED });
-            stepped = run->obey(run, &entry->order, error);
-            run->look(run, &run_status);
+            stepped = run->handle(run, &entry->order, error);
+            run->get_status(run, &run_status);
             if (stepped == STEPPED)
                 append_move(saved, &capacity, run_status.last);
         }

@@ -5,9 +5,9 @@
 #include "engine/run/run.h"
 
 struct entry {
-    struct order order;
+    struct request order;
     uint64_t times;
-    uint64_t earlier; /* for ORDER_ADD: how many atoms had arrived... */
+    uint64_t earlier; /* for REQUEST_ADD: how many atoms had arrived... */
     int64_t gap;      /* ...and how long ago the last did */
 };
 

@@ -29,7 +29,7 @@ struct take *take_open(const struct run_setup *setup, struct error *error)
         take_close(take);
         return NULL;
     }
-    take->run->look(take->run, &take->run_status);
+    take->run->get_status(take->run, &take->run_status);
     return take;
 }
 
@@ -44,16 +44,16 @@ void take_close(struct take *take)
     free(take);
 }
 
-enum step_result take_obey(struct take *take, struct order order, struct error *error)
+enum step_result take_obey(struct take *take, struct request order, struct error *error)
 {
     const uint64_t earlier = take->journal.arrivals;
     const int64_t previous = take->last_arrival;
     history_follow(take->history);
-    const enum step_result stepped = take->run->obey(take->run, &order, error);
-    take->run->look(take->run, &take->run_status);
-    if (order.kind == ORDER_DELAYS)
+    const enum step_result stepped = take->run->handle(take->run, &order, error);
+    take->run->get_status(take->run, &take->run_status);
+    if (order.kind == REQUEST_DELAYS)
         take->delays = order.delays;
-    if (stepped == STEPPED || order.kind == ORDER_DELAYS)
+    if (stepped == STEPPED || order.kind == REQUEST_DELAYS)
         journal_add(&take->journal,
                     (struct entry){ order, 1, earlier, take->last_arrival - previous });
     return stepped;
@@ -72,6 +72,7 @@ struct take *take_branch(const struct take *take, struct error *error)
             }
     }
     if (branch && memcmp(&branch->delays, &take->delays, sizeof take->delays) != 0)
-        take_obey(branch, (struct order){ .kind = ORDER_DELAYS, .delays = take->delays }, error);
+        take_obey(branch, (struct request){ .kind = REQUEST_DELAYS, .delays = take->delays },
+                  error);
     return branch;
 }

@@ -21,7 +21,7 @@ struct take *take_open(const struct run_setup *setup, struct error *error);
 void take_close(struct take *take);
 
 /* Order the run on from its last step, and move the cursor there. */
-enum step_result take_obey(struct take *take, struct order order, struct error *error);
+enum step_result take_obey(struct take *take, struct request order, struct error *error);
 
 /* A take that ends at this one's cursor, and keeps its present delays. */
 struct take *take_branch(const struct take *take, struct error *error);

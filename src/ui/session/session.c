@@ -29,7 +29,7 @@ static bool rehearse(struct run_setup setup, struct error *error)
         return false;
     enum step_result stepped = STEPPED;
     for (size_t i = 0; i < setup.scenario->schedule_length && stepped == STEPPED; i++)
-        stepped = run->obey(run, &(struct order){ .kind = ORDER_CLOCK }, error);
+        stepped = run->handle(run, &(struct request){ .kind = REQUEST_CLOCK }, error);
     run->close(run);
     return stepped != STEPPED_FAILED;
 }
@@ -180,11 +180,11 @@ int session_descriptor(const struct session *session)
 
 enum step_result session_step(struct session *session, enum pace pace, struct error *error)
 {
-    static const enum order_kind orders[] = {
-        [PACE_CLOCK] = ORDER_CLOCK, [PACE_ARRIVAL] = ORDER_ARRIVAL, [PACE_THREADS] = ORDER_THREADS
-    };
+    static const enum request_kind orders[] = { [PACE_CLOCK] = REQUEST_CLOCK,
+                                                [PACE_ARRIVAL] = REQUEST_ARRIVAL,
+                                                [PACE_THREADS] = REQUEST_THREADS };
     if (!in_past(session))
-        return take_obey(session->take, (struct order){ .kind = orders[pace] }, error);
+        return take_obey(session->take, (struct request){ .kind = orders[pace] }, error);
     const uint64_t next = history_cursor(session->take->history) + 1;
     if (pace == PACE_THREADS && opening(session, next)->kind == EVENT_ARRIVE)
         return STEPPED_NOTHING;
@@ -207,7 +207,7 @@ uint64_t session_previous_arrival(const struct session *session)
 }
 
 /* An order that fails in the past leaves the recorded future alone. */
-static bool act(struct session *session, struct order order, struct error *error)
+static bool act(struct session *session, struct request order, struct error *error)
 {
     struct take *take =
         in_past(session) && !session->free ? take_branch(session->take, error) : session->take;
@@ -223,24 +223,25 @@ static bool act(struct session *session, struct order order, struct error *error
 
 bool session_add_atom(struct session *session, int element, int64_t micros, struct error *error)
 {
-    return act(session, (struct order){ .kind = ORDER_ADD, .element = element, .micros = micros },
+    return act(session,
+               (struct request){ .kind = REQUEST_ADD, .element = element, .micros = micros },
                error);
 }
 
 bool session_step_thread(struct session *session, struct actor thread, struct error *error)
 {
-    return act(session, (struct order){ .kind = ORDER_THREAD, .thread = thread }, error);
+    return act(session, (struct request){ .kind = REQUEST_THREAD, .thread = thread }, error);
 }
 
 bool session_set_delays(struct session *session, struct delays delays, struct error *error)
 {
-    return act(session, (struct order){ .kind = ORDER_DELAYS, .delays = delays }, error);
+    return act(session, (struct request){ .kind = REQUEST_DELAYS, .delays = delays }, error);
 }
 
 bool session_shut_down(struct session *session, struct error *error)
 {
     return scene_status(session_scene(session))->closed ||
-           act(session, (struct order){ .kind = ORDER_CLOSE }, error);
+           act(session, (struct request){ .kind = REQUEST_CLOSE }, error);
 }
 
 bool session_restart(struct session *session, struct error *error)
