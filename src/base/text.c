@@ -20,12 +20,20 @@ static size_t decode(const unsigned char *bytes, uint32_t *code)
     if (length == 1 || length > 4)
         return 0;
     for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0U) != 0x80)
+        if (!text_is_continuation((char)bytes[i]))
             return 0;
         *code = *code << 6 | (bytes[i] & 0x3fU);
     }
     const bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
     return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
+}
+
+size_t text_characters(const char *text, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += text[i] && !text_is_continuation(text[i]);
+    return count;
 }
 
 static bool is_control(uint32_t code)

@@ -1,4 +1,4 @@
-/* Text from a file stays text. */
+/* UTF-8 text: counting it, making it safe to print, and collecting it in memory. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
@@ -7,6 +7,15 @@
 
 /* Text copied from a slide or a web page often has these for spaces. */
 #define NO_BREAK_SPACE "\u00a0"
+
+/* Whether this byte of UTF-8 is inside a character, and not its first. */
+static inline bool text_is_continuation(char byte)
+{
+    return ((unsigned char)byte & 0xc0U) == 0x80;
+}
+
+/* Characters, not bytes, in the first `size` bytes of UTF-8. A NUL is not counted. */
+size_t text_characters(const char *text, size_t size);
 
 /* Rewrite in place as valid UTF-8 that a terminal will not act on: control characters (C0, C1,
  * bidirectional overrides) and stray bytes become '?'. Newlines stay, CRLF becomes one, and tabs

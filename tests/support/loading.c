@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/scenario/feed.h"
+#include "model/scenario/arrival_cursor.h"
 
 const char *const loading_strategies[] = { "barrier", "no-gates", NULL };
 
@@ -63,13 +63,13 @@ static void assert_same_lists(const struct scenario *a, const struct scenario *b
         assert_true(x->after == y->after && x->pause == y->pause);
         assert_same_text(x->note, y->note);
     }
-    assert_int_equal(a->cue_count, b->cue_count);
-    for (size_t i = 0; i < a->cue_count; i++) {
-        const struct cue *x = &a->cues[i];
-        const struct cue *y = &b->cues[i];
+    assert_int_equal(a->note_count, b->note_count);
+    for (size_t i = 0; i < a->note_count; i++) {
+        const struct timed_note *x = &a->notes[i];
+        const struct timed_note *y = &b->notes[i];
         assert_true(x->step == y->step && x->kind == y->kind && x->pause == y->pause);
         assert_true(actor_same(x->atom, y->atom));
-        assert_same_text(x->note, y->note);
+        assert_same_text(x->text, y->text);
     }
     assert_int_equal(a->schedule_length, b->schedule_length);
     for (size_t i = 0; i < a->schedule_length; i++)
@@ -100,9 +100,9 @@ struct spelling loading_arrivals(const struct scenario *scenario, size_t most)
     struct spelling spelling = { "" };
     assert_true(most < sizeof spelling.text / SYMBOL_SIZE);
     char *end = spelling.text;
-    struct feed feed = feed_start(scenario);
+    struct arrival_cursor cursor = arrival_cursor_start(scenario);
     struct arrival arrival;
-    for (size_t i = 0; i < most && feed_next(&feed, &arrival); i++)
+    for (size_t i = 0; i < most && arrival_cursor_next(&cursor, &arrival); i++)
         end = stpcpy(end, scenario->molecule.symbol[arrival.element]);
     return spelling;
 }

@@ -39,9 +39,10 @@ static void every_key_is_read(void **state)
     assert_string_equal(s->batches[1].note, "Why?");
     assert_int_equal(s->schedule_length, 3);
     assert_int_equal(s->schedule[1].sleeper.number, 2);
-    assert_int_equal(s->cue_count, 2);
-    assert_true(s->cues[0].kind == EVENT_WAIT && s->cues[0].atom.number == 3 && s->cues[0].pause);
-    assert_int_equal(s->cues[1].step, 31);
+    assert_int_equal(s->note_count, 2);
+    assert_true(s->notes[0].kind == EVENT_WAIT && s->notes[0].atom.number == 3 &&
+                s->notes[0].pause);
+    assert_int_equal(s->notes[1].step, 31);
     assert_int_equal(s->require, RULE_BIT(RULE_QUORUM));
     assert_true(s->expect.given && s->expect.has_molecules && s->expect.molecules == 1);
     assert_true(s->expect.has_leftover && s->expect.leftover[0] == 1 && s->expect.leftover[1] == 2);

@@ -46,7 +46,7 @@ static void a_different_run_drops_the_old_story(void **state)
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         struct scenario *s = loading_parse(lesson, &cases[i].overrides);
         assert_string_equal(loading_arrivals(s, 8).text, cases[i].arrivals);
-        assert_false(s->schedule_length || s->cue_count || s->expect.given);
+        assert_false(s->schedule_length || s->note_count || s->expect.given);
         assert_true(!s->batch_count || !s->batches[0].note);
         scenario_free(s);
     }

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/text.h"
 #include "cli/check/input.h"
 #include "model/chem/atoms.h"
 
@@ -218,7 +219,7 @@ static bool take_text(struct reader *reader, const char *text, size_t size)
 {
     for (size_t at = 0; at < size;) {
         char character[CHARACTER_MAX + 1] = { text[at++] };
-        for (size_t i = 1; at < size && ((unsigned char)text[at] & 0xc0U) == 0x80; i++)
+        for (size_t i = 1; at < size && text_is_continuation(text[at]); i++)
             character[i] = text[at++];
         if (!take_character(reader, character))
             return false;

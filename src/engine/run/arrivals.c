@@ -12,7 +12,7 @@ enum { LOOK_AHEAD = 100000 };
 static bool draw(struct arrivals *arrivals)
 {
     struct arrival arrival;
-    if (!arrivals->feed.scenario || !feed_next(&arrivals->feed, &arrival))
+    if (!arrivals->cursor.scenario || !arrival_cursor_next(&arrivals->cursor, &arrival))
         return false;
     const size_t end = arrivals->first + arrivals->count++;
     arrivals->drawn = memory_reserve(arrivals->drawn, &arrivals->capacity, end + 1, sizeof arrival);
@@ -22,7 +22,7 @@ static bool draw(struct arrivals *arrivals)
 
 struct arrivals arrivals_start(const struct scenario *scenario)
 {
-    struct arrivals arrivals = { .feed = feed_start(scenario) };
+    struct arrivals arrivals = { .cursor = arrival_cursor_start(scenario) };
     draw(&arrivals);
     return arrivals;
 }
@@ -53,8 +53,9 @@ int64_t arrivals_due(const struct arrivals *arrivals, const struct arrival *arri
         return arrivals->latest + arrival->batch->after;
     if (arrivals->taken == 0)
         return 0;
-    const uint64_t jitter = random_draw(arrivals->feed.scenario->seed, DRAW_GAP, arrivals->taken) %
-                            (uint64_t)(delays->jitter + 1);
+    const uint64_t jitter =
+        random_draw(arrivals->cursor.scenario->seed, DRAW_GAP, arrivals->taken) %
+        (uint64_t)(delays->jitter + 1);
     return arrivals->latest + delays->arrival + (int64_t)jitter;
 }
 
@@ -77,8 +78,9 @@ size_t arrivals_upcoming(const struct arrivals *arrivals, uint8_t *elements, siz
     size_t count = 0;
     for (; count < most && count < arrivals->count; count++)
         elements[count] = (uint8_t)arrivals->drawn[arrivals->first + count].element;
-    struct feed ahead = arrivals->feed;
-    for (struct arrival next; count < most && ahead.scenario && feed_next(&ahead, &next); count++)
+    struct arrival_cursor ahead = arrivals->cursor;
+    for (struct arrival next; count < most && ahead.scenario && arrival_cursor_next(&ahead, &next);
+         count++)
         elements[count] = (uint8_t)next.element;
     return count;
 }

@@ -2,14 +2,14 @@
 #ifndef ENGINE_RUN_ARRIVALS_H
 #define ENGINE_RUN_ARRIVALS_H
 
-#include "model/scenario/feed.h"
+#include "model/scenario/arrival_cursor.h"
 
 /* Repeated arrivals hold back while this many atoms are alive and some thread can move. */
 enum { POPULATION_CAP = 64 };
 
 struct arrivals {
-    struct feed feed;
-    struct arrival *drawn; /* from the feed, and yet to arrive */
+    struct arrival_cursor cursor;
+    struct arrival *drawn; /* from the cursor, and yet to arrive */
     size_t first, count, capacity;
     uint64_t taken;
     int64_t latest; /* when the last one arrived */

@@ -9,20 +9,20 @@ struct emitter emitter_start(const struct scenario *scenario, struct sink sink)
     return (struct emitter){
         .scenario = scenario,
         .sink = sink,
-        .cues = memory_new(scenario->cue_count, sizeof(enum cue_state)),
+        .notes = memory_new(scenario->note_count, sizeof(enum note_state)),
     };
 }
 
 void emitter_free(struct emitter *emitter)
 {
-    free(emitter->cues);
+    free(emitter->notes);
 }
 
-static bool triggers(const struct event *event, const struct cue *cue)
+static bool triggers(const struct event *event, const struct timed_note *note)
 {
-    if (cue->step)
-        return event->step == cue->step;
-    return event->kind == cue->kind && (!cue->atom.number || actor_same(cue->atom, event->atom));
+    if (note->step)
+        return event->step == note->step;
+    return event->kind == note->kind && (!note->atom.number || actor_same(note->atom, event->atom));
 }
 
 void emitter_emit(struct emitter *emitter, const struct event *event)
@@ -33,9 +33,9 @@ void emitter_emit(struct emitter *emitter, const struct event *event)
     struct event stamped = *event;
     stamped.step = emitter->step;
     stamped.micros = emitter->micros;
-    for (size_t i = 0; i < emitter->scenario->cue_count; i++)
-        if (emitter->cues[i] == CUE_WAITING && triggers(&stamped, &emitter->scenario->cues[i]))
-            emitter->cues[i] = CUE_DUE;
+    for (size_t i = 0; i < emitter->scenario->note_count; i++)
+        if (emitter->notes[i] == NOTE_WAITING && triggers(&stamped, &emitter->scenario->notes[i]))
+            emitter->notes[i] = NOTE_DUE;
     emitter->sink.emit(emitter->sink.context, &stamped);
 }
 
@@ -64,10 +64,10 @@ void emitter_arrived(struct emitter *emitter, const struct arrival *arrival)
 
 void emitter_end_step(struct emitter *emitter)
 {
-    for (size_t i = 0; i < emitter->scenario->cue_count; i++)
-        if (emitter->cues[i] == CUE_DUE) {
-            const struct cue *cue = &emitter->scenario->cues[i];
-            emitter->cues[i] = CUE_SHOWN;
-            announce(emitter, EVENT_NOTE, cue->note, cue->pause);
+    for (size_t i = 0; i < emitter->scenario->note_count; i++)
+        if (emitter->notes[i] == NOTE_DUE) {
+            const struct timed_note *note = &emitter->scenario->notes[i];
+            emitter->notes[i] = NOTE_SHOWN;
+            announce(emitter, EVENT_NOTE, note->text, note->pause);
         }
 }

@@ -2,16 +2,16 @@
 #ifndef ENGINE_RUN_EMITTER_H
 #define ENGINE_RUN_EMITTER_H
 
-#include "model/scenario/feed.h"
+#include "model/scenario/arrival_cursor.h"
 
-enum cue_state { CUE_WAITING, CUE_DUE, CUE_SHOWN };
+enum note_state { NOTE_WAITING, NOTE_DUE, NOTE_SHOWN };
 
 struct emitter {
     const struct scenario *scenario;
     struct sink sink;
     uint64_t step;
     int64_t micros;
-    enum cue_state *cues;
+    enum note_state *notes;
     bool warned; /* there is one kind of warning, and it is given once */
 };
 

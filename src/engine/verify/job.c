@@ -125,10 +125,10 @@ struct scenario *job_failure(const struct job *job, enum rule rule)
 
     /* The screen pauses by itself only for a required rule. */
     if (finding->step && !(job->proof.required & RULE_BIT(rule))) {
-        scenario->cues = memory_new(++scenario->cue_count, sizeof *scenario->cues);
-        scenario->cues[0] = (struct cue){ .step = finding->step,
-                                          .note = memory_string(finding->cause),
-                                          .pause = true };
+        scenario->notes = memory_new(++scenario->note_count, sizeof *scenario->notes);
+        scenario->notes[0] = (struct timed_note){ .step = finding->step,
+                                                  .text = memory_string(finding->cause),
+                                                  .pause = true };
     }
     char name[64];
     snprintf(name, sizeof name, "Breaking %s", rule_names[rule]);

@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "engine/run/run.h"
 #include "engine/verify/proof.h"
-#include "model/scenario/feed.h"
+#include "model/scenario/arrival_cursor.h"
 #include "strategies/catalog.h"
 
 enum {
@@ -231,8 +231,9 @@ static void search_arrivals(struct prover *prover)
     const struct molecule *molecule = &prover->problem.molecule;
     struct proof *proof = &prover->proof;
     int atoms[MAX_ELEMENTS] = { 0 }, spare[MAX_ELEMENTS];
-    struct feed feed = feed_start(prover->question->scenario);
-    for (struct arrival next; feed.delivered <= MAX_SEARCH_ATOMS && feed_next(&feed, &next);)
+    struct arrival_cursor cursor = arrival_cursor_start(prover->question->scenario);
+    for (struct arrival next;
+         cursor.delivered <= MAX_SEARCH_ATOMS && arrival_cursor_next(&cursor, &next);)
         atoms[next.element]++;
     memcpy(spare, atoms, sizeof spare);
     for (int c; (c = molecule_pick(molecule, spare, 0)) >= 0; proof->searching++)

@@ -128,7 +128,7 @@ static bool refuse_character(const char *text, struct error *error)
     if (*text == '-')
         return error_set(error, "unexpected \"-\" among atoms; in a list, indent every dash alike");
     int length = 1;
-    while (((unsigned char)text[length] & 0xc0U) == 0x80)
+    while (text_is_continuation(text[length]))
         length++;
     return error_set(error, "unexpected \"%.*s\" among atoms", length, text);
 }

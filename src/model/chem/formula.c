@@ -9,7 +9,7 @@ enum { LONGEST_FORMULA = 255, DEEPEST_BRACKET = 4 };
 
 static const char zero_hint[] = "has a zero; did you mean the letter O?";
 
-struct reader {
+struct formula_parser {
     const char *formula; /* as typed, for messages */
     char text[LONGEST_FORMULA + 1];
     const char *next;
@@ -18,9 +18,9 @@ struct reader {
     struct error *error;
 };
 
-static bool refuse(const struct reader *reader, const char *cause)
+static bool refuse(const struct formula_parser *parser, const char *cause)
 {
-    return error_set(reader->error, "the formula \"%.60s\" %s", reader->formula, cause);
+    return error_set(parser->error, "the formula \"%.60s\" %s", parser->formula, cause);
 }
 
 static bool is_lower(char letter)
@@ -39,61 +39,61 @@ static char capital(char letter)
 }
 
 /* Trims it, and writes subscripts as digits. */
-static bool copy_plain(struct reader *reader)
+static bool copy_plain(struct formula_parser *parser)
 {
-    const char *from = reader->formula + strspn(reader->formula, " \t\n");
+    const char *from = parser->formula + strspn(parser->formula, " \t\n");
     size_t length = 0;
-    reader->lower_case = true;
+    parser->lower_case = true;
     for (; from[strspn(from, " \t\n")]; from++) {
         if (length == LONGEST_FORMULA)
-            return refuse(reader, "is too long");
+            return refuse(parser, "is too long");
         char letter = *from;
         if (strncmp(from, "\xe2\x82", 2) == 0 && (unsigned char)from[2] >= 0x80 &&
             (unsigned char)from[2] <= 0x89) {
             from += 2;
             letter = (char)('0' + (*from & 0xf));
         }
-        reader->lower_case = reader->lower_case && !is_upper(letter);
-        reader->text[length++] = letter;
+        parser->lower_case = parser->lower_case && !is_upper(letter);
+        parser->text[length++] = letter;
     }
-    reader->next = reader->text;
-    return length || error_set(reader->error, "expected a formula such as H2O");
+    parser->next = parser->text;
+    return length || error_set(parser->error, "expected a formula such as H2O");
 }
 
 /* Suggests capitals: a letter that is no symbol alone joins the one before, if they make one. */
-static bool refuse_lower_case(const struct reader *reader)
+static bool refuse_lower_case(const struct formula_parser *parser)
 {
-    char guess[sizeof reader->text] = "";
-    for (size_t i = 0; reader->text[i]; i++) {
-        const char alone[] = { capital(reader->text[i]), '\0' };
-        const char next[] = { capital(reader->text[i + 1]), '\0' };
-        const char pair[] = { alone[0], reader->text[i + 1], '\0' };
+    char guess[sizeof parser->text] = "";
+    for (size_t i = 0; parser->text[i]; i++) {
+        const char alone[] = { capital(parser->text[i]), '\0' };
+        const char next[] = { capital(parser->text[i + 1]), '\0' };
+        const char pair[] = { alone[0], parser->text[i + 1], '\0' };
         guess[i] = alone[0];
         if (is_lower(pair[1]) && element_name(pair) && !(element_name(alone) && element_name(next)))
             guess[++i] = pair[1];
     }
-    return error_set(reader->error,
+    return error_set(parser->error,
                      "the formula \"%.60s\" needs a capital to start each element, as in \"%.60s\"",
-                     reader->formula, guess);
+                     parser->formula, guess);
 }
 
-static bool read_element(struct reader *reader, int *need)
+static bool read_element(struct formula_parser *parser, int *need)
 {
-    const bool capitalized = is_upper(*reader->next);
-    char symbol[SYMBOL_SIZE] = { capital(*reader->next++) };
-    if (capitalized && is_lower(*reader->next))
-        symbol[1] = *reader->next++;
-    if (!capitalized && reader->lower_case && !element_name(symbol))
-        return refuse_lower_case(reader);
-    if ((!capitalized && !element_name(symbol)) || (symbol[1] && is_lower(*reader->next)))
-        return refuse(reader, "has a symbol that is not a capital and at most one small letter");
+    const bool capitalized = is_upper(*parser->next);
+    char symbol[SYMBOL_SIZE] = { capital(*parser->next++) };
+    if (capitalized && is_lower(*parser->next))
+        symbol[1] = *parser->next++;
+    if (!capitalized && parser->lower_case && !element_name(symbol))
+        return refuse_lower_case(parser);
+    if ((!capitalized && !element_name(symbol)) || (symbol[1] && is_lower(*parser->next)))
+        return refuse(parser, "has a symbol that is not a capital and at most one small letter");
 
-    struct molecule *molecule = reader->molecule;
+    struct molecule *molecule = parser->molecule;
     int element = molecule_element(molecule, symbol);
     if (element < 0) {
         if (molecule->elements == MAX_ELEMENTS)
-            return error_set(reader->error, "\"%.60s\" passes the limit of %d elements a molecule",
-                             reader->formula, MAX_ELEMENTS);
+            return error_set(parser->error, "\"%.60s\" passes the limit of %d elements a molecule",
+                             parser->formula, MAX_ELEMENTS);
         element = molecule->elements++;
         memcpy(molecule->symbol[element], symbol, sizeof symbol);
     }
@@ -102,13 +102,13 @@ static bool read_element(struct reader *reader, int *need)
 }
 
 /* A count past the limit reads as one more than the limit. */
-static bool read_count(struct reader *reader, int *count)
+static bool read_count(struct formula_parser *parser, int *count)
 {
-    if (*reader->next == '0')
-        return refuse(reader, zero_hint);
-    *count = isdigit((unsigned char)*reader->next) ? 0 : 1;
-    for (; isdigit((unsigned char)*reader->next); reader->next++) {
-        *count = *count * 10 + (*reader->next - '0');
+    if (*parser->next == '0')
+        return refuse(parser, zero_hint);
+    *count = isdigit((unsigned char)*parser->next) ? 0 : 1;
+    for (; isdigit((unsigned char)*parser->next); parser->next++) {
+        *count = *count * 10 + (*parser->next - '0');
         if (*count > MAX_GROUP_SIZE)
             *count = MAX_GROUP_SIZE + 1;
     }
@@ -124,49 +124,49 @@ static int total(const int *need)
 }
 
 /* Adds an element or a closed bracket, times the count that follows it. */
-static bool add_part(struct reader *reader, int *need, const int *part)
+static bool add_part(struct formula_parser *parser, int *need, const int *part)
 {
     int count = 0;
-    if (!read_count(reader, &count))
+    if (!read_count(parser, &count))
         return false;
     for (int element = 0; element < MAX_ELEMENTS; element++)
         need[element] += part[element] * count;
     if (total(need) <= MAX_GROUP_SIZE)
         return true;
-    return error_set(reader->error, "\"%.60s\" passes the limit of %d atoms a molecule%s%s",
-                     reader->formula, MAX_GROUP_SIZE, strchr(reader->text, '0') ? ". It " : "",
-                     strchr(reader->text, '0') ? zero_hint : "");
+    return error_set(parser->error, "\"%.60s\" passes the limit of %d atoms a molecule%s%s",
+                     parser->formula, MAX_GROUP_SIZE, strchr(parser->text, '0') ? ". It " : "",
+                     strchr(parser->text, '0') ? zero_hint : "");
 }
 
-static bool read_formula(struct reader *reader, int *need)
+static bool read_formula(struct formula_parser *parser, int *need)
 {
     int open[DEEPEST_BRACKET + 1][MAX_ELEMENTS] = { { 0 } };
     int depth = 0;
-    while (*reader->next) {
-        const char letter = *reader->next;
+    while (*parser->next) {
+        const char letter = *parser->next;
         int part[MAX_ELEMENTS] = { 0 };
         if (letter == '(' && depth < DEEPEST_BRACKET) {
-            reader->next++;
+            parser->next++;
             memset(open[++depth], 0, sizeof open[0]);
             continue;
         }
         if (letter == ')' && depth && total(open[depth])) {
-            reader->next++;
+            parser->next++;
             memcpy(part, open[depth--], sizeof part);
         } else if (letter == '0') {
-            return refuse(reader, zero_hint);
+            return refuse(parser, zero_hint);
         } else if (letter == ' ') {
-            return refuse(reader, "has a space; put commas between allowed groups");
+            return refuse(parser, "has a space; put commas between allowed groups");
         } else if (!is_upper(capital(letter))) {
-            return refuse(reader, "is not elements and counts, such as H2O or Ca(OH)2");
-        } else if (!read_element(reader, part)) {
+            return refuse(parser, "is not elements and counts, such as H2O or Ca(OH)2");
+        } else if (!read_element(parser, part)) {
             return false;
         }
-        if (!add_part(reader, open[depth], part))
+        if (!add_part(parser, open[depth], part))
             return false;
     }
     memcpy(need, open[0], sizeof open[0]);
-    return !depth || refuse(reader, "has a bracket that is never closed");
+    return !depth || refuse(parser, "has a bracket that is never closed");
 }
 
 bool molecule_add(struct molecule *molecule, const char *formula, struct error *error)
@@ -175,15 +175,15 @@ bool molecule_add(struct molecule *molecule, const char *formula, struct error *
         return error_set(error, "more than the limit of %d allowed groups", MAX_COMPOSITIONS);
 
     struct molecule grown = *molecule;
-    struct reader reader = { .formula = formula, .molecule = &grown, .error = error };
+    struct formula_parser parser = { .formula = formula, .molecule = &grown, .error = error };
     int need[MAX_ELEMENTS] = { 0 };
-    if (!copy_plain(&reader) || !read_formula(&reader, need))
+    if (!copy_plain(&parser) || !read_formula(&parser, need))
         return false;
 
     grown.size = total(need);
     const int hydrogen = molecule_element(&grown, "H");
     if (grown.size == 20 && hydrogen >= 0 && need[hydrogen] == grown.size)
-        return refuse(&reader, "has a zero; did you mean H2O, with the letter O?");
+        return refuse(&parser, "has a zero; did you mean H2O, with the letter O?");
     if (molecule->compositions && grown.size != molecule->size)
         return error_set(error, "allowed groups must be of one size: %s has %d atoms, %.60s has %d",
                          molecule_formula(molecule, 0, FORMULA_PLAIN).text, molecule->size, formula,
@@ -194,7 +194,7 @@ bool molecule_add(struct molecule *molecule, const char *formula, struct error *
         added[element] = (uint8_t)need[element];
     for (int earlier = 0; earlier < molecule->compositions; earlier++)
         if (memcmp(grown.need[earlier], added, MAX_ELEMENTS) == 0)
-            return refuse(&reader, "repeats an earlier group");
+            return refuse(&parser, "repeats an earlier group");
     *molecule = grown;
     return true;
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "model/rules/evidence.h"
+#include "model/rules/validator_private.h"
 
 enum { NAMES_SHOWN = 4 };
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "model/rules/evidence.h"
+#include "model/rules/validator_private.h"
 
 const char *const rule_state_names[] = { "unchecked", "ok", "broken" };
 const char *const result_names[] = { "pass", "fail", "inconclusive", "error" };

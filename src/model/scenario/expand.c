@@ -36,7 +36,7 @@ static bool advance(struct pass *pass)
 
 static bool blame(const struct pass *pass)
 {
-    return place_blame(pass->token.place, pass->error);
+    return position_blame(pass->token.position, pass->error);
 }
 
 static bool is_scalar(const struct token *token)
@@ -51,7 +51,7 @@ static bool expand_scalar(struct pass *pass, const char *key)
                   pass->token.kind == TOKEN_LIST ? "a list" : "keys and values");
         return blame(pass);
     }
-    scalar_write(pass->out, pass->token.place, pass->token.text);
+    scalar_write(pass->out, pass->token.position, pass->token.text);
     return true;
 }
 
@@ -86,7 +86,7 @@ static const char *section_with(const char *key)
 static bool refuse_key(struct pass *pass, const struct keys *keys, bool flow)
 {
     const char *key = pass->token.text;
-    const struct place place = pass->token.place;
+    const struct position position = pass->token.position;
     const char *section = section_with(key);
     const bool near_miss = names_nearest(keys->names, key);
     struct error *error = pass->error;
@@ -106,7 +106,7 @@ static bool refuse_key(struct pass *pass, const struct keys *keys, bool flow)
         if (flow && pass->token.kind == TOKEN_NULL)
             error_prefix(error, "inside { }, quote a value that has a comma: ");
     }
-    return place_blame(place, error);
+    return position_blame(position, error);
 }
 
 static bool expand_field(struct pass *pass, const cyaml_schema_value_t *schema, struct keys *keys,
@@ -120,13 +120,13 @@ static bool expand_field(struct pass *pass, const cyaml_schema_value_t *schema, 
     if (index < 0)
         return refuse_key(pass, keys, flow);
     const cyaml_schema_field_t *field = &schema->mapping.fields[index];
-    const struct place place = pass->token.place;
+    const struct position position = pass->token.position;
     if (keys->line[index]) {
         error_set(pass->error, "duplicate key \"%s\"; it is also on line %zu", field->key,
                   keys->line[index]);
         return blame(pass);
     }
-    keys->line[index] = place.line;
+    keys->line[index] = position.line;
 
     if (!advance(pass))
         return false;
@@ -135,7 +135,7 @@ static bool expand_field(struct pass *pass, const cyaml_schema_value_t *schema, 
         if (!flow || *pass->token.text)
             return true;
         error_set(pass->error, "\"%s\" has no value", field->key);
-        return place_blame(place, pass->error);
+        return position_blame(position, pass->error);
     }
     keys->written[index] = true;
     fprintf(pass->out, "%s: ", field->key);
@@ -163,7 +163,7 @@ static bool expand_fields(struct pass *pass, const cyaml_schema_value_t *schema)
     for (size_t i = 0; fields[i].key; i++)
         if (!keys.written[i] && !(fields[i].value.flags & CYAML_FLAG_OPTIONAL)) {
             error_set(pass->error, "this entry needs \"%s\"", fields[i].key);
-            return place_blame(opening.place, pass->error);
+            return position_blame(opening.position, pass->error);
         }
     return true;
 }
@@ -199,7 +199,7 @@ static bool expand_pairs(struct pass *pass, const cyaml_schema_value_t *pair, co
     while (advance(pass)) {
         if (pass->token.kind == TOKEN_CLOSE)
             return true;
-        const struct place place = pass->token.place;
+        const struct position position = pass->token.position;
         if (is_scalar(&pass->token) && lacks_space(pass->token.text, pass->error))
             return blame(pass);
         fprintf(pass->out, "{%s: ", fields[0].key);
@@ -207,7 +207,7 @@ static bool expand_pairs(struct pass *pass, const cyaml_schema_value_t *pair, co
             return false;
         if (pass->token.kind == TOKEN_NULL) {
             error_set(pass->error, "this key of \"%s\" has no value", key);
-            return place_blame(place, pass->error);
+            return position_blame(position, pass->error);
         }
         fprintf(pass->out, ", %s: ", fields[1].key);
         if (!expand_scalar(pass, key))
@@ -246,7 +246,7 @@ static bool expand_bare_words(struct pass *pass, const cyaml_schema_value_t *ent
     bool good = true;
     fprintf(pass->out, "{%s: [", entry->mapping.fields->key);
     for (; good && is_bare_word(&pass->token, entry); good = advance(pass)) {
-        scalar_write(pass->out, pass->token.place, pass->token.text);
+        scalar_write(pass->out, pass->token.position, pass->token.text);
         fputs(",\n", pass->out);
     }
     fputs("]},\n", pass->out);
@@ -257,7 +257,7 @@ static bool expand_bare_words(struct pass *pass, const cyaml_schema_value_t *ent
 static bool expand_list(struct pass *pass, const cyaml_schema_value_t *schema, const char *key)
 {
     const cyaml_schema_value_t *entry = schema->sequence.entry;
-    const struct place place = pass->token.place;
+    const struct position position = pass->token.position;
     size_t count = 0;
     bool good = true;
     fputc('[', pass->out);
@@ -271,7 +271,7 @@ static bool expand_list(struct pass *pass, const cyaml_schema_value_t *schema, c
 
     if (good && !count && (entry->type == CYAML_STRING || schema_first_key_implied(entry))) {
         char blank[] = "";
-        pass->token = (struct token){ .kind = TOKEN_TEXT, .place = place, .text = blank };
+        pass->token = (struct token){ .kind = TOKEN_TEXT, .position = position, .text = blank };
         good = expand_value(pass, entry, key);
         pass->token.text = NULL;
     }

@@ -11,7 +11,7 @@
 #include "model/scenario/read.h"
 #include "model/scenario/shorthand.h"
 
-static bool read_text(struct reader reader, const char *text, size_t size)
+static bool read_text(struct document_reader reader, const char *text, size_t size)
 {
     if (size > MAX_SCENARIO_SIZE)
         return error_set(reader.error, "1:1: larger than the limit of %d MiB", SCENARIO_MIB);
@@ -35,7 +35,7 @@ static bool fill(struct scenario *scenario, const char *text, size_t size,
     struct molecule molecule;
     if (overrides->molecule && !molecule_parse(&molecule, overrides->molecule, error))
         return error_prefix(error, "--molecule: ");
-    const struct reader reader = {
+    const struct document_reader reader = {
         .strategies = strategies,
         .molecule = overrides->molecule ? &molecule : NULL,
         .arrivals_replaced = overrides->arrivals != NULL,

@@ -9,12 +9,12 @@
 #include "model/scenario/scalar.h"
 #include "model/scenario/values.h"
 
-/* Parses a scalar, if it is there, and puts its place on the error. */
+/* Parses a scalar, if it is there, and puts its position on the error. */
 #define READ(reader, parse, scalar, ...)                                                           \
     (!(scalar) || parse(scalar_text(scalar), __VA_ARGS__, (reader)->error) ||                      \
      scalar_blame(scalar, 0, (reader)->error))
 
-static bool refuse(const struct reader *reader, const char *scalar, const char *cause)
+static bool refuse(const struct document_reader *reader, const char *scalar, const char *cause)
 {
     error_set(reader->error, "%s", cause);
     return scalar_blame(scalar, 0, reader->error);
@@ -35,7 +35,7 @@ static char *copy_line(const char *scalar)
     return line;
 }
 
-static bool read_version(const struct reader *reader)
+static bool read_version(const struct document_reader *reader)
 {
     const char *version = reader->document->version;
     if (!version || value_is(scalar_text(version), "1") || value_is(scalar_text(version), "1.0"))
@@ -45,7 +45,7 @@ static bool read_version(const struct reader *reader)
     return scalar_blame(version, 0, reader->error);
 }
 
-static bool read_molecule(const struct reader *reader)
+static bool read_molecule(const struct document_reader *reader)
 {
     const struct document *document = reader->document;
     struct molecule *molecule = &reader->scenario->molecule;
@@ -60,7 +60,7 @@ static bool read_molecule(const struct reader *reader)
     return true;
 }
 
-static bool read_rules(const struct reader *reader, char *const *scalars, size_t count,
+static bool read_rules(const struct document_reader *reader, char *const *scalars, size_t count,
                        rule_set *rules)
 {
     size_t offset = 0;
@@ -70,7 +70,7 @@ static bool read_rules(const struct reader *reader, char *const *scalars, size_t
     return true;
 }
 
-static bool read_settings(const struct reader *reader)
+static bool read_settings(const struct document_reader *reader)
 {
     const struct document *document = reader->document;
     struct scenario *scenario = reader->scenario;
@@ -89,7 +89,7 @@ static bool read_settings(const struct reader *reader)
            read_rules(reader, document->require, document->require_count, &scenario->require);
 }
 
-static bool read_delays(const struct reader *reader)
+static bool read_delays(const struct document_reader *reader)
 {
     const struct document_delays *given = reader->document->delays;
     struct delays *delays = &reader->scenario->delays;
@@ -100,7 +100,7 @@ static bool read_delays(const struct reader *reader)
 }
 
 /* With `other_molecule`, here and below, what names a missing element is dropped. */
-static bool read_labels(const struct reader *reader, bool other_molecule)
+static bool read_labels(const struct document_reader *reader, bool other_molecule)
 {
     struct scenario *scenario = reader->scenario;
     for (size_t i = 0; i < reader->document->labels_count; i++) {
@@ -146,7 +146,7 @@ static bool parse_leader(const char *text, const struct molecule *molecule, int 
     return true;
 }
 
-static bool read_leader(const struct reader *reader, bool other_molecule)
+static bool read_leader(const struct document_reader *reader, bool other_molecule)
 {
     const struct document_leader *leader = reader->document->leader;
     struct scenario *scenario = reader->scenario;
@@ -162,8 +162,8 @@ static bool read_leader(const struct reader *reader, bool other_molecule)
 }
 
 /* Appends to `atoms`, which has room for `capacity`. */
-static bool read_atoms(const struct reader *reader, const char *scalar, struct atoms *atoms,
-                       size_t *capacity)
+static bool read_atoms(const struct document_reader *reader, const char *scalar,
+                       struct atoms *atoms, size_t *capacity)
 {
     struct atoms more;
     size_t offset = 0;
@@ -177,8 +177,8 @@ static bool read_atoms(const struct reader *reader, const char *scalar, struct a
     return true;
 }
 
-static bool read_batch_keys(const struct reader *reader, const struct document_batch *entry,
-                            struct batch *batch)
+static bool read_batch_keys(const struct document_reader *reader,
+                            const struct document_batch *entry, struct batch *batch)
 {
     *batch = (struct batch){ .repeat = 1, .after = USUAL_GAP };
     if (!READ(reader, value_repeat, entry->repeat, &batch->repeat) ||
@@ -197,7 +197,7 @@ static bool only_atoms(const struct batch *batch)
 }
 
 /* Neighbours that are only atoms share a batch, so that [H, H, O] loads exactly as HHO does. */
-static bool read_arrivals(const struct reader *reader)
+static bool read_arrivals(const struct document_reader *reader)
 {
     struct scenario *scenario = reader->scenario;
     size_t batch_capacity = 0;
@@ -229,19 +229,19 @@ static bool read_arrivals(const struct reader *reader)
     return true;
 }
 
-static bool read_schedule(const struct reader *reader)
+static bool read_schedule(const struct document_reader *reader)
 {
     struct scenario *scenario = reader->scenario;
     size_t capacity = 0;
     for (size_t i = 0; i < reader->document->schedule_count; i++) {
         const char *scalar = reader->document->schedule[i];
         const char *text = scalar_text(scalar);
-        struct words words = { .text = text };
+        struct word_iterator words = { .text = text };
         struct move move;
         /* One move may have spaces in it, as in "H1 > H3" or "H1 @ 1.5 s". */
         const bool single =
             strchr(text, ' ') && move_parse(&move, &scenario->molecule, text, reader->error);
-        while (words_next(&words)) {
+        while (word_iterator_next(&words)) {
             if (!single && !move_parse(&move, &scenario->molecule, words.word, reader->error))
                 return scalar_blame(scalar, words.start, reader->error);
             scenario->schedule = memory_reserve(scenario->schedule, &capacity,
@@ -254,25 +254,25 @@ static bool read_schedule(const struct reader *reader)
     return true;
 }
 
-static bool read_cues(const struct reader *reader)
+static bool read_notes(const struct document_reader *reader)
 {
     struct scenario *scenario = reader->scenario;
-    scenario->cues = memory_new(reader->document->notes_count, sizeof *scenario->cues);
+    scenario->notes = memory_new(reader->document->notes_count, sizeof *scenario->notes);
     for (size_t i = 0; i < reader->document->notes_count; i++) {
-        const struct document_cue *entry = &reader->document->notes[i];
-        struct cue *cue = &scenario->cues[scenario->cue_count++];
-        cue->note = copy_text(entry->note);
-        if (!cue->note)
+        const struct document_note *entry = &reader->document->notes[i];
+        struct timed_note *note = &scenario->notes[scenario->note_count++];
+        note->text = copy_text(entry->note);
+        if (!note->text)
             return refuse(reader, entry->note, "this note is empty");
-        if (!READ(reader, value_moment, entry->when, &scenario->molecule, cue) ||
-            !READ(reader, value_flag, entry->pause, &cue->pause))
+        if (!READ(reader, value_moment, entry->when, &scenario->molecule, note) ||
+            !READ(reader, value_flag, entry->pause, &note->pause))
             return false;
     }
     return true;
 }
 
 /* A pair is an element and its count or, with no value, a string of atoms. */
-static bool read_leftover(const struct reader *reader, const struct document_pair *pair,
+static bool read_leftover(const struct document_reader *reader, const struct document_pair *pair,
                           bool *counted)
 {
     uint64_t *leftover = reader->scenario->expect.leftover;
@@ -302,7 +302,7 @@ static bool read_leftover(const struct reader *reader, const struct document_pai
     return true;
 }
 
-static bool read_expect(const struct reader *reader)
+static bool read_expect(const struct document_reader *reader)
 {
     const struct document_expect *given = reader->document->expect;
     struct expectation *expect = &reader->scenario->expect;
@@ -332,7 +332,7 @@ static bool read_expect(const struct reader *reader)
     return READ(reader, number_parse, given->molecules, 0, INT64_MAX, &expect->molecules);
 }
 
-bool read_scenario(const struct reader *reader)
+bool read_scenario(const struct document_reader *reader)
 {
     struct scenario *scenario = reader->scenario;
     if (!read_version(reader) || !read_molecule(reader))
@@ -349,7 +349,7 @@ bool read_scenario(const struct reader *reader)
         return error_set(reader->error, "1:1: a scenario needs arrivals, such as \"arrivals: "
                                         "HHO\", or \"arrivals: []\" for a sandbox");
     if (!other_molecule)
-        return read_arrivals(reader) && read_schedule(reader) && read_cues(reader) &&
+        return read_arrivals(reader) && read_schedule(reader) && read_notes(reader) &&
                read_expect(reader);
 
     const bool good = reader->arrivals_replaced || read_arrivals(reader);

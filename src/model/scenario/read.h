@@ -5,7 +5,7 @@
 #include "model/scenario/scenario.h"
 #include "model/scenario/schema.h"
 
-struct reader {
+struct document_reader {
     const struct document *document;
     const char *const *strategies;
     const struct molecule *molecule; /* to use instead of the document's, or NULL */
@@ -14,6 +14,6 @@ struct reader {
     struct error *error;             /* begins "line:column: " */
 };
 
-bool read_scenario(const struct reader *reader);
+bool read_scenario(const struct document_reader *reader);
 
 #endif

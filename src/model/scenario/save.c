@@ -135,28 +135,28 @@ static void write_arrivals(struct document *document, const struct scenario *sce
     }
 }
 
-static char *moment_text(const struct cue *cue, const struct molecule *molecule)
+static char *moment_text(const struct timed_note *note, const struct molecule *molecule)
 {
-    if (cue->step)
-        return number_text(cue->step);
-    if (!cue->atom.number)
-        return memory_string(event_names[cue->kind]);
+    if (note->step)
+        return number_text(note->step);
+    if (!note->atom.number)
+        return memory_string(event_names[note->kind]);
     char text[2 * sizeof(struct actor_name)];
-    snprintf(text, sizeof text, "%s %s", actor_name(molecule, cue->atom).text,
-             event_names[cue->kind]);
+    snprintf(text, sizeof text, "%s %s", actor_name(molecule, note->atom).text,
+             event_names[note->kind]);
     return memory_string(text);
 }
 
-static void write_cues(struct document *document, const struct scenario *scenario)
+static void write_notes(struct document *document, const struct scenario *scenario)
 {
-    if (scenario->cue_count)
-        document->notes = memory_new(scenario->cue_count, sizeof *document->notes);
-    for (size_t i = 0; i < scenario->cue_count; i++) {
-        const struct cue *cue = &scenario->cues[i];
-        document->notes[document->notes_count++] = (struct document_cue){
-            .when = moment_text(cue, &scenario->molecule),
-            .note = memory_string(cue->note),
-            .pause = flag_text(cue->pause),
+    if (scenario->note_count)
+        document->notes = memory_new(scenario->note_count, sizeof *document->notes);
+    for (size_t i = 0; i < scenario->note_count; i++) {
+        const struct timed_note *note = &scenario->notes[i];
+        document->notes[document->notes_count++] = (struct document_note){
+            .when = moment_text(note, &scenario->molecule),
+            .note = memory_string(note->text),
+            .pause = flag_text(note->pause),
         };
     }
 }
@@ -197,7 +197,7 @@ char *scenario_format(const struct scenario *scenario, size_t *size, struct erro
     write_settings(document, scenario);
     write_molecule(document, scenario);
     write_arrivals(document, scenario);
-    write_cues(document, scenario);
+    write_notes(document, scenario);
     write_schedule(document, scenario);
     write_expect(document, scenario);
     char *longhand = document_save(document, size, error);

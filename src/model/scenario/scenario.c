@@ -44,9 +44,9 @@ struct scenario *scenario_copy(const struct scenario *scenario)
         batch->atoms.elements = memory_copy(batch->atoms.elements, batch->atoms.count);
         batch->note = memory_string(batch->note);
     }
-    copy->cues = memory_copy(copy->cues, copy->cue_count * sizeof *copy->cues);
-    for (size_t i = 0; i < copy->cue_count; i++)
-        copy->cues[i].note = memory_string(copy->cues[i].note);
+    copy->notes = memory_copy(copy->notes, copy->note_count * sizeof *copy->notes);
+    for (size_t i = 0; i < copy->note_count; i++)
+        copy->notes[i].text = memory_string(copy->notes[i].text);
     return copy;
 }
 
@@ -55,11 +55,11 @@ void scenario_forget_run(struct scenario *scenario)
     free(scenario->schedule);
     scenario->schedule = NULL;
     scenario->schedule_length = 0;
-    for (size_t i = 0; i < scenario->cue_count; i++)
-        free(scenario->cues[i].note);
-    free(scenario->cues);
-    scenario->cues = NULL;
-    scenario->cue_count = 0;
+    for (size_t i = 0; i < scenario->note_count; i++)
+        free(scenario->notes[i].text);
+    free(scenario->notes);
+    scenario->notes = NULL;
+    scenario->note_count = 0;
     for (size_t i = 0; i < scenario->batch_count; i++) {
         free(scenario->batches[i].note);
         scenario->batches[i].note = NULL;

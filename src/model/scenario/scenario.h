@@ -39,11 +39,11 @@ struct batch {
 };
 
 /* A note tied to a moment: `when: 31`, `when: H3 wait` or `when: rest`. It is shown once. */
-struct cue {
+struct timed_note {
     uint64_t step;        /* if not 0, this step */
     enum event_kind kind; /* otherwise the first such event, EVENT_ARRIVE to EVENT_REST... */
     struct actor atom;    /* ...of this atom, or of anybody if its number is 0 */
-    char *note;
+    char *text;
     bool pause;
 };
 
@@ -72,8 +72,8 @@ struct scenario {
     uint64_t limit;
     struct move *schedule;
     size_t schedule_length;
-    struct cue *cues;
-    size_t cue_count;
+    struct timed_note *notes;
+    size_t note_count;
     rule_set require; /* as named; RULES_ALWAYS_REQUIRED is not added */
     struct expectation expect;
 };
@@ -87,7 +87,7 @@ struct overrides {
 
 /* `source` is a path, "-", a bundled lesson's name, or NULL for the defaults with no arrivals.
  * `strategies` lists the built-in names and ends with NULL. `overrides` may be NULL.
- * Options that make it a different run drop what described the old one: schedule, cues, notes. */
+ * Options that make it a different run drop what described the old one: schedule, notes. */
 struct scenario *scenario_load(const char *source, const struct overrides *overrides,
                                const char *const *strategies, struct error *error);
 
@@ -108,7 +108,7 @@ struct scenario *scenario_new(const char *origin);
 struct scenario *scenario_copy(const struct scenario *scenario);
 void scenario_free(struct scenario *scenario);
 
-/* Drop what describes one particular run: schedule, cues, notes, pauses and `expect`. */
+/* Drop what describes one particular run: schedule, notes, pauses and `expect`. */
 void scenario_forget_run(struct scenario *scenario);
 
 void scenario_clear_arrivals(struct scenario *scenario);

@@ -63,15 +63,15 @@ static const cyaml_schema_value_t batch = {
     CYAML_VALUE_MAPPING(FLOW, struct document_batch, batch_fields),
 };
 
-static const cyaml_schema_field_t cue_fields[] = {
-    SCALAR(document_cue, when, REQUIRED),
-    SCALAR(document_cue, note, REQUIRED | QUOTED),
-    SCALAR(document_cue, pause, OPTIONAL),
+static const cyaml_schema_field_t note_fields[] = {
+    SCALAR(document_note, when, REQUIRED),
+    SCALAR(document_note, note, REQUIRED | QUOTED),
+    SCALAR(document_note, pause, OPTIONAL),
     CYAML_FIELD_END,
 };
 
-static const cyaml_schema_value_t cue = {
-    CYAML_VALUE_MAPPING(FLOW, struct document_cue, cue_fields),
+static const cyaml_schema_value_t note = {
+    CYAML_VALUE_MAPPING(FLOW, struct document_note, note_fields),
 };
 
 static const cyaml_schema_field_t tally_fields[] = {
@@ -109,7 +109,7 @@ static const cyaml_schema_field_t document_fields[] = {
     SECTION(expect, expect_fields),
     SCALAR(document, limit, OPTIONAL),
     LIST(document, arrivals, OPTIONAL, batch),
-    LIST(document, notes, OPTIONAL, cue),
+    LIST(document, notes, OPTIONAL, note),
     LIST(document, schedule, OPTIONAL | FLOW, word),
     CYAML_FIELD_END,
 };

@@ -1,6 +1,6 @@
 /* The one definition of the scenario format: a libcyaml schema and the document that it fills.
  * Every scalar is a string, because libcyaml reads 10ms as the number 10 and flase as true.
- * An absent key is NULL. In a loaded document each string carries its place: see scalar.h. */
+ * An absent key is NULL. In a loaded document each string carries its position: see scalar.h. */
 #ifndef MODEL_SCENARIO_SCHEMA_H
 #define MODEL_SCENARIO_SCHEMA_H
 
@@ -27,7 +27,7 @@ struct document_batch {
     char *repeat, *shuffle, *after, *note, *pause;
 };
 
-struct document_cue {
+struct document_note {
     char *when, *note, *pause;
 };
 
@@ -45,7 +45,7 @@ struct document {
     struct document_leader *leader;
     struct document_delays *delays;
     struct document_batch *arrivals;
-    struct document_cue *notes;
+    struct document_note *notes;
     struct document_expect *expect;
     size_t molecule_count, require_count, schedule_count, labels_count, arrivals_count, notes_count;
 };

@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 
-/* Checks every key and shape, and marks each scalar with its place. An empty list gains one blank
- * entry, so that it differs from an absent one. Errors begin "line:column: ". */
+/* Checks every key and shape, and marks each scalar with its position. An empty list gains one
+ * blank entry, so that it differs from an absent one. Errors begin "line:column: ". */
 char *shorthand_expand(const char *text, size_t *size, struct error *error);
 
 char *shorthand_abridge(const char *longhand, size_t *size, struct error *error);

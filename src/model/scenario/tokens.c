@@ -54,26 +54,26 @@ void tokens_close(struct tokens *tokens)
     free(tokens);
 }
 
-static struct place place_of(yaml_mark_t mark)
+static struct position position_of(yaml_mark_t mark)
 {
-    return (struct place){ .line = mark.line + 1, .column = mark.column + 1 };
+    return (struct position){ .line = mark.line + 1, .column = mark.column + 1 };
 }
 
 /* libyaml reports bad bytes by offset alone. */
 static bool refuse_bytes(const struct tokens *tokens, struct error *error)
 {
     const yaml_parser_t *parser = &tokens->parser;
-    struct place place = { .line = 1 };
+    struct position position = { .line = 1 };
     size_t line_start = 0;
     for (size_t i = 0; i < parser->problem_offset; i++)
         if (tokens->source[i] == '\n') {
-            place.line++;
+            position.line++;
             line_start = i + 1;
         }
-    place.column =
-        1 + scalar_columns(tokens->source + line_start, parser->problem_offset - line_start);
+    position.column =
+        1 + text_characters(tokens->source + line_start, parser->problem_offset - line_start);
     error_set(error, "%s; save the file as plain UTF-8 text", parser->problem);
-    return place_blame(place, error);
+    return position_blame(position, error);
 }
 
 /* Whether the line at fault, or the one before it, has `part` in it. */
@@ -128,7 +128,7 @@ static bool refuse_syntax(const struct tokens *tokens, struct error *error)
                   parser->context_mark.line + 1, syntax_hint(tokens, problem));
     else
         error_set(error, "%s%s", problem, syntax_hint(tokens, problem));
-    return place_blame(place_of(parser->problem_mark), error);
+    return position_blame(position_of(parser->problem_mark), error);
 }
 
 static void trim_end(char *text, size_t length)
@@ -158,16 +158,16 @@ static void take_scalar(struct tokens *tokens, const yaml_event_t *event, struct
 
     const bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     const size_t length = strlen(text);
-    const size_t width = scalar_columns(text, length) + (plain ? 0 : 2);
+    const size_t width = text_characters(text, length) + (plain ? 0 : 2);
     trim_end(text, length);
     const size_t indent = strspn(text, " \n");
 
     token->kind = plain && scalar_spells_null(text) ? TOKEN_NULL : TOKEN_TEXT;
     token->text = text + indent;
-    token->place.verbatim = event->start_mark.line == event->end_mark.line &&
-                            event->end_mark.column - event->start_mark.column == width;
-    if (token->place.verbatim && !plain)
-        token->place.column += 1 + indent;
+    token->position.verbatim = event->start_mark.line == event->end_mark.line &&
+                               event->end_mark.column - event->start_mark.column == width;
+    if (token->position.verbatim && !plain)
+        token->position.column += 1 + indent;
 }
 
 /* A tag or an anchor on the value that starts here. */
@@ -219,7 +219,7 @@ static bool take_alias(struct tokens *tokens, const char *name, struct token *to
 static bool take_event(struct tokens *tokens, const yaml_event_t *event, struct token *token,
                        struct error *error)
 {
-    *token = (struct token){ .kind = TOKEN_END, .place = place_of(event->start_mark) };
+    *token = (struct token){ .kind = TOKEN_END, .position = position_of(event->start_mark) };
     switch (event->type) {
     case YAML_SCALAR_EVENT:
         take_scalar(tokens, event, token);
@@ -282,7 +282,7 @@ static bool advance(struct tokens *tokens, struct token *token, struct error *er
         good = take_event(tokens, &event, token, error);
         yaml_event_delete(&event);
     }
-    return (good && track(tokens, token, error)) || place_blame(token->place, error);
+    return (good && track(tokens, token, error)) || position_blame(token->position, error);
 }
 
 bool tokens_next(struct tokens *tokens, struct token *token, struct error *error)

@@ -8,7 +8,7 @@ enum token_kind { TOKEN_TEXT, TOKEN_NULL, TOKEN_LIST, TOKEN_MAP, TOKEN_CLOSE, TO
 
 struct token {
     enum token_kind kind;
-    struct place place;
+    struct position position;
     bool flow;  /* a map in braces */
     char *text; /* of TEXT or NULL, trimmed; lasts until the next token */
 };

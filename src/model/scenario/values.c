@@ -7,7 +7,7 @@
 #include "base/names.h"
 #include "base/number.h"
 
-bool words_next(struct words *words)
+bool word_iterator_next(struct word_iterator *words)
 {
     static const char gaps[] = " ,\n";
     words->start = words->end + strspn(words->text + words->end, gaps);
@@ -91,7 +91,7 @@ bool value_rules(const char *text, rule_set *rules, size_t *offset, struct error
 {
     if (value_is(text, "none"))
         return true;
-    for (struct words words = { .text = text }; words_next(&words);) {
+    for (struct word_iterator words = { .text = text }; word_iterator_next(&words);) {
         const int rule = names_find(rule_names, words.word, "rule", error);
         *offset = words.start;
         if (rule < 0)
@@ -101,18 +101,18 @@ bool value_rules(const char *text, rule_set *rules, size_t *offset, struct error
     return true;
 }
 
-bool value_moment(const char *text, const struct molecule *molecule, struct cue *cue,
+bool value_moment(const char *text, const struct molecule *molecule, struct timed_note *note,
                   struct error *error)
 {
     if (isdigit((unsigned char)*text))
-        return number_parse(text, 1, INT64_MAX, &cue->step, error);
+        return number_parse(text, 1, INT64_MAX, &note->step, error);
 
-    struct words words = { .text = text };
-    bool more = words_next(&words);
+    struct word_iterator words = { .text = text };
+    bool more = word_iterator_next(&words);
     if (more && strpbrk(words.word, "0123456789")) {
-        if (!actor_parse(&cue->atom, molecule, words.word, error))
+        if (!actor_parse(&note->atom, molecule, words.word, error))
             return false;
-        more = words_next(&words);
+        more = word_iterator_next(&words);
     }
     if (!more || text[words.end])
         return error_set(
@@ -125,7 +125,7 @@ bool value_moment(const char *text, const struct molecule *molecule, struct cue 
     const int kind = names_find(names, words.word, "event", error);
     if (kind < 0)
         return false;
-    cue->kind = (enum event_kind)kind;
-    return kind != EVENT_REST || !cue->atom.number ||
+    note->kind = (enum event_kind)kind;
+    return kind != EVENT_REST || !note->atom.number ||
            error_set(error, "the whole run comes to rest, not one atom; write \"rest\" alone");
 }

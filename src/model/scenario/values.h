@@ -1,4 +1,4 @@
-/* Values that read the same in a file and in an option. Errors give the cause but no place. */
+/* Values that read the same in a file and in an option. Errors give the cause but no position. */
 #ifndef MODEL_SCENARIO_VALUES_H
 #define MODEL_SCENARIO_VALUES_H
 
@@ -7,13 +7,13 @@
 #define REPEAT_FOREVER_WORD "forever"
 
 /* The words of a string, between spaces or commas. Start with only `text` set. */
-struct words {
+struct word_iterator {
     const char *text;
     size_t start, end; /* of the current word */
     char word[128];    /* cut short if it is longer than any that is valid */
 };
 
-bool words_next(struct words *words);
+bool word_iterator_next(struct word_iterator *words);
 
 bool value_flag(const char *text, bool *flag, struct error *error);
 bool value_seed(const char *text, uint64_t *seed, struct error *error);
@@ -28,8 +28,8 @@ bool value_strategy(const char *text, const char *const *strategies, const char 
 /* Adds the rules that the text names. On failure *offset is the byte at fault. */
 bool value_rules(const char *text, rule_set *rules, size_t *offset, struct error *error);
 
-/* A cue's `when`. */
-bool value_moment(const char *text, const struct molecule *molecule, struct cue *cue,
+/* A note's `when`. */
+bool value_moment(const char *text, const struct molecule *molecule, struct timed_note *note,
                   struct error *error);
 
 /* Whether the text is this word, in any letter case. */

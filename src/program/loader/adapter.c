@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "program/libc/shim.h"
-#include "program/loader/unit.h"
+#include "program/loader/solution_private.h"
 #include "program/loader/variables.h"
 
 enum { STACK_SIZE = 1 << 20 };

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "program/libc/shim.h"
 #include "program/loader/assembly.h"
-#include "program/loader/unit.h"
+#include "program/loader/solution_private.h"
 
 /* The first whose name starts so gives the reason. */
 static const struct {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "program/loader/solution_private.h"
 #include "program/loader/source.h"
-#include "program/loader/unit.h"
 
 static bool examine(struct solution *solution, struct error *error)
 {

@@ -65,8 +65,7 @@ char *source_display(const char *text)
                 *out++ = ' ';
             while (++column % TAB_WIDTH);
         } else {
-            const bool continues = (*text & 0xc0) == 0x80;
-            column = *text == '\n' ? 0 : column + !continues;
+            column = *text == '\n' ? 0 : column + !text_is_continuation(*text);
             *out++ = *text;
         }
     }

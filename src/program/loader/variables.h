@@ -4,7 +4,7 @@
 #define PROGRAM_LOADER_VARIABLES_H
 
 #include "program/api/parts.h"
-#include "program/loader/unit.h"
+#include "program/loader/solution_private.h"
 
 void variables_list(const struct solution *solution, const char *base, const void *object,
                     struct parts *parts);

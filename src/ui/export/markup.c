@@ -60,7 +60,7 @@ static int fitting_bytes(const char *text, int columns)
     int fits = 0, word_end = 0;
     for (int end = 1; text[end - 1] && end < (int)sizeof line.text; end++) {
         line.text[end - 1] = text[end - 1];
-        if ((text[end] & 0xc0) == 0x80)
+        if (text_is_continuation(text[end]))
             continue;
         if (fits && text_width(line.text) > columns)
             return word_end ? word_end : fits;

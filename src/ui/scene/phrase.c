@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 __attribute__((format(printf, 2, 0))) static void append(struct scene_text *text,
                                                          const char *format, va_list arguments)
 {
@@ -15,7 +17,7 @@ __attribute__((format(printf, 2, 0))) static void append(struct scene_text *text
 
     static const char ellipsis[] = "...";
     size_t cut = sizeof text->text - sizeof ellipsis;
-    while (cut && ((unsigned char)text->text[cut] & 0xC0) == 0x80)
+    while (cut && text_is_continuation(text->text[cut]))
         cut--;
     memcpy(text->text + cut, ellipsis, sizeof ellipsis);
 }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "engine/open.h"
-#include "model/scenario/feed.h"
+#include "model/scenario/arrival_cursor.h"
 
 void journal_add(struct journal *journal, struct entry entry)
 {
@@ -50,27 +50,27 @@ static void add_atom(struct rewrite *out, const struct arrival *arrival)
     atoms->elements[atoms->count++] = (uint8_t)arrival->element;
 }
 
-/* Whether what is left of the feed's batch is whole rounds, with no shuffle under way. */
-static bool between_rounds(const struct feed *feed)
+/* Whether what is left of the cursor's batch is whole rounds, with no shuffle under way. */
+static bool between_rounds(const struct arrival_cursor *cursor)
 {
     for (int e = 0; e < MAX_ELEMENTS; e++)
-        if (feed->undrawn[e])
+        if (cursor->undrawn[e])
             return false;
-    return feed->position == 0 ||
-           feed->position % feed->scenario->batches[feed->batch].atoms.count == 0;
+    return cursor->position == 0 ||
+           cursor->position % cursor->scenario->batches[cursor->batch].atoms.count == 0;
 }
 
 /* Added atoms shift the draws of later shuffles, so the `fed` that have come are written out. */
-static void add_remainder(struct rewrite *out, struct feed *feed, uint64_t fed)
+static void add_remainder(struct rewrite *out, struct arrival_cursor *cursor, uint64_t fed)
 {
-    const struct scenario *scenario = feed->scenario;
-    for (struct arrival arrival;
-         (feed->delivered < fed || !between_rounds(feed)) && feed_next(feed, &arrival);)
+    const struct scenario *scenario = cursor->scenario;
+    for (struct arrival arrival; (cursor->delivered < fed || !between_rounds(cursor)) &&
+                                 arrival_cursor_next(cursor, &arrival);)
         add_atom(out, &arrival);
-    for (size_t i = feed->batch; i < scenario->batch_count; i++) {
+    for (size_t i = cursor->batch; i < scenario->batch_count; i++) {
         const struct batch *batch = &scenario->batches[i];
         const uint64_t done =
-            i == feed->batch && feed->position ? feed->position / batch->atoms.count : 0;
+            i == cursor->batch && cursor->position ? cursor->position / batch->atoms.count : 0;
         if (done == batch->repeat || batch->atoms.count == 0)
             continue;
         struct batch *copy = add_batch(out, batch, done == 0);
@@ -85,14 +85,14 @@ struct scenario *journal_arrivals(const struct journal *journal, const struct sc
 {
     struct scenario *copy = scenario_copy(scenario);
     struct rewrite out = { .batches = NULL };
-    struct feed feed = feed_start(scenario);
+    struct arrival_cursor cursor = arrival_cursor_start(scenario);
     uint64_t added = 0;
     for (size_t i = 0; i < journal->count; i++) {
         const struct entry *entry = &journal->entries[i];
         if (entry->order.kind != REQUEST_ADD)
             continue;
         for (struct arrival arrival;
-             feed.delivered + added < entry->earlier && feed_next(&feed, &arrival);)
+             cursor.delivered + added < entry->earlier && arrival_cursor_next(&cursor, &arrival);)
             add_atom(&out, &arrival);
         const struct batch alone = { .after = entry->gap };
         add_atom(&out, &(struct arrival){ entry->order.element, &alone, true });
@@ -102,7 +102,7 @@ struct scenario *journal_arrivals(const struct journal *journal, const struct sc
     if (added == 0)
         return copy;
 
-    add_remainder(&out, &feed, journal->arrivals - added);
+    add_remainder(&out, &cursor, journal->arrivals - added);
     scenario_clear_arrivals(copy);
     copy->batches = out.batches;
     copy->batch_count = out.count;

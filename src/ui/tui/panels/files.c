@@ -6,6 +6,7 @@
 #include <wchar.h>
 #include <wctype.h>
 
+#include "base/text.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
 
@@ -17,18 +18,13 @@ struct path {
     char text[PATH_MAX];
 };
 
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 static void edit(struct panel *panel, int key)
 {
     size_t length = strlen(panel->typed);
     if (key == KEY_CLEAR_LINE) {
         length = 0;
     } else if (key == KEY_RUBOUT) {
-        while (length > 0 && continues_character(panel->typed[--length]))
+        while (length > 0 && text_is_continuation(panel->typed[--length]))
             continue;
     } else if (key > 0 && iswprint((wint_t)key) && length + MB_LEN_MAX < sizeof panel->typed) {
         mbstate_t state = { 0 };
@@ -59,7 +55,7 @@ static struct path typed_path(const struct panel *panel, const char *if_empty)
 static void draw_field(const struct canvas *inside, const char *typed, const char *if_empty)
 {
     const int start = canvas_text(inside, 0, 0, ink(HUE_MUTED), "File: ");
-    while (*typed && (start + text_width(typed) >= inside->width || continues_character(*typed)))
+    while (*typed && (start + text_width(typed) >= inside->width || text_is_continuation(*typed)))
         typed++;
     const int x = canvas_text(inside, start, 0, bold(HUE_PLAIN), typed);
     canvas_text(inside, x, 0, filled(HUE_PLAIN), " ");

@@ -1,6 +1,6 @@
 /* A compiled solution, as the files of this folder share it. */
-#ifndef PROGRAM_LOADER_UNIT_H
-#define PROGRAM_LOADER_UNIT_H
+#ifndef PROGRAM_LOADER_SOLUTION_PRIVATE_H
+#define PROGRAM_LOADER_SOLUTION_PRIVATE_H
 
 #include "program/loader/compile.h"
 #include "program/loader/entries.h"

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "model/scenario/feed.h"
+#include "model/scenario/arrival_cursor.h"
 #include "support/loading.h"
 
 static size_t oxygens(const char *text, size_t length)
@@ -36,15 +36,15 @@ static void only_a_batchs_first_atom_is_first(void **state)
 {
     (void)state;
     struct scenario *scenario = loading_parse("arrivals: [{atoms: HO, repeat: 2}, HH]", NULL);
-    struct feed feed = feed_start(scenario);
+    struct arrival_cursor cursor = arrival_cursor_start(scenario);
     struct arrival arrival;
     for (size_t i = 0; i < 6; i++) {
-        assert_true(feed_next(&feed, &arrival));
+        assert_true(arrival_cursor_next(&cursor, &arrival));
         assert_int_equal(arrival.first, i % 4 == 0);
         assert_ptr_equal(arrival.batch, &scenario->batches[i / 4]);
     }
-    assert_false(feed_next(&feed, &arrival));
-    assert_false(feed_next(&feed, &arrival));
+    assert_false(arrival_cursor_next(&cursor, &arrival));
+    assert_false(arrival_cursor_next(&cursor, &arrival));
     scenario_free(scenario);
 }
 

@@ -1,6 +1,6 @@
 /* A scenario's arrivals, one at a time, in flat memory: repeats, shuffles and the limit applied. */
-#ifndef MODEL_SCENARIO_FEED_H
-#define MODEL_SCENARIO_FEED_H
+#ifndef MODEL_SCENARIO_ARRIVAL_CURSOR_H
+#define MODEL_SCENARIO_ARRIVAL_CURSOR_H
 
 #include "model/scenario/scenario.h"
 
@@ -11,7 +11,7 @@ struct arrival {
 };
 
 /* A plain value: copy it to look ahead. The scenario must outlive it. */
-struct feed {
+struct arrival_cursor {
     const struct scenario *scenario;
     size_t batch;
     uint64_t position; /* within the batch */
@@ -19,9 +19,9 @@ struct feed {
     uint64_t undrawn[MAX_ELEMENTS]; /* of the shuffle in progress */
 };
 
-struct feed feed_start(const struct scenario *scenario);
+struct arrival_cursor arrival_cursor_start(const struct scenario *scenario);
 
 /* False at the end. Constant time. */
-bool feed_next(struct feed *feed, struct arrival *arrival);
+bool arrival_cursor_next(struct arrival_cursor *cursor, struct arrival *arrival);
 
 #endif

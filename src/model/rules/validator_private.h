@@ -1,6 +1,6 @@
 /* The validator's memory, shared with the code that puts a broken rule into words. */
-#ifndef MODEL_RULES_EVIDENCE_H
-#define MODEL_RULES_EVIDENCE_H
+#ifndef MODEL_RULES_VALIDATOR_PRIVATE_H
+#define MODEL_RULES_VALIDATOR_PRIVATE_H
 
 #include "model/rules/validator.h"
 
