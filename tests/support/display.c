@@ -30,7 +30,7 @@ static void draw(struct display *display)
     struct app *app = &display->app;
     display->now += LONGER_THAN_ANY_ANIMATION;
     const struct frame frame =
-        frame_of(app->session, player_playback(&app->player), app->player.speed, display->now);
+        view_frame(app->session, player_playback(&app->player), app->player.speed, display->now);
     if (view_draw(&app->view, &frame, &display->canvas) && app->panel.kind)
         app->panel.kind->draw(&display->canvas, app);
 }
@@ -38,7 +38,7 @@ static void draw(struct display *display)
 static bool step(struct session *session)
 {
     struct error error;
-    const enum step_result stepped = session_step(session, PACE_CLOCK, &error);
+    const enum step_result stepped = session_step(session, REQUEST_CLOCK, &error);
     if (stepped == STEPPED_FAILED)
         test_fail("%s", error.text);
     return stepped == STEPPED;
@@ -80,7 +80,7 @@ static void go_to(struct display *display, enum frame_moment moment)
 
 static void finish_search(struct app *app)
 {
-    for (int news; app->panel.kind && (news = app->panel.kind->attend(app)) >= 0;)
+    for (int news; app->panel.kind && (news = app->panel.kind->update(app)) >= 0;)
         child_readable(news, SECOND);
     if (app->panel.job)
         ((struct proof *)job_proof(app->panel.job))->states = STAND_IN_STATES;

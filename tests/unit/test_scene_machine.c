@@ -75,7 +75,7 @@ static size_t atoms_on_scene(const struct scene *scene)
     size_t count = 0;
     for (int element = 0; element < MAX_ELEMENTS; element++)
         for (int place = 0; place < PLACE_COUNT; place++)
-            count += scene_atoms(scene, element, (enum place)place, NULL, 0);
+            count += scene_atoms(scene, element, (enum atom_place)place, NULL, 0);
     return count;
 }
 

@@ -26,11 +26,11 @@ static struct session *open_text(const char *yaml)
     return session;
 }
 
-static void advance(struct session *session, enum pace pace, uint64_t most)
+static void advance(struct session *session, enum request_kind kind, uint64_t most)
 {
     struct error error;
     for (enum step_result stepped = STEPPED; most-- && stepped == STEPPED;)
-        assert_int_not_equal(stepped = session_step(session, pace, &error), STEPPED_FAILED);
+        assert_int_not_equal(stepped = session_step(session, kind, &error), STEPPED_FAILED);
 }
 
 /* The narration that the scene still holds, with each line's step and time. */
@@ -72,7 +72,7 @@ static void a_step_looks_the_same_when_it_is_returned_to(void **state)
     static const uint64_t stops[] = { 0, 1, 700, 2047, 2048, 2049, 4200 };
     char *seen[ARRAY_LEN(stops)];
     for (size_t i = 0; i < ARRAY_LEN(stops); i++) {
-        advance(session, PACE_CLOCK, stops[i] - session_status(session).step);
+        advance(session, REQUEST_CLOCK, stops[i] - session_status(session).step);
         assert_int_equal(session_status(session).step, stops[i]);
         seen[i] = story(session);
     }
@@ -108,8 +108,8 @@ static void next_arrival_runs_to_rest_and_can_be_taken_back(void **state)
     (void)state;
     struct session *session = open_text("{arrivals: HHOH, delays: {arrival: 0}}");
     for (int i = 0; i < 3; i++) {
-        advance(session, PACE_ARRIVAL, 1);
-        advance(session, PACE_THREADS, UINT64_MAX);
+        advance(session, REQUEST_ARRIVAL, 1);
+        advance(session, REQUEST_THREADS, UINT64_MAX);
     }
     assert_int_equal(validator_verdict(scene_validator(session_scene(session)))->molecules, 1);
     assert_int_equal(arrived(session, 0), 2);
@@ -126,7 +126,7 @@ static void acting_in_the_past_branches_unless_it_fails(void **state)
     (void)state;
     struct session *session = open_text("arrivals: HHO");
     struct error error;
-    advance(session, PACE_CLOCK, UINT64_MAX);
+    advance(session, REQUEST_CLOCK, UINT64_MAX);
     const uint64_t last = session_status(session).last_step;
     session_seek(session, 3);
     assert_false(session_step_thread(session, (struct actor){ .number = 1 }, &error));
@@ -135,7 +135,7 @@ static void acting_in_the_past_branches_unless_it_fails(void **state)
 
     assert_true(session_add_atom(session, 1, 0, &error));
     assert_int_equal(session_status(session).last_step, 4);
-    advance(session, PACE_CLOCK, UINT64_MAX);
+    advance(session, REQUEST_CLOCK, UINT64_MAX);
     assert_int_equal(arrived(session, 1), 2);
 
     assert_true(session_switch_strategy(session, "no-gates", &error));
@@ -176,7 +176,7 @@ static void act_at_random(struct session *session, uint64_t draw)
             session_shut_down(session, &refusal);
         break;
     default:
-        advance(session, (enum pace)(draw % 3), 1 + amount % 4);
+        advance(session, (enum request_kind)(draw % 3), 1 + amount % 4);
     }
 }
 
@@ -202,7 +202,7 @@ static void whatever_was_done_a_saved_run_replays_it(void **state)
         if (!session_save(session, path, FILE_REPLACE, &error) ||
             !session_load(session, path, &error))
             test_fail("seed %" PRIu64 ": %s", seed, error.text);
-        advance(session, PACE_CLOCK, last);
+        advance(session, REQUEST_CLOCK, last);
         expect_story(session, original);
         assert_false(session_save(session, path, FILE_KEEP_EXISTING, &error));
         session_close(session);

@@ -31,11 +31,11 @@ static struct session *open_file(const struct solution *solution, const char *ya
 }
 
 /* Returns the last step. */
-static uint64_t finish(struct session *session, enum pace pace)
+static uint64_t finish(struct session *session, enum request_kind kind)
 {
     struct error error;
     for (enum step_result stepped = STEPPED; stepped == STEPPED;)
-        if ((stepped = session_step(session, pace, &error)) == STEPPED_FAILED)
+        if ((stepped = session_step(session, kind, &error)) == STEPPED_FAILED)
             test_fail("%s", error.text);
     return session_status(session).step;
 }
@@ -54,10 +54,10 @@ static void a_saved_run_replays_its_crash(void **state)
 {
     struct solution *solution = compile("crash_segfault");
     struct session *session = open_file(solution, "{strategy: external, arrivals: HHO}");
-    const uint64_t last = finish(session, PACE_CLOCK);
+    const uint64_t last = finish(session, REQUEST_CLOCK);
     save_and_load(session, *state);
     assert_int_equal(session_scenario(session)->schedule_length, last);
-    assert_int_equal(finish(session, PACE_CLOCK), last);
+    assert_int_equal(finish(session, REQUEST_CLOCK), last);
     assert_int_equal(scene_status(session_scene(session))->broken, RULE_CRASH);
     assert_int_equal(scene_status(session_scene(session))->broken_at, last);
     session_close(session);
@@ -69,15 +69,15 @@ static void pollers_rest_at_the_same_step_when_branched_and_saved(void **state)
     struct solution *solution = compile("warn_polling");
     struct session *session = open_file(solution, "{strategy: external, arrivals: HHHH}");
     struct error error;
-    const uint64_t rest = finish(session, PACE_CLOCK);
+    const uint64_t rest = finish(session, REQUEST_CLOCK);
     assert_true(scene_status(session_scene(session))->at_rest);
     assert_true(session_add_atom(session, 0, 0, &error));
     session_seek(session, rest);
     assert_true(session_add_atom(session, 1, 0, &error));
-    const uint64_t last = finish(session, PACE_THREADS);
+    const uint64_t last = finish(session, REQUEST_THREADS);
 
     save_and_load(session, *state);
-    assert_int_equal(finish(session, PACE_CLOCK), last);
+    assert_int_equal(finish(session, REQUEST_CLOCK), last);
     assert_int_equal(scene_verdict(session_scene(session)).molecules, 1);
     session_close(session);
     solution_free(solution);
@@ -98,7 +98,7 @@ static void the_menu_leads_to_a_built_in_and_back(void **state)
     assert_true(session_switch_strategy(session, choice.name, &error));
     assert_true(session_restart(session, &error));
     assert_matches(session_source(session).text, "h2oCreate");
-    finish(session, PACE_CLOCK);
+    finish(session, REQUEST_CLOCK);
     assert_int_equal(scene_verdict(session_scene(session)).rules[RULE_RACE], RULE_OK);
     session_close(session);
     solution_free(solution);

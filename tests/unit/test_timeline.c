@@ -14,11 +14,12 @@ static struct session *played(struct scenario *scenario)
     if (!session)
         test_fail("%s", error.text);
     for (enum step_result stepped = STEPPED; stepped == STEPPED;)
-        assert_int_not_equal(stepped = session_step(session, PACE_CLOCK, &error), STEPPED_FAILED);
+        assert_int_not_equal(stepped = session_step(session, REQUEST_CLOCK, &error),
+                             STEPPED_FAILED);
     return session;
 }
 
-static int64_t time_in(const struct timeline *timeline, int lane, enum phase phase)
+static int64_t time_in(const struct timeline *timeline, int lane, enum lane_phase phase)
 {
     int64_t total = 0;
     struct interval interval;
@@ -35,10 +36,10 @@ static void an_overlap_is_measured_and_rewinds(void **state)
         "{arrivals: HHOH, strategy: no-sync, delays: {arrival: 1s, step: 0ms, bond: 1500ms}}"));
     const struct timeline *timeline = session_timeline(session);
     assert_int_equal(timeline->lane_count, 4);
-    assert_int_equal(time_in(timeline, 0, PHASE_BONDING), 1500 * MILLISECOND);
-    assert_int_equal(time_in(timeline, 1, PHASE_OVERLAP), 0);
-    assert_int_equal(time_in(timeline, 2, PHASE_OVERLAP), 500 * MILLISECOND);
-    assert_int_equal(time_in(timeline, 3, PHASE_OVERLAP), 500 * MILLISECOND);
+    assert_int_equal(time_in(timeline, 0, LANE_BONDING), 1500 * MILLISECOND);
+    assert_int_equal(time_in(timeline, 1, LANE_OVERLAP), 0);
+    assert_int_equal(time_in(timeline, 2, LANE_OVERLAP), 500 * MILLISECOND);
+    assert_int_equal(time_in(timeline, 3, LANE_OVERLAP), 500 * MILLISECOND);
     assert_int_equal(timeline_bracket(timeline, 1)->to.micros, 3500 * MILLISECOND);
     assert_string_equal(timeline_label(timeline_bracket(timeline, 1)).text, "#1 HHO");
     assert_true(timeline_bracket(timeline, 2)->early);
@@ -48,7 +49,7 @@ static void an_overlap_is_measured_and_rewinds(void **state)
     timeline = session_timeline(session);
     assert_int_equal(timeline->lane_count, 3);
     assert_null(timeline_bracket(timeline, 2));
-    assert_false(timeline->seen[PHASE_OVERLAP]);
+    assert_false(timeline->seen[LANE_OVERLAP]);
     session_close(session);
 }
 
@@ -86,7 +87,7 @@ static void overlaps_are_shown_exactly_when_the_boundary_breaks(void **state)
         }
         assert_int_equal(malformed, verdict.malformed);
         assert_int_equal(early, verdict.rules[RULE_BOUNDARY] == RULE_BROKEN);
-        assert_int_equal(early, timeline->seen[PHASE_OVERLAP]);
+        assert_int_equal(early, timeline->seen[LANE_OVERLAP]);
         for (int lane = 0; lane < timeline->lane_count; lane++)
             check_lane_is_seamless(timeline, lane);
         overlaps += early;

@@ -18,7 +18,7 @@ enum { MOST_MINUTES = 30 };
 #define HIDE_CURSOR "\033[?25l"
 #define PARK_CURSOR "\033[m\033[24;1H\033[?25h"
 
-struct camera {
+struct cast {
     struct offscreen offscreen;
     FILE *out;
     int64_t now;        /* on the recording's clock */
@@ -32,39 +32,40 @@ static void write_line(FILE *out, json_t *value)
     json_decref(value);
 }
 
-static void write_output(const struct camera *camera, int64_t when, const char *bytes)
+static void write_output(const struct cast *cast, int64_t when, const char *bytes)
 {
     const int64_t milliseconds = when / MILLISECOND;
     if (*bytes)
-        write_line(camera->out, json_pack("[fss]", (double)milliseconds / 1000, "o", bytes));
+        write_line(cast->out, json_pack("[fss]", (double)milliseconds / 1000, "o", bytes));
 }
 
-static bool shoot(struct camera *camera, enum playback playback, int64_t when, struct error *error)
+static bool write_frame(struct cast *cast, enum playback playback, int64_t when,
+                        struct error *error)
 {
-    offscreen_draw(&camera->offscreen, playback, when);
-    char *bytes = offscreen_take(&camera->offscreen, error);
+    offscreen_draw(&cast->offscreen, playback, when);
+    char *bytes = offscreen_read_output(&cast->offscreen, error);
     if (!bytes)
         return false;
-    write_output(camera, when, bytes);
+    write_output(cast, when, bytes);
     free(bytes);
-    camera->next_frame = when + FRAME_TIME;
+    cast->next_frame = when + FRAME_TIME;
     return true;
 }
 
-/* Stay on this step for a time, filming for as long as atoms glide. */
-static bool hold(struct camera *camera, enum playback playback, int64_t micros, struct error *error)
+/* Stay on this step for a time, filming for as long as atoms transition. */
+static bool hold(struct cast *cast, enum playback playback, int64_t micros, struct error *error)
 {
-    const double length = (double)micros / camera->offscreen.reel->options->speed;
-    if ((double)camera->now + length > MOST_MINUTES * 60.0 * SECOND)
+    const double length = (double)micros / cast->offscreen.run->options->speed;
+    if ((double)cast->now + length > MOST_MINUTES * 60.0 * SECOND)
         return error_limit(error,
                            "the limit of a .cast is %d minutes" EXPORT_SHORTEN ", or raise --speed",
                            MOST_MINUTES);
-    int64_t when = camera->now > camera->next_frame ? camera->now : camera->next_frame;
-    camera->now += (int64_t)length;
-    for (bool moving = true; moving && when < camera->now; when = camera->next_frame) {
-        if (!shoot(camera, playback, when, error))
+    int64_t when = cast->now > cast->next_frame ? cast->now : cast->next_frame;
+    cast->now += (int64_t)length;
+    for (bool moving = true; moving && when < cast->now; when = cast->next_frame) {
+        if (!write_frame(cast, playback, when, error))
             return false;
-        moving = camera->offscreen.view.motion.moving;
+        moving = cast->offscreen.view.motion.moving;
     }
     return true;
 }
@@ -76,7 +77,7 @@ static int64_t reading_time(const char *text)
 }
 
 /* How long to stop for what this step gives a viewer to read. */
-static int64_t dwell(const struct session *session)
+static int64_t reading_pause(const struct session *session)
 {
     const struct scene *scene = session_scene(session);
     const struct scene_status *status = scene_status(scene);
@@ -90,36 +91,35 @@ static int64_t dwell(const struct session *session)
     return time;
 }
 
-static bool film(struct camera *camera, const struct reel *reel, struct error *error)
+static bool write_steps(struct cast *cast, const struct export_run *run, struct error *error)
 {
-    struct session *session = reel->session;
-    for (uint64_t step = 0; step <= reel->last; step++) {
+    struct session *session = run->session;
+    for (uint64_t step = 0; step <= run->last; step++) {
         session_seek(session, step);
         const int64_t gap =
-            step < reel->last ? session_due(session) - session_status(session).micros : PAUSE;
-        if (!hold(camera, PLAYBACK_PAUSED, dwell(session), error) ||
-            !hold(camera, PLAYBACK_PLAYING, gap > 0 ? gap : 0, error))
+            step < run->last ? session_due(session) - session_status(session).micros : PAUSE;
+        if (!hold(cast, PLAYBACK_PAUSED, reading_pause(session), error) ||
+            !hold(cast, PLAYBACK_PLAYING, gap > 0 ? gap : 0, error))
             return false;
     }
     /* However fast it played, it ends with every atom in its place. */
-    camera->offscreen.view.motion = (struct motion){ 0 };
-    if (!shoot(camera, PLAYBACK_PLAYING, camera->now, error))
+    cast->offscreen.view.motion = (struct motion){ 0 };
+    if (!write_frame(cast, PLAYBACK_PLAYING, cast->now, error))
         return false;
-    write_output(camera, camera->now, PARK_CURSOR);
+    write_output(cast, cast->now, PARK_CURSOR);
     return true;
 }
 
-bool cast_write(FILE *out, const struct reel *reel, struct error *error)
+bool cast_write(FILE *out, const struct export_run *run, struct error *error)
 {
-    struct camera camera = { .out = out };
-    if (!offscreen_open(&camera.offscreen, reel, error))
+    struct cast cast = { .out = out };
+    if (!offscreen_open(&cast.offscreen, run, error))
         return false;
-    write_line(out,
-               json_pack("{si si si ss* s{ss}}", "version", 2, "width", OFFSCREEN_COLUMNS, "height",
-                         OFFSCREEN_ROWS, "title", session_scenario(reel->session)->name, "env",
-                         "TERM", OFFSCREEN_TERM));
-    write_output(&camera, 0, HIDE_CURSOR);
-    const bool filmed = film(&camera, reel, error);
-    offscreen_close(&camera.offscreen);
-    return filmed;
+    write_line(out, json_pack("{si si si ss* s{ss}}", "version", 2, "width", OFFSCREEN_COLUMNS,
+                              "height", OFFSCREEN_ROWS, "title",
+                              session_scenario(run->session)->name, "env", "TERM", OFFSCREEN_TERM));
+    write_output(&cast, 0, HIDE_CURSOR);
+    const bool written = write_steps(&cast, run, error);
+    offscreen_close(&cast.offscreen);
+    return written;
 }

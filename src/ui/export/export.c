@@ -13,7 +13,7 @@ enum { MOST_STEPS = 20000 };
 
 static const struct format {
     const char *extension;
-    bool (*write)(FILE *out, const struct reel *reel, struct error *error);
+    bool (*write)(FILE *out, const struct export_run *run, struct error *error);
 } formats[EXPORT_FORMATS] = {
     [EXPORT_SVG] = { ".svg", svg_write },
     [EXPORT_CAST] = { ".cast", cast_write },
@@ -40,7 +40,7 @@ static bool is_still(const struct session *session)
 static bool run_until_still(struct session *session, struct error *error)
 {
     while (session_status(session).step <= MOST_STEPS) {
-        const enum step_result stepped = session_step(session, PACE_CLOCK, error);
+        const enum step_result stepped = session_step(session, REQUEST_CLOCK, error);
         if (stepped == STEPPED)
             continue;
         if (stepped == STEPPED_FAILED || session_descriptor(session) < 0 || is_still(session))
@@ -56,19 +56,19 @@ static rule_set broken_rules(const struct session *session)
 }
 
 /* The picture ends at rest, with the leftovers in sight, unless shutdown changes the verdict. */
-static bool record(struct reel *reel, struct error *error)
+static bool record(struct export_run *run, struct error *error)
 {
-    struct session *session = reel->session;
+    struct session *session = run->session;
     if (!run_until_still(session, error))
         return false;
-    reel->last = session_status(session).step;
+    run->last = session_status(session).step;
     const rule_set at_rest = broken_rules(session);
     if (!session_status(session).shut_down &&
         !(session_shut_down(session, error) && run_until_still(session, error)))
         return false;
     if (broken_rules(session) != at_rest)
-        reel->last = session_status(session).step;
-    session_seek(session, reel->last);
+        run->last = session_status(session).step;
+    session_seek(session, run->last);
     return true;
 }
 
@@ -77,14 +77,14 @@ bool export_write(struct session *session, const struct export_options *options,
 {
     if (!setlocale(LC_CTYPE, "C.UTF-8"))
         return error_set(error, "export needs the C library's C.UTF-8 locale");
-    struct reel reel = { .session = session, .options = options };
-    if (!record(&reel, error))
+    struct export_run run = { .session = session, .options = options };
+    if (!record(&run, error))
         return false;
 
     char *data = NULL;
     size_t size = 0;
     FILE *out = text_stream(&data, &size);
-    bool done = formats[options->format].write(out, &reel, error);
+    bool done = formats[options->format].write(out, &run, error);
     fclose(out);
     done = done && file_write(options->path, data, size, FILE_REPLACE, error);
     free(data);

@@ -8,14 +8,14 @@
 
 #define EXPORT_SHORTEN "; shorten the run with --limit"
 
-struct reel {
+struct export_run {
     struct session *session;
     uint64_t last; /* the step to end on, where the cursor starts */
     const struct export_options *options;
 };
 
-bool svg_write(FILE *out, const struct reel *reel, struct error *error);
-bool cast_write(FILE *out, const struct reel *reel, struct error *error);
-bool handout_write(FILE *out, const struct reel *reel, struct error *error);
+bool svg_write(FILE *out, const struct export_run *run, struct error *error);
+bool cast_write(FILE *out, const struct export_run *run, struct error *error);
+bool handout_write(FILE *out, const struct export_run *run, struct error *error);
 
 #endif

@@ -19,9 +19,9 @@ static void print_picture(FILE *out, struct offscreen *offscreen)
     }
 }
 
-bool handout_write(FILE *out, const struct reel *reel, struct error *error)
+bool handout_write(FILE *out, const struct export_run *run, struct error *error)
 {
-    struct session *session = reel->session;
+    struct session *session = run->session;
     uint64_t ends[MOST_FRAMES]; /* latest first */
     const uint64_t count = session_status(session).arrivals;
     if (count > MOST_FRAMES)
@@ -32,7 +32,7 @@ bool handout_write(FILE *out, const struct reel *reel, struct error *error)
     }
 
     struct offscreen offscreen;
-    if (!offscreen_open(&offscreen, reel, error))
+    if (!offscreen_open(&offscreen, run, error))
         return false;
     if (count == 0)
         print_picture(out, &offscreen);

@@ -7,32 +7,32 @@
 
 #include "base/memory.h"
 
-static bool tape_failed(struct error *error)
+static bool file_failed(struct error *error)
 {
     return error_set(error, "cannot draw in a temporary file: %s", strerror(errno));
 }
 
-bool offscreen_open(struct offscreen *offscreen, const struct reel *reel, struct error *error)
+bool offscreen_open(struct offscreen *offscreen, const struct export_run *run, struct error *error)
 {
-    *offscreen = (struct offscreen){ .reel = reel, .tape = tmpfile() };
-    if (!offscreen->tape)
-        return tape_failed(error);
+    *offscreen = (struct offscreen){ .run = run, .terminal_file = tmpfile() };
+    if (!offscreen->terminal_file)
+        return file_failed(error);
     use_env(false);
-    offscreen->screen = newterm(OFFSCREEN_TERM, offscreen->tape, offscreen->tape);
+    offscreen->screen = newterm(OFFSCREEN_TERM, offscreen->terminal_file, offscreen->terminal_file);
     if (!offscreen->screen) {
-        fclose(offscreen->tape);
+        fclose(offscreen->terminal_file);
         return error_set(error,
                          "export needs the terminfo entry " OFFSCREEN_TERM " (ncurses-base)");
     }
     typeahead(-1);
     nonl();
-    offscreen->theme = theme_start(reel->options->ascii);
+    offscreen->theme = theme_start(run->options->ascii);
     offscreen->picture = memory_checked(newpad(OFFSCREEN_ROWS, OFFSCREEN_COLUMNS));
     leaveok(offscreen->picture, true);
 
     /* Record over the switch to the alternate screen, so that the last picture stays on show. */
     refresh();
-    lseek(fileno(offscreen->tape), 0, SEEK_SET);
+    lseek(fileno(offscreen->terminal_file), 0, SEEK_SET);
     clearok(curscr, true);
     return true;
 }
@@ -42,30 +42,31 @@ void offscreen_close(struct offscreen *offscreen)
     delwin(offscreen->picture);
     endwin();
     delscreen(offscreen->screen);
-    fclose(offscreen->tape);
+    fclose(offscreen->terminal_file);
 }
 
 void offscreen_draw(struct offscreen *offscreen, enum playback playback, int64_t now)
 {
-    const struct reel *reel = offscreen->reel;
-    struct frame frame = frame_of(reel->session, playback, reel->options->speed, now);
-    frame.run.last_step = reel->last;
+    const struct export_run *run = offscreen->run;
+    struct frame frame = view_frame(run->session, playback, run->options->speed, now);
+    frame.run.last_step = run->last;
     const struct canvas canvas = canvas_of(offscreen->picture, &offscreen->theme);
     view_draw(&offscreen->view, &frame, &canvas);
 }
 
-char *offscreen_take(struct offscreen *offscreen, struct error *error)
+char *offscreen_read_output(struct offscreen *offscreen, struct error *error)
 {
-    const int tape = fileno(offscreen->tape);
+    const int terminal_file = fileno(offscreen->terminal_file);
     errno = 0;
     prefresh(offscreen->picture, 0, 0, 0, 0, PICTURE_ROWS - 1, OFFSCREEN_COLUMNS - 1);
     /* Curses does not report a failed write, but leaves its errno. */
     const bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-    const off_t size = full ? -1 : lseek(tape, 0, SEEK_CUR);
+    const off_t size = full ? -1 : lseek(terminal_file, 0, SEEK_CUR);
     char *bytes = memory_new((size_t)(size + 1) + 1, 1);
-    if (size >= 0 && pread(tape, bytes, (size_t)size, 0) == size && lseek(tape, 0, SEEK_SET) == 0)
+    if (size >= 0 && pread(terminal_file, bytes, (size_t)size, 0) == size &&
+        lseek(terminal_file, 0, SEEK_SET) == 0)
         return bytes;
-    tape_failed(error);
+    file_failed(error);
     free(bytes);
     return NULL;
 }

@@ -11,21 +11,21 @@ enum { OFFSCREEN_COLUMNS = 80, OFFSCREEN_ROWS = 24, PICTURE_ROWS = OFFSCREEN_ROW
 #define OFFSCREEN_TERM "screen-256color"
 
 struct offscreen {
-    const struct reel *reel;
-    FILE *tape; /* what curses sends to the terminal */
+    const struct export_run *run;
+    FILE *terminal_file; /* what curses sends to the terminal */
     SCREEN *screen;
     WINDOW *picture;
     struct theme theme;
     struct view view;
 };
 
-bool offscreen_open(struct offscreen *offscreen, const struct reel *reel, struct error *error);
+bool offscreen_open(struct offscreen *offscreen, const struct export_run *run, struct error *error);
 void offscreen_close(struct offscreen *offscreen);
 
 /* Draw the step at the cursor into `picture`. `now` is the animation's clock. */
 void offscreen_draw(struct offscreen *offscreen, enum playback playback, int64_t now);
 
 /* The bytes that bring a terminal from the last take to `picture`, for the caller to free. */
-char *offscreen_take(struct offscreen *offscreen, struct error *error);
+char *offscreen_read_output(struct offscreen *offscreen, struct error *error);
 
 #endif

@@ -148,29 +148,29 @@ static void draw_group(const struct slide *slide, const struct bracket *bracket)
 }
 
 /* `box` is the room that a bond would fill. */
-static void draw_phase(FILE *out, struct box box, enum phase phase, const char *colour)
+static void draw_phase(FILE *out, struct box box, enum lane_phase phase, const char *colour)
 {
     const struct box middle = { box.x, box.y + box.height / 2, box.width, 0 };
     box.width = box.width < 1 ? 1 : box.width;
     switch (phase) {
-    case PHASE_BONDED:
+    case LANE_BONDED:
         markup_line(out, middle, "#98a2b3", " stroke-width=\"2\"");
         break;
-    case PHASE_RETURNED:
+    case LANE_RETURNED:
         markup_line(out, middle, "#98a2b3", " stroke-width=\"2\" stroke-dasharray=\"8 4\"");
         break;
-    case PHASE_ASLEEP:
+    case LANE_ASLEEP:
         markup_line(out, middle, colour, " stroke-width=\"2.5\" stroke-dasharray=\"2.5 4\"");
         break;
-    case PHASE_RUNNABLE:
+    case LANE_RUNNABLE:
         markup_line(out, middle, colour, " stroke-width=\"2.5\"");
         break;
-    case PHASE_ADMITTED:
+    case LANE_ADMITTED:
         markup_rect(out, (struct box){ box.x, box.y + box.height / 4, box.width, box.height / 2 },
                     colour, " fill-opacity=\"0.35\"");
         break;
     default:
-        markup_rect(out, box, phase == PHASE_OVERLAP ? HATCH : colour, "");
+        markup_rect(out, box, phase == LANE_OVERLAP ? HATCH : colour, "");
     }
 }
 
@@ -213,14 +213,14 @@ static void draw_lanes(const struct slide *slide)
 
 static void draw_legend(const struct slide *slide, double y)
 {
-    enum phase phases[PHASE_COUNT];
+    enum lane_phase phases[LANE_PHASES];
     const int count = timeline_legend(slide->timeline, phases);
     double x = PLOT_LEFT;
     for (int i = 0; i < count; i++) {
         draw_phase(slide->out, (struct box){ x, y - 10, 34, 20 }, phases[i], "#475467");
         markup_text(slide->out, x + 42, y, (struct font){ SMALL + 1, INK, "" }, "%s",
-                    phase_names[phases[i]]);
-        x += 64 + markup_width(phase_names[phases[i]], SMALL + 1);
+                    timeline_phase_names[phases[i]]);
+        x += 64 + markup_width(timeline_phase_names[phases[i]], SMALL + 1);
     }
 }
 
@@ -267,9 +267,9 @@ static int draw_slide(FILE *out, const struct frame *frame)
     return (int)draw_findings(out, &verdict, slide.bottom + 88) + 20;
 }
 
-bool svg_write(FILE *out, const struct reel *reel, struct error *error)
+bool svg_write(FILE *out, const struct export_run *run, struct error *error)
 {
-    const struct frame frame = frame_of(reel->session, PLAYBACK_PAUSED, 1, 0);
+    const struct frame frame = view_frame(run->session, PLAYBACK_PAUSED, 1, 0);
     if (frame.timeline->partial)
         return error_limit(
             error, "the limit of an .svg is %d threads and %d changes of phase" EXPORT_SHORTEN,

@@ -4,33 +4,33 @@
 #include "ui/scene/narrate.h"
 #include "ui/scene/phrase.h"
 
-static bool is_gate(const struct part *part)
+static bool is_gate(const struct tracked_part *part)
 {
     return part && part->shown.role == PART_GATE && part->shown.element != NO_ELEMENT;
 }
 
 /* "the O permit" where there is only one, else "an H permit". */
-static struct scene_text permit(const struct scene *scene, const struct part *gate)
+static struct scene_text permit(const struct scene *scene, const struct tracked_part *gate)
 {
     const char *symbol = scene_molecule(scene)->symbol[gate->shown.element];
-    if (gate->shown.size == 1 && !gate->began_shut)
+    if (gate->shown.size == 1 && !gate->began_empty)
         return phrase("the %s permit", symbol);
     return phrase("%s permit", phrase_a_symbol(symbol).text);
 }
 
-static struct scene_text takes_permit(const struct scene *scene, const struct part *gate)
+static struct scene_text takes_permit(const struct scene *scene, const struct tracked_part *gate)
 {
     struct scene_text text = phrase("takes %s", permit(scene, gate).text);
     struct actor_name giver = phrase_name(scene, gate->taken.giver);
     const char *gave = gate->taken.returned ? "gave back" : "issued";
     if (gate->taken.reissued)
         gave = "reissued";
-    if (gate->taken.haste == BEFORE_BONDING)
+    if (gate->taken.timing == BEFORE_BONDING)
         phrase_add(&text, ", which %s %s before it had %sed", giver.text, gave, phrase_bond(scene));
-    else if (gate->taken.haste == BEFORE_WHOLE)
+    else if (gate->taken.timing == BEFORE_WHOLE)
         phrase_add(&text, ", which %s %s before its %s was whole", giver.text, gave,
                    scene->words.group);
-    else if (gate->taken.haste == AFTER_OWN_BOND)
+    else if (gate->taken.timing == AFTER_OWN_BOND)
         phrase_add(&text, ", which %s %s once it had %sed", giver.text, gave, phrase_bond(scene));
     else if (gate->taken.giver.number)
         phrase_add(&text, ", which %s %s", giver.text, gave);
@@ -47,7 +47,7 @@ static struct scene_text semaphore(const char *object)
     return phrase("%s%s", object[0] == '"' ? "semaphore " : "", object);
 }
 
-static struct scene_text takes(const struct scene *scene, const struct part *part,
+static struct scene_text takes(const struct scene *scene, const struct tracked_part *part,
                                const char *object)
 {
     if (is_gate(part))
@@ -60,7 +60,7 @@ static struct scene_text takes(const struct scene *scene, const struct part *par
 static struct scene_text gives(const struct scene *scene, const struct event *event,
                                const char *object)
 {
-    const struct part *part = part_find(scene, event->part);
+    const struct tracked_part *part = part_find(scene, event->part);
     if (is_gate(part) && part->offered.reissued)
         return phrase("reissues %s from the barrier's action", permit(scene, part).text);
     if (is_gate(part))
@@ -86,7 +86,7 @@ static struct scene_text fails(const struct event *event, const char *object)
 
 static struct scene_text deed(const struct scene *scene, const struct event *event)
 {
-    const struct part *part = part_find(scene, event->part);
+    const struct tracked_part *part = part_find(scene, event->part);
     struct scene_text named = phrase_object(scene, event->op, event->part, event->text);
     const char *object = named.text;
     if (event->value)
@@ -137,7 +137,7 @@ static struct scene_text deed(const struct scene *scene, const struct event *eve
     }
 }
 
-struct scene_text tell_call(const struct scene *scene, const struct event *event)
+struct scene_text explain_call(const struct scene *scene, const struct event *event)
 {
     return phrase("%s %s", phrase_name(scene, event->thread).text, deed(scene, event).text);
 }

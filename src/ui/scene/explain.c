@@ -31,10 +31,10 @@ static struct spares find_spares(const struct scene *scene)
     return spares;
 }
 
-static struct scene_text gate_reason(const struct scene *scene, const struct part *gate)
+static struct scene_text gate_reason(const struct scene *scene, const struct tracked_part *gate)
 {
     size_t out = gate->holder_count;
-    if (gate->began_shut)
+    if (gate->began_empty)
         return phrase("it stays shut until another thread issues a permit");
     if (!out)
         return phrase("it has no permit to give");
@@ -52,7 +52,7 @@ static struct scene_text gate_reason(const struct scene *scene, const struct par
     return phrase("%s hold all %zu permits", holders.text, out);
 }
 
-static struct scene_text lock_reason(const struct scene *scene, const struct part *lock,
+static struct scene_text lock_reason(const struct scene *scene, const struct tracked_part *lock,
                                      struct actor waiter)
 {
     if (!lock->holder_count)
@@ -88,7 +88,8 @@ static struct scene_text absent_partners(const struct scene *scene, const struct
 
 /* A barrier counts threads, whatever they are. It needs one element rather than another only when
  * it is the size of a group and those in it keep the gates shut behind them. */
-static struct scene_text barrier_reason(const struct scene *scene, const struct part *barrier,
+static struct scene_text barrier_reason(const struct scene *scene,
+                                        const struct tracked_part *barrier,
                                         const struct slot *sleeper)
 {
     if (sleeper->round != barrier->round)
@@ -156,10 +157,10 @@ static struct scene_text condition_facts(const struct scene *scene, const struct
     const int element = unbonded ? slot->thread.actor.element : NO_ELEMENT;
     struct scene_text lack = phrase_lack(scene, find_spares(scene).of, false);
     const struct group *sated = sated_group(scene, element);
-    if (sated && !parts_with_role(scene, PART_INSIDE))
+    if (sated && !part_count_role(scene, PART_INSIDE))
         return phrase("; %s %" PRIu64 " has no place left for %s", scene->words.group,
                       sated->number, phrase_atoms(scene, element, 1).text);
-    if (lack.text[0] && unbonded && !parts_with_role(scene, PART_INSIDE))
+    if (lack.text[0] && unbonded && !part_count_role(scene, PART_INSIDE))
         return phrase("; the next %s lacks %s", scene->words.group, lack.text);
 
     struct scene_text facts = { "" };
@@ -200,7 +201,7 @@ static struct scene_text where(const struct scene *scene, const struct scene_thr
 
 static struct scene_text why(const struct scene *scene, const struct slot *slot)
 {
-    const struct part *part = part_find(scene, slot->thread.part);
+    const struct tracked_part *part = part_find(scene, slot->thread.part);
     if (slot->thread.op == OP_COND_WAIT)
         return condition_facts(scene, slot);
     if (!part && slot->ticket)
@@ -228,9 +229,9 @@ static struct scene_text sleeping(const struct scene *scene, const struct slot *
                   where(scene, &slot->thread).text, why(scene, slot).text);
 }
 
-struct scene_text tell_wait(const struct scene *scene, const struct slot *slot)
+struct scene_text explain_wait(const struct scene *scene, const struct slot *slot)
 {
-    const struct part *part = part_find(scene, slot->thread.part);
+    const struct tracked_part *part = part_find(scene, slot->thread.part);
     struct actor_name name = phrase_name(scene, slot->thread.actor);
     if (slot->thread.op == OP_COND_WAIT)
         return phrase("%s unlocks and waits %s%s.", name.text, where(scene, &slot->thread).text,
@@ -321,7 +322,7 @@ static const char *polling(const struct scene *scene)
                                                          : "";
 }
 
-struct scene_text tell_rest(const struct scene *scene)
+struct scene_text explain_rest(const struct scene *scene)
 {
     struct spares spares = find_spares(scene);
     if (!spares.count)
@@ -341,7 +342,7 @@ struct scene_text tell_rest(const struct scene *scene)
     return text;
 }
 
-struct scene_text tell_hang(const struct scene *scene)
+struct scene_text explain_hang(const struct scene *scene)
 {
     struct scene_text text =
         phrase("A hang: no thread can %s.",

@@ -40,7 +40,7 @@ static void backlog_remove(struct backlog *backlog, uint32_t number)
     backlog->grouped++;
 }
 
-void service_arrive(struct scene *scene, struct actor atom)
+void fairness_arrive(struct scene *scene, struct actor atom)
 {
     struct backlog *backlog = &scene->backlogs[atom.element];
     size_t count = backlog->end - backlog->start;
@@ -55,13 +55,13 @@ void service_arrive(struct scene *scene, struct actor atom)
     backlog->numbers[backlog->end++] = atom.number;
 }
 
-void service_group_full(struct scene *scene, const struct group *group)
+void fairness_group_full(struct scene *scene, const struct group *group)
 {
     for (int i = 0; i < group->count; i++)
         backlog_remove(&scene->backlogs[group->members[i].element], group->members[i].number);
 }
 
-static struct scene_fairness service_so_far(const struct scene *scene, const struct slot *slot)
+static struct scene_fairness fairness_so_far(const struct scene *scene, const struct slot *slot)
 {
     struct actor atom = slot->thread.actor;
     const struct backlog *backlog = &scene->backlogs[atom.element];
@@ -78,23 +78,23 @@ static void record_raise(struct scene_record *record, struct actor atom, int64_t
         *record = (struct scene_record){ atom, amount };
 }
 
-void service_finish(struct scene *scene, struct slot *slot)
+void fairness_finish(struct scene *scene, struct slot *slot)
 {
     struct actor atom = slot->thread.actor;
     if (slot->thread.place < PLACE_BONDING)
-        slot->service = service_so_far(scene, slot);
+        slot->fairness = fairness_so_far(scene, slot);
     scene->last_served = atom;
-    scene->last_service = slot->service;
-    record_raise(&scene->longest_wait, atom, slot->service.waited);
-    record_raise(&scene->most_overtaken, atom, (int64_t)slot->service.overtaken);
+    scene->last_fairness = slot->fairness;
+    record_raise(&scene->longest_wait, atom, slot->fairness.waited);
+    record_raise(&scene->most_overtaken, atom, (int64_t)slot->fairness.overtaken);
 }
 
 struct scene_fairness scene_fairness(const struct scene *scene, struct actor atom)
 {
     const struct slot *slot = atom.element == NO_ELEMENT ? NULL : slot_find(scene, atom);
     if (slot)
-        return slot->thread.place < PLACE_BONDING ? service_so_far(scene, slot) : slot->service;
-    return actor_same(atom, scene->last_served) ? scene->last_service
+        return slot->thread.place < PLACE_BONDING ? fairness_so_far(scene, slot) : slot->fairness;
+    return actor_same(atom, scene->last_served) ? scene->last_fairness
                                                 : (struct scene_fairness){ 0 };
 }
 
@@ -106,9 +106,9 @@ static struct scene_record worst(const struct scene *scene, struct scene_record 
         const struct slot *oldest = slot_linked(scene, scene->unreleased[element].first);
         if (!oldest)
             continue;
-        struct scene_fairness service = service_so_far(scene, oldest);
+        struct scene_fairness fairness = fairness_so_far(scene, oldest);
         record_raise(&record, oldest->thread.actor,
-                     overtakes ? (int64_t)service.overtaken : service.waited);
+                     overtakes ? (int64_t)fairness.overtaken : fairness.waited);
     }
     return record;
 }

@@ -23,7 +23,7 @@ static void write_line(struct scene *scene, enum tone tone, const struct scene_t
 static struct scene_text outcome(const struct scene *scene)
 {
     const struct draft *draft = &scene->draft;
-    const struct part *part = part_find(scene, draft->part);
+    const struct tracked_part *part = part_find(scene, draft->part);
     if (draft->woken_count)
         return phrase("%s wakes %s", strchr(draft->call.text, ',') ? ", and" : " and",
                       phrase_names(scene, draft->woken, draft->woken_count).text);
@@ -160,13 +160,13 @@ static void tell_leave(struct scene *scene, const struct event *event)
 }
 
 /* Nothing for an atom that only lacked partners. */
-static struct scene_text hardship(struct scene_fairness service)
+static struct scene_text hardship(struct scene_fairness fairness)
 {
-    if (!service.overtaken)
+    if (!fairness.overtaken)
         return (struct scene_text){ "" };
     return phrase(": it waited %.1f s, overtaken %" PRIu64 " time%s",
-                  (double)service.waited / SECOND, service.overtaken,
-                  service.overtaken == 1 ? "" : "s");
+                  (double)fairness.waited / SECOND, fairness.overtaken,
+                  fairness.overtaken == 1 ? "" : "s");
 }
 
 static struct scene_text cancellation(const struct scene *scene, const struct event *event)
@@ -174,9 +174,9 @@ static struct scene_text cancellation(const struct scene *scene, const struct ev
     const struct scene_thread *thread = scene_thread(scene, event->atom);
     struct scene_text text = phrase(event->value ? "%s is turned away" : "%s is cancelled",
                                     phrase_name(scene, event->atom).text);
-    const struct scene_fairness service = scene_fairness(scene, event->atom);
+    const struct scene_fairness fairness = scene_fairness(scene, event->atom);
     if (thread && thread->actor.element != NO_ELEMENT && thread->place < PLACE_BONDING)
-        phrase_add(&text, " without %sing%s", phrase_bond(scene), hardship(service).text);
+        phrase_add(&text, " without %sing%s", phrase_bond(scene), hardship(fairness).text);
     else if (thread && thread->group)
         phrase_add(&text, "; it had already %sed", phrase_bond(scene));
     phrase_add(&text, ".");
@@ -238,9 +238,9 @@ static void tell_news(struct scene *scene, const struct event *event, rule_set f
         break;
     case EVENT_REST:
         if (scene->status.hung)
-            say(scene, TONE_BAD, tell_hang(scene));
+            say(scene, TONE_BAD, explain_hang(scene));
         else if (!scene->status.closed) /* by then the leftovers have been cancelled */
-            say(scene, TONE_REST, tell_rest(scene));
+            say(scene, TONE_REST, explain_rest(scene));
         break;
     case EVENT_CLOSE:
         say(scene, TONE_REST, phrase("Shutdown begins: there will be no more arrivals."));
@@ -289,13 +289,13 @@ void narrate_after(struct scene *scene, const struct event *event, rule_set fres
         tell_start(scene, event);
         break;
     case EVENT_CALL:
-        begin_draft(scene, TONE_PLAIN, tell_call(scene, event));
+        begin_draft(scene, TONE_PLAIN, explain_call(scene, event));
         scene->draft.op = event->op;
         scene->draft.part = event->part;
         break;
     case EVENT_WAIT:
         if (slot)
-            say(scene, TONE_WAIT, tell_wait(scene, slot));
+            say(scene, TONE_WAIT, explain_wait(scene, slot));
         break;
     case EVENT_WAKE:
         tell_wake(scene, event);

@@ -11,11 +11,11 @@ void narrate_after(struct scene *scene, const struct event *event, rule_set fres
 void narrate_end_step(struct scene *scene);
 
 /* calls.c: a completed call, with no final stop. */
-struct scene_text tell_call(const struct scene *scene, const struct event *event);
+struct scene_text explain_call(const struct scene *scene, const struct event *event);
 
 /* explain.c: why a thread has just fallen asleep, and how things stand at rest. */
-struct scene_text tell_wait(const struct scene *scene, const struct slot *slot);
-struct scene_text tell_rest(const struct scene *scene);
-struct scene_text tell_hang(const struct scene *scene);
+struct scene_text explain_wait(const struct scene *scene, const struct slot *slot);
+struct scene_text explain_rest(const struct scene *scene);
+struct scene_text explain_hang(const struct scene *scene);
 
 #endif

@@ -4,14 +4,14 @@
 #include "base/memory.h"
 #include "ui/scene/state.h"
 
-struct part *part_find(const struct scene *scene, int part)
+struct tracked_part *part_find(const struct scene *scene, int part)
 {
     if (part < 0 || (size_t)part >= scene->part_count || !scene->parts[part].shown.name)
         return NULL;
     return &scene->parts[part];
 }
 
-int parts_with_role(const struct scene *scene, enum part_role role)
+int part_count_role(const struct scene *scene, enum part_role role)
 {
     int count = 0;
     for (size_t i = 0; i < scene->part_count; i++)
@@ -19,7 +19,7 @@ int parts_with_role(const struct scene *scene, enum part_role role)
     return count;
 }
 
-static size_t holder_index(const struct part *part, struct actor actor)
+static size_t holder_index(const struct tracked_part *part, struct actor actor)
 {
     size_t i = 0;
     while (i < part->holder_count && !actor_same(part->holders[i], actor))
@@ -27,7 +27,7 @@ static size_t holder_index(const struct part *part, struct actor actor)
     return i;
 }
 
-bool part_held_by(const struct part *part, struct actor actor)
+bool part_held_by(const struct tracked_part *part, struct actor actor)
 {
     return holder_index(part, actor) < part->holder_count;
 }
@@ -39,7 +39,7 @@ bool runs_barrier_action(const struct scene *scene, struct actor thread)
     if (!(validator_config(scene->validator)->checked & RULE_BIT(RULE_ORDER)))
         return false;
     for (size_t i = 0; i < scene->part_count; i++) {
-        const struct part *part = &scene->parts[i];
+        const struct tracked_part *part = &scene->parts[i];
         const struct slot *oldest = slot_linked(scene, part->sleepers.first);
         if (oldest && oldest->round != part->round && actor_same(part->taker, thread))
             return true;
@@ -62,7 +62,7 @@ static void declare(struct scene *scene, const struct event *event)
         .value = event->role == PART_BARRIER ? 0 : event->value,
         .size = event->value,
     };
-    scene->parts[event->part].began_shut = event->role == PART_GATE && !event->value;
+    scene->parts[event->part].began_empty = event->role == PART_GATE && !event->value;
 }
 
 /* An atom that lengthens a queue joins its back; whoever shortens it takes from the front. */
@@ -79,7 +79,7 @@ static void follow_queue(struct scene *scene, struct slot *mover, int element, i
     }
 }
 
-static void set_value(struct scene *scene, struct part *part, const struct event *event)
+static void set_value(struct scene *scene, struct tracked_part *part, const struct event *event)
 {
     struct scene_part *shown = &part->shown;
     struct slot *slot = slot_find(scene, event->thread);
@@ -95,7 +95,7 @@ static void set_value(struct scene *scene, struct part *part, const struct event
         shown->size = shown->value;
 }
 
-static void take(struct scene *scene, struct part *part, struct actor thread)
+static void take(struct scene *scene, struct tracked_part *part, struct actor thread)
 {
     struct slot *slot = slot_find(scene, thread);
     part->taker = thread;
@@ -109,14 +109,14 @@ static void take(struct scene *scene, struct part *part, struct actor thread)
         if (slot)
             slot->lock = (int)(part - scene->parts);
     } else if (part->shown.role == PART_GATE) {
-        if (!part->began_shut && part->holder_count < ARRAY_LEN(part->holders))
+        if (!part->began_empty && part->holder_count < ARRAY_LEN(part->holders))
             part->holders[part->holder_count++] = thread;
         if (slot)
             slot_move(scene, slot, PLACE_ADMITTED);
     }
 }
 
-static enum haste haste_of(const struct scene *scene, struct actor giver)
+static enum post_timing timing_of(const struct scene *scene, struct actor giver)
 {
     const struct slot *slot = slot_find(scene, giver);
     const struct group *forming = forming_group(scene);
@@ -129,7 +129,7 @@ static enum haste haste_of(const struct scene *scene, struct actor giver)
     return slot->gathered ? AFTER_OWN_BOND : BEFORE_WHOLE;
 }
 
-static void drop_holder(struct part *part, size_t index)
+static void drop_holder(struct tracked_part *part, size_t index)
 {
     part->holder_count--;
     memmove(&part->holders[index], &part->holders[index + 1],
@@ -137,7 +137,7 @@ static void drop_holder(struct part *part, size_t index)
 }
 
 /* Permits are alike, so one that is posted for another thread counts as the oldest that is out. */
-static void give(struct scene *scene, struct part *part, struct actor thread)
+static void give(struct scene *scene, struct tracked_part *part, struct actor thread)
 {
     if (part->depth) {
         part->depth--;
@@ -145,7 +145,7 @@ static void give(struct scene *scene, struct part *part, struct actor thread)
     }
     part->offered = (struct permit){
         .giver = thread,
-        .haste = part->began_shut ? IN_TIME : haste_of(scene, thread),
+        .timing = part->began_empty ? IN_TIME : timing_of(scene, thread),
         .reissued = runs_barrier_action(scene, thread),
         .returned = part_held_by(part, thread),
     };
@@ -154,21 +154,21 @@ static void give(struct scene *scene, struct part *part, struct actor thread)
 }
 
 /* Cancelling makes no call, so no event says that the thread holds and awaits nothing now. */
-void parts_forget(struct scene *scene, const struct slot *cancelled)
+void part_forget_thread(struct scene *scene, const struct slot *cancelled)
 {
     const struct scene_thread *thread = &cancelled->thread;
-    struct part *wait_object = thread->asleep ? part_find(scene, thread->part) : NULL;
+    struct tracked_part *wait_object = thread->asleep ? part_find(scene, thread->part) : NULL;
     if (wait_object && wait_object->shown.role == PART_BARRIER &&
         wait_object->round == cancelled->round && wait_object->shown.value > 0)
         wait_object->shown.value--;
     for (size_t i = 0; i < scene->part_count; i++) {
-        struct part *part = &scene->parts[i];
+        struct tracked_part *part = &scene->parts[i];
         while (part_held_by(part, thread->actor))
             drop_holder(part, holder_index(part, thread->actor));
     }
 }
 
-static void call(struct scene *scene, struct part *part, const struct event *event)
+static void call(struct scene *scene, struct tracked_part *part, const struct event *event)
 {
     switch (event->op) {
     case OP_SEM_WAIT:
@@ -208,7 +208,7 @@ static bool could_have_gate(const struct scene *scene, int element)
 }
 
 /* A semaphore of 1 may be a mutex, so it is no gate unless every element could have one. */
-static bool looks_like_gate(const struct scene *scene, const struct part *part, int element)
+static bool looks_like_gate(const struct scene *scene, const struct tracked_part *part, int element)
 {
     const struct molecule *molecule = scene_molecule(scene);
     bool likely = part->shown.role == PART_SEMAPHORE && !part->guessed && !part->taker.number &&
@@ -221,7 +221,7 @@ static bool looks_like_gate(const struct scene *scene, const struct part *part, 
 }
 
 /* A user's file does not say which semaphores are gates, so who waits on each has to. */
-static void approach(struct scene *scene, struct part *part, const struct event *event)
+static void approach(struct scene *scene, struct tracked_part *part, const struct event *event)
 {
     struct slot *slot = slot_find(scene, event->atom);
     const int element = (int)event->atom.element;
@@ -242,14 +242,14 @@ static void approach(struct scene *scene, struct part *part, const struct event 
     }
 }
 
-void parts_apply(struct scene *scene, const struct event *event)
+void part_apply_event(struct scene *scene, const struct event *event)
 {
-    struct part *part = part_find(scene, event->part);
+    struct tracked_part *part = part_find(scene, event->part);
     if (event->kind == EVENT_PART) {
         declare(scene, event);
     } else if (event->kind == EVENT_WAIT && event->op == OP_COND_WAIT) {
         const struct slot *slot = slot_find(scene, event->atom);
-        struct part *lock = slot ? part_find(scene, slot->lock) : NULL;
+        struct tracked_part *lock = slot ? part_find(scene, slot->lock) : NULL;
         if (lock && part_held_by(lock, event->atom))
             give(scene, lock, event->atom);
     } else if (part && event->kind == EVENT_NEXT) {
@@ -268,19 +268,19 @@ int scene_part_count(const struct scene *scene)
 
 const struct scene_part *scene_part(const struct scene *scene, int part)
 {
-    const struct part *found = part_find(scene, part);
+    const struct tracked_part *found = part_find(scene, part);
     return found ? &found->shown : NULL;
 }
 
 size_t scene_sleepers(const struct scene *scene, int part, struct actor *out, size_t most)
 {
-    const struct part *found = part_find(scene, part);
+    const struct tracked_part *found = part_find(scene, part);
     return found ? list_read(scene, found->sleepers, BY_SLEEP, out, most) : 0;
 }
 
 size_t scene_holders(const struct scene *scene, int part, struct actor *out, size_t most)
 {
-    const struct part *found = part_find(scene, part);
+    const struct tracked_part *found = part_find(scene, part);
     if (!found)
         return 0;
     for (size_t i = 0; i < most && i < found->holder_count; i++)

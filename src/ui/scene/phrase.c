@@ -136,7 +136,7 @@ static bool also_completes(const uint8_t *need, const uint8_t *other, const uint
 }
 
 /* Another composition lacks less than this one, or lacks the same and comes first. */
-static bool is_outdone(const struct molecule *molecule, int index, const uint32_t *counts)
+static bool is_dominated(const struct molecule *molecule, int index, const uint32_t *counts)
 {
     const uint8_t *need = molecule->need[index];
     for (int i = 0; i < molecule->compositions; i++)
@@ -168,7 +168,7 @@ struct scene_text phrase_lack(const struct scene *scene, const uint32_t counts[M
     const struct molecule *molecule = scene_molecule(scene);
     struct scene_text text = { "" };
     for (int i = 0; i < molecule->compositions; i++)
-        if (all ? holds_all(molecule->need[i], counts) : !is_outdone(molecule, i, counts))
+        if (all ? holds_all(molecule->need[i], counts) : !is_dominated(molecule, i, counts))
             phrase_add(&text, "%s%s", text.text[0] ? ", or " : "",
                        missing_atoms(scene, molecule->need[i], counts).text);
     return text;
@@ -215,7 +215,7 @@ struct scene_text phrase_object(const struct scene *scene, enum op op, int part,
         return phrase("\"%s\"", shown->name);
 
     const char *kind = shown->role == PART_LOCK ? "lock" : "barrier";
-    if (parts_with_role(scene, shown->role) == 1)
+    if (part_count_role(scene, shown->role) == 1)
         return phrase("the %s", kind);
     return phrase("%s \"%s\"", kind, shown->name);
 }

@@ -89,7 +89,7 @@ static void reach_call(struct scene *scene, const struct event *event)
         slot->thread.woken = false;
     }
     slot->has_called |= event->kind == EVENT_CALL;
-    slot_stand(scene, slot, event);
+    slot_set_call(scene, slot, event);
     if (event->step && event->line > 0)
         scene->status.last_line = event->line;
     if (event->kind == EVENT_WAIT)
@@ -102,12 +102,12 @@ static void begin_bond(struct scene *scene, struct slot *atom)
 {
     const struct group *group = latest_group(scene);
     if (atom) {
-        service_finish(scene, atom);
+        fairness_finish(scene, atom);
         slot_move(scene, atom, PLACE_BONDING);
         atom->thread.group = group->number;
     }
     if (!forming_group(scene))
-        service_group_full(scene, group);
+        fairness_group_full(scene, group);
 }
 
 /* An atom is gone once it has both left and bonded, in either order. */
@@ -122,7 +122,7 @@ static void apply_to_slot(struct scene *scene, struct slot *slot, const struct e
 {
     switch (event->kind) {
     case EVENT_WAKE:
-        slot_rouse(scene, slot);
+        slot_wake(scene, slot);
         slot->thread.woken = true;
         break;
     case EVENT_BOND_END:
@@ -136,9 +136,9 @@ static void apply_to_slot(struct scene *scene, struct slot *slot, const struct e
     case EVENT_CANCEL:
         if (event->atom.element != NO_ELEMENT) {
             scene->status.cancelled[event->atom.element]++;
-            service_finish(scene, slot);
+            fairness_finish(scene, slot);
         }
-        parts_forget(scene, slot);
+        part_forget_thread(scene, slot);
         slot_close(scene, slot);
         break;
     default:
@@ -159,7 +159,7 @@ static void fold(struct scene *scene, const struct event *event, rule_set broken
     switch (event->kind) {
     case EVENT_ARRIVE:
         status->arrived[event->atom.element]++;
-        service_arrive(scene, event->atom);
+        fairness_arrive(scene, event->atom);
         slot_open(scene, event->atom);
         break;
     case EVENT_START:
@@ -209,7 +209,7 @@ static void fold(struct scene *scene, const struct event *event, rule_set broken
         if (slot)
             apply_to_slot(scene, slot, event);
     }
-    parts_apply(scene, event);
+    part_apply_event(scene, event);
 }
 
 static void note_broken(struct scene *scene, rule_set fresh)

@@ -21,7 +21,7 @@ struct scene_words {
 };
 
 /* An atom only moves down this list. One that is released from the queue skips ADMITTED. */
-enum place {
+enum atom_place {
     PLACE_WAITING,  /* arrived, and not yet let in */
     PLACE_ADMITTED, /* in the chamber: it has a permit or ticket, was taken off a queue, or faces a
                        barrier or release */
@@ -33,7 +33,7 @@ enum place {
 /* An atom, or a thread that the strategy started (element NO_ELEMENT, always PLACE_WAITING). */
 struct scene_thread {
     struct actor actor;
-    enum place place;
+    enum atom_place place;
     enum op op;         /* the call that it stands before, or sleeps in */
     int line;           /* of that call; 0 if unknown or if it has left */
     int part;           /* what the call acts on, or NO_PART */
@@ -149,7 +149,7 @@ const struct scene_status *scene_status(const struct scene *scene);
 const struct scene_thread *scene_thread(const struct scene *scene, struct actor actor);
 
 /* An element's atoms in a place, in the order in which they got there. */
-size_t scene_atoms(const struct scene *scene, int element, enum place place, struct actor *out,
+size_t scene_atoms(const struct scene *scene, int element, enum atom_place place, struct actor *out,
                    size_t most);
 
 /* The threads that the strategy started, oldest first. */

@@ -22,7 +22,7 @@ struct slot {
     uint64_t ticket; /* rises by one along the solution's queue; 0 unless it is in that */
     int lock;        /* the last that it took, which a condition wait gives up; or NO_PART */
     uint64_t round;  /* of the barrier, when it fell asleep there */
-    struct scene_fairness service; /* fixed when its release begins */
+    struct scene_fairness fairness; /* fixed when its release begins */
     struct {
         uint16_t previous, next;
     } links[CHAINS];
@@ -30,19 +30,19 @@ struct slot {
 
 /* When a permit came back. AFTER_OWN_BOND is before the giver's group was whole, but after a
  * barrier had gathered it, which keeps newcomers out. */
-enum haste { IN_TIME, BEFORE_BONDING, BEFORE_WHOLE, AFTER_OWN_BOND };
+enum post_timing { IN_TIME, BEFORE_BONDING, BEFORE_WHOLE, AFTER_OWN_BOND };
 
 struct permit {
     struct actor giver;
-    enum haste haste;
+    enum post_timing timing;
     bool reissued; /* by a barrier's action */
     bool returned; /* by one who held it */
 };
 
-struct part {
+struct tracked_part {
     struct scene_part shown;
     struct list sleepers;
-    bool began_shut;    /* a gate with no permits of its own: each is issued, and used up */
+    bool began_empty;   /* a gate with no permits of its own: each is issued, and used up */
     bool guessed;       /* a user's semaphore, shown as a gate while only one element waits on it */
     struct actor taker; /* the latest to take it, or to trip it */
     struct permit offered, taken; /* the latest, if it is still free; the one that `taker` got */
@@ -85,13 +85,13 @@ struct scene {
     struct list running;                                    /* BY_AGE */
     struct list *source_lines;                              /* BY_LINE */
     size_t source_capacity;
-    struct part *parts;
+    struct tracked_part *parts;
     size_t part_count, part_capacity;
 
     struct backlog backlogs[MAX_ELEMENTS];
     struct scene_record longest_wait, most_overtaken; /* among those whose wait is over */
     struct actor last_served;
-    struct scene_fairness last_service;
+    struct scene_fairness last_fairness;
 
     bool muted;
     bool step_told;
@@ -104,10 +104,10 @@ struct scene {
 struct slot *slot_find(const struct scene *scene, struct actor actor);
 struct slot *slot_linked(const struct scene *scene, uint16_t link);
 void slot_open(struct scene *scene, struct actor actor);
-void slot_move(struct scene *scene, struct slot *slot, enum place place);
-void slot_stand(struct scene *scene, struct slot *slot, const struct event *event);
+void slot_move(struct scene *scene, struct slot *slot, enum atom_place place);
+void slot_set_call(struct scene *scene, struct slot *slot, const struct event *event);
 void slot_sleep(struct scene *scene, struct slot *slot);
-void slot_rouse(struct scene *scene, struct slot *slot);
+void slot_wake(struct scene *scene, struct slot *slot);
 void slot_enqueue(struct scene *scene, struct slot *slot);
 void slot_dequeue(struct scene *scene, struct slot *slot);
 void slot_leave(struct scene *scene, struct slot *slot);
@@ -116,17 +116,17 @@ size_t list_read(const struct scene *scene, struct list list, enum chain chain, 
                  size_t most);
 
 /* parts.c: values and holders. */
-struct part *part_find(const struct scene *scene, int part);
-int parts_with_role(const struct scene *scene, enum part_role role);
-bool part_held_by(const struct part *part, struct actor actor);
+struct tracked_part *part_find(const struct scene *scene, int part);
+int part_count_role(const struct scene *scene, enum part_role role);
+bool part_held_by(const struct tracked_part *part, struct actor actor);
 bool runs_barrier_action(const struct scene *scene, struct actor thread);
-void parts_forget(struct scene *scene, const struct slot *cancelled);
-void parts_apply(struct scene *scene, const struct event *event);
+void part_forget_thread(struct scene *scene, const struct slot *cancelled);
+void part_apply_event(struct scene *scene, const struct event *event);
 
 /* service.c: waits and overtakes. */
-void service_arrive(struct scene *scene, struct actor atom);
-void service_finish(struct scene *scene, struct slot *slot);
-void service_group_full(struct scene *scene, const struct group *group);
+void fairness_arrive(struct scene *scene, struct actor atom);
+void fairness_finish(struct scene *scene, struct slot *slot);
+void fairness_group_full(struct scene *scene, const struct group *group);
 
 /* The latest group if it is still forming, otherwise NULL. */
 const struct group *forming_group(const struct scene *scene);

@@ -102,7 +102,7 @@ void slot_dequeue(struct scene *scene, struct slot *slot)
     slot->ticket = 0;
 }
 
-void slot_move(struct scene *scene, struct slot *slot, enum place place)
+void slot_move(struct scene *scene, struct slot *slot, enum atom_place place)
 {
     struct scene_thread *thread = &slot->thread;
     if (thread->actor.element == NO_ELEMENT || place <= thread->place)
@@ -117,7 +117,7 @@ void slot_move(struct scene *scene, struct slot *slot, enum place place)
 
 void slot_sleep(struct scene *scene, struct slot *slot)
 {
-    struct part *part = part_find(scene, slot->thread.part);
+    struct tracked_part *part = part_find(scene, slot->thread.part);
     slot->thread.asleep = true;
     if (part) {
         slot->round = part->round;
@@ -125,17 +125,17 @@ void slot_sleep(struct scene *scene, struct slot *slot)
     }
 }
 
-void slot_rouse(struct scene *scene, struct slot *slot)
+void slot_wake(struct scene *scene, struct slot *slot)
 {
-    struct part *part = part_find(scene, slot->thread.part);
+    struct tracked_part *part = part_find(scene, slot->thread.part);
     if (part && slot->thread.asleep)
         list_remove(scene, &part->sleepers, BY_SLEEP, slot);
     slot->thread.asleep = false;
 }
 
-void slot_stand(struct scene *scene, struct slot *slot, const struct event *event)
+void slot_set_call(struct scene *scene, struct slot *slot, const struct event *event)
 {
-    slot_rouse(scene, slot);
+    slot_wake(scene, slot);
     slot->thread.op = event->op;
     slot->thread.part = part_find(scene, event->part) ? event->part : NO_PART;
     slot->thread.object = event->text;
@@ -146,7 +146,7 @@ void slot_leave(struct scene *scene, struct slot *slot)
 {
     if (slot->thread.left)
         return;
-    slot_stand(scene, slot, &(struct event){ .op = OP_NONE, .part = NO_PART });
+    slot_set_call(scene, slot, &(struct event){ .op = OP_NONE, .part = NO_PART });
     slot->thread.left = true;
     slot->thread.woken = false;
     list_remove(scene, &scene->running, BY_AGE, slot);
@@ -168,7 +168,7 @@ const struct scene_thread *scene_thread(const struct scene *scene, struct actor 
     return slot ? &slot->thread : NULL;
 }
 
-size_t scene_atoms(const struct scene *scene, int element, enum place place, struct actor *out,
+size_t scene_atoms(const struct scene *scene, int element, enum atom_place place, struct actor *out,
                    size_t most)
 {
     return list_read(scene, scene->places[element][place], BY_PLACE, out, most);

@@ -8,10 +8,10 @@
 
 enum { LARGEST_SPELT_GROUP = 8 };
 
-const char *const phase_names[PHASE_COUNT] = {
-    [PHASE_RETURNED] = "returned", [PHASE_BONDED] = "bonded",     [PHASE_ASLEEP] = "asleep",
-    [PHASE_RUNNABLE] = "runnable", [PHASE_ADMITTED] = "admitted", [PHASE_BONDING] = "bonding",
-    [PHASE_OVERLAP] = "overlap",
+const char *const timeline_phase_names[LANE_PHASES] = {
+    [LANE_RETURNED] = "returned", [LANE_BONDED] = "bonded",     [LANE_ASLEEP] = "asleep",
+    [LANE_RUNNABLE] = "runnable", [LANE_ADMITTED] = "admitted", [LANE_BONDING] = "bonding",
+    [LANE_OVERLAP] = "overlap",
 };
 
 static struct interval open_span(const struct timeline *timeline, int index)
@@ -41,7 +41,7 @@ static int spare_lane(const struct timeline *timeline)
             finished++;
             if (stalest < 0 || lanes[i].changed.step < lanes[stalest].changed.step)
                 stalest = i;
-        } else if (!lanes[i].group && lanes[i].phase < PHASE_ADMITTED &&
+        } else if (!lanes[i].group && lanes[i].phase < LANE_ADMITTED &&
                    (newest < 0 || lanes[i].serial > lanes[newest].serial)) {
             newest = i;
         }
@@ -64,7 +64,7 @@ static struct lane *lane_for(struct timeline *timeline, struct actor actor)
     timeline->partial |= full;
     *lane = (struct lane){ .actor = actor,
                            .serial = ++timeline->opened,
-                           .phase = PHASE_RUNNABLE,
+                           .phase = LANE_RUNNABLE,
                            .opened = timeline->now,
                            .changed = timeline->now };
     return lane;
@@ -122,21 +122,21 @@ static void note_release(struct timeline *timeline, struct lane *lane, enum even
     }
 }
 
-static enum phase phase_of(const struct scene_thread *thread, bool overlap)
+static enum lane_phase phase_of(const struct scene_thread *thread, bool overlap)
 {
     switch (thread->place) {
     case PLACE_ADMITTED:
-        return PHASE_ADMITTED;
+        return LANE_ADMITTED;
     case PLACE_BONDING:
-        return overlap ? PHASE_OVERLAP : PHASE_BONDING;
+        return overlap ? LANE_OVERLAP : LANE_BONDING;
     case PLACE_BONDED:
-        return PHASE_BONDED;
+        return LANE_BONDED;
     default:
         if (thread->actor.element == NO_ELEMENT && thread->op == OP_BOND_END)
-            return PHASE_BONDING;
+            return LANE_BONDING;
         if (thread->left)
-            return PHASE_RETURNED;
-        return thread->asleep ? PHASE_ASLEEP : PHASE_RUNNABLE;
+            return LANE_RETURNED;
+        return thread->asleep ? LANE_ASLEEP : LANE_RUNNABLE;
     }
 }
 
@@ -209,15 +209,15 @@ const struct bracket *timeline_bracket(const struct timeline *timeline, uint64_t
     return number && bracket->number == number ? bracket : NULL;
 }
 
-int timeline_legend(const struct timeline *timeline, enum phase phases[PHASE_COUNT])
+int timeline_legend(const struct timeline *timeline, enum lane_phase phases[LANE_PHASES])
 {
-    static const enum phase order[] = { PHASE_ASLEEP,  PHASE_RUNNABLE, PHASE_ADMITTED,
-                                        PHASE_BONDING, PHASE_OVERLAP,  PHASE_RETURNED,
-                                        PHASE_BONDED };
+    static const enum lane_phase order[] = { LANE_ASLEEP,  LANE_RUNNABLE, LANE_ADMITTED,
+                                             LANE_BONDING, LANE_OVERLAP,  LANE_RETURNED,
+                                             LANE_BONDED };
     int count = 0;
     for (size_t i = 0; i < ARRAY_LEN(order); i++) {
         bool wanted =
-            timeline->seen[order[i]] || (order[i] >= PHASE_ASLEEP && order[i] <= PHASE_BONDING);
+            timeline->seen[order[i]] || (order[i] >= LANE_ASLEEP && order[i] <= LANE_BONDING);
         for (int lane = 0; lane < timeline->lane_count; lane++)
             wanted |=
                 timeline->lanes[lane].fate == FATE_ALIVE && timeline->lanes[lane].phase == order[i];

@@ -10,32 +10,32 @@
 enum { TIMELINE_LANES = 128, TIMELINE_SPANS = 2048, TIMELINE_GROUPS = 128 };
 
 /* Where two fall in one cell, the later in this list is the one to show. */
-enum phase {
-    PHASE_BONDED,   /* and its thread has yet to return */
-    PHASE_RETURNED, /* its thread has, and leaves the release to another */
-    PHASE_ASLEEP,
-    PHASE_RUNNABLE,
-    PHASE_ADMITTED,
-    PHASE_BONDING,
-    PHASE_OVERLAP, /* bonding while a member of another group is */
-    PHASE_COUNT,
+enum lane_phase {
+    LANE_BONDED,   /* and its thread has yet to return */
+    LANE_RETURNED, /* its thread has, and leaves the release to another */
+    LANE_ASLEEP,
+    LANE_RUNNABLE,
+    LANE_ADMITTED,
+    LANE_BONDING,
+    LANE_OVERLAP, /* bonding while a member of another group is */
+    LANE_PHASES,
 };
 
-extern const char *const phase_names[PHASE_COUNT];
+extern const char *const timeline_phase_names[LANE_PHASES];
 
 struct moment {
     uint64_t step;
     int64_t micros;
 };
 
-enum fate { FATE_ALIVE, FATE_RETURNED, FATE_CANCELLED };
+enum lane_fate { FATE_ALIVE, FATE_RETURNED, FATE_CANCELLED };
 
 struct lane {
     struct actor actor;
     uint64_t serial; /* rises as lanes open */
     uint64_t group;  /* from 1; 0 before its release */
-    enum fate fate;
-    enum phase phase;
+    enum lane_fate fate;
+    enum lane_phase phase;
     struct moment opened, released;
     struct moment changed; /* when it entered `phase`, or met its fate */
 };
@@ -43,7 +43,7 @@ struct lane {
 struct interval {
     uint64_t serial; /* of its lane... */
     int lane;        /* ...which had this index */
-    enum phase phase;
+    enum lane_phase phase;
     struct moment from, to;
 };
 
@@ -66,7 +66,7 @@ struct timeline {
     struct moment now;
     bool instant; /* some bond took no time */
     bool partial; /* something has been forgotten */
-    bool seen[PHASE_COUNT];
+    bool seen[LANE_PHASES];
     int lane_count, alive_count;
     int alive[TIMELINE_LANES];                /* the lanes that an event can change */
     uint64_t settled;                         /* the groups up to this one have ended */
@@ -88,7 +88,7 @@ uint64_t timeline_first_group(const struct timeline *timeline);
 const struct bracket *timeline_bracket(const struct timeline *timeline, uint64_t number);
 
 /* The phases that a legend should explain, in its order; returns how many. */
-int timeline_legend(const struct timeline *timeline, enum phase phases[PHASE_COUNT]);
+int timeline_legend(const struct timeline *timeline, enum lane_phase phases[LANE_PHASES]);
 
 /* "#2 HHO", or "#2 OHO ✗". */
 struct scene_text timeline_label(const struct bracket *bracket);

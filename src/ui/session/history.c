@@ -5,74 +5,74 @@
 #include "base/memory.h"
 #include "ui/session/session.h"
 
-enum { STRETCH_STEPS = 2048, STRETCHES = REWIND_STEPS / STRETCH_STEPS + 3 };
+enum { SEGMENT_STEPS = 2048, SEGMENTS = REWIND_STEPS / SEGMENT_STEPS + 3 };
 
 /* All that is made of the events up to some step. */
-struct fold {
+struct snapshot {
     struct scene *scene;
     struct timeline timeline;
 };
 
-struct stretch {
-    struct fold *before; /* its first step */
+struct segment {
+    struct snapshot *before; /* its first step */
     struct event *events;
     size_t count, capacity;
-    size_t ends[STRETCH_STEPS]; /* of each step's events */
+    size_t ends[SEGMENT_STEPS]; /* of each step's events */
 };
 
 struct history {
-    struct fold *live;
-    struct fold *past; /* at `cursor`; NULL while the cursor is on the last step */
+    struct snapshot *live;
+    struct snapshot *past; /* at `cursor`; NULL while the cursor is on the last step */
     uint64_t cursor, last;
     bool following;
-    struct stretch *stretches[STRETCHES]; /* a ring */
+    struct segment *segments[SEGMENTS]; /* a ring */
 };
 
-static struct fold *fold_copy(const struct fold *fold)
+static struct snapshot *snapshot_copy(const struct snapshot *snapshot)
 {
-    struct fold *copy = memory_copy(fold, sizeof *fold);
-    copy->scene = scene_copy(fold->scene);
+    struct snapshot *copy = memory_copy(snapshot, sizeof *snapshot);
+    copy->scene = scene_copy(snapshot->scene);
     return copy;
 }
 
-static void fold_free(struct fold *fold)
+static void snapshot_free(struct snapshot *snapshot)
 {
-    scene_free(fold->scene);
-    free(fold);
+    scene_free(snapshot->scene);
+    free(snapshot);
 }
 
-static void fold_apply(struct fold *fold, const struct event *event)
+static void snapshot_apply(struct snapshot *snapshot, const struct event *event)
 {
-    scene_apply(fold->scene, event);
-    timeline_apply(&fold->timeline, fold->scene, event);
+    scene_apply(snapshot->scene, event);
+    timeline_apply(&snapshot->timeline, snapshot->scene, event);
 }
 
-static struct stretch *stretch_of(const struct history *history, uint64_t step)
+static struct segment *segment_of(const struct history *history, uint64_t step)
 {
-    return history->stretches[step / STRETCH_STEPS % STRETCHES];
+    return history->segments[step / SEGMENT_STEPS % SEGMENTS];
 }
 
-static void stretch_free(struct stretch *stretch)
+static void segment_free(struct segment *segment)
 {
-    if (!stretch)
+    if (!segment)
         return;
-    fold_free(stretch->before);
-    free(stretch->events);
-    free(stretch);
+    snapshot_free(segment->before);
+    free(segment->events);
+    free(segment);
 }
 
-static void begin_stretch(struct history *history, uint64_t step)
+static void begin_segment(struct history *history, uint64_t step)
 {
-    struct stretch **slot = &history->stretches[step / STRETCH_STEPS % STRETCHES];
-    stretch_free(*slot);
+    struct segment **slot = &history->segments[step / SEGMENT_STEPS % SEGMENTS];
+    segment_free(*slot);
     *slot = memory_new(1, sizeof **slot);
-    (*slot)->before = fold_copy(history->live);
+    (*slot)->before = snapshot_copy(history->live);
 }
 
 static void drop_past(struct history *history)
 {
     if (history->past)
-        fold_free(history->past);
+        snapshot_free(history->past);
     history->past = NULL;
 }
 
@@ -82,27 +82,27 @@ struct history *history_new(struct scene *scene)
     history->live = memory_new(1, sizeof *history->live);
     history->live->scene = scene;
     history->following = true;
-    begin_stretch(history, 0);
+    begin_segment(history, 0);
     return history;
 }
 
 void history_free(struct history *history)
 {
-    for (int i = 0; i < STRETCHES; i++)
-        stretch_free(history->stretches[i]);
+    for (int i = 0; i < SEGMENTS; i++)
+        segment_free(history->segments[i]);
     drop_past(history);
-    fold_free(history->live);
+    snapshot_free(history->live);
     free(history);
 }
 
 static void begin_step(struct history *history)
 {
     if (!history->following && !history->past)
-        history->past = fold_copy(history->live);
+        history->past = snapshot_copy(history->live);
     const uint64_t step = ++history->last;
-    if (step % STRETCH_STEPS == 0)
-        begin_stretch(history, step);
-    stretch_of(history, step)->ends[step % STRETCH_STEPS] = stretch_of(history, step)->count;
+    if (step % SEGMENT_STEPS == 0)
+        begin_segment(history, step);
+    segment_of(history, step)->ends[step % SEGMENT_STEPS] = segment_of(history, step)->count;
     if (history->following)
         history->cursor = step;
     else if (history->cursor < history_first(history))
@@ -113,12 +113,12 @@ void history_record(struct history *history, const struct event *event)
 {
     while (history->last < event->step)
         begin_step(history);
-    struct stretch *stretch = stretch_of(history, history->last);
-    stretch->events =
-        memory_reserve(stretch->events, &stretch->capacity, stretch->count + 1, sizeof *event);
-    stretch->events[stretch->count++] = *event;
-    stretch->ends[history->last % STRETCH_STEPS] = stretch->count;
-    fold_apply(history->live, event);
+    struct segment *segment = segment_of(history, history->last);
+    segment->events =
+        memory_reserve(segment->events, &segment->capacity, segment->count + 1, sizeof *event);
+    segment->events[segment->count++] = *event;
+    segment->ends[history->last % SEGMENT_STEPS] = segment->count;
+    snapshot_apply(history->live, event);
 }
 
 uint64_t history_first(const struct history *history)
@@ -138,10 +138,10 @@ uint64_t history_cursor(const struct history *history)
 
 const struct event *history_step(const struct history *history, uint64_t step, size_t *count)
 {
-    const struct stretch *stretch = stretch_of(history, step);
-    const size_t index = step % STRETCH_STEPS, start = index ? stretch->ends[index - 1] : 0;
-    *count = stretch->ends[index] - start;
-    return *count ? &stretch->events[start] : NULL;
+    const struct segment *segment = segment_of(history, step);
+    const size_t index = step % SEGMENT_STEPS, start = index ? segment->ends[index - 1] : 0;
+    *count = segment->ends[index] - start;
+    return *count ? &segment->events[start] : NULL;
 }
 
 void history_seek(struct history *history, uint64_t step)
@@ -156,15 +156,15 @@ void history_seek(struct history *history, uint64_t step)
         step = history_first(history);
 
     uint64_t next = history->cursor + 1;
-    if (!history->past || step < history->cursor || step - history->cursor > STRETCH_STEPS) {
+    if (!history->past || step < history->cursor || step - history->cursor > SEGMENT_STEPS) {
         drop_past(history);
-        history->past = fold_copy(stretch_of(history, step)->before);
-        next = step - step % STRETCH_STEPS;
+        history->past = snapshot_copy(segment_of(history, step)->before);
+        next = step - step % SEGMENT_STEPS;
     }
     for (size_t count; next <= step; next++) {
         const struct event *events = history_step(history, next, &count);
         for (size_t i = 0; i < count; i++)
-            fold_apply(history->past, &events[i]);
+            snapshot_apply(history->past, &events[i]);
     }
     history->cursor = step;
 }
@@ -175,7 +175,7 @@ void history_follow(struct history *history)
     history->following = true;
 }
 
-static const struct fold *at_cursor(const struct history *history)
+static const struct snapshot *at_cursor(const struct history *history)
 {
     return history->past ? history->past : history->live;
 }

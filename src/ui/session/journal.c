@@ -6,10 +6,10 @@
 #include "engine/open.h"
 #include "model/scenario/arrival_cursor.h"
 
-void journal_add(struct journal *journal, struct entry entry)
+void journal_add(struct journal *journal, struct journal_entry entry)
 {
-    struct entry *last = journal->count ? &journal->entries[journal->count - 1] : NULL;
-    if (last && entry.order.kind <= REQUEST_THREADS && last->order.kind == entry.order.kind) {
+    struct journal_entry *last = journal->count ? &journal->entries[journal->count - 1] : NULL;
+    if (last && entry.request.kind <= REQUEST_THREADS && last->request.kind == entry.request.kind) {
         last->times += entry.times;
         return;
     }
@@ -88,14 +88,14 @@ struct scenario *journal_arrivals(const struct journal *journal, const struct sc
     struct arrival_cursor cursor = arrival_cursor_start(scenario);
     uint64_t added = 0;
     for (size_t i = 0; i < journal->count; i++) {
-        const struct entry *entry = &journal->entries[i];
-        if (entry->order.kind != REQUEST_ADD)
+        const struct journal_entry *entry = &journal->entries[i];
+        if (entry->request.kind != REQUEST_ADD)
             continue;
         for (struct arrival arrival;
              cursor.delivered + added < entry->earlier && arrival_cursor_next(&cursor, &arrival);)
             add_atom(&out, &arrival);
         const struct batch alone = { .after = entry->gap };
-        add_atom(&out, &(struct arrival){ entry->order.element, &alone, true });
+        add_atom(&out, &(struct arrival){ entry->request.element, &alone, true });
         out.source = NULL;
         added++;
     }
@@ -140,17 +140,17 @@ struct scenario *journal_scenario(const struct journal *journal, const struct ru
     run->get_status(run, &run_status);
     enum step_result stepped = STEPPED;
     for (size_t i = 0; i < journal->count && stepped != STEPPED_FAILED; i++) {
-        const struct entry *entry = &journal->entries[i];
+        const struct journal_entry *entry = &journal->entries[i];
         /* What the scenario expects is true of the run that it makes unaided. */
-        if (entry->order.kind != REQUEST_CLOCK)
+        if (entry->request.kind != REQUEST_CLOCK)
             saved->expect = (struct expectation){ .given = false };
         for (uint64_t n = 0; n < entry->times && stepped != STEPPED_FAILED; n++) {
             /* The saved arrivals include the added ones, so it would not know to rest here. */
-            if (at_rest && entry->order.kind != REQUEST_DELAYS &&
-                entry->order.kind != REQUEST_CLOSE && saved->schedule_length)
+            if (at_rest && entry->request.kind != REQUEST_DELAYS &&
+                entry->request.kind != REQUEST_CLOSE && saved->schedule_length)
                 append_move(saved, &capacity,
                             (struct move){ .kind = MOVE_REST, .micros = MOVE_UNTIMED });
-            stepped = run->handle(run, &entry->order, error);
+            stepped = run->handle(run, &entry->request, error);
             run->get_status(run, &run_status);
             if (stepped == STEPPED)
                 append_move(saved, &capacity, run_status.last);

@@ -4,20 +4,20 @@
 
 #include "engine/run/run.h"
 
-struct entry {
-    struct request order;
+struct journal_entry {
+    struct request request;
     uint64_t times;
     uint64_t earlier; /* for REQUEST_ADD: how many atoms had arrived... */
     int64_t gap;      /* ...and how long ago the last did */
 };
 
 struct journal {
-    struct entry *entries;
+    struct journal_entry *entries;
     size_t count, capacity;
     uint64_t arrivals; /* so far, added or not */
 };
 
-void journal_add(struct journal *journal, struct entry entry);
+void journal_add(struct journal *journal, struct journal_entry entry);
 
 /* A copy of the scenario in which the atoms that were added by key are arrivals. */
 struct scenario *journal_arrivals(const struct journal *journal, const struct scenario *scenario);

@@ -9,70 +9,72 @@
 
 static void record(void *context, const struct event *event)
 {
-    struct take *take = context;
+    struct recording *recording = context;
     if (event->kind == EVENT_ARRIVE) {
-        take->journal.arrivals++;
-        take->last_arrival = event->micros;
+        recording->journal.arrivals++;
+        recording->last_arrival = event->micros;
     }
-    history_record(take->history, event);
+    history_record(recording->history, event);
 }
 
-struct take *take_open(const struct run_setup *setup, struct error *error)
+struct recording *recording_start(const struct run_setup *setup, struct error *error)
 {
-    struct take *take = memory_new(1, sizeof *take);
-    take->setup = *setup;
-    take->setup.sink = (struct sink){ record, take };
-    take->delays = setup->scenario->delays;
-    take->history = history_new(scene_for_run(setup));
-    take->run = run_open(&take->setup, error);
-    if (!take->run) {
-        take_close(take);
+    struct recording *recording = memory_new(1, sizeof *recording);
+    recording->setup = *setup;
+    recording->setup.sink = (struct sink){ record, recording };
+    recording->delays = setup->scenario->delays;
+    recording->history = history_new(scene_for_run(setup));
+    recording->run = run_open(&recording->setup, error);
+    if (!recording->run) {
+        recording_close(recording);
         return NULL;
     }
-    take->run->get_status(take->run, &take->run_status);
-    return take;
+    recording->run->get_status(recording->run, &recording->run_status);
+    return recording;
 }
 
-void take_close(struct take *take)
+void recording_close(struct recording *recording)
 {
-    if (!take)
+    if (!recording)
         return;
-    if (take->run)
-        take->run->close(take->run);
-    history_free(take->history);
-    free(take->journal.entries);
-    free(take);
+    if (recording->run)
+        recording->run->close(recording->run);
+    history_free(recording->history);
+    free(recording->journal.entries);
+    free(recording);
 }
 
-enum step_result take_obey(struct take *take, struct request order, struct error *error)
+enum step_result recording_request(struct recording *recording, struct request request,
+                                   struct error *error)
 {
-    const uint64_t earlier = take->journal.arrivals;
-    const int64_t previous = take->last_arrival;
-    history_follow(take->history);
-    const enum step_result stepped = take->run->handle(take->run, &order, error);
-    take->run->get_status(take->run, &take->run_status);
-    if (order.kind == REQUEST_DELAYS)
-        take->delays = order.delays;
-    if (stepped == STEPPED || order.kind == REQUEST_DELAYS)
-        journal_add(&take->journal,
-                    (struct entry){ order, 1, earlier, take->last_arrival - previous });
+    const uint64_t earlier = recording->journal.arrivals;
+    const int64_t previous = recording->last_arrival;
+    history_follow(recording->history);
+    const enum step_result stepped = recording->run->handle(recording->run, &request, error);
+    recording->run->get_status(recording->run, &recording->run_status);
+    if (request.kind == REQUEST_DELAYS)
+        recording->delays = request.delays;
+    if (stepped == STEPPED || request.kind == REQUEST_DELAYS)
+        journal_add(
+            &recording->journal,
+            (struct journal_entry){ request, 1, earlier, recording->last_arrival - previous });
     return stepped;
 }
 
-struct take *take_branch(const struct take *take, struct error *error)
+struct recording *recording_branch(const struct recording *recording, struct error *error)
 {
-    struct take *branch = take_open(&take->setup, error);
-    const uint64_t cursor = history_cursor(take->history);
-    for (size_t i = 0; branch && i < take->journal.count; i++) {
-        const struct entry *entry = &take->journal.entries[i];
+    struct recording *branch = recording_start(&recording->setup, error);
+    const uint64_t cursor = history_cursor(recording->history);
+    for (size_t i = 0; branch && i < recording->journal.count; i++) {
+        const struct journal_entry *entry = &recording->journal.entries[i];
         for (uint64_t n = 0; n < entry->times && history_last(branch->history) < cursor; n++)
-            if (take_obey(branch, entry->order, error) == STEPPED_FAILED) {
-                take_close(branch);
+            if (recording_request(branch, entry->request, error) == STEPPED_FAILED) {
+                recording_close(branch);
                 return NULL;
             }
     }
-    if (branch && memcmp(&branch->delays, &take->delays, sizeof take->delays) != 0)
-        take_obey(branch, (struct request){ .kind = REQUEST_DELAYS, .delays = take->delays },
-                  error);
+    if (branch && memcmp(&branch->delays, &recording->delays, sizeof recording->delays) != 0)
+        recording_request(
+            branch, (struct request){ .kind = REQUEST_DELAYS, .delays = recording->delays }, error);
     return branch;
 }

@@ -6,7 +6,7 @@
 #include "ui/session/history.h"
 #include "ui/session/journal.h"
 
-struct take {
+struct recording {
     struct run_setup setup;
     struct run *run;
     struct run_status run_status; /* after the last step */
@@ -17,13 +17,14 @@ struct take {
 };
 
 /* The setup's sink is not used. */
-struct take *take_open(const struct run_setup *setup, struct error *error);
-void take_close(struct take *take);
+struct recording *recording_start(const struct run_setup *setup, struct error *error);
+void recording_close(struct recording *recording);
 
 /* Order the run on from its last step, and move the cursor there. */
-enum step_result take_obey(struct take *take, struct request order, struct error *error);
+enum step_result recording_request(struct recording *recording, struct request request,
+                                   struct error *error);
 
 /* A take that ends at this one's cursor, and keeps its present delays. */
-struct take *take_branch(const struct take *take, struct error *error);
+struct recording *recording_branch(const struct recording *recording, struct error *error);
 
 #endif

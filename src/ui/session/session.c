@@ -14,12 +14,12 @@ struct session {
     bool free;
     const struct solution *solution;
     struct scenario *scenario;
-    struct take *take;
+    struct recording *recording;
     struct session_source source;
 };
 
 /* Follow the schedule unseen, so that an impossible step is refused before anything is shown. */
-static bool rehearse(struct run_setup setup, struct error *error)
+static bool check_schedule(struct run_setup setup, struct error *error)
 {
     if (setup.scenario->schedule_length == 0 || setup.free)
         return true;
@@ -36,7 +36,7 @@ static bool rehearse(struct run_setup setup, struct error *error)
 
 static void clear(struct session *session)
 {
-    take_close(session->take);
+    recording_close(session->recording);
     scenario_free(session->scenario);
     free((char *)session->source.text);
 }
@@ -53,7 +53,7 @@ bool session_is_file(const struct session *session, const char *name)
 
 static struct session_source source_of(const struct session *session)
 {
-    if (session->take->setup.solution)
+    if (session->recording->setup.solution)
         return (struct session_source){ file_name(session), file_name(session),
                                         memory_string(solution_source(session->solution)) };
     const struct strategy *strategy = catalog_find(session->scenario->strategy);
@@ -70,14 +70,15 @@ static bool start(struct session *session, struct scenario *scenario, struct err
                                      .solution = external ? session->solution : NULL,
                                      .free = session->free,
                                      .real_time = true };
-    struct take *take = rehearse(setup, error) ? take_open(&setup, error) : NULL;
-    if (!take) {
+    struct recording *recording =
+        check_schedule(setup, error) ? recording_start(&setup, error) : NULL;
+    if (!recording) {
         scenario_free(scenario);
         return false;
     }
     clear(session);
     session->scenario = scenario;
-    session->take = take;
+    session->recording = recording;
     session->source = source_of(session);
     return true;
 }
@@ -102,12 +103,12 @@ void session_close(struct session *session)
 
 const struct scene *session_scene(const struct session *session)
 {
-    return history_scene(session->take->history);
+    return history_scene(session->recording->history);
 }
 
 const struct timeline *session_timeline(const struct session *session)
 {
-    return history_timeline(session->take->history);
+    return history_timeline(session->recording->history);
 }
 
 const struct scenario *session_scenario(const struct session *session)
@@ -122,7 +123,7 @@ struct session_source session_source(const struct session *session)
 
 struct session_status session_status(const struct session *session)
 {
-    const struct history *history = session->take->history;
+    const struct history *history = session->recording->history;
     const struct scene_status *scene = scene_status(history_scene(history));
     uint64_t arrivals = 0;
     for (int element = 0; element < MAX_ELEMENTS; element++)
@@ -133,7 +134,7 @@ struct session_status session_status(const struct session *session)
         .last_step = history_last(history),
         .micros = scene->micros,
         .arrivals = arrivals,
-        .delays = session->take->delays,
+        .delays = session->recording->delays,
         .free = session->free,
         .shut_down = scene->ended,
     };
@@ -141,7 +142,7 @@ struct session_status session_status(const struct session *session)
 
 static bool in_past(const struct session *session)
 {
-    return history_cursor(session->take->history) < history_last(session->take->history);
+    return history_cursor(session->recording->history) < history_last(session->recording->history);
 }
 
 /* The event that says what a recorded step was. */
@@ -149,14 +150,14 @@ static const struct event *opening(const struct session *session, uint64_t step)
 {
     static const struct event nothing = { .kind = EVENT_REST };
     size_t count;
-    const struct event *events = history_step(session->take->history, step, &count);
+    const struct event *events = history_step(session->recording->history, step, &count);
     return count ? events : &nothing;
 }
 
 size_t session_upcoming(const struct session *session, uint8_t *elements, size_t most)
 {
     const struct session_status status = session_status(session);
-    const struct run_status *run_status = &session->take->run_status;
+    const struct run_status *run_status = &session->recording->run_status;
     size_t count = 0;
     for (uint64_t step = status.step + 1; step <= status.last_step && count < most; step++)
         if (opening(session, step)->kind == EVENT_ARRIVE)
@@ -169,24 +170,21 @@ size_t session_upcoming(const struct session *session, uint8_t *elements, size_t
 int64_t session_due(const struct session *session)
 {
     if (in_past(session))
-        return opening(session, history_cursor(session->take->history) + 1)->micros;
-    return session->take->run_status.due;
+        return opening(session, history_cursor(session->recording->history) + 1)->micros;
+    return session->recording->run_status.due;
 }
 
 int session_descriptor(const struct session *session)
 {
-    return session->take->run->descriptor;
+    return session->recording->run->descriptor;
 }
 
-enum step_result session_step(struct session *session, enum pace pace, struct error *error)
+enum step_result session_step(struct session *session, enum request_kind kind, struct error *error)
 {
-    static const enum request_kind orders[] = { [PACE_CLOCK] = REQUEST_CLOCK,
-                                                [PACE_ARRIVAL] = REQUEST_ARRIVAL,
-                                                [PACE_THREADS] = REQUEST_THREADS };
     if (!in_past(session))
-        return take_obey(session->take, (struct request){ .kind = orders[pace] }, error);
-    const uint64_t next = history_cursor(session->take->history) + 1;
-    if (pace == PACE_THREADS && opening(session, next)->kind == EVENT_ARRIVE)
+        return recording_request(session->recording, (struct request){ .kind = kind }, error);
+    const uint64_t next = history_cursor(session->recording->history) + 1;
+    if (kind == REQUEST_THREADS && opening(session, next)->kind == EVENT_ARRIVE)
         return STEPPED_NOTHING;
     session_seek(session, next);
     return STEPPED;
@@ -194,7 +192,7 @@ enum step_result session_step(struct session *session, enum pace pace, struct er
 
 void session_seek(struct session *session, uint64_t step)
 {
-    history_seek(session->take->history, step);
+    history_seek(session->recording->history, step);
 }
 
 uint64_t session_previous_arrival(const struct session *session)
@@ -207,54 +205,57 @@ uint64_t session_previous_arrival(const struct session *session)
 }
 
 /* An order that fails in the past leaves the recorded future alone. */
-static bool act(struct session *session, struct request order, struct error *error)
+static bool request_at_cursor(struct session *session, struct request request, struct error *error)
 {
-    struct take *take =
-        in_past(session) && !session->free ? take_branch(session->take, error) : session->take;
-    if (!take)
+    struct recording *recording = in_past(session) && !session->free
+                                      ? recording_branch(session->recording, error)
+                                      : session->recording;
+    if (!recording)
         return false;
-    const bool done = take_obey(take, order, error) != STEPPED_FAILED;
-    if (take != session->take) {
-        take_close(done ? session->take : take);
-        session->take = done ? take : session->take;
+    const bool done = recording_request(recording, request, error) != STEPPED_FAILED;
+    if (recording != session->recording) {
+        recording_close(done ? session->recording : recording);
+        session->recording = done ? recording : session->recording;
     }
     return done;
 }
 
 bool session_add_atom(struct session *session, int element, int64_t micros, struct error *error)
 {
-    return act(session,
-               (struct request){ .kind = REQUEST_ADD, .element = element, .micros = micros },
-               error);
+    return request_at_cursor(
+        session, (struct request){ .kind = REQUEST_ADD, .element = element, .micros = micros },
+        error);
 }
 
 bool session_step_thread(struct session *session, struct actor thread, struct error *error)
 {
-    return act(session, (struct request){ .kind = REQUEST_THREAD, .thread = thread }, error);
+    return request_at_cursor(session, (struct request){ .kind = REQUEST_THREAD, .thread = thread },
+                             error);
 }
 
 bool session_set_delays(struct session *session, struct delays delays, struct error *error)
 {
-    return act(session, (struct request){ .kind = REQUEST_DELAYS, .delays = delays }, error);
+    return request_at_cursor(session, (struct request){ .kind = REQUEST_DELAYS, .delays = delays },
+                             error);
 }
 
 bool session_shut_down(struct session *session, struct error *error)
 {
     return scene_status(session_scene(session))->closed ||
-           act(session, (struct request){ .kind = REQUEST_CLOSE }, error);
+           request_at_cursor(session, (struct request){ .kind = REQUEST_CLOSE }, error);
 }
 
 bool session_restart(struct session *session, struct error *error)
 {
     struct scenario *scenario = scenario_copy(session->scenario);
-    scenario->delays = session->take->delays;
+    scenario->delays = session->recording->delays;
     return start(session, scenario, error);
 }
 
 bool session_switch_strategy(struct session *session, const char *name, struct error *error)
 {
-    struct scenario *scenario = journal_arrivals(&session->take->journal, session->scenario);
-    scenario->delays = session->take->delays;
+    struct scenario *scenario = journal_arrivals(&session->recording->journal, session->scenario);
+    scenario->delays = session->recording->delays;
     scenario_set_strategy(scenario, session_is_file(session, name) ? STRATEGY_EXTERNAL : name);
     return start(session, scenario, error);
 }
@@ -272,7 +273,7 @@ bool session_load(struct session *session, const char *source, struct error *err
         return error_set(error, "standard input is the keyboard here; name a file or a lesson");
     const struct strategy_names known = catalog_names();
     struct scenario *scenario = scenario_load(source, NULL, known.names, error);
-    if (scenario && session->take->setup.solution && suits_a_file(scenario) &&
+    if (scenario && session->recording->setup.solution && suits_a_file(scenario) &&
         strcmp(scenario->strategy, STRATEGY_EXTERNAL) != 0)
         scenario_set_strategy(scenario, STRATEGY_EXTERNAL);
     return start(session, scenario, error);
@@ -280,7 +281,7 @@ bool session_load(struct session *session, const char *source, struct error *err
 
 struct job *session_verify(const struct session *session, struct error *error)
 {
-    const struct solution *solution = session->take->setup.solution;
+    const struct solution *solution = session->recording->setup.solution;
     if (session->solution && session->free) {
         error_set(error, "your file was compiled to run free; open it without --free to verify it");
         return NULL;
@@ -332,8 +333,8 @@ bool session_save(struct session *session, const char *path, enum file_mode mode
 {
     if (!session_can_save(session, error))
         return false;
-    const struct take *take = session->take;
-    struct scenario *saved = journal_scenario(&take->journal, &take->setup, error);
+    const struct recording *recording = session->recording;
+    struct scenario *saved = journal_scenario(&recording->journal, &recording->setup, error);
     const bool written = saved && scenario_save(saved, path, mode, error);
     scenario_free(saved);
     return written;

@@ -5,15 +5,13 @@
 #ifndef UI_SESSION_SESSION_H
 #define UI_SESSION_SESSION_H
 
-#include "engine/run/step_result.h"
-#include "model/scenario/scenario.h"
+#include "engine/run/run.h"
 
 enum { REWIND_STEPS = 100000 };
 
 struct job;
 struct scene;
 struct session;
-struct solution;
 struct timeline;
 
 struct session_options {
@@ -46,12 +44,6 @@ struct session_choice {
     bool able; /* it can form this scenario's groups */
 };
 
-enum pace {
-    PACE_CLOCK,   /* whatever the schedule or the clock says is next */
-    PACE_ARRIVAL, /* the next arrival, ahead of any thread if the run is live and unscripted */
-    PACE_THREADS, /* any step but an arrival */
-};
-
 /* Takes the scenario, even on failure. */
 struct session *session_open(struct scenario *scenario, const struct session_options *options,
                              struct error *error);
@@ -69,15 +61,16 @@ struct session_status session_status(const struct session *session);
 /* Up to `most` elements that arrive after the cursor; returns how many. */
 size_t session_upcoming(const struct session *session, uint8_t *elements, size_t most);
 
-/* When, on the run's clock, PACE_CLOCK's step falls; NEVER if there is none. */
+/* When, on the run's clock, REQUEST_CLOCK's step falls; NEVER if there is none. */
 int64_t session_due(const struct session *session);
 
 /* In a free run, a descriptor that is readable when session_step() has news; otherwise -1. */
 int session_descriptor(const struct session *session);
 
-/* One step forward. In the past, or under a schedule, PACE_ARRIVAL takes whichever step is next,
+/* One step forward, of kind REQUEST_CLOCK, REQUEST_ARRIVAL or REQUEST_THREADS.
+ * In the past, or under a schedule, REQUEST_ARRIVAL takes whichever step is next,
  * so repeat it until an atom has arrived. */
-enum step_result session_step(struct session *session, enum pace pace, struct error *error);
+enum step_result session_step(struct session *session, enum request_kind kind, struct error *error);
 
 /* Move the cursor within what is recorded. */
 void session_seek(struct session *session, uint64_t step);

@@ -35,7 +35,7 @@ static bool step_once(struct app *app, bool forward, struct error *error)
         seek(app, status.step - (status.step > status.first_step));
         return true;
     }
-    const enum step_result result = session_step(app->session, PACE_CLOCK, error);
+    const enum step_result result = session_step(app->session, REQUEST_CLOCK, error);
     player_reset(&app->player, false);
     return result != STEPPED_FAILED;
 }
@@ -57,7 +57,7 @@ static void jump(struct app *app, bool forward)
 {
     const struct session_status status = session_status(app->session);
     if (forward && status.step == status.last_step)
-        player_begin(&app->player, ERRAND_END);
+        player_begin(&app->player, GOAL_END);
     else
         seek(app, forward ? status.last_step : status.first_step);
 }
@@ -68,7 +68,7 @@ static bool let_threads_answer(struct app *app)
     if (app->player.playing)
         player_reset(&app->player, true);
     else
-        player_begin(&app->player, ERRAND_THREADS);
+        player_begin(&app->player, GOAL_THREADS);
     return true;
 }
 
@@ -150,10 +150,10 @@ static bool restart(struct app *app, struct error *error)
     return true;
 }
 
-static bool perform(struct app *app, struct command command, bool had_message, struct error *error)
+static bool perform(struct app *app, struct key_match match, bool had_message, struct error *error)
 {
-    const bool forward = command.which % 2;
-    switch (command.action) {
+    const bool forward = match.which % 2;
+    switch (match.action) {
     case ACTION_PLAY:
         player_toggle(&app->player);
         break;
@@ -172,7 +172,7 @@ static bool perform(struct app *app, struct command command, bool had_message, s
             app, molecule_element(&session_scenario(app->session)->molecule, forward ? "O" : "H"),
             error);
     case ACTION_ADD_NTH:
-        return add_atom(app, command.which, error);
+        return add_atom(app, match.which, error);
     case ACTION_SPEED:
         change_speed(&app->player, forward);
         break;
@@ -225,7 +225,7 @@ static bool perform(struct app *app, struct command command, bool had_message, s
 }
 
 /* Keys typed ahead act on the state that the earlier ones lead to, however fast they come. */
-static bool waits_for_errand(enum action action)
+static bool waits_for_goal(enum action action)
 {
     return action == ACTION_STEP || action == ACTION_PREVIOUS_ARRIVAL || action == ACTION_JUMP ||
            action == ACTION_PICK_THREAD || action == ACTION_SHUT_DOWN || action == ACTION_SAVE;
@@ -235,11 +235,11 @@ void app_key(struct app *app, int key)
 {
     if (app->panel.kind && panel_key(app, key))
         return;
-    const struct command command = keys_command(key);
+    const struct key_match match = keys_lookup(key);
     const bool had_message = *app->view.message.text;
     *app->view.message.text = '\0';
     struct error error;
-    if ((waits_for_errand(command.action) && !player_finish(&app->player, &error)) ||
-        !perform(app, command, had_message, &error))
+    if ((waits_for_goal(match.action) && !player_finish(&app->player, &error)) ||
+        !perform(app, match, had_message, &error))
         app_say(app, HUE_BAD, "%s", error.text);
 }

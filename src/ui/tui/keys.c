@@ -52,13 +52,13 @@ const struct binding bindings[] = {
 };
 // clang-format on
 
-struct command keys_command(int key)
+struct key_match keys_lookup(int key)
 {
     if (key >= 'A' && key <= 'Z')
         key += 'a' - 'A';
     for (const struct binding *row = bindings; row->action != ACTION_NONE; row++)
         for (int i = 0; row->keys[i] != KEY_NONE; i++)
             if (row->keys[i] == key)
-                return (struct command){ row->action, i };
-    return (struct command){ ACTION_NONE, 0 };
+                return (struct key_match){ row->action, i };
+    return (struct key_match){ ACTION_NONE, 0 };
 }

@@ -43,7 +43,7 @@ struct binding {
     int bar_rank; /* a narrow function bar keeps the lowest; 0 is never on it */
 };
 
-struct command {
+struct key_match {
     enum action action;
     int which; /* the key's index in its row */
 };
@@ -51,6 +51,6 @@ struct command {
 /* Ends with ACTION_NONE. */
 extern const struct binding bindings[];
 
-struct command keys_command(int key);
+struct key_match keys_lookup(int key);
 
 #endif

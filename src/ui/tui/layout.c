@@ -6,20 +6,20 @@ enum {
     CODE_WIDTH = CODE_GUTTER + CODE_COLUMNS + 2,
     REACTOR_WIDTH = 80,
     LEAST_REACTOR_WIDTH = 60,
-    LEAST_VERDICT_WIDTH = 26,
-    VERDICT_WIDTH = 38,
-    MADE_WIDTH = 17,
+    LEAST_VALIDATOR_WIDTH = 26,
+    VALIDATOR_WIDTH = 38,
+    FINISHED_WIDTH = 17,
     TALL = 34,
     VERY_TALL = 44,
     HUGE_ATOMS_WIDTH = 120,
     LARGEST_HUGE_GROUP = 4,
-    LEAST_STORY_ROWS = 2,
-    STORY_ROWS = 5,
+    LEAST_NARRATION_ROWS = 2,
+    NARRATION_ROWS = 5,
     LEAST_ROWS_OF_PANE = 3,
 };
 
 /* Put a pane of `rows` inner rows at the top of `rest`, which keeps the shared border. */
-static struct rect take_top(struct rect *rest, int rows)
+static struct rect cut_top(struct rect *rest, int rows)
 {
     const struct rect pane = { rest->x, rest->y, rest->width, rows + 2 };
     rest->y += rows + 1;
@@ -27,7 +27,7 @@ static struct rect take_top(struct rect *rest, int rows)
     return pane;
 }
 
-static struct rect take_left(struct rect *rest, int width)
+static struct rect cut_left(struct rect *rest, int width)
 {
     const struct rect pane = { rest->x, rest->y, width, rest->height };
     rest->x += width - 1;
@@ -35,17 +35,17 @@ static struct rect take_left(struct rect *rest, int width)
     return pane;
 }
 
-static void take_made(struct layout *layout, struct rect *rest)
+static void cut_finished(struct screen_layout *layout, struct rect *rest)
 {
-    if (rest->width < REACTOR_WIDTH + MADE_WIDTH - 1)
+    if (rest->width < REACTOR_WIDTH + FINISHED_WIDTH - 1)
         return;
-    const struct rect others = take_left(rest, rest->width - MADE_WIDTH + 1);
-    layout->panes[PANE_MADE] = *rest;
+    const struct rect others = cut_left(rest, rest->width - FINISHED_WIDTH + 1);
+    layout->panes[PANE_FINISHED] = *rest;
     *rest = others;
 }
 
 /* The reactor's rows, with the largest atoms that keep it to half the height. */
-static int reactor_share(struct layout *layout, const struct scene *scene, struct rect rest)
+static int reactor_share(struct screen_layout *layout, const struct scene *scene, struct rect rest)
 {
     const int width = rest.width - 2;
     enum atom_size size = ATOM_SMALL;
@@ -60,10 +60,10 @@ static int reactor_share(struct layout *layout, const struct scene *scene, struc
     return reactor_rows(scene, width, size);
 }
 
-static void stack_verdict_and_story(struct layout *layout, struct rect rest)
+static void stack_validator_and_narration(struct screen_layout *layout, struct rect rest)
 {
-    layout->panes[PANE_VERDICT] = take_top(&rest, clamp(rest.height / 3, 5, 12));
-    layout->panes[PANE_STORY] = rest;
+    layout->panes[PANE_VALIDATOR] = cut_top(&rest, clamp(rest.height / 3, 5, 12));
+    layout->panes[PANE_NARRATION] = rest;
 }
 
 /* `least`, or up to `most` for a source with long lines. */
@@ -74,88 +74,91 @@ static int code_share(const struct frame *frame, int least, int most)
 }
 
 /* The reactor is a stage across the top. */
-static void plan_stage(struct layout *layout, const struct frame *frame, struct rect rest)
+static void plan_reactor_on_top(struct screen_layout *layout, const struct frame *frame,
+                                struct rect rest)
 {
     struct rect stage = rest;
-    take_made(layout, &stage);
+    cut_finished(layout, &stage);
     const int rows = larger(reactor_share(layout, frame->scene, stage), rest.height * 2 / 5);
-    layout->panes[PANE_REACTOR] = take_top(&stage, rows);
-    layout->panes[PANE_MADE].height = take_top(&rest, rows).height;
+    layout->panes[PANE_REACTOR] = cut_top(&stage, rows);
+    layout->panes[PANE_FINISHED].height = cut_top(&rest, rows).height;
     layout->panes[PANE_CODE] =
-        take_left(&rest, code_share(frame, larger(CODE_WIDTH, rest.width * 3 / 8), rest.width / 2));
-    stack_verdict_and_story(layout, rest);
+        cut_left(&rest, code_share(frame, larger(CODE_WIDTH, rest.width * 3 / 8), rest.width / 2));
+    stack_validator_and_narration(layout, rest);
 }
 
 /* The source has a column of its own, at full height. */
-static void plan_columns(struct layout *layout, const struct frame *frame, struct rect rest)
+static void plan_columns(struct screen_layout *layout, const struct frame *frame, struct rect rest)
 {
-    const int spare = rest.width - CODE_WIDTH - REACTOR_WIDTH - MADE_WIDTH;
+    const int spare = rest.width - CODE_WIDTH - REACTOR_WIDTH - FINISHED_WIDTH;
     layout->panes[PANE_CODE] =
-        take_left(&rest, code_share(frame, CODE_WIDTH + clamp(spare / 3, 0, 40),
-                                    rest.width - REACTOR_WIDTH + 1));
-    take_made(layout, &rest);
-    layout->panes[PANE_REACTOR] = take_top(&rest, reactor_share(layout, frame->scene, rest));
-    stack_verdict_and_story(layout, rest);
+        cut_left(&rest, code_share(frame, CODE_WIDTH + clamp(spare / 3, 0, 40),
+                                   rest.width - REACTOR_WIDTH + 1));
+    cut_finished(layout, &rest);
+    layout->panes[PANE_REACTOR] = cut_top(&rest, reactor_share(layout, frame->scene, rest));
+    stack_validator_and_narration(layout, rest);
 }
 
-static void plan_rows(struct layout *layout, const struct frame *frame, const struct view *view,
-                      struct rect rest)
+static void plan_rows(struct screen_layout *layout, const struct frame *frame,
+                      const struct view *view, struct rect rest)
 {
-    const int banners = story_banner_rows(frame, view, rest.width - 2);
+    const int banners = narration_banner_rows(frame, view, rest.width - 2);
     const int width = rest.width;
-    take_made(layout, &rest);
+    cut_finished(layout, &rest);
 
     const int reactor = reactor_share(layout, frame->scene, rest);
-    if (rest.width >= LEAST_REACTOR_WIDTH && rest.height >= reactor + 3 + LEAST_STORY_ROWS)
-        layout->panes[PANE_REACTOR] = take_top(&rest, reactor);
+    if (rest.width >= LEAST_REACTOR_WIDTH && rest.height >= reactor + 3 + LEAST_NARRATION_ROWS)
+        layout->panes[PANE_REACTOR] = cut_top(&rest, reactor);
 
     const int rows = rest.height - 3;
-    const int story = larger(clamp(rows * 2 / 5, LEAST_STORY_ROWS, 2 * STORY_ROWS), banners + 1);
-    const int wanted = rows > 2 * STORY_ROWS ? larger(story, STORY_ROWS) : story;
+    const int narration =
+        larger(clamp(rows * 2 / 5, LEAST_NARRATION_ROWS, 2 * NARRATION_ROWS), banners + 1);
+    const int wanted = rows > 2 * NARRATION_ROWS ? larger(narration, NARRATION_ROWS) : narration;
     const int middle = smaller(rows - wanted, larger(code_rows(frame->source.text), 12));
     if (middle >= LEAST_ROWS_OF_PANE) {
-        struct rect row = take_top(&rest, middle);
-        if (row.width >= CODE_WIDTH + LEAST_VERDICT_WIDTH)
-            layout->panes[PANE_CODE] = take_left(
+        struct rect row = cut_top(&rest, middle);
+        if (row.width >= CODE_WIDTH + LEAST_VALIDATOR_WIDTH)
+            layout->panes[PANE_CODE] = cut_left(
                 &row, code_share(frame, larger(CODE_WIDTH, row.width / 2), row.width * 2 / 3));
-        layout->panes[PANE_VERDICT] = row;
+        layout->panes[PANE_VALIDATOR] = row;
     }
 
-    struct rect *made = &layout->panes[PANE_MADE];
+    struct rect *made = &layout->panes[PANE_FINISHED];
     made->height = rest.y - made->y + 1;
     if (made->height <= 2)
         made->width = 0;
     rest.width = width;
-    layout->panes[PANE_STORY] = rest;
+    layout->panes[PANE_NARRATION] = rest;
 }
 
 /* The timeline spans the top. Beneath it the narration has company as the room allows. */
-static void plan_timeline(struct layout *layout, const struct frame *frame, const struct view *view,
-                          struct rect rest)
+static void plan_timeline(struct screen_layout *layout, const struct frame *frame,
+                          const struct view *view, struct rect rest)
 {
     const int rows = rest.height - 3;
     const bool roomy = rest.width >= CODE_WIDTH + LEAST_REACTOR_WIDTH && rest.height >= TALL - 2;
-    const int banners = story_banner_rows(frame, view, rest.width - 2);
-    const int story = smaller(larger(rows / 4, banners + 1), rows / 2);
-    layout->panes[PANE_TIMELINE] = take_top(&rest, rows - (roomy ? rows * 2 / 5 : story));
+    const int banners = narration_banner_rows(frame, view, rest.width - 2);
+    const int narration = smaller(larger(rows / 4, banners + 1), rows / 2);
+    layout->panes[PANE_TIMELINE] = cut_top(&rest, rows - (roomy ? rows * 2 / 5 : narration));
     if (roomy)
-        layout->panes[PANE_CODE] = take_left(&rest, CODE_WIDTH);
-    layout->panes[PANE_STORY] = rest;
-    if (roomy && rest.width >= CODE_WIDTH + VERDICT_WIDTH) {
-        layout->panes[PANE_STORY] = take_left(&rest, rest.width - VERDICT_WIDTH + 1);
-        layout->panes[PANE_VERDICT] = rest;
+        layout->panes[PANE_CODE] = cut_left(&rest, CODE_WIDTH);
+    layout->panes[PANE_NARRATION] = rest;
+    if (roomy && rest.width >= CODE_WIDTH + VALIDATOR_WIDTH) {
+        layout->panes[PANE_NARRATION] = cut_left(&rest, rest.width - VALIDATOR_WIDTH + 1);
+        layout->panes[PANE_VALIDATOR] = rest;
     }
 }
 
-struct layout layout_plan(const struct frame *frame, const struct view *view, int width, int height)
+struct screen_layout layout_plan(const struct frame *frame, const struct view *view, int width,
+                                 int height)
 {
-    struct layout layout = { 0 };
+    struct screen_layout layout = { 0 };
     const struct rect body = { 0, 1, width, height - 2 };
     const bool wide = width >= CODE_WIDTH + REACTOR_WIDTH - 1;
     if (view->timeline)
         plan_timeline(&layout, frame, view, body);
     else if (wide && height >= VERY_TALL)
-        plan_stage(&layout, frame, body);
+        plan_reactor_on_top(&layout, frame, body);
     else if (wide && height >= TALL)
         plan_columns(&layout, frame, body);
     else

@@ -10,19 +10,19 @@ enum { LEAST_COLUMNS = 40, LEAST_ROWS = 10 };
 enum pane {
     PANE_REACTOR,
     PANE_TIMELINE,
-    PANE_MADE,
+    PANE_FINISHED,
     PANE_CODE,
-    PANE_VERDICT,
-    PANE_STORY,
+    PANE_VALIDATOR,
+    PANE_NARRATION,
     PANE_COUNT
 };
 
-struct layout {
+struct screen_layout {
     struct rect panes[PANE_COUNT]; /* of no width if dropped */
     enum atom_size atom_size;
 };
 
-struct layout layout_plan(const struct frame *frame, const struct view *view, int width,
-                          int height);
+struct screen_layout layout_plan(const struct frame *frame, const struct view *view, int width,
+                                 int height);
 
 #endif

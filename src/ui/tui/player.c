@@ -3,26 +3,26 @@
 enum {
     FRAME_BUDGET = FRAME_TIME * 2 / 3,
     FINISH_BUDGET = SECOND, /* threads that spin never come to rest */
-    BRISK_STEP = 150 * MILLISECOND,
-    BRISK_STEPS = 12, /* a long errand doubles its pace after this many, and goes on quickening */
+    GOAL_STEP_TIME = 150 * MILLISECOND,
+    STEPS_TO_DOUBLE = 12, /* a long goal doubles its pace after this many, and goes on quickening */
 };
 
 enum playback player_playback(const struct player *player)
 {
-    if (player->errand != ERRAND_NONE)
+    if (player->goal != GOAL_NONE)
         return PLAYBACK_STEPPING;
     return player->playing ? PLAYBACK_PLAYING : PLAYBACK_PAUSED;
 }
 
 void player_skip_time(struct player *player)
 {
-    player->anchored_at = player->errand_due = player->clock();
+    player->anchored_at = player->goal_due = player->clock();
 }
 
 void player_reset(struct player *player, bool playing)
 {
     player->playing = playing;
-    player->errand = ERRAND_NONE;
+    player->goal = GOAL_NONE;
     player->interrupted = false;
     player->playhead = session_status(player->session).micros;
     player_skip_time(player);
@@ -36,11 +36,11 @@ void player_toggle(struct player *player)
         player->playhead = playhead;
 }
 
-void player_begin(struct player *player, enum errand errand)
+void player_begin(struct player *player, enum step_goal goal)
 {
     player_reset(player, false);
-    player->errand = errand;
-    player->errand_steps = 0;
+    player->goal = goal;
+    player->goal_steps = 0;
 }
 
 /* The kernel is scheduling, and the cursor has caught up with it. */
@@ -51,44 +51,43 @@ static bool is_live(const struct player *player)
 }
 
 /* One step, pausing if it fails or if the scene asks for a pause. */
-static enum step_result step(struct player *player, enum pace pace, struct error *error)
+static enum step_result step(struct player *player, enum request_kind kind, struct error *error)
 {
-    const enum step_result result = session_step(player->session, pace, error);
-    const bool pause = result == STEPPED && player->errand != ERRAND_END &&
+    const enum step_result result = session_step(player->session, kind, error);
+    const bool pause = result == STEPPED && player->goal != GOAL_END &&
                        scene_status(session_scene(player->session))->pause != PAUSE_NONE;
     if (pause || result == STEPPED_FAILED) {
-        const bool on_errand = player->errand != ERRAND_NONE;
+        const bool on_goal = player->goal != GOAL_NONE;
         player_reset(player, false);
-        player->interrupted = pause && on_errand;
+        player->interrupted = pause && on_goal;
     }
     return result;
 }
 
-static bool step_errand(struct player *player, struct error *error)
+static bool step_goal(struct player *player, struct error *error)
 {
-    static const enum pace paces[] = {
-        [ERRAND_ARRIVAL] = PACE_ARRIVAL, [ERRAND_THREADS] = PACE_THREADS, [ERRAND_END] = PACE_CLOCK
-    };
+    static const enum request_kind requests[] = { [GOAL_ARRIVAL] = REQUEST_ARRIVAL,
+                                                  [GOAL_THREADS] = REQUEST_THREADS,
+                                                  [GOAL_END] = REQUEST_CLOCK };
     const uint64_t before = session_status(player->session).arrivals;
-    const enum step_result result = step(player, paces[player->errand], error);
+    const enum step_result result = step(player, requests[player->goal], error);
     player->playhead = session_status(player->session).micros;
-    if (player->errand == ERRAND_ARRIVAL &&
+    if (player->goal == GOAL_ARRIVAL &&
         (result != STEPPED || session_status(player->session).arrivals > before))
-        player->errand = ERRAND_THREADS;
+        player->goal = GOAL_THREADS;
     else if (result == STEPPED_NOTHING)
-        player->errand = ERRAND_NONE;
+        player->goal = GOAL_NONE;
 
-    if (result == STEPPED && player->errand != ERRAND_END)
-        player->errand_due += (int64_t)((double)BRISK_STEP * BRISK_STEPS / player->speed /
-                                        (double)(BRISK_STEPS + player->errand_steps++));
+    if (result == STEPPED && player->goal != GOAL_END)
+        player->goal_due += (int64_t)((double)GOAL_STEP_TIME * STEPS_TO_DOUBLE / player->speed /
+                                      (double)(STEPS_TO_DOUBLE + player->goal_steps++));
     return result != STEPPED_FAILED;
 }
 
-static bool run_errand(struct player *player, int64_t until, int64_t deadline, struct error *error)
+static bool run_goal(struct player *player, int64_t until, int64_t deadline, struct error *error)
 {
-    while (player->errand != ERRAND_NONE && player->errand_due <= until &&
-           player->clock() < deadline)
-        if (!step_errand(player, error))
+    while (player->goal != GOAL_NONE && player->goal_due <= until && player->clock() < deadline)
+        if (!step_goal(player, error))
             return false;
     return true;
 }
@@ -104,7 +103,7 @@ static bool play(struct player *player, int64_t now, struct error *error)
         const int64_t due = session_due(player->session);
         if (!is_live(player) && (due == NEVER || due > player->playhead))
             break;
-        const enum step_result result = step(player, PACE_CLOCK, error);
+        const enum step_result result = step(player, REQUEST_CLOCK, error);
         if (result != STEPPED)
             return result == STEPPED_NOTHING;
         if (player->clock() - now >= FRAME_BUDGET) {
@@ -120,13 +119,13 @@ bool player_advance(struct player *player, struct error *error)
 {
     const int64_t now = player->clock();
     return player->playing ? play(player, now, error)
-                           : run_errand(player, now, now + FRAME_BUDGET, error);
+                           : run_goal(player, now, now + FRAME_BUDGET, error);
 }
 
 int64_t player_delay(const struct player *player)
 {
-    int64_t wake = player->errand_due;
-    if (player->errand == ERRAND_NONE) {
+    int64_t wake = player->goal_due;
+    if (player->goal == GOAL_NONE) {
         const int64_t due = player->playing ? session_due(player->session) : NEVER;
         if (due == NEVER)
             return NEVER;
@@ -144,9 +143,9 @@ int player_descriptor(const struct player *player)
 
 bool player_finish(struct player *player, struct error *error)
 {
-    if (player->errand == ERRAND_END)
-        player->errand = ERRAND_NONE;
-    return run_errand(player, INT64_MAX, player->clock() + FINISH_BUDGET, error);
+    if (player->goal == GOAL_END)
+        player->goal = GOAL_NONE;
+    return run_goal(player, INT64_MAX, player->clock() + FINISH_BUDGET, error);
 }
 
 bool player_next_arrival(struct player *player, struct error *error)
@@ -154,13 +153,13 @@ bool player_next_arrival(struct player *player, struct error *error)
     if (!player_finish(player, error))
         return false;
     if (player->interrupted) {
-        player_begin(player, ERRAND_THREADS);
+        player_begin(player, GOAL_THREADS);
         const uint64_t before = session_status(player->session).step;
-        if (!step_errand(player, error))
+        if (!step_goal(player, error))
             return false;
         if (session_status(player->session).step != before)
             return true;
     }
-    player_begin(player, ERRAND_ARRIVAL);
-    return step_errand(player, error);
+    player_begin(player, GOAL_ARRIVAL);
+    return step_goal(player, error);
 }

@@ -7,11 +7,11 @@
 
 enum { FRAME_TIME = SECOND / 30 };
 
-enum errand {
-    ERRAND_NONE,
-    ERRAND_ARRIVAL, /* until an atom has arrived, and then as ERRAND_THREADS */
-    ERRAND_THREADS, /* until no thread can move */
-    ERRAND_END,     /* until nothing is due, at full speed and without pausing */
+enum step_goal {
+    GOAL_NONE,
+    GOAL_ARRIVAL, /* until an atom has arrived, and then as GOAL_THREADS */
+    GOAL_THREADS, /* until no thread can move */
+    GOAL_END,     /* until nothing is due, at full speed and without pausing */
 };
 
 struct player {
@@ -21,9 +21,9 @@ struct player {
     bool playing;
     int64_t playhead;    /* on the run's clock... */
     int64_t anchored_at; /* ...at this time */
-    enum errand errand;
-    bool interrupted; /* a pause cut the last errand short */
-    int64_t errand_due, errand_steps;
+    enum step_goal goal;
+    bool interrupted; /* a pause cut the last goal short */
+    int64_t goal_due, goal_steps;
 };
 
 enum playback player_playback(const struct player *player);
@@ -35,7 +35,7 @@ bool player_advance(struct player *player, struct error *error);
 int64_t player_delay(const struct player *player);
 int player_descriptor(const struct player *player);
 
-/* Stop any errand, and play or pause from wherever the cursor now is. */
+/* Stop any goal, and play or pause from wherever the cursor now is. */
 void player_reset(struct player *player, bool playing);
 
 /* Play or pause, keeping the playhead's place between two steps. */
@@ -44,10 +44,10 @@ void player_toggle(struct player *player);
 /* Do not count the time since the last call: the program was stopped, or a menu was open. */
 void player_skip_time(struct player *player);
 
-/* Pause, and begin an errand. */
-void player_begin(struct player *player, enum errand errand);
+/* Pause, and begin an goal. */
+void player_begin(struct player *player, enum step_goal goal);
 
-/* Complete the present errand at once, so that the key that follows it is not lost. */
+/* Complete the present goal at once, so that the key that follows it is not lost. */
 bool player_finish(struct player *player, struct error *error);
 
 /* The next arrival; or, if a pause interrupted the last one, the rest of that. */

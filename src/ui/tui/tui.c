@@ -47,7 +47,7 @@ static void draw(struct app *app, const struct theme *theme)
 {
     const struct canvas screen = canvas_of(stdscr, theme);
     const struct frame frame =
-        frame_of(app->session, player_playback(&app->player), app->player.speed, clock_now());
+        view_frame(app->session, player_playback(&app->player), app->player.speed, clock_now());
     if (view_draw(&app->view, &frame, &screen) && app->panel.kind)
         app->panel.kind->draw(&screen, app);
     refresh();
@@ -96,7 +96,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         if (app.quit)
             break;
         const struct panel_kind *panel = app.panel.kind;
-        const int panel_news = panel && panel->attend ? panel->attend(&app) : -1;
+        const int panel_news = panel && panel->update ? panel->update(&app) : -1;
         draw(&app, &theme);
         alive = more_keys ? terminal_wait(&terminal, -1, 0)
                           : rest(&app, &terminal, frame_began, app.view.step != shown, panel_news);

@@ -6,8 +6,8 @@
 #include "ui/tui/panes/panes.h"
 #include "ui/tui/panes/timeline.h"
 
-struct frame frame_of(const struct session *session, enum playback playback, double speed,
-                      int64_t now)
+struct frame view_frame(const struct session *session, enum playback playback, double speed,
+                        int64_t now)
 {
     struct frame frame = {
         .scene = session_scene(session),
@@ -24,7 +24,7 @@ struct frame frame_of(const struct session *session, enum playback playback, dou
 }
 
 /* The glyph that joins every border that meets at a point. */
-static const char *junction(const struct layout *layout, int x, int y)
+static const char *junction(const struct screen_layout *layout, int x, int y)
 {
     enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };
     static const char *const glyphs[] = { " ", "│", "│", "│", "─", "╯", "╮", "┤",
@@ -44,7 +44,7 @@ static const char *junction(const struct layout *layout, int x, int y)
     return glyphs[arms];
 }
 
-static void draw_borders(const struct canvas *canvas, const struct layout *layout)
+static void draw_borders(const struct canvas *canvas, const struct screen_layout *layout)
 {
     for (int pane = 0; pane < PANE_COUNT; pane++)
         if (layout->panes[pane].width)
@@ -62,8 +62,9 @@ static void draw_borders(const struct canvas *canvas, const struct layout *layou
 static void draw_title(const struct canvas *edge, const struct frame *frame, enum pane pane)
 {
     static const char *const titles[PANE_COUNT] = {
-        [PANE_REACTOR] = "Reactor",   [PANE_TIMELINE] = "Timeline",   [PANE_MADE] = "Finished",
-        [PANE_VERDICT] = "Validator", [PANE_STORY] = "What happened",
+        [PANE_REACTOR] = "Reactor",         [PANE_TIMELINE] = "Timeline",
+        [PANE_FINISHED] = "Finished",       [PANE_VALIDATOR] = "Validator",
+        [PANE_NARRATION] = "What happened",
     };
     const int x = 1 + canvas_print(edge, 0, 0, bold(HUE_PLAIN), " %s ",
                                    pane == PANE_CODE ? frame->source.file : titles[pane]);
@@ -71,8 +72,8 @@ static void draw_title(const struct canvas *edge, const struct frame *frame, enu
     if (pane == PANE_REACTOR)
         legend_draw(&rest, frame);
     if (pane == PANE_TIMELINE)
-        lanes_draw_legend(&rest, frame->timeline);
-    if (pane != PANE_VERDICT)
+        timeline_draw_legend(&rest, frame->timeline);
+    if (pane != PANE_VALIDATOR)
         return;
     char made[32];
     const int width = snprintf(made, sizeof made, " made %" PRIu64 " ",
@@ -81,7 +82,7 @@ static void draw_title(const struct canvas *edge, const struct frame *frame, enu
 }
 
 static void draw_pane(const struct canvas *canvas, const struct frame *frame, struct view *view,
-                      const struct layout *layout, enum pane pane)
+                      const struct screen_layout *layout, enum pane pane)
 {
     const struct canvas whole = canvas_part(canvas, layout->panes[pane]);
     const struct canvas edge = canvas_inset(&whole, 2, 0);
@@ -92,19 +93,19 @@ static void draw_pane(const struct canvas *canvas, const struct frame *frame, st
         reactor_draw(&inside, frame, view, layout->atom_size);
         break;
     case PANE_TIMELINE:
-        lanes_draw(&inside, frame, view->picked);
+        timeline_draw(&inside, frame, view->picked);
         break;
-    case PANE_MADE:
-        made_draw(&inside, frame->scene);
+    case PANE_FINISHED:
+        finished_draw(&inside, frame->scene);
         break;
     case PANE_CODE:
         code_draw(&inside, frame, view);
         break;
-    case PANE_VERDICT:
-        verdict_draw(&inside, frame->scene);
+    case PANE_VALIDATOR:
+        validator_draw(&inside, frame->scene);
         break;
     default:
-        story_draw(&inside, frame, view);
+        narration_draw(&inside, frame, view);
     }
 }
 
@@ -126,7 +127,7 @@ bool view_draw(struct view *view, const struct frame *frame, const struct canvas
 
     const struct theme theme = theme_for(screen->theme, scene_molecule(frame->scene));
     const struct canvas canvas = canvas_of(screen->window, &theme);
-    const struct layout layout = layout_plan(frame, view, canvas.width, canvas.height);
+    const struct screen_layout layout = layout_plan(frame, view, canvas.width, canvas.height);
     draw_borders(&canvas, &layout);
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
         if (layout.panes[pane].width)
@@ -135,6 +136,6 @@ bool view_draw(struct view *view, const struct frame *frame, const struct canvas
     const struct canvas bar =
         canvas_part(&canvas, (struct rect){ 0, canvas.height - 1, canvas.width, 1 });
     header_draw(&canvas, frame);
-    bar_draw(&bar, frame);
+    key_bar_draw(&bar, frame);
     return true;
 }

@@ -46,8 +46,8 @@ struct frame {
     int64_t now; /* animation time, in microseconds from any origin */
 };
 
-struct frame frame_of(const struct session *session, enum playback playback, double speed,
-                      int64_t now);
+struct frame view_frame(const struct session *session, enum playback playback, double speed,
+                        int64_t now);
 
 /* Fill a whole window with every pane that fits. False if it is too small for any. */
 bool view_draw(struct view *view, const struct frame *frame, const struct canvas *screen);

@@ -37,7 +37,7 @@ int text_width(const char *text)
 }
 
 /* Take the first line of `text`, broken between words if it can be; returns the rest. */
-static const char *take_line(const char *text, int width, struct text_line *line)
+static const char *text_take_line(const char *text, int width, struct text_line *line)
 {
     const char *end = text, *gap = NULL;
     for (int used = 0; *end && *end != '\n';) {
@@ -60,7 +60,7 @@ int text_rows(const char *text, int width)
     struct text_line line;
     int rows = 0;
     for (; *text; rows++)
-        text = take_line(text, width, &line);
+        text = text_take_line(text, width, &line);
     return rows;
 }
 
@@ -188,7 +188,7 @@ int canvas_paragraph(const struct canvas *canvas, int x, int y, struct style sty
 {
     for (; *text && y < canvas->height; y++) {
         struct text_line line;
-        text = take_line(text, canvas->width - x, &line);
+        text = text_take_line(text, canvas->width - x, &line);
         canvas_print(canvas, x, y, style, "%s%s", line.text,
                      *text && y == canvas->height - 1 ? "…" : "");
     }

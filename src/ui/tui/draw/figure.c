@@ -14,7 +14,7 @@ int figure_need(const struct molecule *molecule, int element)
 
 static void add_bond(struct figure *figure, int from, int to, struct rect stroke, const char *glyph)
 {
-    figure->bonds[figure->bond_count++] = (struct bond){ from, to, stroke, glyph };
+    figure->bonds[figure->bond_count++] = (struct figure_bond){ from, to, stroke, glyph };
 }
 
 /* In a formula such as H2O or CO2, the element that stands between the other two. */
@@ -118,7 +118,7 @@ void figure_draw(const struct canvas *canvas, const struct figure *figure, const
                  struct style style, enum atom_size size)
 {
     for (int i = 0; i < figure->bond_count; i++) {
-        const struct bond *bond = &figure->bonds[i];
+        const struct figure_bond *bond = &figure->bonds[i];
         if (filled[bond->from] && filled[bond->to])
             canvas_fill(canvas, bond->stroke, style, bond->glyph);
     }

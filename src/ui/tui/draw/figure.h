@@ -5,7 +5,7 @@
 #include "model/rules/validator.h"
 #include "ui/tui/draw/atom.h"
 
-struct bond {
+struct figure_bond {
     int from, to; /* sockets */
     struct rect stroke;
     const char *glyph;
@@ -16,7 +16,7 @@ struct figure {
     struct point sockets[MAX_GROUP_SIZE]; /* centres */
     int elements[MAX_GROUP_SIZE];         /* what each socket is for, or NO_ELEMENT for any */
     int members[MAX_GROUP_SIZE];          /* the index of the member in each socket, or -1 */
-    struct bond bonds[2 * MAX_GROUP_SIZE];
+    struct figure_bond bonds[2 * MAX_GROUP_SIZE];
     int bond_count;
 };
 

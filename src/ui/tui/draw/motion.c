@@ -4,16 +4,16 @@
 
 #include "base/duration.h"
 
-enum { GLIDE_TIME = 320 * MILLISECOND };
+enum { TRANSITION_TIME = 320 * MILLISECOND };
 
 void motion_begin(struct motion *motion, struct point size, int64_t now)
 {
     motion->fresh = !point_same(size, motion->size);
     int kept = 0;
     for (int i = 0; i < motion->count && !motion->fresh; i++) {
-        if (motion->glides[i].seen) {
-            motion->glides[kept] = motion->glides[i];
-            motion->glides[kept++].seen = false;
+        if (motion->transitions[i].seen) {
+            motion->transitions[kept] = motion->transitions[i];
+            motion->transitions[kept++].seen = false;
         }
     }
     motion->count = kept;
@@ -23,31 +23,35 @@ void motion_begin(struct motion *motion, struct point size, int64_t now)
 }
 
 /* Fast at first, so that an atom answers a key at once, then settling. */
-static struct point position(const struct glide *glide, int64_t now)
+static struct point position(const struct transition *transition, int64_t now)
 {
-    const double left = fmax(0, 1 - (double)(now - glide->start) / GLIDE_TIME);
-    return (struct point){ glide->to.x + (int)lround((glide->from.x - glide->to.x) * left * left),
-                           glide->to.y + (int)lround((glide->from.y - glide->to.y) * left * left) };
+    const double left = fmax(0, 1 - (double)(now - transition->start) / TRANSITION_TIME);
+    return (struct point){
+        transition->to.x + (int)lround((transition->from.x - transition->to.x) * left * left),
+        transition->to.y + (int)lround((transition->from.y - transition->to.y) * left * left)
+    };
 }
 
 struct point motion_place(struct motion *motion, struct actor actor, struct point target,
                           struct point entry)
 {
     int index = 0;
-    while (index < motion->count && !actor_same(motion->glides[index].actor, actor))
+    while (index < motion->count && !actor_same(motion->transitions[index].actor, actor))
         index++;
-    if (index == MAX_GLIDES)
+    if (index == MAX_TRANSITIONS)
         return target;
 
-    struct glide *glide = &motion->glides[index];
+    struct transition *transition = &motion->transitions[index];
     if (index == motion->count) {
         motion->count++;
-        *glide = (struct glide){ actor, motion->fresh ? target : entry, target, motion->now, true };
-    } else if (!point_same(glide->to, target)) {
-        *glide = (struct glide){ actor, position(glide, motion->now), target, motion->now, true };
+        *transition =
+            (struct transition){ actor, motion->fresh ? target : entry, target, motion->now, true };
+    } else if (!point_same(transition->to, target)) {
+        *transition = (struct transition){ actor, position(transition, motion->now), target,
+                                           motion->now, true };
     }
-    glide->seen = true;
-    const struct point at = position(glide, motion->now);
+    transition->seen = true;
+    const struct point at = position(transition, motion->now);
     motion->moving |= !point_same(at, target);
     return at;
 }

@@ -1,13 +1,13 @@
-/* Atoms glide. The scene says where each belongs; this remembers where it was last drawn. */
+/* Atoms transition. The scene says where each belongs; this remembers where it was last drawn. */
 #ifndef UI_TUI_DRAW_MOTION_H
 #define UI_TUI_DRAW_MOTION_H
 
 #include "model/events/actor.h"
 #include "ui/tui/draw/canvas.h"
 
-enum { MAX_GLIDES = 256 };
+enum { MAX_TRANSITIONS = 256 };
 
-struct glide {
+struct transition {
     struct actor actor;
     struct point from, to;
     int64_t start;
@@ -15,11 +15,11 @@ struct glide {
 };
 
 struct motion {
-    struct glide glides[MAX_GLIDES];
+    struct transition transitions[MAX_TRANSITIONS];
     int count;
     int64_t now;
     struct point size; /* of the canvas */
-    bool fresh;        /* nothing glides into the first frame at a size */
+    bool fresh;        /* nothing transitions into the first frame at a size */
     bool moving;       /* the next frame will differ from this one */
 };
 

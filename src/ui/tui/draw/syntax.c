@@ -24,15 +24,15 @@ static bool in_word(char byte)
     return byte == '_' || (unsigned char)byte > 0x7f || isalnum((unsigned char)byte);
 }
 
-static struct token comment_from(const char *text, size_t start, bool *in_comment)
+static struct syntax_token comment_from(const char *text, size_t start, bool *in_comment)
 {
     const size_t line = strcspn(text, "\n");
     const char *close = memmem(text + start, line - start, "*/", 2);
     *in_comment = !close;
-    return (struct token){ TOKEN_COMMENT, close ? (size_t)(close - text) + 2 : line };
+    return (struct syntax_token){ SYNTAX_COMMENT, close ? (size_t)(close - text) + 2 : line };
 }
 
-static struct token quoted(const char *text)
+static struct syntax_token quoted(const char *text)
 {
     size_t length = 1;
     while (text[length] && text[length] != '\n') {
@@ -42,30 +42,30 @@ static struct token quoted(const char *text)
         if (byte == '\\' && text[length] && text[length] != '\n')
             length++;
     }
-    return (struct token){ TOKEN_LITERAL, length };
+    return (struct syntax_token){ SYNTAX_LITERAL, length };
 }
 
-struct token syntax_token(const char *text, bool *in_comment)
+struct syntax_token syntax_token(const char *text, bool *in_comment)
 {
     if (*in_comment)
         return comment_from(text, 0, in_comment);
     if (text[0] == '/' && text[1] == '*')
         return comment_from(text, 2, in_comment);
     if (text[0] == '/' && text[1] == '/')
-        return (struct token){ TOKEN_COMMENT, strcspn(text, "\n") };
+        return (struct syntax_token){ SYNTAX_COMMENT, strcspn(text, "\n") };
     if (*text == '"' || *text == '\'')
         return quoted(text);
     if (*text == ' ')
-        return (struct token){ TOKEN_PLAIN, strspn(text, " ") };
+        return (struct syntax_token){ SYNTAX_PLAIN, strspn(text, " ") };
     if (*text != '#' && !in_word(*text))
-        return (struct token){ TOKEN_PLAIN, 1 };
+        return (struct syntax_token){ SYNTAX_PLAIN, 1 };
 
     size_t length = 1;
     while (in_word(text[length]))
         length++;
     if (*text == '#' || is_keyword(text, length))
-        return (struct token){ TOKEN_KEYWORD, length };
+        return (struct syntax_token){ SYNTAX_KEYWORD, length };
     if (isdigit((unsigned char)*text))
-        return (struct token){ TOKEN_LITERAL, length };
-    return (struct token){ text[length] == '(' ? TOKEN_CALL : TOKEN_PLAIN, length };
+        return (struct syntax_token){ SYNTAX_LITERAL, length };
+    return (struct syntax_token){ text[length] == '(' ? SYNTAX_CALL : SYNTAX_PLAIN, length };
 }

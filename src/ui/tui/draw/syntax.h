@@ -5,15 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum token_kind { TOKEN_PLAIN, TOKEN_COMMENT, TOKEN_KEYWORD, TOKEN_CALL, TOKEN_LITERAL };
+enum syntax_kind { SYNTAX_PLAIN, SYNTAX_COMMENT, SYNTAX_KEYWORD, SYNTAX_CALL, SYNTAX_LITERAL };
 
-struct token {
-    enum token_kind kind;
+struct syntax_token {
+    enum syntax_kind kind;
     size_t length;
 };
 
 /* The token at `text`, which is not at the end of its line. It never passes that end;
  * `in_comment` carries a block comment on to the next. */
-struct token syntax_token(const char *text, bool *in_comment);
+struct syntax_token syntax_token(const char *text, bool *in_comment);
 
 #endif

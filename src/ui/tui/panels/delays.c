@@ -65,9 +65,9 @@ static void adjust(struct app *app, bool longer)
 
 static bool key_pressed(struct app *app, int key)
 {
-    const struct command command = keys_command(key);
-    if (command.action == ACTION_STEP || command.action == ACTION_SPEED)
-        adjust(app, command.which % 2);
+    const struct key_match match = keys_lookup(key);
+    if (match.action == ACTION_STEP || match.action == ACTION_SPEED)
+        adjust(app, match.which % 2);
     else if (key == '\n')
         panel_close(&app->panel);
     else

@@ -43,7 +43,7 @@ static bool key_pressed(struct app *app, int key)
     if (panel_move(&app->panel, key, count_rows()))
         return true;
     panel_close(&app->panel);
-    return keys_command(key).action == ACTION_HELP;
+    return keys_lookup(key).action == ACTION_HELP;
 }
 
 const struct panel_kind help_panel = { .draw = draw, .key = key_pressed };

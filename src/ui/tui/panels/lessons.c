@@ -5,7 +5,7 @@
 #include "ui/tui/app.h"
 
 enum { PICKER_WIDTH = 72, FOOTNOTE_ROWS = 3, STRATEGY_WIDTH = 20 };
-enum { MASTHEAD_WIDTH = 39, MASTHEAD_ROWS = 4, LEAST_ROWS_FOR_MASTHEAD = 22 };
+enum { LOGO_WIDTH = 39, LOGO_ROWS = 4, LEAST_ROWS_FOR_LOGO = 22 };
 
 static void load_lessons(struct app *app)
 {
@@ -62,19 +62,19 @@ static void draw_item(const struct canvas *list, int y, const struct panel *pane
 }
 
 /* Returns the room that is left under it for a panel of `rows`. */
-static struct canvas draw_masthead(const struct canvas *screen, int rows)
+static struct canvas draw_logo(const struct canvas *screen, int rows)
 {
-    if (screen->height < LEAST_ROWS_FOR_MASTHEAD)
+    if (screen->height < LEAST_ROWS_FOR_LOGO)
         return *screen;
-    const int top = larger(0, (screen->height - rows - MASTHEAD_ROWS) / 2);
-    const int x = (screen->width - MASTHEAD_WIDTH) / 2;
+    const int top = larger(0, (screen->height - rows - LOGO_ROWS) / 2);
+    const int x = (screen->width - LOGO_WIDTH) / 2;
     canvas_text(screen, x, top, filled(HUE_ELEMENT), " H ");
     canvas_text(screen, x + 6, top, filled(HUE_ELEMENT), " H ");
     canvas_text(screen, x + 3, top + 1, bold(HUE_PLAIN), "╲ ╱");
     canvas_text(screen, x + 3, top + 2, filled(HUE_ELEMENT + 1), " O ");
     canvas_text(screen, x + 13, top, bold(HUE_PLAIN), "h2oviz");
     canvas_text(screen, x + 13, top + 1, ink(HUE_PLAIN), "Watch threads build water.");
-    return canvas_part(screen, (struct rect){ 0, top + MASTHEAD_ROWS, screen->width, rows });
+    return canvas_part(screen, (struct rect){ 0, top + LOGO_ROWS, screen->width, rows });
 }
 
 static void draw(const struct canvas *screen, struct app *app)
@@ -85,7 +85,7 @@ static void draw(const struct canvas *screen, struct app *app)
                                   ? "Type the path of a YAML scenario, such as a run saved with w."
                                   : panel->lessons[panel->cursor]->description;
     canvas_clear(screen, ink(HUE_PLAIN));
-    const struct canvas below = draw_masthead(screen, rows + FOOTNOTE_ROWS + 3);
+    const struct canvas below = draw_logo(screen, rows + FOOTNOTE_ROWS + 3);
     const struct canvas inside =
         panel_frame(&below, panel, (struct point){ PICKER_WIDTH, rows + FOOTNOTE_ROWS + 1 },
                     "Lessons", "↑↓ choose  Enter open  / file  Esc close  q quit");

@@ -39,7 +39,7 @@ bool panel_key(struct app *app, int key)
 
 bool panel_keeps(int key)
 {
-    return keys_command(key).action != ACTION_QUIT;
+    return keys_lookup(key).action != ACTION_QUIT;
 }
 
 struct canvas panel_frame(const struct canvas *screen, const struct panel *panel,

@@ -12,7 +12,7 @@ struct panel_kind {
     bool (*key)(struct app *app, int key); /* false leaves the key to the main screen */
     bool live;                             /* the run goes on beneath it */
     /* May be NULL. Takes up any news, and returns a descriptor that will have more, or -1. */
-    int (*attend)(struct app *app);
+    int (*update)(struct app *app);
 };
 
 struct panel {

@@ -34,7 +34,7 @@ static void load_failure(struct app *app)
                 passed ? "Passes" : "Searched only", covered, article, rule_names[rule]);
 }
 
-static int attend(struct app *app)
+static int update(struct app *app)
 {
     struct job *job = app->panel.job;
     if (!job || job_proof(job)->finished)
@@ -104,4 +104,4 @@ static bool key_pressed(struct app *app, int key)
     return panel_keeps(key);
 }
 
-const struct panel_kind verify_panel = { start, draw, key_pressed, false, attend };
+const struct panel_kind verify_panel = { start, draw, key_pressed, false, update };

@@ -116,10 +116,10 @@ static void draw_gutter(const struct canvas *gutter, const struct scene *scene, 
 static const char *draw_line(const struct canvas *canvas, int y, const char *text, bool *in_comment,
                              const struct style *mark)
 {
-    static const enum hue hues[] = { [TOKEN_COMMENT] = HUE_MUTED,
-                                     [TOKEN_KEYWORD] = HUE_KEYWORD,
-                                     [TOKEN_CALL] = HUE_ACCENT,
-                                     [TOKEN_LITERAL] = HUE_GOOD };
+    static const enum hue hues[] = { [SYNTAX_COMMENT] = HUE_MUTED,
+                                     [SYNTAX_KEYWORD] = HUE_KEYWORD,
+                                     [SYNTAX_CALL] = HUE_ACCENT,
+                                     [SYNTAX_LITERAL] = HUE_GOOD };
     struct text_line line;
     snprintf(line.text, sizeof line.text, "%.*s", (int)strcspn(text, "\n"), text);
     struct canvas clip = *canvas;
@@ -128,7 +128,7 @@ static const char *draw_line(const struct canvas *canvas, int y, const char *tex
 
     const char *const start = text + strspn(text, " \t");
     for (int x = 0; *text && *text != '\n';) {
-        const struct token token = syntax_token(text, in_comment);
+        const struct syntax_token token = syntax_token(text, in_comment);
         if (y >= 0 && x < clip.width) {
             snprintf(line.text, sizeof line.text, "%.*s", (int)token.length, text);
             x = canvas_text(&clip, x, y, mark && text >= start ? *mark : ink(hues[token.kind]),

@@ -51,7 +51,7 @@ static void draw_group(const struct canvas *canvas, int y, int rows, const struc
     }
 }
 
-void made_draw(const struct canvas *canvas, const struct scene *scene)
+void finished_draw(const struct canvas *canvas, const struct scene *scene)
 {
     const struct validator *validator = scene_validator(scene);
     const struct group *malformed = validator_first_malformed(validator);

@@ -37,7 +37,7 @@ static int draw_rows(const struct canvas *canvas, const struct frame *frame, int
     return x;
 }
 
-void bar_draw(const struct canvas *canvas, const struct frame *frame)
+void key_bar_draw(const struct canvas *canvas, const struct frame *frame)
 {
     const struct canvas ruler = canvas_part(canvas, (struct rect){ 0, 0, canvas->width, 0 });
     struct frame widest = *frame;

@@ -34,8 +34,8 @@ static int draw_groups(const struct canvas *canvas, int x, const struct scene *s
 static int draw_dot(const struct canvas *canvas, int x, const struct scene *scene)
 {
     for (int element = 0; element < scene_molecule(scene)->elements; element++) {
-        const struct scene_part *gate = scene_part(scene, vessel_gate(scene, element));
-        if (gate && vessel_dots(scene, canvas->width + LEGEND_INSET, gate))
+        const struct scene_part *gate = scene_part(scene, reactor_gate(scene, element));
+        if (gate && reactor_dots(scene, canvas->width + LEGEND_INSET, gate))
             return canvas_print(canvas, x, 0, ink(HUE_MUTED), " ● free %s ",
                                 gate->role == PART_GATE ? "permit" : "ticket");
     }

@@ -32,13 +32,13 @@ __attribute__((format(printf, 3, 4))) static void add_banner(struct banners *ban
 
 static void add_picked(struct banners *banners, const struct scene *scene, struct actor picked)
 {
-    char service[96] = "";
+    char fairness[96] = "";
     if (picked.element != NO_ELEMENT && scene_thread(scene, picked)) {
         const struct scene_fairness served = scene_fairness(scene, picked);
-        snprintf(service, sizeof service, " Waited %.1fs; overtaken %" PRIu64 "×.",
+        snprintf(fairness, sizeof fairness, " Waited %.1fs; overtaken %" PRIu64 "×.",
                  (double)served.waited / SECOND, served.overtaken);
     }
-    add_banner(banners, HUE_ACCENT, "▶ %s%s", scene_explain(scene, picked).text, service);
+    add_banner(banners, HUE_ACCENT, "▶ %s%s", scene_explain(scene, picked).text, fairness);
 }
 
 /* A note and an alarm each stand until the other is newer, or until they are dismissed. */
@@ -68,7 +68,7 @@ static void gather(struct banners *banners, const struct frame *frame, const str
         add_banner(banners, HUE_WARNING, "%s", status->note);
 }
 
-int story_banner_rows(const struct frame *frame, const struct view *view, int width)
+int narration_banner_rows(const struct frame *frame, const struct view *view, int width)
 {
     struct banners banners;
     gather(&banners, frame, view);
@@ -130,7 +130,7 @@ static void draw_opening(const struct canvas *canvas, const struct frame *frame)
                                            : "Nothing is due to arrive. Add atoms by key.");
 }
 
-void story_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view)
+void narration_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view)
 {
     struct banners banners;
     gather(&banners, frame, view);

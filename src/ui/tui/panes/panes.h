@@ -8,7 +8,7 @@
 enum { CODE_COLUMNS = 38, CODE_GUTTER = 9 };
 
 void header_draw(const struct canvas *canvas, const struct frame *frame);
-void bar_draw(const struct canvas *canvas, const struct frame *frame);
+void key_bar_draw(const struct canvas *canvas, const struct frame *frame);
 
 int reactor_rows(const struct scene *scene, int width, enum atom_size size);
 void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct view *view,
@@ -18,10 +18,10 @@ void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct
 void legend_draw(const struct canvas *canvas, const struct frame *frame);
 
 /* The reactor's lower edge: the shared state that is neither a gate nor the chamber. */
-int shelf_rows(const struct scene *scene, int width);
-void shelf_draw(const struct canvas *canvas, const struct scene *scene);
+int shared_state_rows(const struct scene *scene, int width);
+void shared_state_draw(const struct canvas *canvas, const struct scene *scene);
 
-void made_draw(const struct canvas *canvas, const struct scene *scene);
+void finished_draw(const struct canvas *canvas, const struct scene *scene);
 
 int code_rows(const char *source);
 
@@ -29,10 +29,11 @@ int code_rows(const char *source);
 int code_columns(const char *source);
 void code_draw(const struct canvas *canvas, const struct frame *frame, struct view *view);
 
-void verdict_draw(const struct canvas *canvas, const struct scene *scene);
+void validator_draw(const struct canvas *canvas, const struct scene *scene);
 
 /* The rows that the note and the other banners need above the narration. */
-int story_banner_rows(const struct frame *frame, const struct view *view, int width);
-void story_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view);
+int narration_banner_rows(const struct frame *frame, const struct view *view, int width);
+void narration_draw(const struct canvas *canvas, const struct frame *frame,
+                    const struct view *view);
 
 #endif

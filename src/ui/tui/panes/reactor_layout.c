@@ -6,7 +6,7 @@
 
 enum { WIDE = 110 };
 
-int vessel_gate(const struct scene *scene, int element)
+int reactor_gate(const struct scene *scene, int element)
 {
     static const enum part_role by_preference[] = { PART_GATE, PART_TICKETS, PART_INSIDE,
                                                     PART_QUEUE };
@@ -20,7 +20,7 @@ int vessel_gate(const struct scene *scene, int element)
     return NO_PART;
 }
 
-int vessel_barrier(const struct scene *scene)
+int reactor_barrier(const struct scene *scene)
 {
     for (int index = 0; index < scene_part_count(scene); index++) {
         const struct scene_part *part = scene_part(scene, index);
@@ -30,7 +30,7 @@ int vessel_barrier(const struct scene *scene)
     return NO_PART;
 }
 
-struct text_line vessel_part_family(const struct scene_part *part)
+struct text_line reactor_part_family(const struct scene_part *part)
 {
     struct text_line family;
     snprintf(family.text, sizeof family.text, "%.*s", (int)strcspn(part->name, "["), part->name);
@@ -44,7 +44,7 @@ static int lane_pitch(int elements, enum atom_size size)
     return atom_height(size) + (elements <= (size == ATOM_BIG ? 3 : 2));
 }
 
-int vessel_rows(const struct scene *scene, enum atom_size size)
+int reactor_layout_rows(const struct scene *scene, enum atom_size size)
 {
     const int elements = larger(scene_molecule(scene)->elements, 2);
     return (elements - 1) * lane_pitch(elements, size) + atom_height(size) + 2;
@@ -73,7 +73,7 @@ static int gate_width(const struct scene *scene, int width)
     return atom_width(scene, ATOM_TINY) + 4 + 2 * smaller(most, width < WIDE ? 3 : 12);
 }
 
-int vessel_dots(const struct scene *scene, int width, const struct scene_part *gate)
+int reactor_dots(const struct scene *scene, int width, const struct scene_part *gate)
 {
     if ((gate->role != PART_GATE && gate->role != PART_TICKETS) || gate->value < 0)
         return 0;
@@ -82,23 +82,23 @@ int vessel_dots(const struct scene *scene, int width, const struct scene_part *g
     return dots <= room / 2 ? dots : 0;
 }
 
-struct vessel vessel_plan(const struct canvas *canvas, const struct scene *scene, struct view *view,
-                          enum atom_size size)
+struct reactor_layout reactor_layout_plan(const struct canvas *canvas, const struct scene *scene,
+                                          struct view *view, enum atom_size size)
 {
-    struct vessel vessel = { *canvas, scene, view, .size = size };
+    struct reactor_layout layout = { *canvas, scene, view, .size = size };
     const int elements = scene_molecule(scene)->elements;
-    const int rows = vessel_rows(scene, size), pitch = lane_pitch(elements, size);
-    vessel.captioned = pitch > atom_height(size);
+    const int rows = reactor_layout_rows(scene, size), pitch = lane_pitch(elements, size);
+    layout.captioned = pitch > atom_height(size);
     for (int element = 0; element < elements; element++)
-        vessel.lanes[element] = (rows - 1 - (elements - 1) * pitch) / 2 + element * pitch;
+        layout.lanes[element] = (rows - 1 - (elements - 1) * pitch) / 2 + element * pitch;
 
     const int gates = gate_width(scene, canvas->width);
     const int room = canvas->width - 2 - gates - 3 * ARROW_WIDTH;
     const int chamber = chamber_width(scene, room), product = clamp(room / 3, 14, 44);
-    vessel.queue = (struct rect){ 1, 0, room - chamber - product + 1, rows };
-    vessel.gates = (struct rect){ 1 + vessel.queue.width + ARROW_WIDTH, 0, gates, rows };
-    vessel.chamber = (struct rect){ vessel.gates.x + gates + ARROW_WIDTH, 0, chamber, rows };
-    vessel.product =
-        (struct rect){ vessel.chamber.x + chamber + ARROW_WIDTH - 1, 0, product, rows };
-    return vessel;
+    layout.queue = (struct rect){ 1, 0, room - chamber - product + 1, rows };
+    layout.gates = (struct rect){ 1 + layout.queue.width + ARROW_WIDTH, 0, gates, rows };
+    layout.chamber = (struct rect){ layout.gates.x + gates + ARROW_WIDTH, 0, chamber, rows };
+    layout.product =
+        (struct rect){ layout.chamber.x + chamber + ARROW_WIDTH - 1, 0, product, rows };
+    return layout;
 }

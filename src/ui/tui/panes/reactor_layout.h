@@ -8,7 +8,7 @@
 
 enum { ARROW_WIDTH = 4 };
 
-struct vessel {
+struct reactor_layout {
     struct canvas canvas;
     const struct scene *scene;
     struct view *view;
@@ -19,21 +19,21 @@ struct vessel {
     struct rect queue, gates, chamber, product;
 };
 
-int vessel_rows(const struct scene *scene, enum atom_size size);
-struct vessel vessel_plan(const struct canvas *canvas, const struct scene *scene, struct view *view,
-                          enum atom_size size);
+int reactor_layout_rows(const struct scene *scene, enum atom_size size);
+struct reactor_layout reactor_layout_plan(const struct canvas *canvas, const struct scene *scene,
+                                          struct view *view, enum atom_size size);
 
 /* The part that stands in an element's lane, and the barrier that the chamber is; or NO_PART. */
-int vessel_gate(const struct scene *scene, int element);
-int vessel_barrier(const struct scene *scene);
+int reactor_gate(const struct scene *scene, int element);
+int reactor_barrier(const struct scene *scene);
 
 /* How many dots stand for a gate's places in a vessel this wide; 0 if it shows a number. */
-int vessel_dots(const struct scene *scene, int width, const struct scene_part *gate);
+int reactor_dots(const struct scene *scene, int width, const struct scene_part *gate);
 
 /* "gate" of "gate[H]". */
-struct text_line vessel_part_family(const struct scene_part *part);
+struct text_line reactor_part_family(const struct scene_part *part);
 
 /* Draw every atom on its way to where the scene has it, and the figure that they bond into. */
-void vessel_draw_atoms(const struct vessel *vessel);
+void reactor_draw_atoms(const struct reactor_layout *layout);
 
 #endif

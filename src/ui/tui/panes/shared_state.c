@@ -18,8 +18,8 @@ static int list_parts(const struct scene *scene, int indexes[MAX_PARTS])
     int count = 0;
     for (int index = 0; index < scene_part_count(scene); index++) {
         const struct scene_part *part = scene_part(scene, index);
-        if (!part || index == vessel_barrier(scene) ||
-            (part->element != NO_ELEMENT && index == vessel_gate(scene, part->element)))
+        if (!part || index == reactor_barrier(scene) ||
+            (part->element != NO_ELEMENT && index == reactor_gate(scene, part->element)))
             continue;
         int earlier = 0;
         while (earlier < count && !same_family(scene_part(scene, indexes[earlier]), part))
@@ -42,7 +42,7 @@ static int cell_width(const struct scene *scene, int index)
     if (part->element == NO_ELEMENT)
         return text_width(part->name) + contents[part->role] + 1;
     const int entry = atom_width(scene, ATOM_TINY) + (part->role == PART_BARRIER ? 7 : 4);
-    return text_width(vessel_part_family(part).text) + scene_molecule(scene)->elements * entry + 3;
+    return text_width(reactor_part_family(part).text) + scene_molecule(scene)->elements * entry + 3;
 }
 
 /* A row's cells, and the columns that they leave over. */
@@ -76,7 +76,7 @@ static int even_width(const struct scene *scene, const int *indexes, int count, 
     return width;
 }
 
-int shelf_rows(const struct scene *scene, int width)
+int shared_state_rows(const struct scene *scene, int width)
 {
     int indexes[MAX_PARTS];
     const int count = list_parts(scene, indexes);
@@ -109,7 +109,7 @@ static int draw_value(const struct canvas *cell, int x, const struct scene *scen
 static void draw_family(const struct canvas *cell, const struct scene *scene, int first)
 {
     const struct scene_part *head = scene_part(scene, first);
-    int x = canvas_print(cell, 0, 0, ink(HUE_MUTED), "%s", vessel_part_family(head).text);
+    int x = canvas_print(cell, 0, 0, ink(HUE_MUTED), "%s", reactor_part_family(head).text);
     for (int index = first; index < scene_part_count(scene); index++) {
         const struct scene_part *part = scene_part(scene, index);
         if (!part || !same_family(head, part))
@@ -142,7 +142,7 @@ static void draw_single(const struct canvas *cell, const struct scene *scene, in
     atom_names(cell, (struct point){ x + 1, 0 }, scene, sleepers, NAMES_ASKED, asleep);
 }
 
-void shelf_draw(const struct canvas *canvas, const struct scene *scene)
+void shared_state_draw(const struct canvas *canvas, const struct scene *scene)
 {
     int indexes[MAX_PARTS];
     const int count = list_parts(scene, indexes);

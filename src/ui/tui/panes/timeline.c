@@ -19,22 +19,22 @@ struct chart {
     int64_t from, tick;
 };
 
-static const char *glyph_of(const struct canvas *canvas, enum phase phase)
+static const char *glyph_of(const struct canvas *canvas, enum lane_phase phase)
 {
-    static const char *const glyphs[PHASE_COUNT][2] = {
-        [PHASE_RETURNED] = { "~", "~" }, [PHASE_BONDED] = { "┄", "_" },
-        [PHASE_ASLEEP] = { "·", "." },   [PHASE_RUNNABLE] = { "─", "-" },
-        [PHASE_ADMITTED] = { "═", "=" }, [PHASE_BONDING] = { "▇", "#" },
-        [PHASE_OVERLAP] = { "▞", "X" },
+    static const char *const glyphs[LANE_PHASES][2] = {
+        [LANE_RETURNED] = { "~", "~" }, [LANE_BONDED] = { "┄", "_" },
+        [LANE_ASLEEP] = { "·", "." },   [LANE_RUNNABLE] = { "─", "-" },
+        [LANE_ADMITTED] = { "═", "=" }, [LANE_BONDING] = { "▇", "#" },
+        [LANE_OVERLAP] = { "▞", "X" },
     };
     return glyphs[phase][canvas->theme->ascii];
 }
 
-static struct style style_of(enum phase phase, enum hue element)
+static struct style style_of(enum lane_phase phase, enum hue element)
 {
-    if (phase == PHASE_OVERLAP)
+    if (phase == LANE_OVERLAP)
         return ink(HUE_BAD);
-    return phase < PHASE_ASLEEP ? ink(HUE_MUTED) : ink(element);
+    return phase < LANE_ASLEEP ? ink(HUE_MUTED) : ink(element);
 }
 
 static int by_opening(const void *a, const void *b)
@@ -59,7 +59,7 @@ static bool has_claim(const struct lane *lane, enum claim claim, struct actor pi
     case CLAIM_PICKED:
         return actor_same(lane->actor, picked);
     case CLAIM_INSIDE:
-        return lane->fate == FATE_ALIVE && lane->phase >= PHASE_ADMITTED;
+        return lane->fate == FATE_ALIVE && lane->phase >= LANE_ADMITTED;
     case CLAIM_ALIVE:
         return lane->fate == FATE_ALIVE;
     case CLAIM_RELEASED:
@@ -197,7 +197,7 @@ static void draw_bracket(const struct chart *chart, const struct bracket *bracke
 }
 
 /* A span has at least one cell, however short it was. */
-static void draw_spans(const struct chart *chart, enum phase phase)
+static void draw_spans(const struct chart *chart, enum lane_phase phase)
 {
     struct interval interval;
     for (size_t cursor = 0; timeline_next_span(chart->timeline, &cursor, &interval);) {
@@ -238,7 +238,7 @@ static void draw_margins(const struct canvas *canvas, const struct chart *chart,
                      "%.1fs", (double)scene_fairness(scene, lane->actor).waited / SECOND);
 }
 
-void lanes_draw(const struct canvas *canvas, const struct frame *frame, struct actor picked)
+void timeline_draw(const struct canvas *canvas, const struct frame *frame, struct actor picked)
 {
     const struct timeline *timeline = frame->timeline;
     struct chart chart = {
@@ -269,7 +269,7 @@ void lanes_draw(const struct canvas *canvas, const struct frame *frame, struct a
         draw_boundary(&chart, timeline_bracket(timeline, group));
     for (uint64_t group = timeline_first_group(timeline); group <= timeline->group_count; group++)
         draw_bracket(&chart, timeline_bracket(timeline, group));
-    for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
+    for (enum lane_phase phase = 0; phase < LANE_PHASES; phase++)
         draw_spans(&chart, phase);
     for (int i = 0; i < chart.count; i++)
         draw_margins(canvas, &chart, frame->scene, chart.shown[i],
@@ -283,13 +283,13 @@ void lanes_draw(const struct canvas *canvas, const struct frame *frame, struct a
                      atoms);
 }
 
-void lanes_draw_legend(const struct canvas *edge, const struct timeline *timeline)
+void timeline_draw_legend(const struct canvas *edge, const struct timeline *timeline)
 {
-    enum phase phases[PHASE_COUNT];
+    enum lane_phase phases[LANE_PHASES];
     const int count = timeline_legend(timeline, phases);
     const int swatch = edge->width > 12 * count ? 2 : 1;
     for (int i = 0, x = 0; i < count; i++) {
-        const char *glyph = glyph_of(edge, phases[i]), *name = phase_names[phases[i]];
+        const char *glyph = glyph_of(edge, phases[i]), *name = timeline_phase_names[phases[i]];
         if (x + swatch + text_width(name) + 3 > edge->width)
             return;
         x = canvas_print(edge, x, 0, style_of(phases[i], HUE_PLAIN), " %s%s", glyph,

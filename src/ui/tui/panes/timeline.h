@@ -4,9 +4,9 @@
 
 #include "ui/tui/view.h"
 
-void lanes_draw(const struct canvas *canvas, const struct frame *frame, struct actor picked);
+void timeline_draw(const struct canvas *canvas, const struct frame *frame, struct actor picked);
 
 /* Drawn over the pane's top border. */
-void lanes_draw_legend(const struct canvas *edge, const struct timeline *timeline);
+void timeline_draw_legend(const struct canvas *edge, const struct timeline *timeline);
 
 #endif

@@ -166,7 +166,7 @@ static void draw_records(const struct canvas *canvas, int y, const struct scene 
     }
 }
 
-void verdict_draw(const struct canvas *canvas, const struct scene *scene)
+void validator_draw(const struct canvas *canvas, const struct scene *scene)
 {
     const struct canvas inside = canvas_inset(canvas, 1, 0);
     const struct validator *validator = scene_validator(scene);
