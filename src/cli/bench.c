@@ -117,7 +117,7 @@ static void measure(const struct series *series, struct bench_row *row, int numb
 
 static enum status run_series(const struct series *series)
 {
-    const volatile sig_atomic_t *interrupted = interrupt_watch();
+    const volatile sig_atomic_t *interrupted = interrupt_catch();
     unsigned ends = 0;
     int number = 0;
     for (int size = 0; size < series->size_count && !(ends & 1U << TRIAL_UNFINISHED); size++) {

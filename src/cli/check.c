@@ -26,8 +26,8 @@ static void print_json(const struct check_setup *setup, const struct check_resul
         json_object_set_new(object, "bad_group",
                             json_pack("{sI ss ss sI sI}", "number", (json_int_t)bad->number,
                                       "fault", fault_name(bad), "atoms", bad->atoms, "line",
-                                      (json_int_t)bad->place.line, "column",
-                                      (json_int_t)bad->place.column));
+                                      (json_int_t)bad->position.line, "column",
+                                      (json_int_t)bad->position.column));
     report_json(object);
 }
 
@@ -37,8 +37,8 @@ static void print_plain(const struct check_setup *setup, const struct check_resu
     const struct bad_group *bad = &result->bad;
     if (bad->number && !quiet) {
         text_print(stdout, setup->name);
-        printf(":%" PRIu64 ":%" PRIu64 ": molecule %" PRIu64 " is %s: %s\n\n", bad->place.line,
-               bad->place.column, bad->number, fault_name(bad), bad->atoms);
+        printf(":%" PRIu64 ":%" PRIu64 ": molecule %" PRIu64 " is %s: %s\n\n", bad->position.line,
+               bad->position.column, bad->number, fault_name(bad), bad->atoms);
     }
     text_print(stdout, setup->name);
     fputs(": ", stdout);
@@ -86,7 +86,7 @@ enum status command_check(const struct arguments *arguments)
         .name = piped ? "standard input" : path,
         .molecule = &molecule,
         .skip_other_lines = arguments->options[OPTION_SKIP_OTHER_LINES] != NULL,
-        .stop = interrupt_watch(),
+        .stop = interrupt_catch(),
     };
     const enum status status = judge(arguments, &setup);
     if (!piped)

@@ -1,6 +1,6 @@
 /* h2oviz export [SCENARIO] -o FILE */
 #include "ui/export/export.h"
-#include "cli/viewing.h"
+#include "cli/playback.h"
 
 static bool read_options(const struct arguments *arguments, struct export_options *options,
                          struct error *error)
@@ -14,7 +14,7 @@ static bool read_options(const struct arguments *arguments, struct export_option
         return error_set(error, "h2oviz: export needs -o FILE, ending in .svg, .cast or .txt");
     return (export_format_of(options->path, &options->format, error) ||
             error_prefix(error, "-o: ")) &&
-           viewing_speed(arguments, &options->speed, error);
+           playback_speed(arguments, &options->speed, error);
 }
 
 static bool write_file(struct session *session, const void *options, struct error *error)
@@ -30,6 +30,6 @@ enum status command_export(const struct arguments *arguments)
 {
     struct export_options options;
     struct error error;
-    return read_options(arguments, &options, &error) ? viewing_run(arguments, write_file, &options)
+    return read_options(arguments, &options, &error) ? playback_run(arguments, write_file, &options)
                                                      : command_fail(&error);
 }

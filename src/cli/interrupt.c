@@ -10,7 +10,7 @@ static void note_interrupt(int number)
     interrupted = 1;
 }
 
-volatile sig_atomic_t *interrupt_watch(void)
+volatile sig_atomic_t *interrupt_catch(void)
 {
     const struct sigaction once = { .sa_handler = note_interrupt,
                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART) };

@@ -4,6 +4,6 @@
 #include <signal.h>
 
 /* From now on the first SIGINT or SIGTERM sets the flag, and a second ends the program. */
-volatile sig_atomic_t *interrupt_watch(void);
+volatile sig_atomic_t *interrupt_catch(void);
 
 #endif

@@ -10,7 +10,7 @@
 #include "engine/open.h"
 #include "ui/session/scene_setup.h"
 
-struct teller {
+struct printer {
     struct scene *scene;
     const char *subject;
     struct event warning; /* with no text if there was none */
@@ -19,20 +19,20 @@ struct teller {
     volatile sig_atomic_t *stop;
 };
 
-static void tell(void *context, const struct event *event)
+static void print_event(void *context, const struct event *event)
 {
-    struct teller *teller = context;
-    scene_apply(teller->scene, event);
+    struct printer *printer = context;
+    scene_apply(printer->scene, event);
     if (event->kind == EVENT_WARNING)
-        teller->warning = *event;
-    if (teller->quiet)
+        printer->warning = *event;
+    if (printer->quiet)
         return;
-    if (teller->json)
-        report_json(report_event_json(teller->scene, event));
+    if (printer->json)
+        report_json(report_event_json(printer->scene, event));
     else
-        report_narration(teller->scene, &teller->printed);
+        report_narration(printer->scene, &printer->printed);
     if (ferror(stdout))
-        *teller->stop = 1;
+        *printer->stop = 1;
 }
 
 /* `expect` describes the scenario as it is written, so any option that changes it sets it aside. */
@@ -57,24 +57,24 @@ static const char *unexpected(const struct expectation *expect, const struct ver
     return NULL;
 }
 
-static enum status conclude(const struct teller *teller, const struct scenario *scenario,
+static enum status conclude(const struct printer *printer, const struct scenario *scenario,
                             const struct verdict *verdict, bool compare)
 {
     const char *difference = compare ? unexpected(&scenario->expect, verdict) : NULL;
     char warning[256] = "";
-    if (teller->warning.text)
-        snprintf(warning, sizeof warning, "line %d: %s", teller->warning.line,
-                 teller->warning.text);
-    if (teller->json) {
-        json_t *object = report_verdict_json(teller->subject, &scenario->molecule, verdict);
+    if (printer->warning.text)
+        snprintf(warning, sizeof warning, "line %d: %s", printer->warning.line,
+                 printer->warning.text);
+    if (printer->json) {
+        json_t *object = report_verdict_json(printer->subject, &scenario->molecule, verdict);
         json_object_set_new(object, "warnings",
                             *warning ? json_pack("[s]", warning) : json_array());
         if (compare)
             json_object_set_new(object, "expected", json_boolean(!difference));
         report_json(object);
     } else {
-        fputs(teller->printed ? "\n" : "", stdout);
-        text_print(stdout, teller->subject);
+        fputs(printer->printed ? "\n" : "", stdout);
+        text_print(stdout, printer->subject);
         fputs(": ", stdout);
         report_totals(&scenario->molecule, scenario_group_label(scenario), verdict);
         putchar('\n');
@@ -94,29 +94,29 @@ static enum status conclude(const struct teller *teller, const struct scenario *
 static enum status play(const struct arguments *arguments, const struct scenario *scenario,
                         const struct solution *solution)
 {
-    struct teller teller = {
+    struct printer printer = {
         .subject = solution ? solution_path(solution) : scenario->strategy,
         .json = arguments->options[OPTION_JSON] != NULL,
         .quiet = arguments->options[OPTION_QUIET] != NULL,
-        .stop = interrupt_watch(),
+        .stop = interrupt_catch(),
     };
     const struct run_setup setup = {
         .scenario = scenario,
         .solution = solution,
-        .sink = { tell, &teller },
+        .sink = { print_event, &printer },
         .free = arguments->options[OPTION_FREE] != NULL,
     };
-    teller.scene = scene_for_run(&setup);
-    scene_mute(teller.scene, teller.json || teller.quiet);
+    printer.scene = scene_for_run(&setup);
+    scene_mute(printer.scene, printer.json || printer.quiet);
 
     struct error error;
     struct run *run = run_open(&setup, &error);
-    const bool finished = run && run_to_end(run, teller.stop, &error);
+    const bool finished = run && run_to_end(run, printer.stop, &error);
     enum status status = finished ? STATUS_PASS : command_fail(&error);
     if (run && status != STATUS_USAGE) {
         /* An interrupt is how a stream is meant to end; it cuts any other run short. */
-        const bool whole = finished && (!*teller.stop || scenario_endless(scenario));
-        struct verdict verdict = scene_verdict(teller.scene);
+        const bool whole = finished && (!*printer.stop || scenario_endless(scenario));
+        struct verdict verdict = scene_verdict(printer.scene);
         if (!whole && verdict.result == RESULT_PASS)
             verdict.result = RESULT_INCONCLUSIVE;
         /* A user's file that met a limit may have been about to break any rule. */
@@ -124,12 +124,12 @@ static enum status play(const struct arguments *arguments, const struct scenario
         for (int rule = 0; rule < RULE_COUNT; rule++)
             if (verdict.rules[rule] == RULE_OK && (cut || (!whole && rule == RULE_PROGRESS)))
                 verdict.rules[rule] = RULE_UNCHECKED;
-        status = conclude(&teller, scenario, &verdict,
+        status = conclude(&printer, scenario, &verdict,
                           whole && expectation_applies(arguments, scenario));
     }
     if (run)
         run->close(run);
-    scene_free(teller.scene);
+    scene_free(printer.scene);
     return status;
 }
 

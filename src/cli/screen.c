@@ -1,5 +1,5 @@
 /* h2oviz [SCENARIO] */
-#include "cli/viewing.h"
+#include "cli/playback.h"
 #include "ui/tui/tui.h"
 
 static bool show(struct session *session, const void *view, struct error *error)
@@ -16,7 +16,7 @@ enum status command_screen(const struct arguments *arguments)
         .pick = arguments->operand_count == 0 && !options[OPTION_ARRIVALS],
     };
     struct error error;
-    if (!viewing_speed(arguments, &view.speed, &error))
+    if (!playback_speed(arguments, &view.speed, &error))
         return command_fail(&error);
-    return viewing_run(arguments, show, &view);
+    return playback_run(arguments, show, &view);
 }

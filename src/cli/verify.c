@@ -15,17 +15,18 @@
 #include "cli/report/plain.h"
 #include "cli/report/proof.h"
 #include "engine/open.h"
-#include "engine/verify/job.h"
+#include "engine/verify/verification.h"
 #include "ui/session/scene_setup.h"
 
 enum { PROGRESS_AFTER = 500 * MILLISECOND, LOGGED_PROGRESS_EVERY = 5 * SECOND };
 
 struct subject {
     const char *name;
-    struct verify_request question;
+    struct verify_request request;
     struct solution *solution;
-    struct job *job;
-    struct proof refusal; /* stands in for the job's proof if there is no job */
+    struct verification *verification;
+    struct proof
+        not_started; /* stands in for the verification's proof if there is no verification */
 };
 
 struct grading {
@@ -39,25 +40,25 @@ struct grading {
     enum status status;
 };
 
-static bool parse_question(const struct arguments *arguments, struct verify_request *question,
-                           struct error *error)
+static bool parse_request(const struct arguments *arguments, struct verify_request *request,
+                          struct error *error)
 {
     const char *const *options = arguments->options;
     uint64_t molecules = 0;
     if (options[OPTION_MOLECULES] &&
         !number_parse(options[OPTION_MOLECULES], 1, INT32_MAX, &molecules, error))
         return error_prefix(error, "--molecules: ");
-    *question = (struct verify_request){
+    *request = (struct verify_request){
         .molecules = (int)molecules,
         .own_arrivals = options[OPTION_ARRIVALS] != NULL,
         .closing = options[OPTION_CLOSE] != NULL,
     };
     if (options[OPTION_TIMEOUT] &&
-        !duration_parse(options[OPTION_TIMEOUT], &question->timeout, error))
+        !duration_parse(options[OPTION_TIMEOUT], &request->timeout, error))
         return error_prefix(error, "--timeout: ");
-    if (options[OPTION_TIMEOUT] && question->timeout == 0)
+    if (options[OPTION_TIMEOUT] && request->timeout == 0)
         return error_set(error, "--timeout: the time must be more than 0");
-    if (molecules && question->own_arrivals)
+    if (molecules && request->own_arrivals)
         return error_set(error, "--arrivals and --molecules each say what to search; give one");
     if (arguments->operand_count && options[OPTION_STRATEGY])
         return error_set(error, "give files or --strategy, not both");
@@ -75,7 +76,7 @@ static void clear_progress(struct grading *grading)
 
 static void show_progress(struct grading *grading, const struct subject *subject)
 {
-    const struct proof *proof = job_proof(subject->job);
+    const struct proof *proof = verification_proof(subject->verification);
     const bool terminal = isatty(STDERR_FILENO);
     if (grading->quiet || proof->finished || clock_now() < grading->next_progress)
         return;
@@ -90,7 +91,7 @@ static void show_progress(struct grading *grading, const struct subject *subject
 
 static void start(struct grading *grading, struct subject *subject)
 {
-    struct error *error = &subject->refusal.stop;
+    struct error *error = &subject->not_started.stop;
     clear_progress(grading);
     if (*grading->interrupted) {
         error_limit(error, "interrupted before it began");
@@ -98,10 +99,10 @@ static void start(struct grading *grading, struct subject *subject)
     }
     if (grading->files) {
         subject->solution = command_compile(subject->name, SOLUTION_INSTRUMENTED, error);
-        subject->question.solution = subject->solution;
+        subject->request.solution = subject->solution;
     }
     if (subject->solution || !grading->files)
-        subject->job = job_start(&subject->question, error);
+        subject->verification = verification_start(&subject->request, error);
 }
 
 static void narrate(void *context, const struct event *event)
@@ -112,12 +113,13 @@ static void narrate(void *context, const struct event *event)
     report_narration(scene, &printed);
 }
 
-static void tell_failure(const struct subject *subject, const struct scenario *failure)
+static void narrate_failure(const struct subject *subject, const struct scenario *failure)
 {
-    const struct proof *proof = job_proof(subject->job);
-    const uint64_t steps = job_verdict(subject->job)->findings[proof->told].step;
+    const struct proof *proof = verification_proof(subject->verification);
+    const uint64_t steps =
+        verification_verdict(subject->verification)->findings[proof->reported].step;
     printf("%s schedule that breaks %s:\n", proof->shortest ? "A shortest" : "A",
-           rule_names[proof->told]);
+           rule_names[proof->reported]);
     struct run_setup setup = { .scenario = failure, .solution = subject->solution };
     struct scene *scene = scene_for_run(&setup);
     setup.sink = (struct sink){ narrate, scene };
@@ -132,12 +134,12 @@ static void tell_failure(const struct subject *subject, const struct scenario *f
 }
 
 /* The first of 2, 1, 3, 0 that applies. */
-static void worsen(struct grading *grading, enum status status)
+static void merge_status(struct grading *grading, enum status status)
 {
-    static const int gravity[] = {
+    static const int severity[] = {
         [STATUS_PASS] = 0, [STATUS_INCONCLUSIVE] = 1, [STATUS_BROKEN] = 2, [STATUS_USAGE] = 3
     };
-    if (gravity[status] > gravity[grading->status])
+    if (severity[status] > severity[grading->status])
         grading->status = status;
 }
 
@@ -149,7 +151,7 @@ static void save(struct grading *grading, const struct subject *subject,
     if (!failure) {
         fputs("No rule broke, so nothing was saved.\n", stderr);
     } else if (!scenario_save(failure, path, FILE_REPLACE, &error)) {
-        worsen(grading, command_fail(&error));
+        merge_status(grading, command_fail(&error));
     } else if (!grading->json && !grading->quiet) {
         error_set(&error, "Saved. To watch it: h2oviz %s%s%s\n", path,
                   grading->files ? " --strategy " : "", grading->files ? subject->name : "");
@@ -159,17 +161,20 @@ static void save(struct grading *grading, const struct subject *subject,
 
 static void report(struct grading *grading, const struct subject *subject)
 {
-    const struct verdict unasked = { .result = subject->refusal.stop.kind == ERROR_LIMIT
+    const struct verdict unasked = { .result = subject->not_started.stop.kind == ERROR_LIMIT
                                                    ? RESULT_INCONCLUSIVE
                                                    : RESULT_ERROR };
-    const struct job *job = subject->job;
-    const struct subject_report found = { subject->name, &subject->question,
-                                          job ? job_proof(job) : &subject->refusal,
-                                          job ? job_verdict(job) : &unasked };
+    const struct verification *verification = subject->verification;
+    const struct subject_report found = {
+        subject->name, &subject->request,
+        verification ? verification_proof(verification) : &subject->not_started,
+        verification ? verification_verdict(verification) : &unasked
+    };
     const bool error = found.verdict->result == RESULT_ERROR;
-    struct scenario *failure = found.proof->broken ? job_failure(job, found.proof->told) : NULL;
+    struct scenario *failure =
+        found.proof->broken ? verification_failure(verification, found.proof->reported) : NULL;
     clear_progress(grading);
-    worsen(grading, command_status(found.verdict->result));
+    merge_status(grading, command_status(found.verdict->result));
     if (error && (grading->count == 1 || grading->json))
         command_fail(&found.proof->stop);
 
@@ -179,7 +184,7 @@ static void report(struct grading *grading, const struct subject *subject)
         report_table_row(&found, grading->width);
     } else if (!error) {
         if (failure && !grading->quiet)
-            tell_failure(subject, failure);
+            narrate_failure(subject, failure);
         report_proof(&found);
     }
     const char *path = grading->arguments->options[OPTION_SAVE];
@@ -191,30 +196,32 @@ static void report(struct grading *grading, const struct subject *subject)
 
 static bool is_running(const struct subject *subject)
 {
-    return subject->job && !job_proof(subject->job)->finished;
+    return subject->verification && !verification_proof(subject->verification)->finished;
 }
 
 /* Wait for news of any search; returns how many are still going. */
-static int attend(struct grading *grading)
+static int wait_for_updates(struct grading *grading)
 {
     struct subject *subjects = grading->subjects + grading->reported;
     const size_t count = (size_t)(grading->started - grading->reported);
-    struct pollfd *watched = memory_new(count, sizeof *watched);
+    struct pollfd *sockets = memory_new(count, sizeof *sockets);
     for (size_t i = 0; i < count; i++) {
-        watched[i] =
-            (struct pollfd){ subjects[i].job ? job_descriptor(subjects[i].job) : -1, POLLIN, 0 };
-        if (*grading->interrupted && subjects[i].job)
-            job_interrupt(subjects[i].job);
+        sockets[i] = (struct pollfd){ subjects[i].verification
+                                          ? verification_descriptor(subjects[i].verification)
+                                          : -1,
+                                      POLLIN, 0 };
+        if (*grading->interrupted && subjects[i].verification)
+            verification_interrupt(subjects[i].verification);
     }
     int running = 0;
-    poll(watched, count, -1);
+    poll(sockets, count, -1);
     for (size_t i = 0; i < count; i++) {
-        if (watched[i].revents)
-            job_update(subjects[i].job);
+        if (sockets[i].revents)
+            verification_update(subjects[i].verification);
         running += is_running(&subjects[i]);
     }
     show_progress(grading, subjects);
-    free(watched);
+    free(sockets);
     return running;
 }
 
@@ -227,7 +234,7 @@ static void grade(struct grading *grading)
         struct subject *next = &grading->subjects[grading->reported];
         if (grading->reported < grading->started && !is_running(next)) {
             report(grading, next);
-            job_free(next->job);
+            verification_free(next->verification);
             if (next->solution)
                 solution_free(next->solution);
             grading->reported++;
@@ -235,7 +242,7 @@ static void grade(struct grading *grading)
             start(grading, &grading->subjects[grading->started]);
             running += is_running(&grading->subjects[grading->started++]);
         } else {
-            running = attend(grading);
+            running = wait_for_updates(grading);
         }
     }
 }
@@ -243,15 +250,15 @@ static void grade(struct grading *grading)
 enum status command_verify(const struct arguments *arguments)
 {
     struct error error;
-    struct verify_request question;
-    if (!parse_question(arguments, &question, &error))
+    struct verify_request request;
+    if (!parse_request(arguments, &request, &error))
         return command_fail(&error);
     struct arguments setting = *arguments;
     setting.operand_count = 0; /* they are not scenarios */
     struct scenario *scenario = command_scenario(&setting, &error);
     if (!scenario)
         return command_fail(&error);
-    question.scenario = scenario;
+    request.scenario = scenario;
 
     const char *path = command_solution_path(arguments);
     struct grading grading = {
@@ -260,7 +267,7 @@ enum status command_verify(const struct arguments *arguments)
         .json = arguments->options[OPTION_JSON] != NULL,
         .quiet = arguments->options[OPTION_QUIET] != NULL,
         .files = path || arguments->operand_count,
-        .interrupted = interrupt_watch(),
+        .interrupted = interrupt_catch(),
         .next_progress =
             clock_now() + (isatty(STDERR_FILENO) ? PROGRESS_AFTER : LOGGED_PROGRESS_EVERY),
         .width = (int)strlen("file"),
@@ -271,7 +278,7 @@ enum status command_verify(const struct arguments *arguments)
     for (int i = 0; i < grading.count; i++) {
         const char *name = arguments->operand_count ? arguments->operands[i] : path;
         grading.subjects[i].name = name = name ? name : scenario->strategy;
-        grading.subjects[i].question = question;
+        grading.subjects[i].request = request;
         grading.width = (int)strlen(name) > grading.width ? (int)strlen(name) : grading.width;
     }
 

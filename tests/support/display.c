@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/child.h"
-#include "engine/verify/job.h"
+#include "engine/verify/verification.h"
 #include "support/cells.h"
 #include "support/test.h"
 #include "ui/tui/app.h"
@@ -82,8 +82,8 @@ static void finish_search(struct app *app)
 {
     for (int news; app->panel.kind && (news = app->panel.kind->update(app)) >= 0;)
         child_readable(news, SECOND);
-    if (app->panel.job)
-        ((struct proof *)job_proof(app->panel.job))->states = STAND_IN_STATES;
+    if (app->panel.verification)
+        ((struct proof *)verification_proof(app->panel.verification))->states = STAND_IN_STATES;
 }
 
 static bool take(const char **keys, const char *name)

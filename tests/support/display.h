@@ -14,7 +14,7 @@ struct display_request {
     FILE *out;
 };
 
-/* For viewing_run(), in tui_run()'s place. `how` is a display_request. */
+/* For playback_run(), in tui_run()'s place. `how` is a display_request. */
 bool display_show(struct session *session, const void *how, struct error *error);
 
 #endif

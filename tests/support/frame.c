@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/options.h"
-#include "cli/viewing.h"
+#include "cli/playback.h"
 #include "support/display.h"
 #include "support/test.h"
 
@@ -28,14 +28,14 @@ char *frame_render(const struct frame_case *wanted)
     struct display_request request = { .wanted = wanted };
     struct error error;
     if (!options_parse(COMMAND_SCREEN, count, words, &arguments, &error) ||
-        !viewing_speed(&arguments, &request.speed, &error))
+        !playback_speed(&arguments, &request.speed, &error))
         test_fail("%s", error.text);
     request.ascii = arguments.options[OPTION_ASCII] != NULL;
 
     char *text = NULL;
     size_t size = 0;
     request.out = memory_checked(open_memstream(&text, &size));
-    assert_int_equal(viewing_run(&arguments, display_show, &request), STATUS_PASS);
+    assert_int_equal(playback_run(&arguments, display_show, &request), STATUS_PASS);
     REQUIRE(fclose(request.out) == 0);
     free(line);
     return text;

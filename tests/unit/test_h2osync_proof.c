@@ -18,19 +18,19 @@ static void prove(const struct program *program, int molecules, bool closing)
     struct problem problem = { .leader_element = NO_ELEMENT };
     struct error error;
     assert_true(molecule_parse(&problem.molecule, "H2O", &error));
-    struct explorer *explorer = explorer_new(program, &problem);
+    struct checker *checker = checker_new(program, &problem);
     for (int size = 1; size <= molecules; size++)
         for (int order = 0; order < 2; order++) {
-            struct findings findings = explorer_search(
-                explorer, &(struct search){ .atoms = { 2 * size, size },
-                                            .wanted = order ? RULE_BIT(RULE_ORDER)
-                                                            : RULES_ALL & ~RULE_BIT(RULE_ORDER),
-                                            .closing = closing,
-                                            .memory_limit = (size_t)1 << 30 });
+            struct findings findings = checker_search(
+                checker, &(struct search){ .atoms = { 2 * size, size },
+                                           .wanted = order ? RULE_BIT(RULE_ORDER)
+                                                           : RULES_ALL & ~RULE_BIT(RULE_ORDER),
+                                           .closing = closing,
+                                           .memory_limit = (size_t)1 << 30 });
             assert_int_equal(findings.coverage, COVERAGE_WHOLE);
             assert_int_equal(findings.broken, 0);
         }
-    explorer_free(explorer);
+    checker_free(checker);
 }
 
 static void it_keeps_every_rule(void **state)

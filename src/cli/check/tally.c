@@ -31,7 +31,7 @@ void tally_free(struct tally *tally)
     tally->validator = NULL;
 }
 
-void tally_add(struct tally *tally, int element, struct position place)
+void tally_add(struct tally *tally, int element, struct text_position position)
 {
     static const enum event_kind life[] = { EVENT_ARRIVE, EVENT_BOND_BEGIN, EVENT_BOND_END };
     const uint64_t groups = validator_group_count(tally->validator);
@@ -43,13 +43,13 @@ void tally_add(struct tally *tally, int element, struct position place)
         validator_apply(tally->validator, &event);
     }
     if (sound && validator_group_count(tally->validator) > groups)
-        tally->group = place;
+        tally->group = position;
 }
 
 static struct bad_group describe(const struct molecule *molecule, const struct group *group,
-                                 struct position place)
+                                 struct text_position position)
 {
-    struct bad_group bad = { group->number, place, group->malformed, "" };
+    struct bad_group bad = { group->number, position, group->malformed, "" };
     for (int i = 0; i < group->count; i++) {
         const size_t used = strlen(bad.atoms);
         snprintf(bad.atoms + used, sizeof bad.atoms - used, "%s%s", i ? " " : "",

@@ -23,15 +23,14 @@ static int bound_of(const struct subject_report *report, int rule)
 static json_t *failure_json(const struct subject_report *report)
 {
     const struct proof *proof = report->proof;
-    const struct witness *witness = &proof->counterexamples[proof->told].witness;
-    const uint64_t last = report->verdict->findings[proof->told].step;
+    const struct trace *trace = &proof->counterexamples[proof->reported].trace;
+    const uint64_t last = report->verdict->findings[proof->reported].step;
     json_t *schedule = json_array();
-    for (size_t i = 0; i < witness->length && i < last; i++)
+    for (size_t i = 0; i < trace->length && i < last; i++)
         json_array_append_new(
             schedule,
-            json_string(
-                move_format(&report->question->scenario->molecule, &witness->moves[i]).text));
-    return json_pack("{ss sb so}", "rule", rule_names[proof->told], "shortest", proof->shortest,
+            json_string(move_format(&report->request->scenario->molecule, &trace->moves[i]).text));
+    return json_pack("{ss sb so}", "rule", rule_names[proof->reported], "shortest", proof->shortest,
                      "schedule", schedule);
 }
 
@@ -50,8 +49,8 @@ static json_t *warnings_json(const struct proof *proof)
 void report_proof_json(const struct subject_report *report)
 {
     const struct proof *proof = report->proof;
-    json_t *object = report_verdict_json(report->subject, &report->question->scenario->molecule,
-                                         report->verdict);
+    json_t *object =
+        report_verdict_json(report->subject, &report->request->scenario->molecule, report->verdict);
     json_t *bounds = json_object(), *fails_at = json_object(), *assumes = json_array();
     for (int rule = 0; rule < RULE_COUNT; rule++) {
         json_object_set_new(bounds, rule_names[rule], json_integer(bound_of(report, rule)));
@@ -76,7 +75,7 @@ void report_proof_json(const struct subject_report *report)
 
 static void print_groups(const struct subject_report *report, int count)
 {
-    printf("%d %s%s", count, scenario_group_label(report->question->scenario),
+    printf("%d %s%s", count, scenario_group_label(report->request->scenario),
            count == 1 ? "" : "s");
 }
 
@@ -87,7 +86,7 @@ static void print_rule(const struct subject_report *report, int rule)
     const bool advisory = !(verdict->required & RULE_BIT(rule));
     printf("  %-12s %s", rule_names[rule],
            broken && advisory ? "warning" : rule_state_names[verdict->rules[rule]]);
-    if (broken && !report->question->own_arrivals) {
+    if (broken && !report->request->own_arrivals) {
         fputs(" at ", stdout);
         print_groups(report, bound_of(report, rule));
     }
@@ -97,7 +96,7 @@ static void print_rule(const struct subject_report *report, int rule)
         putchar('.');
     } else if (rule == RULE_ORDER && advisory) {
         fputs(" (add --require order)", stdout);
-    } else if (rule == RULE_RACE && !report->question->solution) {
+    } else if (rule == RULE_RACE && !report->request->solution) {
         fputs(" (checked only in your own file)", stdout);
     }
     putchar('\n');
@@ -108,7 +107,7 @@ static void print_coverage(const struct subject_report *report)
     const struct proof *proof = report->proof;
     if (!proof->any) {
         fputs("No size was searched to the end", stdout);
-    } else if (report->question->own_arrivals) {
+    } else if (report->request->own_arrivals) {
         fputs("Every order and interleaving of these arrivals was searched", stdout);
     } else {
         fputs("Every arrival order and interleaving was searched up to ", stdout);
@@ -122,8 +121,8 @@ static void print_coverage(const struct subject_report *report)
         text_print(stdout, proof->stop.text);
         puts(".");
     }
-    if (report->verdict->result == RESULT_INCONCLUSIVE && !report->question->molecules &&
-        !report->question->own_arrivals)
+    if (report->verdict->result == RESULT_INCONCLUSIVE && !report->request->molecules &&
+        !report->request->own_arrivals)
         printf("A pass needs at least %d; --timeout allows more time.\n", LEAST_BOUND);
     printf("Assumes: %s, %s, %s.\n", assumptions[0], assumptions[1], assumptions[2]);
 }
@@ -133,7 +132,7 @@ void report_proof(const struct subject_report *report)
     text_print(stdout, report->subject);
     printf(": %s\n", result_names[report->verdict->result]);
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        if (rule != RULE_LEADER || report->question->scenario->leader_action)
+        if (rule != RULE_LEADER || report->request->scenario->leader_action)
             print_rule(report, rule);
     if (*report->proof->warning)
         printf("  %-12s %s.\n", "warning", report->proof->warning);

@@ -7,7 +7,7 @@
 /* One strategy or file. With RESULT_ERROR, only proof->stop is read, for the reason. */
 struct subject_report {
     const char *subject;
-    const struct verify_request *question;
+    const struct verify_request *request;
     const struct proof *proof;
     const struct verdict *verdict;
 };

@@ -37,12 +37,12 @@ enum {
     ENDLESS_TICKS = 4,
 };
 
-static const int watched_signals[] = {
+static const int caught_signals[] = {
     SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM
 };
 
 /* Signal handlers force this. */
-static struct coroutines *guarded;
+static struct coroutines *catching;
 
 static struct coroutine *coroutine_of(struct thread *thread)
 {
@@ -94,7 +94,7 @@ static void resume(struct thread *thread)
     struct coroutine *coroutine = coroutine_of(thread);
     struct coroutines *coroutines = coroutine->all;
     if (++coroutines->resumes == coroutines->last_resume) {
-        stpcpy(coroutines->words.text, FAULT_ENDLESS_LOOP);
+        stpcpy(coroutines->fault.text, FAULT_ENDLESS_LOOP);
         coroutines->faulted = coroutines->endless = true;
         thread->state = THREAD_GONE;
         return;
@@ -147,7 +147,7 @@ static struct thread *create(struct contexts *contexts, uint16_t slot, struct er
 
 static void on_signal(int number)
 {
-    struct coroutines *coroutines = guarded;
+    struct coroutines *coroutines = catching;
     if (number == SIGVTALRM) {
         const bool still =
             coroutines->running && coroutines->resumes == coroutines->resumes_at_tick;
@@ -160,30 +160,31 @@ static void on_signal(int number)
         signal(number, SIG_DFL);
         raise(number);
     }
-    if (!coroutines->words.text[0])
-        stpcpy(coroutines->words.text,
+    if (!coroutines->fault.text[0])
+        stpcpy(coroutines->fault.text,
                coroutines->endless ? FAULT_ENDLESS_LOOP : fault_of_signal(number));
     coroutines->faulted = true;
     jump(coroutines->back);
 }
 
-static void guard(struct coroutines *coroutines, bool on)
+static void catch_faults(struct coroutines *coroutines, bool on)
 {
     const struct timeval tick = { .tv_usec = on ? TICK_MICROS : 0 };
     const struct sigaction action = { .sa_handler = on ? on_signal : SIG_DFL,
                                       .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART };
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){ { 0, 0 }, { 0, 0 } }, NULL);
-    guarded = on ? coroutines : NULL;
-    fault_listen(on ? &coroutines->words : NULL);
+    catching = on ? coroutines : NULL;
+    fault_listen(on ? &coroutines->fault : NULL);
     sigaltstack(&(stack_t){ coroutines->signal_stack, on ? 0 : SS_DISABLE, SIGNAL_STACK }, NULL);
-    for (size_t i = 0; i < ARRAY_LEN(watched_signals); i++)
-        sigaction(watched_signals[i], &action, NULL);
+    for (size_t i = 0; i < ARRAY_LEN(caught_signals); i++)
+        sigaction(caught_signals[i], &action, NULL);
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){ tick, tick }, NULL);
 }
 
 /* Every coroutine starts from the same registers, so that their stacks differ only in where they
  * point. */
-static void prime(struct coroutines *coroutines, size_t slot, ucontext_t *start, size_t arena_size)
+static void initialize(struct coroutines *coroutines, size_t slot, ucontext_t *start,
+                       size_t arena_size)
 {
     struct coroutine *coroutine = coroutines_at(coroutines, slot);
     char *bottom = (char *)coroutine - coroutines->stack_size;
@@ -228,10 +229,10 @@ struct coroutines *coroutines_new(const struct program *program, size_t count)
     ucontext_t start;
     getcontext(&start);
     for (size_t slot = 0; slot < count; slot++)
-        prime(coroutines, slot, &start, arena_size);
+        initialize(coroutines, slot, &start, arena_size);
     if (program->instrumented) {
         coroutines->signal_stack = memory_new(1, SIGNAL_STACK);
-        guard(coroutines, true);
+        catch_faults(coroutines, true);
     }
     return coroutines;
 }
@@ -239,7 +240,7 @@ struct coroutines *coroutines_new(const struct program *program, size_t count)
 void coroutines_free(struct coroutines *coroutines)
 {
     if (coroutines->signal_stack)
-        guard(coroutines, false);
+        catch_faults(coroutines, false);
     host_enter(NULL);
     for (size_t slot = 0; slot < coroutines->count; slot++)
         free(coroutines_at(coroutines, slot)->fresh);

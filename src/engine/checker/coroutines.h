@@ -34,7 +34,7 @@ struct coroutines {
 
     /* The solution faulted in the latest step, whose outcome must be thrown away. */
     bool faulted, endless;
-    struct fault_report words;
+    struct fault_report fault;
     uint64_t resumes_at_tick;
     int still_ticks;
     void *signal_stack;

@@ -2,8 +2,8 @@
 #ifndef ENGINE_CHECKER_GRAPH_H
 #define ENGINE_CHECKER_GRAPH_H
 
-#include "engine/checker/table.h"
-#include "engine/checker/world.h"
+#include "base/table.h"
+#include "engine/checker/execution.h"
 
 enum { NO_STATE = -1 };
 

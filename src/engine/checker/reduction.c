@@ -8,15 +8,15 @@
 /* Neighbouring bytes share a record, which can only cost a reduction. */
 enum { GRAIN = 4 };
 
-/* A place is an address that means the same in every search: one in a coroutine is its offset
+/* A location is an address that means the same in every search: one in a coroutine is its offset
  * there, tagged as the set-up's or as any other thread's. */
 #define IN_SET_UP ((uint64_t)1 << 62)
 #define IN_THREAD ((uint64_t)1 << 63)
 
 struct usage {
-    uint32_t unguarded; /* the locks that some access did not hold */
+    uint32_t locks_missed; /* the locks that some access did not hold */
     bool accessed, written, shared;
-    bool primitive, probed;
+    bool primitive, polled;
 };
 
 struct observer {
@@ -25,7 +25,7 @@ struct observer {
     const struct thread *thread;
 };
 
-static uint64_t place_of(const struct coroutines *coroutines, const void *address)
+static uint64_t location_of(const struct coroutines *coroutines, const void *address)
 {
     const int slot = coroutines_owner(coroutines, (uintptr_t)address);
     if (slot < 0)
@@ -34,10 +34,10 @@ static uint64_t place_of(const struct coroutines *coroutines, const void *addres
            (slot == 0 ? IN_SET_UP : IN_THREAD);
 }
 
-static struct usage *usage_of(struct reduction *reduction, uint64_t place)
+static struct usage *usage_of(struct reduction *reduction, uint64_t location)
 {
-    const uint64_t grain = place / GRAIN, mixed = grain * 0x9e3779b97f4a7c15U;
-    const uint32_t number = table_number(&reduction->places, (struct key){ mixed >> 32, grain });
+    const uint64_t grain = location / GRAIN, mixed = grain * 0x9e3779b97f4a7c15U;
+    const uint32_t number = table_number(&reduction->locations, (struct key){ mixed >> 32, grain });
     reduction->usages = memory_reserve(reduction->usages, &reduction->capacity, number + 1U,
                                        sizeof *reduction->usages);
     return &reduction->usages[number];
@@ -47,12 +47,12 @@ static uint32_t locks_held(const struct observer *observer)
 {
     const struct reduction *reduction = observer->reduction;
     uint32_t held = 0;
-    for (int i = 0; i < reduction->lock_count && !reduction->distrusts_locks; i++) {
-        const uint64_t place = reduction->locks[i];
+    for (int i = 0; i < reduction->lock_count && !reduction->ignores_locks; i++) {
+        const uint64_t location = reduction->locks[i];
         const uintptr_t address =
-            (uintptr_t)(place & IN_SET_UP
-                            ? (uintptr_t)observer->coroutines->base + (place & ~IN_SET_UP)
-                            : place);
+            (uintptr_t)(location & IN_SET_UP
+                            ? (uintptr_t)observer->coroutines->base + (location & ~IN_SET_UP)
+                            : location);
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         if (((const struct soft_mutex *)address)->owner == observer->thread->identity)
             held |= (uint32_t)1 << i;
@@ -60,35 +60,35 @@ static uint32_t locks_held(const struct observer *observer)
     return held;
 }
 
-static void note_lock(struct reduction *reduction, uint64_t place)
+static void note_lock(struct reduction *reduction, uint64_t location)
 {
     for (int i = 0; i < reduction->lock_count; i++)
-        if (reduction->locks[i] == place)
+        if (reduction->locks[i] == location)
             return;
-    if (!(place & IN_THREAD) && reduction->lock_count < MAX_LOCKS)
-        reduction->locks[reduction->lock_count++] = place;
+    if (!(location & IN_THREAD) && reduction->lock_count < MAX_LOCKS)
+        reduction->locks[reduction->lock_count++] = location;
 }
 
 static bool is_private(const struct reduction *reduction, const struct usage *usage)
 {
     if (!usage->written || !usage->shared)
         return true;
-    return !usage->primitive && usage->unguarded != UINT32_MAX && !reduction->distrusts_locks;
+    return !usage->primitive && usage->locks_missed != UINT32_MAX && !reduction->ignores_locks;
 }
 
-static void update(struct reduction *reduction, uint64_t place, struct usage *usage,
+static void update(struct reduction *reduction, uint64_t location, struct usage *usage,
                    struct usage next)
 {
     /* Calls change a primitive, so even to read its bytes is to meet a write. */
     next.written |= next.primitive && next.accessed;
     const bool overwritten = next.primitive && next.written && next.shared;
-    next.probed |= overwritten;
-    if (overwritten && !(place & IN_THREAD) && !reduction->rewrites) {
+    next.polled |= overwritten;
+    if (overwritten && !(location & IN_THREAD) && !reduction->rewrites) {
         reduction->rewrites = true;
-        reduction_distrust_locks(reduction);
+        reduction_ignore_locks(reduction);
     }
     reduction->refuted |= (is_private(reduction, usage) && !is_private(reduction, &next)) ||
-                          (next.probed && !usage->probed);
+                          (next.polled && !usage->polled);
     *usage = next;
 }
 
@@ -99,7 +99,7 @@ static bool is_foreign(const struct observer *observer, const void *address)
 }
 
 /* Another thread's locals end when it returns, which takes no lock and is no step. */
-static bool may_vanish(const struct observer *observer, const void *address)
+static bool on_other_stack(const struct observer *observer, const void *address)
 {
     const int slot = coroutines_owner(observer->coroutines, (uintptr_t)address);
     return slot >= 0 && slot != observer->thread->actor.slot &&
@@ -111,31 +111,31 @@ static bool observe_access(const struct observer *observer, const void *address,
 {
     struct reduction *reduction = observer->reduction;
     const uint32_t held = locks_held(observer);
-    const uint64_t first = place_of(observer->coroutines, address);
+    const uint64_t first = location_of(observer->coroutines, address);
     const bool foreign = is_foreign(observer, address);
-    bool unseen = !may_vanish(observer, address);
-    for (uint64_t place = first - first % GRAIN; place < first + size; place += GRAIN) {
-        struct usage *usage = usage_of(reduction, place), next = *usage;
-        next.unguarded |= ~held;
+    bool invisible = !on_other_stack(observer, address);
+    for (uint64_t location = first - first % GRAIN; location < first + size; location += GRAIN) {
+        struct usage *usage = usage_of(reduction, location), next = *usage;
+        next.locks_missed |= ~held;
         next.accessed = true;
         next.written |= writes;
         next.shared |= foreign;
-        update(reduction, place, usage, next);
-        unseen &= is_private(reduction, usage);
+        update(reduction, location, usage, next);
+        invisible &= is_private(reduction, usage);
     }
-    return unseen;
+    return invisible;
 }
 
 /* Whether giving this semaphore or mutex up can be done at once. */
-static bool observe_primitive(const struct observer *observer, const void *object, bool probes)
+static bool observe_primitive(const struct observer *observer, const void *object, bool polls)
 {
-    const uint64_t place = place_of(observer->coroutines, object);
-    struct usage *usage = usage_of(observer->reduction, place), next = *usage;
+    const uint64_t location = location_of(observer->coroutines, object);
+    struct usage *usage = usage_of(observer->reduction, location), next = *usage;
     next.primitive = true;
-    next.probed |= probes;
+    next.polled |= polls;
     next.shared |= is_foreign(observer, object);
-    update(observer->reduction, place, usage, next);
-    return !usage->probed && !may_vanish(observer, object);
+    update(observer->reduction, location, usage, next);
+    return !usage->polled && !on_other_stack(observer, object);
 }
 
 /* To unlock a mutex that one does not hold does nothing while it is free, so it matters when. */
@@ -169,7 +169,7 @@ bool reduction_observe(struct reduction *reduction, const struct coroutines *cor
         return observe_primitive(&observer, call->object, false);
     case OP_LOCK:
     case OP_TRYLOCK:
-        note_lock(reduction, place_of(coroutines, call->object));
+        note_lock(reduction, location_of(coroutines, call->object));
         /* fall through */
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:
@@ -185,14 +185,14 @@ bool reduction_observe(struct reduction *reduction, const struct coroutines *cor
     }
 }
 
-void reduction_distrust_locks(struct reduction *reduction)
+void reduction_ignore_locks(struct reduction *reduction)
 {
-    reduction->refuted |= !reduction->distrusts_locks;
-    reduction->distrusts_locks = true;
+    reduction->refuted |= !reduction->ignores_locks;
+    reduction->ignores_locks = true;
 }
 
 void reduction_free(struct reduction *reduction)
 {
-    table_free(&reduction->places);
+    table_free(&reduction->locations);
     free(reduction->usages);
 }

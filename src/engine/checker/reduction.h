@@ -9,28 +9,28 @@
 #ifndef ENGINE_CHECKER_REDUCTION_H
 #define ENGINE_CHECKER_REDUCTION_H
 
+#include "base/table.h"
 #include "engine/checker/coroutines.h"
-#include "engine/checker/table.h"
 #include "program/api/parts.h"
 
 enum { MAX_LOCKS = 32 };
 
 struct reduction {
-    struct table places;
+    struct table locations;
     struct usage *usages;
     size_t capacity;
     uint64_t locks[MAX_LOCKS]; /* places */
     int lock_count;
-    bool distrusts_locks; /* a mutex was unlocked by a thread that did not hold it */
-    bool rewrites;        /* a shared primitive is overwritten while threads run */
-    bool refuted;         /* set when an assumption falls; the search clears it */
+    bool ignores_locks; /* a mutex was unlocked by a thread that did not hold it */
+    bool rewrites;      /* a shared primitive is overwritten while threads run */
+    bool refuted;       /* set when an assumption falls; the search clears it */
 };
 
 /* Learn from the call that the thread now stands before, and say whether it can run at once. */
 bool reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
                        const struct thread *thread);
 
-void reduction_distrust_locks(struct reduction *reduction);
+void reduction_ignore_locks(struct reduction *reduction);
 void reduction_free(struct reduction *reduction);
 
 static inline bool call_writes(const struct call *call)

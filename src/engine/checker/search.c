@@ -20,13 +20,13 @@ struct failure {
     uint32_t state;
     bool moved;
     struct choice choice;
-    struct fault_report words;
+    struct fault_report fault;
 };
 
-struct hunt {
+struct bfs {
     const struct search *search;
-    struct world world;
-    struct store store;
+    struct execution execution;
+    struct snapshots snapshots;
     struct graph graph;
     struct layer first, now, next;
     struct choice *choices;
@@ -36,101 +36,103 @@ struct hunt {
     bool restart;
 };
 
-static void push_current(const struct store *store, struct layer *layer)
+static void push_current(const struct snapshots *snapshots, struct layer *layer)
 {
-    layer->words = memory_reserve(layer->words, &layer->capacity, layer->count + store->length + 1,
-                                  sizeof *layer->words);
-    layer->words[layer->count++] = (uint32_t)store->length;
-    memcpy(layer->words + layer->count, store->current, store->length * sizeof *layer->words);
-    layer->count += store->length;
+    layer->words = memory_reserve(layer->words, &layer->capacity,
+                                  layer->count + snapshots->length + 1, sizeof *layer->words);
+    layer->words[layer->count++] = (uint32_t)snapshots->length;
+    memcpy(layer->words + layer->count, snapshots->current,
+           snapshots->length * sizeof *layer->words);
+    layer->count += snapshots->length;
 }
 
-static void restore(struct hunt *hunt, const uint32_t *entry)
+static void restore(struct bfs *bfs, const uint32_t *entry)
 {
-    store_restore(&hunt->store, entry + 1, entry[0]);
+    snapshots_restore(&bfs->snapshots, entry + 1, entry[0]);
 }
 
-static void note_failure(struct hunt *hunt, rule_set broken, uint32_t state,
+static void note_failure(struct bfs *bfs, rule_set broken, uint32_t state,
                          const struct choice *choice)
 {
-    broken &= hunt->search->wanted & ~hunt->findings.broken;
-    hunt->findings.broken |= broken;
+    broken &= bfs->search->wanted & ~bfs->findings.broken;
+    bfs->findings.broken |= broken;
     for (int rule = 0; broken && rule < RULE_COUNT; rule++)
         if (broken & RULE_BIT(rule))
-            hunt->failures[rule] = (struct failure){
+            bfs->failures[rule] = (struct failure){
                 .state = state,
                 .moved = choice != NULL,
                 .choice = choice ? *choice : (struct choice){ .who = 0 },
-                .words = hunt->world.coroutines->words,
+                .fault = bfs->execution.coroutines->fault,
             };
 }
 
 /* False if the search cannot go on. */
-static bool absorb(struct hunt *hunt, enum outcome outcome)
+static bool note_outcome(struct bfs *bfs, enum outcome outcome)
 {
-    struct findings *findings = &hunt->findings;
-    hunt->restart = outcome == OUTCOME_RESTART;
+    struct findings *findings = &bfs->findings;
+    bfs->restart = outcome == OUTCOME_RESTART;
     if (outcome == OUTCOME_DEAD_END)
         findings->coverage = COVERAGE_DEAD_ENDS;
     if (outcome == OUTCOME_LIMIT) {
         findings->coverage = COVERAGE_LIMIT;
-        findings->limit = hunt->world.machine->failure;
+        findings->limit = bfs->execution.machine->failure;
     }
     /* Each further endless loop would cost another second. */
-    return !hunt->restart && outcome != OUTCOME_LIMIT && !hunt->world.coroutines->endless;
+    return !bfs->restart && outcome != OUTCOME_LIMIT && !bfs->execution.coroutines->endless;
 }
 
-static bool expand(struct hunt *hunt, uint32_t state, const uint32_t *entry)
+static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
 {
-    struct world *world = &hunt->world;
-    struct graph *graph = &hunt->graph;
-    restore(hunt, entry);
-    const rule_set at_rest = world_judge_rest(world);
-    if ((hunt->search->wanted & RULE_BIT(RULE_RACE)) && world_races(world))
-        note_failure(hunt, RULE_BIT(RULE_RACE), state, NULL);
+    struct execution *execution = &bfs->execution;
+    struct graph *graph = &bfs->graph;
+    restore(bfs, entry);
+    const rule_set at_rest = execution_judge_rest(execution);
+    if ((bfs->search->wanted & RULE_BIT(RULE_RACE)) && execution_races(execution))
+        note_failure(bfs, RULE_BIT(RULE_RACE), state, NULL);
 
     bool moves = false;
-    const size_t count =
-        world_choices(world, store_twins(&hunt->store), &hunt->choices, &hunt->choice_capacity);
+    const size_t count = execution_choices(execution, snapshots_twins(&bfs->snapshots),
+                                           &bfs->choices, &bfs->choice_capacity);
     for (size_t i = 0; i < count; i++) {
-        const struct choice choice = hunt->choices[i];
-        restore(hunt, entry);
-        const enum outcome outcome = world_move(world, choice);
-        store_capture(&hunt->store);
+        const struct choice choice = bfs->choices[i];
+        restore(bfs, entry);
+        const enum outcome outcome = execution_move(execution, choice);
+        snapshots_capture(&bfs->snapshots);
         if (outcome != OUTCOME_RESTART)
-            note_failure(hunt, world->broken, state, &choice);
-        if (!absorb(hunt, outcome))
+            note_failure(bfs, execution->broken, state, &choice);
+        if (!note_outcome(bfs, outcome))
             return false;
-        moves |= outcome != OUTCOME_POINTLESS && choice_is_due(choice);
+        moves |= outcome != OUTCOME_REDUNDANT && choice_is_due(choice);
         if (outcome != OUTCOME_MOVED)
             continue;
         const size_t known = graph->states.count;
-        const uint32_t target = graph_reach(graph, store_key(&hunt->store), state, choice);
+        const uint32_t target = graph_reach(graph, snapshots_key(&bfs->snapshots), state, choice);
         if (target == known)
-            push_current(&hunt->store, &hunt->next);
+            push_current(&bfs->snapshots, &bfs->next);
         if (choice_is_due(choice))
             graph_link(graph, target);
     }
     graph->nodes[state].edges_end = (uint32_t)graph->edge_count;
     graph->nodes[state].at_rest = (uint16_t)at_rest;
     if (!moves)
-        note_failure(hunt, at_rest, state, NULL);
+        note_failure(bfs, at_rest, state, NULL);
     return true;
 }
 
-static bool may_go_on(struct hunt *hunt, uint32_t state)
+static bool may_go_on(struct bfs *bfs, uint32_t state)
 {
-    const struct search *search = hunt->search;
-    struct findings *findings = &hunt->findings;
+    const struct search *search = bfs->search;
+    struct findings *findings = &bfs->findings;
     const bool found = search->mode == SEARCH_SHORTEST ? findings->broken != 0
                                                        : findings->broken == search->wanted;
     if (found || (state % CHECK_EVERY == 0 && search->keep_going &&
-                  !search->keep_going(search->context, hunt->graph.states.count))) {
+                  !search->keep_going(search->context, bfs->graph.states.count))) {
         findings->coverage = COVERAGE_STOPPED;
         return false;
     }
-    const size_t queued = (hunt->now.capacity + hunt->next.capacity) * sizeof(uint32_t);
-    if (store_bytes(&hunt->store) + graph_bytes(&hunt->graph) + queued <= search->memory_limit)
+    const size_t queued = (bfs->now.capacity + bfs->next.capacity) * sizeof(uint32_t);
+    if (snapshots_bytes(&bfs->snapshots) + graph_bytes(&bfs->graph) + queued <=
+        search->memory_limit)
         return true;
     findings->coverage = COVERAGE_LIMIT;
     return error_limit(&findings->limit, "the search reached its memory limit of %zu MB",
@@ -138,151 +140,151 @@ static bool may_go_on(struct hunt *hunt, uint32_t state)
 }
 
 /* `outcome` is that of the set-up. True if every state was expanded. */
-static bool sweep(struct hunt *hunt, enum outcome outcome)
+static bool expand_all(struct bfs *bfs, enum outcome outcome)
 {
-    store_capture(&hunt->store);
-    push_current(&hunt->store, &hunt->first);
-    push_current(&hunt->store, &hunt->next);
-    graph_reach(&hunt->graph, store_key(&hunt->store), 0, (struct choice){ .who = 0 });
-    note_failure(hunt, hunt->world.broken, 0, NULL);
-    if (!absorb(hunt, outcome) || outcome != OUTCOME_MOVED)
+    snapshots_capture(&bfs->snapshots);
+    push_current(&bfs->snapshots, &bfs->first);
+    push_current(&bfs->snapshots, &bfs->next);
+    graph_reach(&bfs->graph, snapshots_key(&bfs->snapshots), 0, (struct choice){ .who = 0 });
+    note_failure(bfs, bfs->execution.broken, 0, NULL);
+    if (!note_outcome(bfs, outcome) || outcome != OUTCOME_MOVED)
         return false;
 
-    for (uint32_t state = 0; hunt->next.count;) {
-        const struct layer spent = hunt->now;
-        hunt->now = hunt->next;
-        hunt->next = (struct layer){ spent.words, 0, spent.capacity };
-        for (size_t at = 0; at < hunt->now.count; at += 1 + hunt->now.words[at], state++)
-            if (!may_go_on(hunt, state) || !expand(hunt, state, &hunt->now.words[at]))
+    for (uint32_t state = 0; bfs->next.count;) {
+        const struct layer spent = bfs->now;
+        bfs->now = bfs->next;
+        bfs->next = (struct layer){ spent.words, 0, spent.capacity };
+        for (size_t at = 0; at < bfs->now.count; at += 1 + bfs->now.words[at], state++)
+            if (!may_go_on(bfs, state) || !expand(bfs, state, &bfs->now.words[at]))
                 return false;
     }
     return true;
 }
 
-static void retake(struct hunt *hunt, struct choice choice)
+static void redo_move(struct bfs *bfs, struct choice choice)
 {
-    world_move(&hunt->world, choice);
-    store_capture(&hunt->store);
+    execution_move(&bfs->execution, choice);
+    snapshots_capture(&bfs->snapshots);
 }
 
 /* Wander inside the cycle for long enough that a replay meets the same state twice. */
-static void go_round(struct hunt *hunt, const uint32_t *component, uint32_t home)
+static void record_cycle(struct bfs *bfs, const uint32_t *component, uint32_t home)
 {
-    struct world *world = &hunt->world;
-    struct witness *witness = world->recording;
-    const size_t known = hunt->graph.states.count;
+    struct execution *execution = &bfs->execution;
+    struct trace *trace = execution->recording;
+    const size_t known = bfs->graph.states.count;
     struct layer here = { .words = NULL };
     for (size_t lap = 0; lap < SPIN_LAP_MOVES; lap++) {
         here.count = 0;
-        push_current(&hunt->store, &here);
-        const size_t length = witness->length;
-        const size_t count =
-            world_choices(world, store_twins(&hunt->store), &hunt->choices, &hunt->choice_capacity);
+        push_current(&bfs->snapshots, &here);
+        const size_t length = trace->length;
+        const size_t count = execution_choices(execution, snapshots_twins(&bfs->snapshots),
+                                               &bfs->choices, &bfs->choice_capacity);
         for (size_t i = 0; i < count; i++) {
-            const struct choice choice = hunt->choices[(i + lap / 16) % count];
+            const struct choice choice = bfs->choices[(i + lap / 16) % count];
             if (choice.kind != CHOICE_STEP)
                 continue;
-            retake(hunt, choice);
-            const uint32_t state = table_number(&hunt->graph.states, store_key(&hunt->store));
+            redo_move(bfs, choice);
+            const uint32_t state = table_number(&bfs->graph.states, snapshots_key(&bfs->snapshots));
             if (state < known && component[state] == home)
                 break;
-            witness->length = length;
-            restore(hunt, here.words);
+            trace->length = length;
+            restore(bfs, here.words);
         }
     }
     free(here.words);
 }
 
 /* Take the moves to a failure again, writing down each step. */
-static void retrace(struct hunt *hunt, enum rule rule, const struct witness *opening,
-                    const uint32_t *named)
+static void record_trace(struct bfs *bfs, enum rule rule, const struct trace *set_up,
+                         const uint32_t *named)
 {
-    struct world *world = &hunt->world;
-    const struct failure *failure = &hunt->failures[rule];
-    struct witness *witness = &hunt->findings.witnesses[rule];
-    *witness = (struct witness){
-        .moves = memory_copy(opening->moves, opening->length * sizeof *opening->moves),
-        .length = opening->length,
-        .words = failure->words,
+    struct execution *execution = &bfs->execution;
+    const struct failure *failure = &bfs->failures[rule];
+    struct trace *trace = &bfs->findings.traces[rule];
+    *trace = (struct trace){
+        .moves = memory_copy(set_up->moves, set_up->length * sizeof *set_up->moves),
+        .length = set_up->length,
+        .fault = failure->fault,
     };
-    world->recording = witness;
-    world->recording_capacity = witness->length;
-    memcpy(world->named, named, sizeof world->named);
+    execution->recording = trace;
+    execution->recording_capacity = trace->length;
+    memcpy(execution->named, named, sizeof execution->named);
 
     size_t depth = 0;
-    for (uint32_t state = failure->state; state; state = hunt->graph.nodes[state].parent)
+    for (uint32_t state = failure->state; state; state = bfs->graph.nodes[state].parent)
         depth++;
     struct choice *path = memory_new(depth, sizeof *path);
     size_t at = depth;
-    for (uint32_t state = failure->state; state; state = hunt->graph.nodes[state].parent)
-        path[--at] = hunt->graph.nodes[state].choice;
-    restore(hunt, hunt->first.words);
+    for (uint32_t state = failure->state; state; state = bfs->graph.nodes[state].parent)
+        path[--at] = bfs->graph.nodes[state].choice;
+    restore(bfs, bfs->first.words);
     for (; at < depth; at++)
-        retake(hunt, path[at]);
+        redo_move(bfs, path[at]);
     if (failure->moved)
-        retake(hunt, failure->choice);
+        redo_move(bfs, failure->choice);
     free(path);
 }
 
-static void hunt_down(struct hunt *hunt)
+static void run_search(struct bfs *bfs)
 {
-    struct world *world = &hunt->world;
-    struct witness opening = { .moves = NULL };
-    uint32_t named[ARRAY_LEN(world->named)];
-    world->recording = &opening;
-    const enum outcome outcome = world_set_up(world);
-    world->recording = NULL;
-    memcpy(named, world->named, sizeof named);
+    struct execution *execution = &bfs->execution;
+    struct trace set_up = { .moves = NULL };
+    uint32_t named[ARRAY_LEN(execution->named)];
+    execution->recording = &set_up;
+    const enum outcome outcome = execution_set_up(execution);
+    execution->recording = NULL;
+    memcpy(named, execution->named, sizeof named);
 
     struct cycles cycles = { .component = NULL };
-    if (sweep(hunt, outcome) && hunt->findings.coverage == COVERAGE_WHOLE) {
-        cycles = graph_cycles(&hunt->graph);
+    if (expand_all(bfs, outcome) && bfs->findings.coverage == COVERAGE_WHOLE) {
+        cycles = graph_cycles(&bfs->graph);
         if (cycles.looping != NO_STATE)
-            note_failure(hunt, RULE_BIT(RULE_SPIN), (uint32_t)cycles.looping, NULL);
+            note_failure(bfs, RULE_BIT(RULE_SPIN), (uint32_t)cycles.looping, NULL);
         for (int rule = 0; rule < RULE_COUNT; rule++)
             if (cycles.trapped[rule] != NO_STATE)
-                note_failure(hunt, RULE_BIT(rule), (uint32_t)cycles.trapped[rule], NULL);
+                note_failure(bfs, RULE_BIT(rule), (uint32_t)cycles.trapped[rule], NULL);
     }
-    hunt->findings.states = hunt->graph.states.count;
-    hunt->findings.warning = world->warning;
-    hunt->findings.warning_line = world->warning_line;
-    for (int rule = 0; rule < RULE_COUNT && !hunt->restart; rule++) {
-        if (!(hunt->findings.broken & RULE_BIT(rule)))
+    bfs->findings.states = bfs->graph.states.count;
+    bfs->findings.warning = execution->warning;
+    bfs->findings.warning_line = execution->warning_line;
+    for (int rule = 0; rule < RULE_COUNT && !bfs->restart; rule++) {
+        if (!(bfs->findings.broken & RULE_BIT(rule)))
             continue;
-        retrace(hunt, (enum rule)rule, &opening, named);
+        record_trace(bfs, (enum rule)rule, &set_up, named);
         if (rule == RULE_SPIN && cycles.component)
-            go_round(hunt, cycles.component, cycles.component[cycles.looping]);
+            record_cycle(bfs, cycles.component, cycles.component[cycles.looping]);
     }
     free(cycles.component);
-    free(opening.moves);
+    free(set_up.moves);
 }
 
-struct findings explorer_search(struct explorer *explorer, const struct search *search)
+struct findings checker_search(struct checker *checker, const struct search *search)
 {
     for (;;) {
-        struct hunt hunt = { .search = search };
-        explorer->reduction.refuted = false;
-        if (!world_open(&hunt.world, explorer, search)) {
-            hunt.findings.coverage = COVERAGE_LIMIT;
-            error_limit(&hunt.findings.limit, "there is not enough memory for the threads' stacks");
-            return hunt.findings;
+        struct bfs bfs = { .search = search };
+        checker->reduction.refuted = false;
+        if (!execution_open(&bfs.execution, checker, search)) {
+            bfs.findings.coverage = COVERAGE_LIMIT;
+            error_limit(&bfs.findings.limit, "there is not enough memory for the threads' stacks");
+            return bfs.findings;
         }
-        store_open(&hunt.store, &hunt.world, explorer);
-        hunt_down(&hunt);
-        store_close(&hunt.store);
-        world_close(&hunt.world);
-        graph_free(&hunt.graph);
-        free(hunt.first.words);
-        free(hunt.now.words);
-        free(hunt.next.words);
-        free(hunt.choices);
-        if (!hunt.restart)
-            return hunt.findings;
+        snapshots_open(&bfs.snapshots, &bfs.execution, checker);
+        run_search(&bfs);
+        snapshots_close(&bfs.snapshots);
+        execution_close(&bfs.execution);
+        graph_free(&bfs.graph);
+        free(bfs.first.words);
+        free(bfs.now.words);
+        free(bfs.next.words);
+        free(bfs.choices);
+        if (!bfs.restart)
+            return bfs.findings;
     }
 }
 
 void findings_free(struct findings *findings)
 {
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        free(findings->witnesses[rule].moves);
+        free(findings->traces[rule].moves);
 }

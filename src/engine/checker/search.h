@@ -29,10 +29,10 @@ struct search {
     void *context;
 };
 
-struct witness {
+struct trace {
     struct move *moves;
     size_t length;
-    struct fault_report words; /* of a crash */
+    struct fault_report fault; /* of a crash */
 };
 
 enum coverage {
@@ -45,7 +45,7 @@ enum coverage {
 struct findings {
     enum coverage coverage; /* only COVERAGE_WHOLE proves anything of the unbroken rules */
     rule_set broken;
-    struct witness witnesses[RULE_COUNT];
+    struct trace traces[RULE_COUNT];
     uint64_t states;
     const char *warning; /* or NULL */
     int warning_line;
@@ -53,10 +53,10 @@ struct findings {
 };
 
 /* What searches of one program share. Both arguments must outlive it. */
-struct explorer *explorer_new(const struct program *program, const struct problem *problem);
-void explorer_free(struct explorer *explorer);
+struct checker *checker_new(const struct program *program, const struct problem *problem);
+void checker_free(struct checker *checker);
 
-struct findings explorer_search(struct explorer *explorer, const struct search *search);
+struct findings checker_search(struct checker *checker, const struct search *search);
 void findings_free(struct findings *findings);
 
 #endif

@@ -13,12 +13,12 @@ enum { MOST_REGIONS = 3, WORD = sizeof(uintptr_t), UNRANKED = -1 };
 struct piece {
     struct key shape;
     size_t sizes[MOST_REGIONS];
-    size_t mention_count;
-    uint16_t *mentions; /* after the bytes */
+    size_t reference_count;
+    uint16_t *references; /* after the bytes */
     _Alignas(WORD) char bytes[];
 };
 
-struct layout {
+struct piece_layout {
     struct region regions[MOST_REGIONS];
 };
 
@@ -27,26 +27,26 @@ static size_t whole_words(size_t size)
     return (size + WORD - 1) / WORD * WORD;
 }
 
-static inline struct layout layout_of(const struct store *store, size_t index)
+static inline struct piece_layout layout_of(const struct snapshots *snapshots, size_t index)
 {
-    struct world *world = store->world;
+    struct execution *execution = snapshots->execution;
     if (index == PIECE_MEMORY)
-        return (struct layout){ { store->water, store->globals } };
-    if (index == PIECE_LEDGER) {
-        char *start = (char *)&world->ledger;
-        const char *end = (char *)&world->ledger.rules.of[world->config.molecule.elements];
-        return (struct layout){ { { start, (size_t)(end - start) } } };
+        return (struct piece_layout){ { snapshots->water, snapshots->globals } };
+    if (index == PIECE_AUX) {
+        char *start = (char *)&execution->aux;
+        const char *end = (char *)&execution->aux.rules.of[execution->config.molecule.elements];
+        return (struct piece_layout){ { { start, (size_t)(end - start) } } };
     }
     const size_t slot = index - PIECE_FIRST_COROUTINE;
-    struct coroutine *coroutine = coroutines_at(world->coroutines, slot);
-    return (struct layout){ {
+    struct coroutine *coroutine = coroutines_at(execution->coroutines, slot);
+    return (struct piece_layout){ {
         { coroutine->live, (size_t)(coroutine_state_end(coroutine) - coroutine->live) },
-        { (char *)&world->atoms[slot], sizeof world->atoms[slot] },
+        { (char *)&execution->atoms[slot], sizeof execution->atoms[slot] },
         { (char *)coroutine->arena->bytes, whole_words(coroutine->arena->used) },
     } };
 }
 
-static bool matches(const struct piece *piece, const struct layout *layout)
+static bool matches(const struct piece *piece, const struct piece_layout *layout)
 {
     const char *kept = piece->bytes;
     for (int i = 0; i < MOST_REGIONS; kept += piece->sizes[i++])
@@ -56,35 +56,35 @@ static bool matches(const struct piece *piece, const struct layout *layout)
     return true;
 }
 
-static void reserve_scratch(struct store *store, size_t words)
+static void reserve_scratch(struct snapshots *snapshots, size_t words)
 {
-    store->scratch =
-        memory_reserve(store->scratch, &store->scratch_capacity, words, sizeof *store->scratch);
+    snapshots->scratch = memory_reserve(snapshots->scratch, &snapshots->scratch_capacity, words,
+                                        sizeof *snapshots->scratch);
 }
 
 /* Which slots hold the ends of the line for `order` follows from those slots' own tickets. */
-static void forget_slots(struct ledger *ledger, int elements)
+static void forget_slots(struct aux_state *aux, int elements)
 {
     for (int e = 0; e < elements; e++)
-        ledger->rules.of[e].oldest = ledger->rules.of[e].newest = 0;
+        aux->rules.of[e].oldest = aux->rules.of[e].newest = 0;
 }
 
 /* The scratch holds the piece's `size` bytes, and is overwritten. */
-static struct piece *new_piece(struct store *store, size_t index, size_t size)
+static struct piece *new_piece(struct snapshots *snapshots, size_t index, size_t size)
 {
-    const struct coroutines *coroutines = store->world->coroutines;
+    const struct coroutines *coroutines = snapshots->execution->coroutines;
     const int self = (int)index - PIECE_FIRST_COROUTINE;
-    uintptr_t *words = (uintptr_t *)store->scratch;
-    size_t mentions = 0;
+    uintptr_t *words = (uintptr_t *)snapshots->scratch;
+    size_t references = 0;
     for (size_t i = 0; i < size / WORD; i++) {
         const int slot = coroutines_owner(coroutines, words[i]);
-        mentions += slot >= 0 && slot != self;
+        references += slot >= 0 && slot != self;
     }
-    const size_t bytes = sizeof(struct piece) + size + mentions * sizeof(uint16_t);
+    const size_t bytes = sizeof(struct piece) + size + references * sizeof(uint16_t);
     struct piece *piece = memory_checked(malloc(bytes));
-    *piece = (struct piece){ .mentions = (uint16_t *)(piece->bytes + size) };
+    *piece = (struct piece){ .references = (uint16_t *)(piece->bytes + size) };
     memcpy(piece->bytes, words, size);
-    store->bytes += bytes;
+    snapshots->bytes += bytes;
 
     /* A rewritten word points into coroutine 0 (its own) or coroutine 1 (another's), so it is no
      * number. */
@@ -95,56 +95,59 @@ static struct piece *new_piece(struct store *store, size_t index, size_t size)
         words[i] -= (size_t)slot * coroutines->stride;
         if (slot != self) {
             words[i] += coroutines->stride;
-            piece->mentions[piece->mention_count++] = (uint16_t)slot;
+            piece->references[piece->reference_count++] = (uint16_t)slot;
         }
     }
-    if (index == PIECE_LEDGER)
-        forget_slots((struct ledger *)words, store->world->config.molecule.elements);
+    if (index == PIECE_AUX)
+        forget_slots((struct aux_state *)words, snapshots->execution->config.molecule.elements);
     piece->shape = key_of(words, size);
     return piece;
 }
 
-static uint32_t keep(struct store *store, size_t index, const struct layout *layout)
+static uint32_t intern_piece(struct snapshots *snapshots, size_t index,
+                             const struct piece_layout *layout)
 {
     size_t size = 0;
     for (int i = 0; i < MOST_REGIONS; i++)
         size += layout->regions[i].size;
-    reserve_scratch(store, (size + sizeof(struct ledger)) / sizeof *store->scratch + 1);
-    char *end = (char *)store->scratch;
+    reserve_scratch(snapshots, (size + sizeof(struct aux_state)) / sizeof *snapshots->scratch + 1);
+    char *end = (char *)snapshots->scratch;
     for (int i = 0; i < MOST_REGIONS; i++)
         if (layout->regions[i].size)
             end = mempcpy(end, layout->regions[i].start, layout->regions[i].size);
 
-    struct key key = key_of(store->scratch, size);
+    struct key key = key_of(snapshots->scratch, size);
     key.high += index;
-    const size_t known = store->numbers.count;
-    const uint32_t number = table_number(&store->numbers, key);
+    const size_t known = snapshots->numbers.count;
+    const uint32_t number = table_number(&snapshots->numbers, key);
     if (number == known) {
-        store->pieces =
-            memory_reserve(store->pieces, &store->capacity, known + 1, sizeof(struct piece *));
-        store->pieces[number] = new_piece(store, index, size);
+        snapshots->pieces = memory_reserve(snapshots->pieces, &snapshots->capacity, known + 1,
+                                           sizeof(struct piece *));
+        snapshots->pieces[number] = new_piece(snapshots, index, size);
         for (int i = 0; i < MOST_REGIONS; i++)
-            store->pieces[number]->sizes[i] = layout->regions[i].size;
+            snapshots->pieces[number]->sizes[i] = layout->regions[i].size;
     }
     return number;
 }
 
-void store_capture(struct store *store)
+void snapshots_capture(struct snapshots *snapshots)
 {
-    struct world *world = store->world;
-    const size_t length = PIECE_FIRST_COROUTINE + (size_t)world->machine->slots_used;
+    struct execution *execution = snapshots->execution;
+    const size_t length = PIECE_FIRST_COROUTINE + (size_t)execution->machine->slots_used;
     for (size_t index = 0; index < length; index++) {
         const size_t slot = index - PIECE_FIRST_COROUTINE;
-        if (index >= PIECE_FIRST_COROUTINE && world->machine->slots[slot]->kind == THREAD_UNUSED)
-            memset(&world->atoms[slot], 0, sizeof world->atoms[slot]);
-        const struct layout layout = layout_of(store, index);
-        if (index >= store->length || !matches(store->pieces[store->current[index]], &layout))
-            store->current[index] = keep(store, index, &layout);
+        if (index >= PIECE_FIRST_COROUTINE &&
+            execution->machine->slots[slot]->kind == THREAD_UNUSED)
+            memset(&execution->atoms[slot], 0, sizeof execution->atoms[slot]);
+        const struct piece_layout layout = layout_of(snapshots, index);
+        if (index >= snapshots->length ||
+            !matches(snapshots->pieces[snapshots->current[index]], &layout))
+            snapshots->current[index] = intern_piece(snapshots, index, &layout);
     }
-    store->length = length;
+    snapshots->length = length;
 }
 
-static void put_back(const struct piece *piece, const struct layout *layout)
+static void copy_back(const struct piece *piece, const struct piece_layout *layout)
 {
     const char *kept = piece->bytes;
     for (int i = 0; i < MOST_REGIONS; kept += piece->sizes[i++])
@@ -153,171 +156,175 @@ static void put_back(const struct piece *piece, const struct layout *layout)
 }
 
 /* With no piece, the slot becomes one that nobody has had. */
-static void restore_coroutine(struct store *store, size_t slot, const struct piece *piece)
+static void restore_coroutine(struct snapshots *snapshots, size_t slot, const struct piece *piece)
 {
-    struct world *world = store->world;
-    struct coroutine *coroutine = coroutines_at(world->coroutines, slot);
+    struct execution *execution = snapshots->execution;
+    struct coroutine *coroutine = coroutines_at(execution->coroutines, slot);
     struct thread *thread = &coroutine->thread;
     if (thread->wait_object)
-        sleepers_remove(&world->machine->sleepers, thread);
+        sleepers_remove(&execution->machine->sleepers, thread);
     const size_t used = piece ? piece->sizes[2] : 0;
     if (coroutine->arena->used > used)
         memset(coroutine->arena->bytes + used, 0, coroutine->arena->used - used);
     coroutine->arena->used = used;
     if (!piece) {
         coroutine_clear(coroutine);
-        memset(&world->atoms[slot], 0, sizeof world->atoms[slot]);
+        memset(&execution->atoms[slot], 0, sizeof execution->atoms[slot]);
         return;
     }
     coroutine->live = coroutine_state_end(coroutine) - piece->sizes[0];
-    const struct layout layout = layout_of(store, PIECE_FIRST_COROUTINE + slot);
-    put_back(piece, &layout);
+    const struct piece_layout layout = layout_of(snapshots, PIECE_FIRST_COROUTINE + slot);
+    copy_back(piece, &layout);
     thread->actor = (struct actor){
         .number = (uint32_t)slot + 1,
         .slot = (uint16_t)slot,
         .element = (int8_t)(thread->kind == THREAD_ATOM ? thread->atom.element : NO_ELEMENT),
     };
     if (thread->wait_object)
-        sleepers_add(&world->machine->sleepers, thread);
+        sleepers_add(&execution->machine->sleepers, thread);
 }
 
-void store_restore(struct store *store, const uint32_t *snapshot, size_t length)
+void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, size_t length)
 {
-    struct world *world = store->world;
-    for (size_t index = length; index < store->length; index++)
-        restore_coroutine(store, index - PIECE_FIRST_COROUTINE, NULL);
+    struct execution *execution = snapshots->execution;
+    for (size_t index = length; index < snapshots->length; index++)
+        restore_coroutine(snapshots, index - PIECE_FIRST_COROUTINE, NULL);
     for (size_t index = 0; index < length; index++) {
-        if (index < store->length && store->current[index] == snapshot[index])
+        if (index < snapshots->length && snapshots->current[index] == snapshot[index])
             continue;
-        const struct piece *piece = store->pieces[store->current[index] = snapshot[index]];
+        const struct piece *piece = snapshots->pieces[snapshots->current[index] = snapshot[index]];
         if (index >= PIECE_FIRST_COROUTINE) {
-            restore_coroutine(store, index - PIECE_FIRST_COROUTINE, piece);
+            restore_coroutine(snapshots, index - PIECE_FIRST_COROUTINE, piece);
         } else {
-            const struct layout layout = layout_of(store, index);
-            put_back(piece, &layout);
+            const struct piece_layout layout = layout_of(snapshots, index);
+            copy_back(piece, &layout);
         }
     }
-    store->length = length;
-    world->machine->slots_used = (int)(length - PIECE_FIRST_COROUTINE);
-    world->machine->setting_up = world->ledger.setting_up ? world->machine->slots[0] : NULL;
+    snapshots->length = length;
+    execution->machine->slots_used = (int)(length - PIECE_FIRST_COROUTINE);
+    execution->machine->setting_up =
+        execution->aux.setting_up ? execution->machine->slots[0] : NULL;
 }
 
 /* Slots are ranked in order of first mention, and written down in that order. */
-struct census {
-    struct store *store;
+struct canonical_form {
+    struct snapshots *snapshots;
     int slots, ranked, written;
     size_t words;
 };
 
-static const struct piece *piece_at(const struct store *store, int slot)
+static const struct piece *piece_at(const struct snapshots *snapshots, int slot)
 {
-    return store->pieces[store->current[PIECE_FIRST_COROUTINE + slot]];
+    return snapshots->pieces[snapshots->current[PIECE_FIRST_COROUTINE + slot]];
 }
 
-static int rank(struct census *census, int slot)
+static int rank(struct canonical_form *canonical, int slot)
 {
-    struct store *store = census->store;
-    if (store->rank[slot] == UNRANKED) {
-        store->ranked[census->ranked] = slot;
-        store->rank[slot] = census->ranked++;
+    struct snapshots *snapshots = canonical->snapshots;
+    if (snapshots->rank[slot] == UNRANKED) {
+        snapshots->ranked[canonical->ranked] = slot;
+        snapshots->rank[slot] = canonical->ranked++;
     }
-    return store->rank[slot];
+    return snapshots->rank[slot];
 }
 
-static void write_down(struct census *census, const struct piece *piece)
+static void append_piece(struct canonical_form *canonical, const struct piece *piece)
 {
-    struct store *store = census->store;
-    reserve_scratch(store, census->words + piece->mention_count + 4);
-    store->scratch[census->words++] = piece->shape.low;
-    store->scratch[census->words++] = piece->shape.high;
-    for (size_t i = 0; i < piece->mention_count; i++) {
-        const int slot = piece->mentions[i];
-        store->scratch[census->words++] =
-            (uint64_t)(slot < census->slots ? rank(census, slot) : -slot);
+    struct snapshots *snapshots = canonical->snapshots;
+    reserve_scratch(snapshots, canonical->words + piece->reference_count + 4);
+    snapshots->scratch[canonical->words++] = piece->shape.low;
+    snapshots->scratch[canonical->words++] = piece->shape.high;
+    for (size_t i = 0; i < piece->reference_count; i++) {
+        const int slot = piece->references[i];
+        snapshots->scratch[canonical->words++] =
+            (uint64_t)(slot < canonical->slots ? rank(canonical, slot) : -slot);
     }
 }
 
 /* Of the unranked slots that mention others, the one with the least shape; or -1. */
-static int next_root(const struct census *census)
+static int next_root(const struct canonical_form *canonical)
 {
-    const struct store *store = census->store;
+    const struct snapshots *snapshots = canonical->snapshots;
     int best = -1;
-    for (int slot = 0; slot < census->slots; slot++)
-        if (store->rank[slot] == UNRANKED && piece_at(store, slot)->mention_count &&
-            (best < 0 || piece_at(store, slot)->shape.low < piece_at(store, best)->shape.low))
+    for (int slot = 0; slot < canonical->slots; slot++)
+        if (snapshots->rank[slot] == UNRANKED && piece_at(snapshots, slot)->reference_count &&
+            (best < 0 ||
+             piece_at(snapshots, slot)->shape.low < piece_at(snapshots, best)->shape.low))
             best = slot;
     return best;
 }
 
-struct key store_key(struct store *store)
+struct key snapshots_key(struct snapshots *snapshots)
 {
-    struct census census = { .store = store,
-                             .slots = (int)(store->length - PIECE_FIRST_COROUTINE) };
-    if (store->world->search->no_symmetry)
-        return key_of(store->current, store->length * sizeof *store->current);
-    memset(store->rank, UNRANKED, (size_t)census.slots * sizeof *store->rank);
-    write_down(&census, store->pieces[store->current[PIECE_MEMORY]]);
-    write_down(&census, store->pieces[store->current[PIECE_LEDGER]]);
-    for (int root = 0; root >= 0; root = next_root(&census)) {
-        rank(&census, root);
-        while (census.written < census.ranked)
-            write_down(&census, piece_at(store, store->ranked[census.written++]));
+    struct canonical_form canonical = { .snapshots = snapshots,
+                                        .slots = (int)(snapshots->length - PIECE_FIRST_COROUTINE) };
+    if (snapshots->execution->search->no_symmetry)
+        return key_of(snapshots->current, snapshots->length * sizeof *snapshots->current);
+    memset(snapshots->rank, UNRANKED, (size_t)canonical.slots * sizeof *snapshots->rank);
+    append_piece(&canonical, snapshots->pieces[snapshots->current[PIECE_MEMORY]]);
+    append_piece(&canonical, snapshots->pieces[snapshots->current[PIECE_AUX]]);
+    for (int root = 0; root >= 0; root = next_root(&canonical)) {
+        rank(&canonical, root);
+        while (canonical.written < canonical.ranked)
+            append_piece(&canonical, piece_at(snapshots, snapshots->ranked[canonical.written++]));
     }
     /* The rest know nobody and nobody knows them, so their order is nothing: add them up. */
     struct key rest = { 0, 0 };
-    for (int slot = 0; slot < census.slots; slot++)
-        if (store->rank[slot] == UNRANKED) {
-            rest.low += piece_at(store, slot)->shape.low;
-            rest.high += piece_at(store, slot)->shape.high;
+    for (int slot = 0; slot < canonical.slots; slot++)
+        if (snapshots->rank[slot] == UNRANKED) {
+            rest.low += piece_at(snapshots, slot)->shape.low;
+            rest.high += piece_at(snapshots, slot)->shape.high;
         }
-    store->scratch[census.words++] = rest.low;
-    store->scratch[census.words++] = rest.high;
-    return key_of(store->scratch, census.words * sizeof *store->scratch);
+    snapshots->scratch[canonical.words++] = rest.low;
+    snapshots->scratch[canonical.words++] = rest.high;
+    return key_of(snapshots->scratch, canonical.words * sizeof *snapshots->scratch);
 }
 
-const bool *store_twins(struct store *store)
+const bool *snapshots_twins(struct snapshots *snapshots)
 {
-    if (store->world->search->no_symmetry)
-        return store->twin;
-    store_key(store);
-    for (int slot = 0; slot < (int)(store->length - PIECE_FIRST_COROUTINE); slot++) {
-        store->twin[slot] = false;
-        for (int other = 0; other < slot && store->rank[slot] == UNRANKED; other++)
-            store->twin[slot] |=
-                store->rank[other] == UNRANKED &&
-                key_same(piece_at(store, other)->shape, piece_at(store, slot)->shape);
+    if (snapshots->execution->search->no_symmetry)
+        return snapshots->twin;
+    snapshots_key(snapshots);
+    for (int slot = 0; slot < (int)(snapshots->length - PIECE_FIRST_COROUTINE); slot++) {
+        snapshots->twin[slot] = false;
+        for (int other = 0; other < slot && snapshots->rank[slot] == UNRANKED; other++)
+            snapshots->twin[slot] |=
+                snapshots->rank[other] == UNRANKED &&
+                key_same(piece_at(snapshots, other)->shape, piece_at(snapshots, slot)->shape);
     }
-    return store->twin;
+    return snapshots->twin;
 }
 
-void store_open(struct store *store, struct world *world, const struct explorer *explorer)
+void snapshots_open(struct snapshots *snapshots, struct execution *execution,
+                    const struct checker *checker)
 {
-    const size_t slots = world->coroutines->count;
-    *store = (struct store){
-        .world = world,
-        .water = explorer->water,
-        .globals = explorer->globals,
-        .current = memory_new(PIECE_FIRST_COROUTINE + slots, sizeof *store->current),
-        .twin = memory_new(slots, sizeof *store->twin),
-        .rank = memory_new(slots, sizeof *store->rank),
-        .ranked = memory_new(slots, sizeof *store->ranked),
+    const size_t slots = execution->coroutines->count;
+    *snapshots = (struct snapshots){
+        .execution = execution,
+        .water = checker->water,
+        .globals = checker->globals,
+        .current = memory_new(PIECE_FIRST_COROUTINE + slots, sizeof *snapshots->current),
+        .twin = memory_new(slots, sizeof *snapshots->twin),
+        .rank = memory_new(slots, sizeof *snapshots->rank),
+        .ranked = memory_new(slots, sizeof *snapshots->ranked),
     };
 }
 
-void store_close(struct store *store)
+void snapshots_close(struct snapshots *snapshots)
 {
-    for (size_t i = 0; i < store->numbers.count; i++)
-        free(store->pieces[i]);
-    table_free(&store->numbers);
-    free(store->pieces);
-    free(store->current);
-    free(store->twin);
-    free(store->scratch);
-    free(store->rank);
-    free(store->ranked);
+    for (size_t i = 0; i < snapshots->numbers.count; i++)
+        free(snapshots->pieces[i]);
+    table_free(&snapshots->numbers);
+    free(snapshots->pieces);
+    free(snapshots->current);
+    free(snapshots->twin);
+    free(snapshots->scratch);
+    free(snapshots->rank);
+    free(snapshots->ranked);
 }
 
-size_t store_bytes(const struct store *store)
+size_t snapshots_bytes(const struct snapshots *snapshots)
 {
-    return store->bytes + table_bytes(&store->numbers) + store->capacity * sizeof(struct piece *);
+    return snapshots->bytes + table_bytes(&snapshots->numbers) +
+           snapshots->capacity * sizeof(struct piece *);
 }

@@ -1,22 +1,22 @@
-/* Snapshots of a world. A state is cut into pieces (the solution's memory, the ledger, and each
+/* Snapshots of a execution. A state is cut into pieces (the solution's memory, the ledger, and each
  * coroutine), and each distinct piece is kept once, so a snapshot is a short list of their numbers.
  */
 #ifndef ENGINE_CHECKER_SNAPSHOTS_H
 #define ENGINE_CHECKER_SNAPSHOTS_H
 
-#include "engine/checker/explorer.h"
-#include "engine/checker/world.h"
+#include "engine/checker/checker.h"
+#include "engine/checker/execution.h"
 
-enum { PIECE_MEMORY, PIECE_LEDGER, PIECE_FIRST_COROUTINE };
+enum { PIECE_MEMORY, PIECE_AUX, PIECE_FIRST_COROUTINE };
 
-struct store {
-    struct world *world;
+struct snapshots {
+    struct execution *execution;
     struct region water, globals;
     struct table numbers;
     struct piece **pieces;
     size_t capacity, bytes;
 
-    uint32_t *current; /* the snapshot that the world now matches... */
+    uint32_t *current; /* the snapshot that the execution now matches... */
     size_t length;     /* ...as of the last capture or restore */
 
     uint64_t *scratch;
@@ -25,19 +25,20 @@ struct store {
     bool *twin;
 };
 
-void store_open(struct store *store, struct world *world, const struct explorer *explorer);
-void store_close(struct store *store);
+void snapshots_open(struct snapshots *snapshots, struct execution *execution,
+                    const struct checker *checker);
+void snapshots_close(struct snapshots *snapshots);
 
-/* Bring `current` up to date with the world. Call it after every move, wanted or not. */
-void store_capture(struct store *store);
-void store_restore(struct store *store, const uint32_t *snapshot, size_t length);
+/* Bring `current` up to date with the execution. Call it after every move, wanted or not. */
+void snapshots_capture(struct snapshots *snapshots);
+void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, size_t length);
 
 /* The same for two states that differ only in which thread sits where. */
-struct key store_key(struct store *store);
+struct key snapshots_key(struct snapshots *snapshots);
 
-/* For world_choices(). */
-const bool *store_twins(struct store *store);
+/* For execution_choices(). */
+const bool *snapshots_twins(struct snapshots *snapshots);
 
-size_t store_bytes(const struct store *store);
+size_t snapshots_bytes(const struct snapshots *snapshots);
 
 #endif

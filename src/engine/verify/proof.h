@@ -25,7 +25,7 @@ struct verify_request {
 struct counterexample {
     int molecules; /* the fewest at which the rule breaks */
     int atoms[MAX_ELEMENTS];
-    struct witness witness;
+    struct trace trace;
 };
 
 struct proof {
@@ -36,8 +36,8 @@ struct proof {
     bool finished, refused;
     int searching; /* the size in hand */
     uint64_t states;
-    enum rule told; /* the failure to tell and to save; RULE_COUNT if there is none */
-    bool shortest;  /* no schedule of that size fails sooner */
+    enum rule reported; /* the failure to tell and to save; RULE_COUNT if there is none */
+    bool shortest;      /* no schedule of that size fails sooner */
     struct counterexample counterexamples[RULE_COUNT];
     char warning[200];
     char stalls[16];   /* arrivals with spare atoms that break `progress`; may be empty */
@@ -46,6 +46,6 @@ struct proof {
 
 /* Search, sending the proof down the socket whenever there is news. A byte that comes the other
  * way interrupts it. For child_start(); the context is a `struct verify_request`. */
-void prover_work(int socket, void *context);
+void deepening_main(int socket, void *context);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/open.h"
-#include "engine/verify/job.h"
+#include "engine/verify/verification.h"
 #include "model/scenario/lessons.h"
 #include "strategies/catalog.h"
 #include "ui/session/recording.h"
@@ -279,14 +279,14 @@ bool session_load(struct session *session, const char *source, struct error *err
     return start(session, scenario, error);
 }
 
-struct job *session_verify(const struct session *session, struct error *error)
+struct verification *session_verify(const struct session *session, struct error *error)
 {
     const struct solution *solution = session->recording->setup.solution;
     if (session->solution && session->free) {
         error_set(error, "your file was compiled to run free; open it without --free to verify it");
         return NULL;
     }
-    return job_start(
+    return verification_start(
         &(struct verify_request){ .scenario = session->scenario, .solution = solution }, error);
 }
 

@@ -9,7 +9,7 @@
 
 enum { REWIND_STEPS = 100000 };
 
-struct job;
+struct verification;
 struct scene;
 struct session;
 struct timeline;
@@ -96,8 +96,9 @@ bool session_load(struct session *session, const char *source, struct error *err
 /* Whether this is the name under which the user's file is shown. */
 bool session_is_file(const struct session *session, const char *name);
 
-/* Begin to verify the strategy on show; see verify/job.h. The job reads the present scenario. */
-struct job *session_verify(const struct session *session, struct error *error);
+/* Begin to verify the strategy on show; see verify/verification.h. The verification reads the
+ * present scenario. */
+struct verification *session_verify(const struct session *session, struct error *error);
 
 /* Start a stepped run of this scenario, which it takes. */
 bool session_play(struct session *session, struct scenario *scenario, struct error *error);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "engine/verify/job.h"
+#include "engine/verify/verification.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
 
@@ -13,7 +13,7 @@ void panel_close(struct panel *panel)
     for (int i = 0; i < panel->lesson_count; i++)
         scenario_free(panel->lessons[i]);
     free((void *)panel->lessons);
-    job_free(panel->job);
+    verification_free(panel->verification);
     *panel = (struct panel){ 0 };
 }
 

@@ -24,7 +24,7 @@ struct panel {
     bool confirming;
     struct scenario **lessons; /* owned */
     int lesson_count;
-    struct job *job; /* owned */
+    struct verification *verification; /* owned */
 };
 
 extern const struct panel_kind help_panel, delays_panel, strategies_panel, lessons_panel;

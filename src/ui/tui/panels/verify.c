@@ -3,25 +3,25 @@
 #include <stdio.h>
 
 #include "base/child.h"
-#include "engine/verify/job.h"
+#include "engine/verify/verification.h"
 #include "ui/tui/app.h"
 
 enum { PANEL_WIDTH = 66, PANEL_ROWS = 9, RULE_COLUMNS = 4, RULE_WIDTH = 16 };
 
 static void start(struct app *app)
 {
-    app->panel.job = session_verify(app->session, &app->panel.failure);
+    app->panel.verification = session_verify(app->session, &app->panel.failure);
 }
 
 static void load_failure(struct app *app)
 {
-    const struct job *job = app->panel.job;
-    const struct proof *proof = job_proof(job);
-    const enum rule rule = proof->told;
+    const struct verification *verification = app->panel.verification;
+    const struct proof *proof = verification_proof(verification);
+    const enum rule rule = proof->reported;
     const bool required = proof->required & RULE_BIT(rule), shortest = proof->shortest;
     const int covered = proof->covered, size = proof->counterexamples[rule].molecules;
-    const bool passed = job_verdict(job)->result == RESULT_PASS;
-    if (!session_play(app->session, job_failure(job, rule), &app->panel.failure))
+    const bool passed = verification_verdict(verification)->result == RESULT_PASS;
+    if (!session_play(app->session, verification_failure(verification, rule), &app->panel.failure))
         return;
     app_begin_run(app, !app->start_paused);
     const char *article = shortest ? "a shortest" : "a";
@@ -36,27 +36,29 @@ static void load_failure(struct app *app)
 
 static int update(struct app *app)
 {
-    struct job *job = app->panel.job;
-    if (!job || job_proof(job)->finished)
+    struct verification *verification = app->panel.verification;
+    if (!verification || verification_proof(verification)->finished)
         return -1;
-    while (!job_proof(job)->finished && child_readable(job_descriptor(job), 0))
-        job_update(job);
-    const struct proof *proof = job_proof(job);
+    while (!verification_proof(verification)->finished &&
+           child_readable(verification_descriptor(verification), 0))
+        verification_update(verification);
+    const struct proof *proof = verification_proof(verification);
     /* Larger sizes cannot take a failure back. */
     if ((proof->broken & proof->required) &&
-        proof->covered >= proof->counterexamples[proof->told].molecules)
-        job_interrupt(job);
+        proof->covered >= proof->counterexamples[proof->reported].molecules)
+        verification_interrupt(verification);
     if (!proof->finished)
-        return job_descriptor(job);
+        return verification_descriptor(verification);
     if (proof->broken)
         load_failure(app);
     return -1;
 }
 
-static void draw_verdict(const struct canvas *inside, const struct job *job, const char *group)
+static void draw_verdict(const struct canvas *inside, const struct verification *verification,
+                         const char *group)
 {
-    const struct proof *proof = job_proof(job);
-    const struct verdict *verdict = job_verdict(job);
+    const struct proof *proof = verification_proof(verification);
+    const struct verdict *verdict = verification_verdict(verification);
     const bool passed = verdict->result == RESULT_PASS;
     const int x = canvas_print(inside, 1, 1, filled(passed ? HUE_GOOD : HUE_WARNING), " %s ",
                                result_names[verdict->result]);
@@ -79,27 +81,28 @@ static void draw_verdict(const struct canvas *inside, const struct job *job, con
 
 static void draw(const struct canvas *screen, struct app *app)
 {
-    const struct job *job = app->panel.job;
-    const bool searching = job && !job_proof(job)->finished;
+    const struct verification *verification = app->panel.verification;
+    const bool searching = verification && !verification_proof(verification)->finished;
     const char *group = scenario_group_label(session_scenario(app->session));
     char title[96];
     snprintf(title, sizeof title, "Verify %s", session_source(app->session).strategy);
-    const struct canvas inside =
-        panel_frame(screen, &app->panel, (struct point){ PANEL_WIDTH, job ? PANEL_ROWS : 1 }, title,
-                    searching ? "Esc stop" : "Esc close");
+    const struct canvas inside = panel_frame(
+        screen, &app->panel, (struct point){ PANEL_WIDTH, verification ? PANEL_ROWS : 1 }, title,
+        searching ? "Esc stop" : "Esc close");
     if (searching) {
         canvas_text(&inside, 1, 1, bold(HUE_PLAIN), "Trying every arrival order and interleaving…");
         canvas_print(&inside, 1, 3, ink(HUE_PLAIN), "Size %d of %d: %" PRIu64 " states so far",
-                     larger(job_proof(job)->searching, 1), USUAL_BOUND, job_proof(job)->states);
-    } else if (job) {
-        draw_verdict(&inside, job, group);
+                     larger(verification_proof(verification)->searching, 1), USUAL_BOUND,
+                     verification_proof(verification)->states);
+    } else if (verification) {
+        draw_verdict(&inside, verification, group);
     }
 }
 
 static bool key_pressed(struct app *app, int key)
 {
-    const struct job *job = app->panel.job;
-    if (!job || (key == '\n' && job_proof(job)->finished))
+    const struct verification *verification = app->panel.verification;
+    if (!verification || (key == '\n' && verification_proof(verification)->finished))
         panel_close(&app->panel);
     return panel_keeps(key);
 }

@@ -1,6 +1,6 @@
 /* Numbers distinct 128-bit hashes from 0, in order of first sight. */
-#ifndef ENGINE_CHECKER_TABLE_H
-#define ENGINE_CHECKER_TABLE_H
+#ifndef BASE_TABLE_H
+#define BASE_TABLE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,11 +1,11 @@
-#include "cli/viewing.h"
+#include "cli/playback.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/run/run.h"
 
-bool viewing_speed(const struct arguments *arguments, double *speed, struct error *error)
+bool playback_speed(const struct arguments *arguments, double *speed, struct error *error)
 {
     const char *text = arguments->options[OPTION_SPEED];
     char *rest = NULL;
@@ -15,9 +15,10 @@ bool viewing_speed(const struct arguments *arguments, double *speed, struct erro
     return true;
 }
 
-enum status viewing_run(const struct arguments *arguments,
-                        bool (*show)(struct session *session, const void *how, struct error *error),
-                        const void *how)
+enum status playback_run(const struct arguments *arguments,
+                         bool (*show)(struct session *session, const void *how,
+                                      struct error *error),
+                         const void *how)
 {
     struct error error;
     struct scenario *scenario = command_scenario(arguments, &error);

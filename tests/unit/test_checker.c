@@ -65,11 +65,11 @@ static struct findings search(const struct program *program, struct search reque
     struct problem problem = { .leader_element = NO_ELEMENT };
     struct error error;
     assert_true(molecule_parse(&problem.molecule, "H2O", &error));
-    struct explorer *explorer = explorer_new(program, &problem);
+    struct checker *checker = checker_new(program, &problem);
     if (!request.memory_limit)
         request.memory_limit = (size_t)1 << 30;
-    const struct findings findings = explorer_search(explorer, &request);
-    explorer_free(explorer);
+    const struct findings findings = checker_search(checker, &request);
+    checker_free(checker);
     return findings;
 }
 
@@ -174,9 +174,9 @@ static void the_shortest_search_finds_a_shortest_schedule(void **state)
         struct findings plain = search(catalog_find(names[i])->program, request);
         request.mode = SEARCH_SHORTEST;
         struct findings shortest = search(catalog_find(names[i])->program, request);
-        assert_int_not_equal(plain.witnesses[RULE_COMPOSITION].length, 0);
-        assert_int_equal(shortest.witnesses[RULE_COMPOSITION].length,
-                         plain.witnesses[RULE_COMPOSITION].length);
+        assert_int_not_equal(plain.traces[RULE_COMPOSITION].length, 0);
+        assert_int_equal(shortest.traces[RULE_COMPOSITION].length,
+                         plain.traces[RULE_COMPOSITION].length);
         findings_free(&plain);
         findings_free(&shortest);
     }

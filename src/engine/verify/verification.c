@@ -1,4 +1,4 @@
-#include "engine/verify/job.h"
+#include "engine/verify/verification.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,69 +13,68 @@
 /* Past its schedule, a replay needs only long enough to come to rest. */
 enum { REPLAY_SLACK = 100000 };
 
-struct job {
-    struct verify_request question;
+struct verification {
+    struct verify_request request;
     struct child child;
     struct proof proof;
     struct verdict verdict;
 };
 
-struct job *job_start(const struct verify_request *question, struct error *error)
+struct verification *verification_start(const struct verify_request *request, struct error *error)
 {
-    const struct run_setup setup = { .scenario = question->scenario,
-                                     .solution = question->solution };
+    const struct run_setup setup = { .scenario = request->scenario, .solution = request->solution };
     if (!run_check(&setup, error))
         return NULL;
-    if (question->closing &&
-        (question->solution || !catalog_find(question->scenario->strategy)->program->close)) {
+    if (request->closing &&
+        (request->solution || !catalog_find(request->scenario->strategy)->program->close)) {
         error_set(error, "--close needs a strategy that shuts itself down, such as fifo");
         return NULL;
     }
-    struct job *job = memory_new(1, sizeof *job);
-    job->question = *question;
-    job->proof.told = RULE_COUNT;
-    if (child_start(&job->child, prover_work, &job->question,
-                    question->solution ? CHILD_SILENT : CHILD_KEEPS_STDERR, error))
-        return job;
-    free(job);
+    struct verification *verification = memory_new(1, sizeof *verification);
+    verification->request = *request;
+    verification->proof.reported = RULE_COUNT;
+    if (child_start(&verification->child, deepening_main, &verification->request,
+                    request->solution ? CHILD_SILENT : CHILD_KEEPS_STDERR, error))
+        return verification;
+    free(verification);
     return NULL;
 }
 
-static void free_witnesses(struct proof *proof)
+static void free_traces(struct proof *proof)
 {
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        free(proof->counterexamples[rule].witness.moves);
+        free(proof->counterexamples[rule].trace.moves);
 }
 
-void job_free(struct job *job)
+void verification_free(struct verification *verification)
 {
-    if (!job)
+    if (!verification)
         return;
-    if (job->child.pid > 0)
-        child_reap(&job->child, false);
-    free_witnesses(&job->proof);
-    free(job);
+    if (verification->child.pid > 0)
+        child_reap(&verification->child, false);
+    free_traces(&verification->proof);
+    free(verification);
 }
 
-int job_descriptor(const struct job *job)
+int verification_descriptor(const struct verification *verification)
 {
-    return job->child.socket;
+    return verification->child.socket;
 }
 
-void job_interrupt(struct job *job)
+void verification_interrupt(struct verification *verification)
 {
-    if (job->child.pid > 0)
-        child_send(job->child.socket, "", 1);
+    if (verification->child.pid > 0)
+        child_send(verification->child.socket, "", 1);
 }
 
-const struct proof *job_proof(const struct job *job)
+const struct proof *verification_proof(const struct verification *verification)
 {
-    return &job->proof;
+    return &verification->proof;
 }
 
-const struct verdict *job_verdict(const struct job *job)
+const struct verdict *verification_verdict(const struct verification *verification)
 {
-    return &job->verdict;
+    return &verification->verdict;
 }
 
 /* The atoms in the order in which the schedule brings them, and then the rest. */
@@ -83,8 +82,8 @@ static struct atoms arrivals_of(const struct counterexample *example)
 {
     struct atoms atoms = { memory_new(MAX_SEARCH_ATOMS, 1), 0 };
     uint32_t arrived[MAX_ELEMENTS] = { 0 };
-    for (size_t i = 0; i < example->witness.length; i++) {
-        const struct actor actor = example->witness.moves[i].thread;
+    for (size_t i = 0; i < example->trace.length; i++) {
+        const struct actor actor = example->trace.moves[i].thread;
         if (actor.element != NO_ELEMENT && actor.number > arrived[actor.element]) {
             arrived[actor.element]++;
             atoms.elements[atoms.count++] = (uint8_t)actor.element;
@@ -102,11 +101,11 @@ static void replace_text(char **field, const char *text)
     *field = memory_string(text);
 }
 
-struct scenario *job_failure(const struct job *job, enum rule rule)
+struct scenario *verification_failure(const struct verification *verification, enum rule rule)
 {
-    const struct counterexample *example = &job->proof.counterexamples[rule];
-    const struct finding *finding = &job->verdict.findings[rule];
-    struct scenario *scenario = scenario_copy(job->question.scenario);
+    const struct counterexample *example = &verification->proof.counterexamples[rule];
+    const struct finding *finding = &verification->verdict.findings[rule];
+    struct scenario *scenario = scenario_copy(verification->request.scenario);
     scenario_forget_run(scenario);
     scenario_clear_arrivals(scenario);
     scenario->batch_count = 1;
@@ -116,15 +115,15 @@ struct scenario *job_failure(const struct job *job, enum rule rule)
     /* The schedule names the spurious wake-ups that it needs; any other might undo a hang. */
     scenario->spurious = false;
 
-    size_t length = example->witness.length;
+    size_t length = example->trace.length;
     if (finding->step && finding->step < length)
         length = finding->step;
     free(scenario->schedule);
-    scenario->schedule = memory_copy(example->witness.moves, length * sizeof(struct move));
+    scenario->schedule = memory_copy(example->trace.moves, length * sizeof(struct move));
     scenario->schedule_length = length;
 
     /* The screen pauses by itself only for a required rule. */
-    if (finding->step && !(job->proof.required & RULE_BIT(rule))) {
+    if (finding->step && !(verification->proof.required & RULE_BIT(rule))) {
         scenario->notes = memory_new(++scenario->note_count, sizeof *scenario->notes);
         scenario->notes[0] = (struct timed_note){ .step = finding->step,
                                                   .text = memory_string(finding->cause),
@@ -138,20 +137,20 @@ struct scenario *job_failure(const struct job *job, enum rule rule)
     return scenario;
 }
 
-static void judge(void *validator, const struct event *event)
+static void validate(void *validator, const struct event *event)
 {
     validator_apply(validator, event);
 }
 
 /* False if the rule did not break: a run on real threads cannot see every misuse of memory. */
-static bool replay(struct job *job, enum rule rule)
+static bool replay(struct verification *verification, enum rule rule)
 {
-    struct scenario *scenario = job_failure(job, rule);
-    struct run_setup setup = { .scenario = scenario, .solution = job->question.solution };
+    struct scenario *scenario = verification_failure(verification, rule);
+    struct run_setup setup = { .scenario = scenario, .solution = verification->request.solution };
     const struct rules_config rules = run_rules(&setup);
     struct validator *validator = validator_new(&rules, scenario_group_label(scenario));
     const struct verdict *verdict = validator_verdict(validator);
-    setup.sink = (struct sink){ judge, validator };
+    setup.sink = (struct sink){ validate, validator };
 
     struct error error;
     struct run *run = run_open(&setup, &error);
@@ -160,7 +159,7 @@ static bool replay(struct job *job, enum rule rule)
         if (run->handle(run, &(struct request){ .kind = REQUEST_CLOCK }, &error) != STEPPED)
             break;
     const bool confirmed = verdict->rules[rule] == RULE_BROKEN;
-    job->verdict.findings[rule] = verdict->findings[rule];
+    verification->verdict.findings[rule] = verdict->findings[rule];
     if (run)
         run->close(run);
     validator_free(validator);
@@ -168,23 +167,23 @@ static bool replay(struct job *job, enum rule rule)
     return confirmed;
 }
 
-static void explain(struct job *job, enum rule rule)
+static void explain(struct verification *verification, enum rule rule)
 {
-    const struct witness *witness = &job->proof.counterexamples[rule].witness;
-    struct finding *finding = &job->verdict.findings[rule];
-    if (replay(job, rule))
+    const struct trace *trace = &verification->proof.counterexamples[rule].trace;
+    struct finding *finding = &verification->verdict.findings[rule];
+    if (replay(verification, rule))
         return;
-    const char *words = rule == RULE_CRASH ? witness->words.text : "breaks this rule";
-    finding->step = witness->length;
+    const char *words = rule == RULE_CRASH ? trace->fault.text : "breaks this rule";
+    finding->step = trace->length;
     snprintf(finding->brief, sizeof finding->brief, "%.63s", words);
     snprintf(finding->cause, sizeof finding->cause,
              "The solution %s (the search saw this, but a replay does not show it)", words);
 }
 
-static void conclude(struct job *job)
+static void conclude(struct verification *verification)
 {
-    const struct proof *proof = &job->proof;
-    struct verdict *verdict = &job->verdict;
+    const struct proof *proof = &verification->proof;
+    struct verdict *verdict = &verification->verdict;
     verdict->molecules = (uint64_t)proof->covered;
     verdict->required = proof->required;
     /* The reductions can miss a hang that follows from a race or from a release too many. */
@@ -194,7 +193,7 @@ static void conclude(struct job *job)
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (proof->broken & RULE_BIT(rule)) {
             verdict->rules[rule] = RULE_BROKEN;
-            explain(job, (enum rule)rule);
+            explain(verification, (enum rule)rule);
         } else if (proved & RULE_BIT(rule)) {
             verdict->rules[rule] = RULE_OK;
         }
@@ -206,33 +205,33 @@ static void conclude(struct job *job)
         verdict->result = proof->reached ? RESULT_PASS : RESULT_INCONCLUSIVE;
 }
 
-static bool receive(struct job *job)
+static bool receive(struct verification *verification)
 {
-    struct proof news;
-    if (!child_receive(job->child.socket, &news, sizeof news))
+    struct proof update;
+    if (!child_receive(verification->child.socket, &update, sizeof update))
         return false;
     bool whole = true;
     for (int rule = 0; rule < RULE_COUNT; rule++) {
-        struct witness *witness = &news.counterexamples[rule].witness;
-        witness->moves = memory_new(witness->length, sizeof *witness->moves);
-        whole = whole && child_receive(job->child.socket, witness->moves,
-                                       witness->length * sizeof *witness->moves);
+        struct trace *trace = &update.counterexamples[rule].trace;
+        trace->moves = memory_new(trace->length, sizeof *trace->moves);
+        whole = whole && child_receive(verification->child.socket, trace->moves,
+                                       trace->length * sizeof *trace->moves);
     }
-    free_witnesses(whole ? &job->proof : &news);
+    free_traces(whole ? &verification->proof : &update);
     if (whole)
-        job->proof = news;
+        verification->proof = update;
     return whole;
 }
 
-void job_update(struct job *job)
+void verification_update(struct verification *verification)
 {
-    const bool alive = receive(job);
-    if (alive && !job->proof.finished)
+    const bool alive = receive(verification);
+    if (alive && !verification->proof.finished)
         return;
-    const int status = child_reap(&job->child, true);
+    const int status = child_reap(&verification->child, true);
     if (!alive)
-        error_limit(&job->proof.stop, "the search ended early (%s)",
+        error_limit(&verification->proof.stop, "the search ended early (%s)",
                     WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "out of memory");
-    job->proof.finished = true;
-    conclude(job);
+    verification->proof.finished = true;
+    conclude(verification);
 }

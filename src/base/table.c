@@ -1,4 +1,4 @@
-#include "engine/checker/table.h"
+#include "base/table.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

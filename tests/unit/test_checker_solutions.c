@@ -23,11 +23,11 @@ static rule_set broken(const struct program *program, const struct problem *prob
                                    .atoms = { 2, 1 },
                                    .wanted = RULES_ALL & ~RULE_BIT(RULE_ORDER),
                                    .memory_limit = (size_t)1 << 30 };
-    struct explorer *explorer = explorer_new(program, problem);
-    struct findings findings = explorer_search(explorer, &search);
+    struct checker *checker = checker_new(program, problem);
+    struct findings findings = checker_search(checker, &search);
     *complete &= findings.coverage <= COVERAGE_DEAD_ENDS;
     findings_free(&findings);
-    explorer_free(explorer);
+    checker_free(checker);
     return findings.broken;
 }
 

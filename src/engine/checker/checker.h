@@ -1,6 +1,6 @@
 /* What outlasts one search of a program. */
-#ifndef ENGINE_CHECKER_EXPLORER_H
-#define ENGINE_CHECKER_EXPLORER_H
+#ifndef ENGINE_CHECKER_CHECKER_H
+#define ENGINE_CHECKER_CHECKER_H
 
 #include "engine/checker/reduction.h"
 
@@ -10,11 +10,11 @@ struct region {
     size_t size;
 };
 
-struct explorer {
+struct checker {
     const struct program *program;
     const struct problem *problem;
     struct region water, globals;
-    void *first_globals; /* as loaded */
+    void *initial_globals; /* as loaded */
     struct reduction reduction;
 };
 
