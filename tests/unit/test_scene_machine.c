@@ -51,9 +51,9 @@ static bool take_random_step(struct trial *trial)
     struct machine *machine = trial->machine;
     struct thread *ready[2 * ARRIVALS];
     size_t count = 0;
-    for (int slot = 0; slot < machine->slots_used; slot++)
-        if (machine->slots[slot] && machine->slots[slot]->state == THREAD_READY)
-            ready[count++] = machine->slots[slot];
+    for (int slot = 0; slot < machine->threads.used; slot++)
+        if (machine->threads.slots[slot] && machine->threads.slots[slot]->state == THREAD_READY)
+            ready[count++] = machine->threads.slots[slot];
 
     size_t choices = count + (trial->arrivals < ARRIVALS && !machine->setting_up);
     if (!choices)
@@ -82,8 +82,8 @@ static size_t atoms_on_scene(const struct scene *scene)
 static void check_threads(const struct trial *trial)
 {
     size_t atoms = 0;
-    for (int slot = 0; slot < trial->machine->slots_used; slot++) {
-        const struct thread *real = trial->machine->slots[slot];
+    for (int slot = 0; slot < trial->machine->threads.used; slot++) {
+        const struct thread *real = trial->machine->threads.slots[slot];
         if (!real || real->kind != THREAD_ATOM)
             continue;
         atoms++;
@@ -156,7 +156,7 @@ static void run_trial(const struct program *program, const char *formula, uint64
     const struct machine_config config = { .program = program,
                                            .problem = &problem,
                                            .water = memory_new(1, program->size),
-                                           .contexts = pthreads_new(true),
+                                           .contexts = pthreads_new(program, true),
                                            .sink = { emit, &trial },
                                            .changed = ignore_change };
     trial.machine = machine_new(&config);

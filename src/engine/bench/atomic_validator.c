@@ -8,10 +8,10 @@ enum { COUNT_BITS = 6, COUNT_MASK = (1 << COUNT_BITS) - 1 };
 _Static_assert(MAX_GROUP_SIZE - 1 <= COUNT_MASK, "an open group's count fits its field");
 _Static_assert(MAX_GROUP_SIZE <= UINT64_MAX / UNDER_WAY, "a whole group can be under way");
 
-bool atomic_validator_begin(struct atomic_validator *atomic_validator,
-                            const struct molecule *molecule, int element, enum rule *broken)
+bool atomic_validator_begin(struct atomic_validator *validator, const struct molecule *molecule,
+                            int element, enum rule *broken)
 {
-    uint64_t word = atomic_load(&atomic_validator->word), next;
+    uint64_t word = atomic_load(&validator->word), next;
     bool completes;
     do {
         const uint64_t open = word % UNDER_WAY;
@@ -29,13 +29,13 @@ bool atomic_validator_begin(struct atomic_validator *atomic_validator,
         completes = total == (uint32_t)molecule->size;
         next =
             UNDER_WAY + (completes ? word - open : word + (UINT64_C(1) << (COUNT_BITS * element)));
-    } while (!atomic_compare_exchange_weak(&atomic_validator->word, &word, next));
+    } while (!atomic_compare_exchange_weak(&validator->word, &word, next));
     if (completes)
-        atomic_fetch_add(&atomic_validator->molecules, 1);
+        atomic_fetch_add(&validator->molecules, 1);
     return true;
 }
 
-void atomic_validator_end(struct atomic_validator *atomic_validator)
+void atomic_validator_end(struct atomic_validator *validator)
 {
-    atomic_fetch_sub(&atomic_validator->word, UNDER_WAY);
+    atomic_fetch_sub(&validator->word, UNDER_WAY);
 }

@@ -15,8 +15,8 @@ struct atomic_validator {
 };
 
 /* False, with the rule, if a release of this element may not begin now. */
-bool atomic_validator_begin(struct atomic_validator *atomic_validator,
-                            const struct molecule *molecule, int element, enum rule *broken);
-void atomic_validator_end(struct atomic_validator *atomic_validator);
+bool atomic_validator_begin(struct atomic_validator *validator, const struct molecule *molecule,
+                            int element, enum rule *broken);
+void atomic_validator_end(struct atomic_validator *validator);
 
 #endif

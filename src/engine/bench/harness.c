@@ -7,21 +7,19 @@
 
 #include "base/memory.h"
 #include "base/spawn.h"
+#include "engine/machine/thread.h"
 #include "h2osync/h2osync.h"
 #include "program/api/native.h"
 
 /* A caller, a thread that the strategy started, or the one that sets up. */
-struct player {
-    struct host host;
+struct bench_thread {
+    struct thread thread; /* its `bond` counts only a release that it made itself */
     struct harness *harness;
-    struct start_routine routine;
-    struct stopwatch *watch; /* NULL unless it is a caller */
-    struct atom atom;
+    struct stopwatch *stopwatch; /* NULL unless it is a caller */
     atomic_bool unreleased;
-    bool released_own;
     sem_t released; /* by another thread */
-    sem_t *to_tell; /* when the release that this thread is making ends */
-    char apart[CACHE_LINE];
+    sem_t *to_post; /* when the release that this thread is making ends */
+    char padding[CACHE_LINE];
 };
 
 void harness_finish(struct harness *harness, const struct measurement *measurement)
@@ -46,21 +44,25 @@ static _Noreturn void give_up(struct harness *harness, const char *reason)
     harness_finish(harness, &limited);
 }
 
-static void begin_release(struct player *player, struct atom *atom, int element)
+/* As in a run, a release by element is the caller's own if it can be. Otherwise it goes to any
+ * caller of that element: finding the first to arrive would need a lock, and distort the figures.
+ */
+static void begin_release(struct bench_thread *self, struct atom *atom, int element)
 {
-    struct harness *harness = player->harness;
+    struct harness *harness = self->harness;
     bool owed, own;
     if (atom) {
-        struct player *owner = (struct player *)((char *)atom - offsetof(struct player, atom));
+        struct bench_thread *owner = (struct bench_thread *)thread_of_atom(atom);
         owed = atomic_exchange(&owner->unreleased, false);
-        own = owner == player;
-        player->to_tell = own ? NULL : &owner->released;
+        own = owner == self;
+        self->to_post = own ? NULL : &owner->released;
     } else {
         owed = atomic_fetch_sub(&harness->accounts[element].unreleased, 1) > 0;
-        own = player->watch && player->atom.element == element && !player->released_own;
-        player->to_tell = own ? NULL : &harness->accounts[element].released;
+        own = thread_awaits_release(&self->thread, element);
+        self->to_post = own ? NULL : &harness->accounts[element].released;
     }
-    player->released_own |= own;
+    if (own)
+        self->thread.bond = BONDED;
     if (!owed)
         harness_break(harness, RULE_ONCE, "there were more releases than atoms");
     enum rule rule;
@@ -71,77 +73,78 @@ static void begin_release(struct player *player, struct atom *atom, int element)
                                             : "a group of releases was not a molecule");
 }
 
-static void end_release(struct player *player)
+static void end_release(struct bench_thread *self)
 {
-    atomic_validator_end(&player->harness->atomic_validator);
-    if (player->to_tell)
-        sem_post(player->to_tell);
+    atomic_validator_end(&self->harness->atomic_validator);
+    if (self->to_post)
+        sem_post(self->to_post);
 }
 
 static void release_for_library(void *argument)
 {
-    struct player *player = argument;
-    begin_release(player, &player->atom, player->atom.element);
-    end_release(player);
+    struct bench_thread *self = argument;
+    begin_release(self, &self->thread.atom, self->thread.atom.element);
+    end_release(self);
 }
 
 /* A caller has one atom outstanding at most, and its record stays until it has been released. */
-static void bring_atom(struct player *player, int element)
+static void join_once(struct bench_thread *self, int element)
 {
-    struct harness *harness = player->harness;
+    struct harness *harness = self->harness;
     const bool by_element = harness->trial->solution != NULL;
-    player->atom = (struct atom){ .element = element };
-    player->released_own = false;
+    self->thread.atom = (struct atom){ .element = element };
+    self->thread.bond = UNBONDED;
     if (by_element)
         harness->accounts[element].unreleased++;
     else
-        atomic_store_explicit(&player->unreleased, true, memory_order_release);
+        atomic_store_explicit(&self->unreleased, true, memory_order_release);
 
     if (harness->program)
-        harness->program->join(harness->water, &player->atom);
+        harness->program->join(harness->water, &self->thread.atom);
     else
         h2osync_join(harness->library, harness->trial->problem.molecule.symbol[element],
-                     release_for_library, player);
-    if (player->released_own)
+                     release_for_library, self);
+    if (self->thread.bond == BONDED)
         return;
-    timing_enter(&harness->timing, player->watch, NULL, "(its release)");
-    while (sem_wait(by_element ? &harness->accounts[element].released : &player->released) != 0)
+    timing_enter(&harness->timing, self->stopwatch, NULL, "(its release)");
+    while (sem_wait(by_element ? &harness->accounts[element].released : &self->released) != 0)
         continue;
-    timing_leave(&harness->timing, player->watch);
+    timing_leave(&harness->timing, self->stopwatch);
 }
 
-static void *live(void *argument)
+static void *thread_entry(void *argument)
 {
-    struct player *player = argument;
-    struct harness *harness = player->harness;
-    host_enter(&player->host);
-    if (!player->watch)
-        return player->routine.body(player->routine.argument);
+    struct bench_thread *self = argument;
+    struct harness *harness = self->harness;
+    host_enter(&self->thread.host);
+    if (!self->stopwatch)
+        return self->thread.routine.body(self->thread.routine.argument);
     pthread_barrier_wait(&harness->start);
     harness->running++;
-    for (const int element = player->atom.element;;) {
+    for (const int element = self->thread.atom.element;;) {
         const int64_t arrived = timing_stamp(&harness->timing);
-        bring_atom(player, element);
-        timing_served(&harness->timing, player->watch, arrived);
+        join_once(self, element);
+        timing_served(&harness->timing, self->stopwatch, arrived);
     }
 }
 
-static struct player *new_player(const struct player *parent)
+static struct bench_thread *new_thread(const struct bench_thread *parent)
 {
-    struct player *player = memory_new(1, sizeof *player);
-    player->host = (struct host){ .type = parent->host.type, .problem = parent->host.problem };
-    player->harness = parent->harness;
-    sem_init(&player->released, 0, 0);
-    return player;
+    struct bench_thread *self = memory_new(1, sizeof *self);
+    self->thread.host =
+        (struct host){ .type = parent->thread.host.type, .problem = parent->thread.host.problem };
+    self->harness = parent->harness;
+    sem_init(&self->released, 0, 0);
+    return self;
 }
 
-static void start(struct player *player, pthread_t *id)
+static void start(struct bench_thread *self, pthread_t *id)
 {
-    struct harness *harness = player->harness;
+    struct harness *harness = self->harness;
     struct error error;
     pthread_t thread;
-    if (!spawn_thread(&thread, live, player, harness->program ? harness->program->stack_size : 0,
-                      &error))
+    if (!spawn_thread(&thread, thread_entry, self,
+                      harness->program ? harness->program->stack_size : 0, &error))
         give_up(harness, error.text);
     if (id)
         *id = thread;
@@ -156,22 +159,22 @@ static int perform(struct host *host)
         [OP_COND_WAIT] = "(a condition)", [OP_BARRIER_WAIT] = "(a barrier)",
         [OP_THREAD_JOIN] = "(a join)",    [OP_YIELD] = "(yielding)",
     };
-    struct player *player = (struct player *)host;
+    struct bench_thread *self = (struct bench_thread *)host;
     const struct call *call = &host->call;
     if (call->op == OP_BOND_BEGIN) {
-        begin_release(player, call->object, (int)call->argument);
+        begin_release(self, call->object, (int)call->argument);
     } else if (call->op == OP_BOND_END) {
-        end_release(player);
+        end_release(self);
     } else if (call->op == OP_THREAD_CREATE) {
-        struct player *started = new_player(player);
-        started->routine = *(const struct start_routine *)call->object;
+        struct bench_thread *started = new_thread(self);
+        started->thread.routine = *(const struct start_routine *)call->object;
         start(started, call->other);
-    } else if (player->watch && blocks_at[call->op]) {
-        struct timing *timing = &player->harness->timing;
-        timing_enter(timing, player->watch, call->object,
+    } else if (self->stopwatch && blocks_at[call->op]) {
+        struct timing *timing = &self->harness->timing;
+        timing_enter(timing, self->stopwatch, call->object,
                      call->name ? call->name : blocks_at[call->op]);
         const int result = native_perform(host);
-        timing_leave(timing, player->watch);
+        timing_leave(timing, self->stopwatch);
         return result;
     } else {
         return native_perform(host);
@@ -224,21 +227,22 @@ void harness_start(struct harness *harness)
 {
     static const struct host_type type = { perform, prepare };
     const struct trial *trial = harness->trial;
-    struct player self = { .host = { .type = &type, .problem = &trial->problem },
-                           .harness = harness };
+    struct bench_thread self = { .thread.host = { .type = &type, .problem = &trial->problem },
+                                 .harness = harness };
     for (int e = 0; e < MAX_ELEMENTS; e++)
         sem_init(&harness->accounts[e].released, 0, 0);
     spawn_expect_many();
-    host_enter(&self.host);
+    host_enter(&self.thread.host);
     set_up(harness);
     host_enter(NULL);
 
-    harness->watches = memory_new((size_t)trial->threads, sizeof *harness->watches);
+    harness->stopwatches = memory_new((size_t)trial->threads, sizeof *harness->stopwatches);
     pthread_barrier_init(&harness->start, NULL, (unsigned)trial->threads);
     for (int i = 0; i < trial->threads; i++) {
-        struct player *caller = new_player(&self);
-        caller->watch = &harness->watches[i];
-        caller->atom.element = element_of(&trial->problem.molecule, i);
+        struct bench_thread *caller = new_thread(&self);
+        caller->thread.kind = THREAD_ATOM;
+        caller->stopwatch = &harness->stopwatches[i];
+        caller->thread.atom.element = element_of(&trial->problem.molecule, i);
         start(caller, NULL);
     }
 }

@@ -8,38 +8,43 @@
 
 /* Percentages of a trial's time. */
 enum { WARM_UP = 20, TIMED = 35, SETTLING = 5, COUNTED = 40 };
-enum { GLANCE = 5 * MILLISECOND, LONG_GLANCE = 250 * MILLISECOND, PATIENCE = 2 * SECOND };
+enum {
+    POLL_INTERVAL = 5 * MILLISECOND,
+    LONG_POLL_INTERVAL = 250 * MILLISECOND,
+    HANG_TIMEOUT = 2 * SECOND
+};
 
-struct reading {
+struct sample {
     uint64_t molecules;
     int64_t micros;
     long switches;
 };
 
-static struct reading take_reading(const struct harness *harness)
+static struct sample take_sample(const struct harness *harness)
 {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    return (struct reading){ harness->atomic_validator.molecules, clock_now(),
-                             usage.ru_nvcsw + usage.ru_nivcsw };
+    return (struct sample){ harness->atomic_validator.molecules, clock_now(),
+                            usage.ru_nvcsw + usage.ru_nivcsw };
 }
 
-static void nap(int64_t micros)
+static void sleep_for(int64_t micros)
 {
     const struct timespec span = clock_span(micros);
     nanosleep(&span, NULL);
 }
 
-/* Patience is counted in naps, so that a process that was suspended is not taken for hung. */
+/* The timeout counts sleeps, not the clock, so that a process that was suspended is not taken for
+ * hung. */
 static void await_molecules(struct harness *harness, uint64_t wanted)
 {
     uint64_t seen = harness->atomic_validator.molecules;
     for (int64_t idle = 0; seen < wanted;) {
-        if (idle >= PATIENCE)
+        if (idle >= HANG_TIMEOUT)
             harness_break(harness, RULE_PROGRESS, "it hangs: no molecule for 2 seconds");
-        nap(GLANCE);
+        sleep_for(POLL_INTERVAL);
         const uint64_t made = harness->atomic_validator.molecules;
-        idle = made == seen ? idle + GLANCE : 0;
+        idle = made == seen ? idle + POLL_INTERVAL : 0;
         seen = made;
     }
 }
@@ -52,7 +57,7 @@ static void let_run(struct harness *harness, int percent)
     do {
         const uint64_t before = harness->atomic_validator.molecules;
         if (left > 0)
-            nap(left < LONG_GLANCE ? left : LONG_GLANCE);
+            sleep_for(left < LONG_POLL_INTERVAL ? left : LONG_POLL_INTERVAL);
         await_molecules(harness, before + 2);
         left = end - clock_now();
     } while (left > 0);
@@ -64,17 +69,17 @@ void passes_run(const struct trial *trial, struct measurement *measurement)
     struct measurement found = { .end = TRIAL_MEASURED };
     harness_start(&harness);
     while (harness.running < trial->threads)
-        nap(GLANCE);
+        sleep_for(POLL_INTERVAL);
     let_run(&harness, WARM_UP);
 
     timing_open(&harness.timing);
     let_run(&harness, TIMED);
-    timing_close(&harness.timing, harness.watches, trial->threads, &found.figures);
+    timing_close(&harness.timing, harness.stopwatches, trial->threads, &found.figures);
     let_run(&harness, SETTLING);
 
-    const struct reading first = take_reading(&harness);
+    const struct sample first = take_sample(&harness);
     let_run(&harness, COUNTED);
-    const struct reading last = take_reading(&harness);
+    const struct sample last = take_sample(&harness);
     /* A strategy that hung part of the way through gets no figure. */
     await_molecules(&harness, last.molecules + 2);
 

@@ -35,39 +35,40 @@ static int find_place(struct timing *timing, const void *object, const char *nam
     return place;
 }
 
-void timing_enter(struct timing *timing, struct stopwatch *watch, const void *object,
+void timing_enter(struct timing *timing, struct stopwatch *stopwatch, const void *object,
                   const char *name)
 {
     if (timing->closed)
         return;
-    watch->place = find_place(timing, object, name);
-    watch->since = nanos_now();
+    stopwatch->place = find_place(timing, object, name);
+    stopwatch->since = nanos_now();
 }
 
-/* The part of a stay that falls in the pass. Whoever takes `since` counts it, so it counts once. */
-static void settle(const struct timing *timing, struct stopwatch *watch, int64_t now)
+/* The part of a blocking call that falls in the pass. Whoever takes `since` counts it, so it counts
+ * once. */
+static void add_blocked_time(const struct timing *timing, struct stopwatch *stopwatch, int64_t now)
 {
-    const int place = watch->place;
-    const int64_t since = atomic_exchange(&watch->since, 0), opened = timing->opened;
+    const int place = stopwatch->place;
+    const int64_t since = atomic_exchange(&stopwatch->since, 0), opened = timing->opened;
     const int64_t from = since > opened ? since : opened;
     if (since && opened && now > from)
-        watch->spent[place] += now - from;
+        stopwatch->spent[place] += now - from;
 }
 
-void timing_leave(struct timing *timing, struct stopwatch *watch)
+void timing_leave(struct timing *timing, struct stopwatch *stopwatch)
 {
     const int64_t now = timing_stamp(timing);
     if (now)
-        settle(timing, watch, now);
+        add_blocked_time(timing, stopwatch, now);
 }
 
-void timing_served(struct timing *timing, struct stopwatch *watch, int64_t arrived)
+void timing_served(struct timing *timing, struct stopwatch *stopwatch, int64_t arrived)
 {
     const int64_t now = timing_stamp(timing);
     if (!now || !timing->opened)
         return;
     timing->waits[(int)(log2((double)(now - arrived + 1)) * BUCKETS_PER_DOUBLING)]++;
-    watch->served = true;
+    stopwatch->served = true;
 }
 
 void timing_open(struct timing *timing)
@@ -95,17 +96,17 @@ static int greater_share_first(const void *left, const void *right)
     return (a->share < b->share) - (a->share > b->share);
 }
 
-void timing_close(struct timing *timing, struct stopwatch *watches, int count,
+void timing_close(struct timing *timing, struct stopwatch *stopwatches, int count,
                   struct figures *figures)
 {
     timing->closed = true;
     const int64_t now = nanos_now();
     double spent[MAX_PLACES] = { 0 };
     for (int i = 0; i < count; i++) {
-        settle(timing, &watches[i], now);
-        figures->unserved += !watches[i].served;
+        add_blocked_time(timing, &stopwatches[i], now);
+        figures->unserved += !stopwatches[i].served;
         for (int place = 0; place < MAX_PLACES; place++)
-            spent[place] += (double)watches[i].spent[place];
+            spent[place] += (double)stopwatches[i].spent[place];
     }
     for (int place = 0; place < MAX_PLACES; place++) {
         if (spent[place] == 0)

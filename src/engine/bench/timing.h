@@ -29,17 +29,17 @@ struct stopwatch {
 int64_t timing_stamp(const struct timing *timing);
 
 /* Round a call that can block. `name`, which must last, is used if the object is not a part. */
-void timing_enter(struct timing *timing, struct stopwatch *watch, const void *object,
+void timing_enter(struct timing *timing, struct stopwatch *stopwatch, const void *object,
                   const char *name);
-void timing_leave(struct timing *timing, struct stopwatch *watch);
+void timing_leave(struct timing *timing, struct stopwatch *stopwatch);
 
 /* An atom that arrived at this stamp is done. */
-void timing_served(struct timing *timing, struct stopwatch *watch, int64_t arrived);
+void timing_served(struct timing *timing, struct stopwatch *stopwatch, int64_t arrived);
 
 void timing_open(struct timing *timing);
 
 /* Stop the clocks, and fill in the waits and the shares. */
-void timing_close(struct timing *timing, struct stopwatch *watches, int count,
+void timing_close(struct timing *timing, struct stopwatch *stopwatches, int count,
                   struct figures *figures);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 
 #include "base/child.h"
 #include "base/clock.h"
@@ -11,20 +10,20 @@
 #include "engine/bench/passes.h"
 #include "program/api/fault.h"
 
-enum { GLANCE = 100 * MILLISECOND, GRACE = 20 * SECOND };
+enum { POLL_INTERVAL = 100 * MILLISECOND, GRACE = 20 * SECOND };
 
 /* Mapped in both processes, so that it outlives a crash. */
-struct shared {
+struct trial_memory {
     const struct trial *trial;
     struct measurement measurement;
-    struct fault_report words;
+    struct fault_report fault;
 };
 
-static void work(int socket, void *context)
+static void child_entry(int socket, void *context)
 {
-    struct shared *shared = context;
+    struct trial_memory *shared = context;
     (void)socket;
-    fault_listen(&shared->words);
+    fault_listen(&shared->fault);
     passes_run(shared->trial, &shared->measurement);
 }
 
@@ -34,36 +33,32 @@ static void give_up(struct measurement *measurement, const char *reason)
     snprintf(measurement->reason, sizeof measurement->reason, "%.199s", reason);
 }
 
-static void tell_death(struct measurement *measurement, const struct fault_report *words,
-                       int status)
+static void report_death(struct measurement *measurement, const struct fault_report *fault,
+                         int status)
 {
-    if (words->limit) {
-        give_up(measurement, words->text);
-        return;
-    }
-    /* A solution's exit() leaves last words, so this one was ours: no memory, for one. */
-    if (!*words->text && !WIFSIGNALED(status)) {
-        give_up(measurement, "the process that ran the threads ended early");
+    const struct death death =
+        fault_diagnose(fault, status, "the process that ran the threads ended early");
+    if (death.cause != DEATH_CRASH) {
+        give_up(measurement, death.text);
         return;
     }
     measurement->end = TRIAL_BROKEN;
     measurement->rule = RULE_CRASH;
-    snprintf(measurement->reason, sizeof measurement->reason, "it %.159s",
-             *words->text ? words->text : fault_of_signal(WTERMSIG(status)));
+    snprintf(measurement->reason, sizeof measurement->reason, "it %.159s", death.text);
 }
 
-static void supervise(struct child *child, const struct shared *shared,
+static void supervise(struct child *child, const struct trial_memory *shared,
                       const volatile sig_atomic_t *interrupted, struct measurement *measurement)
 {
     const int64_t deadline = clock_now() + shared->trial->micros + GRACE;
     bool exiting = false;
     while (!exiting && !*interrupted && clock_now() < deadline)
-        exiting = child_readable(child->socket, GLANCE);
+        exiting = child_readable(child->socket, POLL_INTERVAL);
     const int status = child_reap(child, exiting);
     if (exiting && shared->measurement.end != TRIAL_UNFINISHED)
         *measurement = shared->measurement;
     else if (exiting)
-        tell_death(measurement, &shared->words, status);
+        report_death(measurement, &shared->fault, status);
     else if (!*interrupted)
         give_up(measurement, "the measurement overran by 20 seconds");
 }
@@ -72,12 +67,12 @@ void trial_measure(const struct trial *trial, const volatile sig_atomic_t *inter
                    struct measurement *measurement)
 {
     *measurement = (struct measurement){ .end = TRIAL_UNFINISHED };
-    struct shared *shared = memory_shared(sizeof *shared);
+    struct trial_memory *shared = memory_shared(sizeof *shared);
     shared->trial = trial;
     struct child child;
     struct error error;
-    if (child_start(&child, work, shared, trial->solution ? CHILD_SILENT : CHILD_KEEPS_STDERR,
-                    &error))
+    if (child_start(&child, child_entry, shared,
+                    trial->solution ? CHILD_SILENT : CHILD_KEEPS_STDERR, &error))
         supervise(&child, shared, interrupted, measurement);
     else
         give_up(measurement, error.text);

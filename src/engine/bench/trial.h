@@ -1,4 +1,4 @@
-/* One trial of the table: a strategy on a number of free threads, in a process of its own. */
+/* One measurement of `bench`: a strategy on a number of free threads, in a process of its own. */
 #ifndef ENGINE_BENCH_TRIAL_H
 #define ENGINE_BENCH_TRIAL_H
 

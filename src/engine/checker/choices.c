@@ -20,7 +20,7 @@ static void add_choice(struct choice_list *list, enum choice_kind kind, int who,
 static void add_steps(const struct execution *execution, const bool *twin, int slot,
                       struct choice_list *list)
 {
-    const struct thread *thread = execution->machine->slots[slot];
+    const struct thread *thread = execution->machine->threads.slots[slot];
     if (execution->search->spurious && machine_awaits_signal(thread))
         add_choice(list, CHOICE_SPURIOUS, slot, -1, false);
     if (machine_can_time_out(thread))
@@ -36,7 +36,8 @@ static void add_steps(const struct execution *execution, const bool *twin, int s
     if (!sleepers)
         add_choice(list, CHOICE_STEP, slot, -1, false);
     for (int other = 0; sleepers && other < execution->aux.slots; other++)
-        if (execution->machine->slots[other]->wait_object == sleepers->wait_object && !twin[other])
+        if (execution->machine->threads.slots[other]->wait_object == sleepers->wait_object &&
+            !twin[other])
             add_choice(list, CHOICE_STEP, slot, other, false);
 }
 
@@ -88,7 +89,7 @@ static bool conflicts(const struct call *writer, const struct call *other)
 
 bool execution_races(const struct execution *execution)
 {
-    struct thread *const *threads = execution->machine->slots;
+    struct thread *const *threads = execution->machine->threads.slots;
     for (int a = 0; a < execution->aux.slots; a++)
         for (int b = 0; call_writes(&threads[a]->host.call) && b < execution->aux.slots; b++)
             if (a != b && conflicts(&threads[a]->host.call, &threads[b]->host.call))

@@ -200,17 +200,17 @@ static void run_invisible(struct execution *execution, struct thread *thread)
 static enum outcome finish_move(struct execution *execution, bool stepped)
 {
     struct machine *machine = execution->machine;
-    for (int slot = 0; stepped && slot < machine->slots_used; slot++) {
-        const enum op op = machine->slots[slot]->host.call.op;
+    for (int slot = 0; stepped && slot < machine->threads.used; slot++) {
+        const enum op op = machine->threads.slots[slot]->host.call.op;
         if (op == OP_BARRIER_RETURN || op == OP_THREAD_START)
-            run_invisible(execution, machine->slots[slot]);
+            run_invisible(execution, machine->threads.slots[slot]);
     }
     /* What another thread stands before may be on a stack that has just been left. */
-    for (int slot = 0; execution->program->instrumented && slot < machine->slots_used; slot++)
-        if (is_ready(execution, machine->slots[slot]) &&
-            memory_fault(execution, &machine->slots[slot]->host.call))
-            inspect(execution, machine->slots[slot]);
-    execution->aux.slots = (uint16_t)machine->slots_used;
+    for (int slot = 0; execution->program->instrumented && slot < machine->threads.used; slot++)
+        if (is_ready(execution, machine->threads.slots[slot]) &&
+            memory_fault(execution, &machine->threads.slots[slot]->host.call))
+            inspect(execution, machine->threads.slots[slot]);
+    execution->aux.slots = (uint16_t)machine->threads.used;
     execution->aux.setting_up = machine->setting_up != NULL;
 
     if (execution->coroutines->faulted && execution->coroutines->fault.limit)
@@ -266,11 +266,12 @@ static bool advance(struct execution *execution, struct thread *thread, struct t
 static enum outcome arrive(struct execution *execution, int element)
 {
     struct machine *machine = execution->machine;
-    const int slot = machine->slots_used;
-    machine->arrived[element] = (uint32_t)slot; /* in a search, a thread's number is its slot's */
+    const int slot = machine->threads.used;
+    machine->threads.arrived[element] =
+        (uint32_t)slot; /* in a search, a thread's number is its slot's */
     if (!machine_arrive(machine, element))
         return OUTCOME_LIMIT;
-    struct thread *thread = machine->slots[slot];
+    struct thread *thread = machine->threads.slots[slot];
     record(execution, MOVE_STEP, thread->actor, NULL);
 
     const struct call *call = &thread->host.call;
@@ -298,19 +299,19 @@ static enum outcome perform(struct execution *execution, struct choice choice)
     if (choice.kind == CHOICE_ARRIVE)
         return arrive(execution, choice.who);
     if (choice.kind == CHOICE_STEP)
-        return finish_move(execution,
-                           advance(execution, machine->slots[choice.who],
-                                   choice.sleeper < 0 ? NULL : machine->slots[choice.sleeper]));
+        return finish_move(
+            execution, advance(execution, machine->threads.slots[choice.who],
+                               choice.sleeper < 0 ? NULL : machine->threads.slots[choice.sleeper]));
     if (choice.kind == CHOICE_SPURIOUS) {
-        record(execution, MOVE_SPURIOUS, machine->slots[choice.who]->actor, NULL);
-        machine_wake_spuriously(machine, machine->slots[choice.who]);
+        record(execution, MOVE_SPURIOUS, machine->threads.slots[choice.who]->actor, NULL);
+        machine_wake_spuriously(machine, machine->threads.slots[choice.who]);
         return finish_move(execution, true);
     }
     record(execution, MOVE_CLOSE, NOBODY, NULL);
     execution->aux.closed = true;
     const bool started = machine_start_closer(machine);
     if (started)
-        run_invisible(execution, machine->slots[machine->slots_used - 1]);
+        run_invisible(execution, machine->threads.slots[machine->threads.used - 1]);
     return finish_move(execution, started);
 }
 

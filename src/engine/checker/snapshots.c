@@ -133,11 +133,11 @@ static uint32_t intern_piece(struct snapshots *snapshots, size_t index,
 void snapshots_capture(struct snapshots *snapshots)
 {
     struct execution *execution = snapshots->execution;
-    const size_t length = PIECE_FIRST_COROUTINE + (size_t)execution->machine->slots_used;
+    const size_t length = PIECE_FIRST_COROUTINE + (size_t)execution->machine->threads.used;
     for (size_t index = 0; index < length; index++) {
         const size_t slot = index - PIECE_FIRST_COROUTINE;
         if (index >= PIECE_FIRST_COROUTINE &&
-            execution->machine->slots[slot]->kind == THREAD_UNUSED)
+            execution->machine->threads.slots[slot]->kind == THREAD_UNUSED)
             memset(&execution->atoms[slot], 0, sizeof execution->atoms[slot]);
         const struct piece_layout layout = layout_of(snapshots, index);
         if (index >= snapshots->length ||
@@ -201,9 +201,9 @@ void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, si
         }
     }
     snapshots->length = length;
-    execution->machine->slots_used = (int)(length - PIECE_FIRST_COROUTINE);
+    execution->machine->threads.used = (int)(length - PIECE_FIRST_COROUTINE);
     execution->machine->setting_up =
-        execution->aux.setting_up ? execution->machine->slots[0] : NULL;
+        execution->aux.setting_up ? execution->machine->threads.slots[0] : NULL;
 }
 
 /* Slots are ranked in order of first mention, and written down in that order. */

@@ -8,7 +8,7 @@
 
 static void append(struct wire *wire, const void *data, size_t size)
 {
-    if (wire->used == wire->whole)
+    if (wire->used == wire->complete)
         wire->used += sizeof(struct wire_header);
     wire->buffer = memory_reserve(wire->buffer, &wire->capacity, wire->used + size, 1);
     if (size)
@@ -27,21 +27,21 @@ void wire_end_message(struct wire *wire, enum step_result stepped,
                       const struct run_status *run_status, const struct error *error)
 {
     if (stepped == STEPPED_FAILED)
-        wire->used = wire->whole;
+        wire->used = wire->complete;
     append(wire, error, stepped == STEPPED_FAILED ? sizeof *error : 0);
-    const struct wire_header head = { wire->used - wire->whole - sizeof head, stepped,
+    const struct wire_header head = { wire->used - wire->complete - sizeof head, stepped,
                                       *run_status };
-    memcpy(wire->buffer + wire->whole, &head, sizeof head);
-    wire->whole = wire->used;
+    memcpy(wire->buffer + wire->complete, &head, sizeof head);
+    wire->complete = wire->used;
 }
 
 void wire_flush(struct wire *wire)
 {
-    if (wire->whole == 0)
+    if (wire->complete == 0)
         return;
-    if (!child_send(wire->socket, wire->buffer, wire->whole))
+    if (!child_send(wire->socket, wire->buffer, wire->complete))
         _exit(0);
-    wire->used -= wire->whole;
-    memmove(wire->buffer, wire->buffer + wire->whole, wire->used);
-    wire->whole = 0;
+    wire->used -= wire->complete;
+    memmove(wire->buffer, wire->buffer + wire->complete, wire->used);
+    wire->complete = 0;
 }

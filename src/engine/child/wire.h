@@ -1,5 +1,5 @@
-/* How a run in a child process reports. Orders go one way as they are; each step comes back as a
- * `struct dispatch`, and then its events, each followed by its text. */
+/* How a run in a child process reports. Requests go one way as they are; each step comes back as a
+ * message: a `struct wire_header`, and then its events, each followed by its text. */
 #ifndef ENGINE_CHILD_WIRE_H
 #define ENGINE_CHILD_WIRE_H
 
@@ -21,17 +21,17 @@ struct wire {
     int socket;
     char *buffer;
     size_t used, capacity;
-    size_t whole; /* the part of the buffer that is finished dispatches */
+    size_t complete; /* the part of the buffer that is finished messages */
 };
 
 /* A sink whose context is a wire. */
 void wire_emit(void *wire, const struct event *event);
 
-/* Finish the dispatch that holds the events so far. `error` is read only on failure. */
+/* Finish the message that holds the events so far. `error` is read only on failure. */
 void wire_end_message(struct wire *wire, enum step_result stepped,
                       const struct run_status *run_status, const struct error *error);
 
-/* Send the finished dispatches, blocking while the parent is behind. Exits if it has gone. */
+/* Send the finished messages, blocking while the parent is behind. Exits if it has gone. */
 void wire_flush(struct wire *wire);
 
 #endif

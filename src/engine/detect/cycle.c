@@ -11,25 +11,25 @@ enum {
     SUSPICIOUS_REPEATS = 8,
     /* Repeats asked for each different step. Threads that only read, and wait for locks, do the
      * same in any order. Others may have a way out that needs luck with the timing. */
-    CALM_LAPS = 2,
-    LIVELY_LAPS = 32,
+    USUAL_LAPS = 2,
+    TIMING_DEPENDENT_LAPS = 32,
 };
 
 /* Sums over bytes, so that a step costs only as much as it touches. */
-struct world {
+struct memory_hash {
     uint64_t data, primitives;
 };
 
-struct pose {
+struct thread_hash {
     uint64_t place; /* its stack and its call */
     uint64_t whole; /* that, and whether it sleeps there; 0 once it has ended */
 };
 
 struct cycle {
-    struct world world;
-    uint64_t poses_sum;
+    struct memory_hash memory;
+    uint64_t threads_sum;
     struct call call; /* that is being carried out */
-    struct world touched;
+    struct memory_hash touched;
     bool forgotten; /* during this step */
 
     /* Each holds the latest time for a hash. */
@@ -37,8 +37,8 @@ struct cycle {
     uint64_t now, last_new;
     uint64_t variety; /* different steps since the last new one */
     uint64_t repeats; /* in a row */
-    bool lively;
-    struct pose poses[MAX_THREADS]; /* by slot */
+    bool timing_dependent;
+    struct thread_hash threads[MAX_THREADS]; /* by slot */
 };
 
 struct cycle *cycle_new(void)
@@ -54,11 +54,11 @@ void cycle_free(struct cycle *cycle)
     free(cycle);
 }
 
-static void begin_stretch(struct cycle *cycle)
+static void reset_repeats(struct cycle *cycle)
 {
     cycle->last_new = cycle->now;
     cycle->variety = cycle->repeats = 0;
-    cycle->lively = false;
+    cycle->timing_dependent = false;
 }
 
 void cycle_forget(struct cycle *cycle)
@@ -66,11 +66,12 @@ void cycle_forget(struct cycle *cycle)
     map_clear(&cycle->states);
     map_clear(&cycle->steps);
     map_clear(&cycle->departures);
-    begin_stretch(cycle);
+    reset_repeats(cycle);
     cycle->forgotten = true;
 }
 
-/* These bytes are the user's, so a sanitizer has no say. Freed, they stay mapped for a while. */
+/* Unsanitized, as the user's file may race on these bytes or have freed them. Freed blocks stay
+ * mapped for a while. */
 __attribute__((no_sanitize("address", "thread"))) static uint64_t digest(const void *start,
                                                                          size_t size)
 {
@@ -80,44 +81,44 @@ __attribute__((no_sanitize("address", "thread"))) static uint64_t digest(const v
     return sum;
 }
 
-/* Who holds a mutex shows in that thread's pose. Leaving it out keeps the worlds few. */
+/* Who holds a mutex shows in that thread's hash. Leaving it out keeps the memory hashes few. */
 __attribute__((no_sanitize("address", "thread"))) static uint64_t
 digest_mutex(const struct soft_mutex *mutex)
 {
     return map_key((uintptr_t)mutex, mutex->owner != 0);
 }
 
-static struct world touched_by(const struct call *call)
+static struct memory_hash touched_by(const struct call *call)
 {
     switch (call->op) {
     case OP_WRITE:
     case OP_ATOMIC:
-        return (struct world){ .data = digest(call->object, (size_t)call->argument) };
+        return (struct memory_hash){ .data = digest(call->object, (size_t)call->argument) };
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:
     case OP_SEM_POST:
-        return (struct world){ .primitives = digest(call->object, sizeof(int)) };
+        return (struct memory_hash){ .primitives = digest(call->object, sizeof(int)) };
     case OP_LOCK:
     case OP_TRYLOCK:
     case OP_RELOCK:
     case OP_UNLOCK:
-        return (struct world){ .primitives = digest_mutex(call->object) };
+        return (struct memory_hash){ .primitives = digest_mutex(call->object) };
     case OP_COND_WAIT:
-        return (struct world){ .primitives = digest_mutex(call->other) };
+        return (struct memory_hash){ .primitives = digest_mutex(call->other) };
     default:
-        return (struct world){ 0, 0 };
+        return (struct memory_hash){ 0, 0 };
     }
 }
 
 static uint64_t step_key(const struct cycle *cycle, const struct thread *thread)
 {
-    return map_key(cycle->poses[thread->actor.slot].whole,
-                   cycle->world.data + cycle->world.primitives);
+    return map_key(cycle->threads[thread->actor.slot].whole,
+                   cycle->memory.data + cycle->memory.primitives);
 }
 
 static uint64_t departure_key(const struct cycle *cycle, const struct thread *thread)
 {
-    return map_key(cycle->poses[thread->actor.slot].place, cycle->world.data);
+    return map_key(cycle->threads[thread->actor.slot].place, cycle->memory.data);
 }
 
 static enum freshness freshness(const struct cycle *cycle, uint64_t time)
@@ -137,40 +138,40 @@ enum freshness cycle_wake_freshness(const struct cycle *cycle, const struct thre
     return freshness(cycle, map_get(&cycle->departures, departure_key(cycle, sleeper)));
 }
 
-void cycle_before(struct cycle *cycle, const struct thread *mover)
+void cycle_before(struct cycle *cycle, const struct thread *thread)
 {
     const enum freshness fresh =
-        freshness(cycle, map_put(&cycle->steps, step_key(cycle, mover), ++cycle->now));
+        freshness(cycle, map_put(&cycle->steps, step_key(cycle, thread), ++cycle->now));
     if (fresh == FRESH_NEVER_TRIED)
-        begin_stretch(cycle);
+        reset_repeats(cycle);
     cycle->variety += fresh != FRESH_JUST_TRIED;
     cycle->repeats = fresh == FRESH_JUST_TRIED ? cycle->repeats + 1 : 0;
 
-    cycle->call = mover->host.call;
+    cycle->call = thread->host.call;
     cycle->touched = touched_by(&cycle->call);
     cycle->forgotten = false;
     const enum op op = cycle->call.op;
-    cycle->lively |= op == OP_SEM_TRYWAIT || op == OP_TRYLOCK || op == OP_SEM_GETVALUE ||
-                     (op_uses_primitive(op) && cycle->call.argument == CALL_TIMED);
+    cycle->timing_dependent |= op == OP_SEM_TRYWAIT || op == OP_TRYLOCK || op == OP_SEM_GETVALUE ||
+                               (op_uses_primitive(op) && cycle->call.argument == CALL_TIMED);
 }
 
 bool cycle_after(struct cycle *cycle)
 {
     /* If the thread has ended, what it touched may have gone with its stack. */
     if (!cycle->forgotten) {
-        const struct world touched = touched_by(&cycle->call);
-        cycle->lively |= touched.data != cycle->touched.data;
-        cycle->world.data += touched.data - cycle->touched.data;
-        cycle->world.primitives += touched.primitives - cycle->touched.primitives;
+        const struct memory_hash touched = touched_by(&cycle->call);
+        cycle->timing_dependent |= touched.data != cycle->touched.data;
+        cycle->memory.data += touched.data - cycle->touched.data;
+        cycle->memory.primitives += touched.primitives - cycle->touched.primitives;
     }
-    const uint64_t state = cycle->world.data + cycle->world.primitives + cycle->poses_sum;
+    const uint64_t state = cycle->memory.data + cycle->memory.primitives + cycle->threads_sum;
     return map_put(&cycle->states, state, cycle->now) != 0;
 }
 
 void cycle_changed(struct cycle *cycle, const struct thread *thread, const void *stack, size_t size)
 {
-    struct pose *pose = &cycle->poses[thread->actor.slot];
-    struct pose next = { 0, 0 };
+    struct thread_hash *hash = &cycle->threads[thread->actor.slot];
+    struct thread_hash next = { 0, 0 };
     if (thread->state == THREAD_GONE) {
         cycle_forget(cycle);
     } else {
@@ -178,11 +179,11 @@ void cycle_changed(struct cycle *cycle, const struct thread *thread, const void 
         const uint64_t call = XXH3_64bits_withSeed(&thread->host, sizeof thread->host, who);
         next.place = XXH3_64bits_withSeed(stack, size, call);
         next.whole = map_key(next.place, thread->state);
-        if (next.place != pose->place)
+        if (next.place != hash->place)
             map_put(&cycle->departures, departure_key(cycle, thread), cycle->now);
     }
-    cycle->poses_sum += next.whole - pose->whole;
-    *pose = next;
+    cycle->threads_sum += next.whole - hash->whole;
+    *hash = next;
 }
 
 bool cycle_suspected(const struct cycle *cycle)
@@ -193,5 +194,6 @@ bool cycle_suspected(const struct cycle *cycle)
 bool cycle_closed(const struct cycle *cycle)
 {
     return cycle->repeats >=
-           SUSPICIOUS_REPEATS + cycle->variety * (cycle->lively ? LIVELY_LAPS : CALM_LAPS);
+           SUSPICIOUS_REPEATS +
+               cycle->variety * (cycle->timing_dependent ? TIMING_DEPENDENT_LAPS : USUAL_LAPS);
 }

@@ -1,8 +1,8 @@
-/* Notices that a run is going round in circles.
+/* Notices that a run is in a livelock.
  *
- * A thread's step depends only on its own state and on the world, which is the shared memory and
- * the primitives. So once every thread does only what it has just done from the same pair of the
- * two, nothing new can follow. States are known by their hashes, and only since the latest news. */
+ * A thread's step depends only on its own state and on the shared memory, primitives
+ * included. So once every thread does only what it has just done from the same pair of the
+ * two, nothing new can follow. States are known by their hashes, and only since cycle_forget(). */
 #ifndef ENGINE_DETECT_CYCLE_H
 #define ENGINE_DETECT_CYCLE_H
 
@@ -19,12 +19,13 @@ struct cycle;
 struct cycle *cycle_new(void);
 void cycle_free(struct cycle *cycle);
 
-/* Around each step that carries out a thread's call; after any other, forget and then call the
- * second. It says whether the whole state has been seen before, and so can recur for ever. */
-void cycle_before(struct cycle *cycle, const struct thread *mover);
+/* Around each step that carries out a thread's call; after any other, call cycle_forget() and
+ * cycle_after(), which says whether the whole state has been seen before, and so can recur for
+ * ever. */
+void cycle_before(struct cycle *cycle, const struct thread *thread);
 bool cycle_after(struct cycle *cycle);
 
-/* The thread has come to stand before a call, gone to sleep or ended. */
+/* The thread has reached a call, gone to sleep or ended. */
 void cycle_changed(struct cycle *cycle, const struct thread *thread, const void *stack,
                    size_t size);
 

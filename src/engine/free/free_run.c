@@ -1,4 +1,4 @@
-/* The main thread of a free run: it lets atoms arrive, takes orders, and notices rest. */
+/* The main thread of a free run: it lets atoms arrive, takes requests, and notices rest. */
 #include "engine/free/free_run.h"
 
 #include <fcntl.h>
@@ -17,18 +17,17 @@
 #include "engine/free/free_threads.h"
 
 enum {
-    GLANCE = 2 * MILLISECOND, /* how long the log must be quiet before the kernel is asked */
-    HEARTBEAT = 50 * MILLISECOND,
-    POLLING_PATIENCE = 2 * SECOND, /* for threads that stay awake and get nowhere */
+    QUIET_TIME = 2 * MILLISECOND, /* how long the log must be quiet before the kernel is asked */
+    POLL_INTERVAL = 50 * MILLISECOND,
+    STALL_TIMEOUT = 2 * SECOND, /* for threads that stay awake and get nowhere */
 };
 
-struct director {
-    struct crowd crowd;
-    uint64_t glanced_step; /* the step when all were last seen in blocking calls */
-    int64_t glanced_at;
+struct free_run {
+    struct free_threads threads;
+    uint64_t quiet_step; /* the step when all were last seen in blocking calls */
+    int64_t quiet_since;
     uint64_t rested_step;      /* plus one: the step at which it last came to rest */
     uint64_t stalled_releases; /* plus one: the stream was found stuck at this many releases */
-    bool judged;               /* it came to rest before it was closed */
 };
 
 static bool task_sleeps(pid_t task)
@@ -47,264 +46,271 @@ static bool task_sleeps(pid_t task)
 /* Whether no thread can ever move by itself. That all are inside blocking calls is not enough, as
  * one may have been woken; so the kernel is asked, twice, while the log stays still. The lock is
  * let go meanwhile, or a thread that waits for it would pass for a sleeper. */
-static bool all_asleep(struct director *director)
+static bool all_asleep(struct free_run *run)
 {
-    struct crowd *crowd = &director->crowd;
-    const uint64_t step = crowd->emitter.step;
-    if (crowd->awake > 0)
+    struct free_threads *threads = &run->threads;
+    const uint64_t step = threads->emitter.step;
+    if (threads->awake > 0)
         return false;
-    if (director->glanced_step != step) {
-        director->glanced_step = step;
-        director->glanced_at = clock_now();
+    if (run->quiet_step != step) {
+        run->quiet_step = step;
+        run->quiet_since = clock_now();
     }
-    if (crowd_population(crowd) > 0 && clock_now() - director->glanced_at < GLANCE)
+    if (thread_table_count(&threads->table) > 0 && clock_now() - run->quiet_since < QUIET_TIME)
         return false;
 
-    pid_t *tasks = memory_new((size_t)crowd->slots_used, sizeof *tasks);
+    pid_t *tasks = memory_new((size_t)threads->table.used, sizeof *tasks);
     int count = 0;
-    for (int slot = 0; slot < crowd->slots_used; slot++)
-        if (crowd->slots[slot] && !crowd->slots[slot]->gone)
-            tasks[count++] = crowd->slots[slot]->task;
-    pthread_mutex_unlock(&crowd->log);
+    for (int slot = 0; slot < threads->table.used; slot++)
+        if (threads->table.slots[slot] && threads->table.slots[slot]->state != THREAD_GONE)
+            tasks[count++] = ((const struct free_thread *)threads->table.slots[slot])->task;
+    pthread_mutex_unlock(&threads->lock);
     bool asleep = true;
     for (int i = 0; i < 2 * count && asleep; i++)
         asleep = task_sleeps(tasks[i % count]);
     free(tasks);
-    pthread_mutex_lock(&crowd->log);
-    return asleep && crowd->awake == 0 && crowd->emitter.step == step;
+    pthread_mutex_lock(&threads->lock);
+    return asleep && threads->awake == 0 && threads->emitter.step == step;
 }
 
-static bool could_bond(const struct crowd *crowd)
+static bool could_bond(const struct free_threads *threads)
 {
-    return molecule_pick(&crowd->problem.molecule, crowd->unbonded, 0) >= 0;
+    return molecule_pick(&threads->problem.molecule, threads->unbonded, 0) >= 0;
 }
 
-static bool has_rested(const struct director *director)
+static bool has_rested(const struct free_run *run)
 {
-    return director->rested_step == director->crowd.emitter.step + 1;
+    return run->rested_step == run->threads.emitter.step + 1;
 }
 
-static int64_t patience(const struct crowd *crowd)
+static int64_t stall_timeout(const struct free_threads *threads)
 {
-    const struct delays *delays = &crowd->delays;
-    return POLLING_PATIENCE + (crowd->setup->real_time ? delays->bond + 20 * delays->step : 0);
+    const struct delays *delays = &threads->delays;
+    return STALL_TIMEOUT + (threads->setup->real_time ? delays->bond + 20 * delays->step : 0);
 }
 
-static bool out_of_patience(const struct crowd *crowd)
+static bool has_stalled(const struct free_threads *threads)
 {
-    return crowd->awake > 0 && clock_now() - crowd->last_news > patience(crowd);
+    return threads->awake > 0 && clock_now() - threads->last_progress > stall_timeout(threads);
 }
 
-/* Nothing here can tell a thread that waits in a loop on shared memory from one that is lost. */
-static bool any_silent(const struct crowd *crowd)
+/* Whether a user's thread has long made no call. It may be spinning on shared memory or looping
+ * for ever, and a free run cannot tell which. */
+static bool any_silent(const struct free_threads *threads)
 {
-    const int64_t long_ago = clock_now() - crowd->epoch - patience(crowd) / 2;
-    for (int slot = 0; crowd->crash_record && slot < crowd->slots_used; slot++) {
-        const struct runner *runner = crowd->slots[slot];
-        if (runner && !runner->gone && runner->last_heard != NEVER && runner->last_heard < long_ago)
+    const int64_t long_ago = clock_now() - threads->epoch - stall_timeout(threads) / 2;
+    for (int slot = 0; threads->crash_record && slot < threads->table.used; slot++) {
+        const struct free_thread *self = (const struct free_thread *)threads->table.slots[slot];
+        if (self && self->thread.state != THREAD_GONE && self->last_logged != NEVER &&
+            self->last_logged < long_ago)
             return true;
     }
     return false;
 }
 
-/* A correct solution has a thread that can move exactly while a group could bond. */
-static bool holds_back(struct director *director, const struct arrival *arrival)
+/* The rule of POPULATION_CAP. Asking the kernel whether a thread can move is slow, so this first
+ * asks whether a group could bond, which in a correct solution is the same. */
+static bool delays_arrival(struct free_run *run, const struct arrival *arrival)
 {
-    struct crowd *crowd = &director->crowd;
-    if (arrival->batch->repeat == 1 || crowd_population(crowd) < POPULATION_CAP ||
-        !could_bond(crowd) || director->stalled_releases == crowd->releases + 1)
+    struct free_threads *threads = &run->threads;
+    if (arrival->batch->repeat == 1 || thread_table_count(&threads->table) < POPULATION_CAP ||
+        !could_bond(threads) || run->stalled_releases == threads->shutdown.releases + 1)
         return false;
-    if (!all_asleep(director) && !out_of_patience(crowd))
+    if (!all_asleep(run) && !has_stalled(threads))
         return true;
-    director->stalled_releases = crowd->releases + 1;
+    run->stalled_releases = threads->shutdown.releases + 1;
     return false;
 }
 
-static void arrive(struct crowd *crowd, int element, const struct arrival *arrival)
+static void arrive(struct free_threads *threads, int element, const struct arrival *arrival)
 {
-    if (!crowd_start(crowd, element, (struct start_routine){ NULL, NULL }, NOBODY, NULL))
+    if (!free_threads_start(threads,
+                            &(struct thread){ .kind = THREAD_ATOM, .atom.element = element },
+                            NOBODY, NULL))
         return;
     if (arrival)
-        emitter_arrived(&crowd->emitter, arrival);
-    arrivals_take(&crowd->arrivals, arrival, crowd->emitter.micros);
-    crowd_end_step(crowd);
+        emitter_arrived(&threads->emitter, arrival);
+    arrivals_take(&threads->arrivals, arrival, threads->emitter.micros);
+    free_threads_end_step(threads);
 }
 
-static void *close_solution(void *argument)
+static void begin_shutdown(struct free_run *run)
 {
-    const struct crowd *crowd = argument;
-    crowd->program->close(crowd->water);
-    return NULL;
-}
-
-static void begin_shutdown(struct director *director)
-{
-    struct crowd *crowd = &director->crowd;
-    arrivals_stop(&crowd->arrivals);
-    const bool rested = has_rested(director);
-    director->glanced_step = crowd->emitter.step;
-    director->glanced_at = 0;
-    director->judged = rested || all_asleep(director);
-    crowd->closing = true;
-    crowd->last_news = clock_now();
-    crowd_begin_step(crowd);
-    if (director->judged && !rested)
-        emitter_announce(&crowd->emitter, EVENT_REST);
-    emitter_announce(&crowd->emitter, EVENT_CLOSE);
-    if (crowd->program->close && crowd_population(crowd) > 0) {
-        crowd_start(crowd, NO_ELEMENT, (struct start_routine){ close_solution, crowd }, NOBODY,
-                    NULL);
-        crowd->failed = false;
+    struct free_threads *threads = &run->threads;
+    arrivals_stop(&threads->arrivals);
+    const bool rested = has_rested(run);
+    run->quiet_step = threads->emitter.step;
+    run->quiet_since = 0;
+    const bool still = rested || all_asleep(run);
+    threads->last_progress = clock_now();
+    free_threads_begin_step(threads);
+    shutdown_begin(&threads->shutdown, &threads->emitter, still, rested);
+    if (threads->program->close && thread_table_count(&threads->table) > 0) {
+        free_threads_start(threads, &(struct thread){ .kind = THREAD_CLOSER }, NOBODY, NULL);
+        threads->failed = false;
     }
-    crowd_end_step(crowd);
+    free_threads_end_step(threads);
 }
 
-/* As in a stepped run, threads that went to sleep by themselves are judged before the cancels. */
-static _Noreturn void finish_shutdown(struct director *director)
+/* The threads may still be running, so their calls are not read. They end with the process. */
+static void cancel_all(void *context)
 {
-    struct crowd *crowd = &director->crowd;
-    const bool cut_short = crowd->held_back || crowd->awake > 0;
-    crowd_begin_step(crowd);
-    if (!director->judged && !cut_short)
-        emitter_announce(&crowd->emitter, EVENT_REST);
-    crowd_cancel(crowd);
-    if (!director->judged && cut_short)
-        emitter_announce(&crowd->emitter, EVENT_REST);
-    emitter_end_step(&crowd->emitter);
-    emitter_announce(&crowd->emitter, EVENT_END);
-    crowd_end_step(crowd);
-    wire_flush(&crowd->wire);
+    const struct free_threads *threads = context;
+    for (int slot = 0; slot < threads->table.used; slot++) {
+        const struct thread *thread = threads->table.slots[slot];
+        if (thread)
+            thread_emit(&(struct thread){ .actor = thread->actor }, EVENT_CANCEL, thread->actor,
+                        threads->sink);
+    }
+}
+
+static _Noreturn void finish_shutdown(struct free_threads *threads)
+{
+    free_threads_begin_step(threads);
+    shutdown_finish(&threads->shutdown, &threads->emitter, threads->held_back || threads->awake > 0,
+                    cancel_all, threads);
+    free_threads_end_step(threads);
+    wire_flush(&threads->wire);
     _exit(0);
 }
 
-static void take_order(struct director *director, const struct request *request)
+static void handle_request(struct free_run *run, const struct request *request)
 {
-    struct crowd *crowd = &director->crowd;
+    struct free_threads *threads = &run->threads;
     if (request->kind == REQUEST_DELAYS)
-        crowd->delays = request->delays;
-    else if (request->kind == REQUEST_ADD && !crowd->closing)
-        arrive(crowd, request->element, NULL);
-    else if (request->kind == REQUEST_CLOSE && !crowd->closing)
-        begin_shutdown(director);
+        threads->delays = request->delays;
+    else if (request->kind == REQUEST_ADD && threads->shutdown.stage == SHUTDOWN_NOT_BEGUN)
+        arrive(threads, request->element, NULL);
+    else if (request->kind == REQUEST_CLOSE && threads->shutdown.stage == SHUTDOWN_NOT_BEGUN)
+        begin_shutdown(run);
 }
 
-static void come_to_rest(struct director *director)
+static void come_to_rest(struct free_run *run)
 {
-    struct crowd *crowd = &director->crowd;
-    crowd_begin_step(crowd);
-    emitter_announce(&crowd->emitter, EVENT_REST);
-    crowd_end_step(crowd);
-    director->rested_step = crowd->emitter.step + 1;
+    struct free_threads *threads = &run->threads;
+    free_threads_begin_step(threads);
+    emitter_announce(&threads->emitter, EVENT_REST);
+    free_threads_end_step(threads);
+    run->rested_step = threads->emitter.step + 1;
 }
 
 /* Do the one thing that is due, and say how long it is until the next may be, or NEVER. */
-static int64_t direct(struct director *director)
+static int64_t advance(struct free_run *run)
 {
-    struct crowd *crowd = &director->crowd;
-    const struct arrival *arrival = arrivals_next(&crowd->arrivals);
-    if (crowd->failed) {
-        crowd->failed = false;
-        arrivals_stop(&crowd->arrivals);
-        wire_end_message(&crowd->wire, STEPPED_FAILED, &(struct run_status){ .due = NEVER },
-                         &crowd->failure);
+    struct free_threads *threads = &run->threads;
+    const struct arrival *arrival = arrivals_next(&threads->arrivals);
+    if (threads->failed) {
+        threads->failed = false;
+        arrivals_stop(&threads->arrivals);
+        wire_end_message(&threads->wire, STEPPED_FAILED, &(struct run_status){ .due = NEVER },
+                         &threads->failure);
         return 0;
     }
     if (arrival) {
-        const int64_t wait =
-            arrivals_due(&crowd->arrivals, arrival, &crowd->delays) - (clock_now() - crowd->epoch);
-        if (crowd->setup->real_time && wait > 0)
+        const int64_t wait = arrivals_due(&threads->arrivals, arrival, &threads->delays) -
+                             (clock_now() - threads->epoch);
+        if (threads->setup->real_time && wait > 0)
             return wait;
-        if (holds_back(director, arrival))
-            return crowd->awake ? HEARTBEAT : GLANCE;
-        arrive(crowd, arrival->element, arrival);
+        if (delays_arrival(run, arrival))
+            return threads->awake ? POLL_INTERVAL : QUIET_TIME;
+        arrive(threads, arrival->element, arrival);
         return 0;
     }
-    if (has_rested(director))
+    if (has_rested(run))
         return NEVER;
-    const bool polling = out_of_patience(crowd);
-    if (!polling && !all_asleep(director))
-        return crowd->awake ? HEARTBEAT : GLANCE;
+    const bool polling = has_stalled(threads);
+    if (!polling && !all_asleep(run))
+        return threads->awake ? POLL_INTERVAL : QUIET_TIME;
 
-    if (crowd->closing)
-        finish_shutdown(director);
-    if (!polling || !(could_bond(crowd) || any_silent(crowd)))
-        come_to_rest(director);
+    if (threads->shutdown.stage == SHUTDOWN_UNDER_WAY)
+        finish_shutdown(threads);
+    if (!polling || !(could_bond(threads) || any_silent(threads)))
+        come_to_rest(run);
     else
-        crowd->failed = !error_limit(&crowd->failure,
-                                     "threads are still running, and nothing has bonded for 2 "
-                                     "seconds; `h2oviz verify` can tell whether it ever would");
-    crowd->last_news = clock_now();
+        threads->failed = !error_limit(&threads->failure,
+                                       "threads are still running, and nothing has bonded for 2 "
+                                       "seconds; `h2oviz verify` can tell whether it ever would");
+    threads->last_progress = clock_now();
     return 0;
 }
 
-/* Sleep until there is an order, the doorbell rings or the time is up. True for an order. */
-static bool await_news(const struct crowd *crowd, int64_t wait)
+/* Sleep until there is a request, `wakeup_fd` is written or the time is up. True for a request. */
+static bool await_request(const struct free_threads *threads, int64_t wait)
 {
-    struct pollfd watched[] = { { crowd->wire.socket, POLLIN, 0 }, { crowd->doorbell, POLLIN, 0 } };
+    struct pollfd fds[] = { { threads->wire.socket, POLLIN, 0 },
+                            { threads->wakeup_fd, POLLIN, 0 } };
     const struct timespec span = clock_span(wait);
-    ppoll(watched, ARRAY_LEN(watched), wait == NEVER ? NULL : &span, NULL);
-    eventfd_t rings;
-    if (watched[1].revents)
-        eventfd_read(crowd->doorbell, &rings);
-    return watched[0].revents != 0;
+    ppoll(fds, ARRAY_LEN(fds), wait == NEVER ? NULL : &span, NULL);
+    eventfd_t count;
+    if (fds[1].revents)
+        eventfd_read(threads->wakeup_fd, &count);
+    return fds[0].revents != 0;
 }
 
-static void note_culprit(int number)
+static void record_faulting_thread(int number)
 {
-    const struct runner *runner = (const struct runner *)host_current();
-    if (runner) {
-        runner->crowd->crash_record->thread = runner->actor;
-        runner->crowd->crash_record->line = runner->actor.number ? runner->host.call.line : 0;
+    const struct free_thread *self = (const struct free_thread *)host_current();
+    if (self) {
+        self->threads->crash_record->thread = self->thread.actor;
+        self->threads->crash_record->line =
+            self->thread.actor.number ? self->thread.host.call.line : 0;
     }
     raise(number);
 }
 
-static void watch_for_faults(void)
+static void catch_faults(void)
 {
     static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
-    const struct sigaction once = { .sa_handler = note_culprit, .sa_flags = (int)SA_RESETHAND };
+    const struct sigaction once = { .sa_handler = record_faulting_thread,
+                                    .sa_flags = (int)SA_RESETHAND };
     for (size_t i = 0; i < ARRAY_LEN(faults); i++)
         sigaction(faults[i], &once, NULL);
 }
 
-void free_run_main(const struct child_setup *child_setup)
+static void emit(void *emitter, const struct event *event)
 {
-    const struct run_setup *setup = child_setup->setup;
-    struct director *director = memory_new(1, sizeof *director);
-    struct crowd *crowd = &director->crowd;
-    crowd->setup = setup;
-    crowd->program = child_setup->program;
-    crowd->crash_record = child_setup->crash_record;
-    crowd->problem = run_problem(setup->scenario);
-    crowd->water = memory_new(1, crowd->program->size);
-    crowd->doorbell = eventfd(0, EFD_NONBLOCK);
-    pthread_mutex_init(&crowd->log, NULL);
-    pthread_cond_init(&crowd->set_up, NULL);
-    crowd->wire.socket = child_setup->socket;
-    crowd->emitter = emitter_start(setup->scenario, (struct sink){ wire_emit, &crowd->wire });
-    crowd->arrivals = arrivals_start(setup->scenario);
-    crowd->delays = setup->scenario->delays;
-    crowd->epoch = crowd->last_news = clock_now();
+    emitter_emit(emitter, event);
+}
+
+void free_run_main(const struct child_context *context)
+{
+    const struct run_setup *setup = context->setup;
+    struct free_run *run = memory_new(1, sizeof *run);
+    struct free_threads *threads = &run->threads;
+    threads->setup = setup;
+    threads->program = context->program;
+    threads->crash_record = context->crash_record;
+    threads->problem = run_problem(setup->scenario);
+    threads->water = memory_new(1, threads->program->size);
+    threads->wakeup_fd = eventfd(0, EFD_NONBLOCK);
+    pthread_mutex_init(&threads->lock, NULL);
+    pthread_cond_init(&threads->set_up, NULL);
+    threads->wire.socket = context->socket;
+    threads->emitter = emitter_start(setup->scenario, (struct sink){ wire_emit, &threads->wire });
+    threads->sink = (struct sink){ emit, &threads->emitter };
+    threads->arrivals = arrivals_start(setup->scenario);
+    threads->delays = setup->scenario->delays;
+    threads->epoch = threads->last_progress = clock_now();
     spawn_expect_many();
-    if (crowd->crash_record)
-        watch_for_faults();
-    crowd_set_up(crowd);
+    if (threads->crash_record)
+        catch_faults();
+    free_threads_set_up(threads);
 
     struct request request;
-    if (!child_receive(child_setup->socket, &request, sizeof request))
+    if (!child_receive(context->socket, &request, sizeof request))
         return;
-    pthread_mutex_lock(&crowd->log);
-    crowd->epoch = clock_now() - crowd->emitter.micros;
+    pthread_mutex_lock(&threads->lock);
+    threads->epoch = clock_now() - threads->emitter.micros;
     for (;;) {
-        take_order(director, &request);
-        const int64_t wait = direct(director);
+        handle_request(run, &request);
+        const int64_t wait = advance(run);
         if (wait != 0)
-            wire_flush(&crowd->wire);
-        pthread_mutex_unlock(&crowd->log);
+            wire_flush(&threads->wire);
+        pthread_mutex_unlock(&threads->lock);
         request.kind = REQUEST_CLOCK;
-        if (await_news(crowd, wait) &&
-            !child_receive(child_setup->socket, &request, sizeof request))
+        if (await_request(threads, wait) &&
+            !child_receive(context->socket, &request, sizeof request))
             return;
-        pthread_mutex_lock(&crowd->log);
+        pthread_mutex_lock(&threads->lock);
     }
 }

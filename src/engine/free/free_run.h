@@ -6,6 +6,6 @@
 #include "engine/child/child_run.h"
 
 /* For child_run_open(). */
-void free_run_main(const struct child_setup *child_setup);
+void free_run_main(const struct child_context *context);
 
 #endif

@@ -1,4 +1,4 @@
-/* The lives of a free run's threads. crowd_calls.c has what they do in between. */
+/* The lives of a free run's threads. free_calls.c has what they do in between. */
 #include "engine/free/free_threads.h"
 
 #include <stdlib.h>
@@ -12,123 +12,104 @@
 
 enum { BATCH_BYTES = 32 * 1024 };
 
-void crowd_begin_step(struct crowd *crowd)
+void free_threads_begin_step(struct free_threads *threads)
 {
-    if (!crowd->ready)
+    if (!threads->ready)
         return;
-    crowd->emitter.step++;
-    crowd->emitter.micros = clock_now() - crowd->epoch;
+    threads->emitter.step++;
+    threads->emitter.micros = clock_now() - threads->epoch;
 }
 
-void crowd_end_step(struct crowd *crowd)
+void free_threads_end_step(struct free_threads *threads)
 {
-    if (!crowd->ready)
+    if (!threads->ready)
         return;
     struct run_status run_status = { .due = NEVER };
-    if (crowd->setup->real_time)
+    if (threads->setup->real_time)
         run_status.upcoming_count =
-            arrivals_upcoming(&crowd->arrivals, run_status.upcoming, UPCOMING);
-    emitter_end_step(&crowd->emitter);
-    wire_end_message(&crowd->wire, STEPPED, &run_status, NULL);
+            arrivals_upcoming(&threads->arrivals, run_status.upcoming, UPCOMING);
+    emitter_end_step(&threads->emitter);
+    wire_end_message(&threads->wire, STEPPED, &run_status, NULL);
     /* A user's file may crash at any moment, and take the unsent steps with it. */
-    if (crowd->setup->real_time || crowd->crash_record || crowd->wire.whole >= BATCH_BYTES)
-        wire_flush(&crowd->wire);
+    if (threads->setup->real_time || threads->crash_record || threads->wire.complete >= BATCH_BYTES)
+        wire_flush(&threads->wire);
 }
 
-void crowd_tell(struct runner *runner, enum event_kind kind, struct actor atom, int value)
+/* A user's file can start and end threads for ever, so there only atoms count as progress. */
+static void note_progress(struct free_threads *threads, const struct thread *thread)
 {
-    struct crowd *crowd = runner->crowd;
-    const bool in_call = kind >= EVENT_BOND_BEGIN && kind <= EVENT_LEAD;
-    if (atom.number && !(crowd->crash_record && atom.element == NO_ELEMENT))
-        crowd->last_news = clock_now();
-    emitter_emit(&crowd->emitter, &(struct event){ .kind = kind,
-                                                   .op = in_call ? runner->host.call.op : OP_NONE,
-                                                   .part = NO_PART,
-                                                   .line = in_call ? runner->host.call.line : 0,
-                                                   .value = value,
-                                                   .thread = runner->actor,
-                                                   .atom = atom });
+    if (thread->kind == THREAD_ATOM || !threads->crash_record)
+        threads->last_progress = clock_now();
 }
 
-void crowd_doze(struct crowd *crowd)
+void free_threads_note_blocked(struct free_threads *threads)
 {
-    if (--crowd->awake == 0)
-        eventfd_write(crowd->doorbell, 1);
+    if (--threads->awake == 0)
+        eventfd_write(threads->wakeup_fd, 1);
 }
 
-void crowd_vacate_if_done(struct runner *runner)
+void free_threads_vacate_if_done(struct free_threads *threads, struct thread *thread)
 {
-    struct crowd *crowd = runner->crowd;
-    if (!runner->gone || !(runner->routine.body || runner->bonded || runner->atom.refused))
+    if (!thread_is_done(thread))
         return;
-    crowd->slots[runner->actor.slot] = NULL;
-    crowd->vacated[crowd->vacancies++] = runner->actor.slot;
-    if (crowd_population(crowd) == POPULATION_CAP - 1)
-        eventfd_write(crowd->doorbell, 1);
-    free(runner);
+    thread_table_remove(&threads->table, thread);
+    if (thread_table_count(&threads->table) == POPULATION_CAP - 1)
+        eventfd_write(threads->wakeup_fd, 1);
+    free(thread);
 }
 
 /* A user's set-up may wait for a thread that it starts, whose doings are then part of step 0. */
-static bool may_run(const struct crowd *crowd)
+static bool may_run(const struct free_threads *threads)
 {
-    return crowd->ready || crowd->crash_record;
+    return threads->ready || threads->crash_record;
 }
 
-static void *live(void *argument)
+static void *thread_entry(void *argument)
 {
-    struct runner *runner = argument;
-    struct crowd *crowd = runner->crowd;
-    host_enter(&runner->host);
-    pthread_mutex_lock(&crowd->log);
-    runner->task = gettid();
-    while (!may_run(crowd))
-        pthread_cond_wait(&crowd->set_up, &crowd->log);
-    pthread_mutex_unlock(&crowd->log);
+    struct free_thread *self = argument;
+    struct thread *thread = &self->thread;
+    struct free_threads *threads = self->threads;
+    host_enter(&thread->host);
+    pthread_mutex_lock(&threads->lock);
+    self->task = gettid();
+    while (!may_run(threads))
+        pthread_cond_wait(&threads->set_up, &threads->lock);
+    pthread_mutex_unlock(&threads->lock);
 
-    void *result = NULL;
-    if (runner->routine.body)
-        result = runner->routine.body(runner->routine.argument);
-    else
-        crowd->program->join(crowd->water, &runner->atom);
+    thread_run(thread, threads->program, threads->water);
+    void *result = thread->routine.argument;
 
-    pthread_mutex_lock(&crowd->log);
-    crowd_begin_step(crowd);
-    crowd_tell(runner, runner->atom.refused ? EVENT_CANCEL : EVENT_LEAVE, runner->actor,
-               runner->atom.refused);
-    crowd_end_step(crowd);
-    runner->gone = true;
-    crowd_vacate_if_done(runner);
-    crowd_doze(crowd);
-    pthread_mutex_unlock(&crowd->log);
+    pthread_mutex_lock(&threads->lock);
+    thread->state = THREAD_GONE;
+    free_threads_begin_step(threads);
+    note_progress(threads, thread);
+    thread_emit_return(thread, threads->sink);
+    free_threads_end_step(threads);
+    free_threads_vacate_if_done(threads, thread);
+    free_threads_note_blocked(threads);
+    pthread_mutex_unlock(&threads->lock);
     return result;
 }
 
-static void announce_start(struct crowd *crowd, const struct runner *runner, struct actor starter)
+static struct free_thread new_record(struct free_threads *threads, const struct thread *model)
 {
-    emitter_emit(&crowd->emitter, &(struct event){ .kind = EVENT_START,
-                                                   .part = NO_PART,
-                                                   .thread = starter,
-                                                   .atom = runner->actor });
+    struct free_thread self = { *model, threads, .last_logged = clock_now() - threads->epoch };
+    self.thread.host = (struct host){ .type = &free_calls_host, .problem = &threads->problem };
+    return self;
 }
 
-bool crowd_start(struct crowd *crowd, int element, struct start_routine routine,
-                 struct actor starter, pthread_t *id)
+bool free_threads_start(struct free_threads *threads, const struct thread *model,
+                        struct actor starter, pthread_t *id)
 {
-    struct runner *runner = memory_new(1, sizeof *runner);
-    *runner = (struct runner){
-        .host = { .type = &crowd_host, .problem = &crowd->problem },
-        .atom = { .element = element },
-        .crowd = crowd,
-        .routine = routine,
-        .last_heard = clock_now() - crowd->epoch,
-    };
+    struct free_thread *self = memory_new(1, sizeof *self);
+    *self = new_record(threads, model);
+    const int slot = thread_table_next_slot(&threads->table, &threads->failure);
     pthread_t thread;
-    if ((crowd_population(crowd) == MAX_THREADS &&
-         !error_limit(&crowd->failure, THREAD_LIMIT_MESSAGE)) ||
-        !spawn_thread(&thread, live, runner, crowd->program->stack_size, &crowd->failure)) {
-        crowd->failed = true;
-        eventfd_write(crowd->doorbell, 1);
-        free(runner);
+    if (slot < 0 || !spawn_thread(&thread, thread_entry, self, threads->program->stack_size,
+                                  &threads->failure)) {
+        threads->failed = true;
+        eventfd_write(threads->wakeup_fd, 1);
+        free(self);
         return false;
     }
     if (id)
@@ -136,37 +117,21 @@ bool crowd_start(struct crowd *crowd, int element, struct start_routine routine,
     else
         pthread_detach(thread);
 
-    runner->actor = (struct actor){
-        .number = element == NO_ELEMENT ? ++crowd->started : ++crowd->arrived[element],
-        .slot =
-            crowd->vacancies ? crowd->vacated[--crowd->vacancies] : (uint16_t)crowd->slots_used++,
-        .element = (int8_t)element,
-    };
-    crowd->slots[runner->actor.slot] = runner;
-    crowd->awake++;
-    if (element != NO_ELEMENT) {
-        crowd->unbonded[element]++;
-        crowd_begin_step(crowd);
-        crowd_tell(runner, EVENT_ARRIVE, runner->actor, 0);
-    } else if (may_run(crowd)) {
-        announce_start(crowd, runner, starter);
+    thread_table_add(&threads->table, &self->thread, slot);
+    threads->awake++;
+    if (model->kind == THREAD_ATOM) {
+        threads->unbonded[model->atom.element]++;
+        free_threads_begin_step(threads);
+        note_progress(threads, model);
     }
+    if (may_run(threads))
+        thread_table_announce(&threads->table, &self->thread, starter, threads->sink);
     return true;
-}
-
-static void report(void *emitter, const struct event *event)
-{
-    emitter_emit(emitter, event);
-}
-
-struct sink crowd_sink(struct crowd *crowd)
-{
-    return (struct sink){ report, &crowd->emitter };
 }
 
 static int inspect(void *context, const struct part *part)
 {
-    const struct parts *barriers = &((const struct crowd *)context)->barriers;
+    const struct parts *barriers = &((const struct free_threads *)context)->barriers;
     if (part->role != PART_BARRIER)
         return native_value(part->role == PART_LOCK ? OBJECT_MUTEX : OBJECT_SEMAPHORE,
                             (void *)part->address);
@@ -174,37 +139,26 @@ static int inspect(void *context, const struct part *part)
     return barrier == NO_PART ? 0 : barriers->items[barrier].initial;
 }
 
-void crowd_set_up(struct crowd *crowd)
+void free_threads_set_up(struct free_threads *threads)
 {
-    struct runner self = {
-        .host = { .type = &crowd_host, .problem = &crowd->problem },
-        .crowd = crowd,
-        .actor = NOBODY,
-    };
-    parts_list(&crowd->parts, crowd->program, crowd->water, &crowd->problem.molecule);
-    host_enter(&self.host);
-    if (crowd->program->init)
-        crowd->program->init(crowd->water);
+    struct free_thread self =
+        new_record(threads, &(struct thread){ .kind = THREAD_SET_UP, .actor = NOBODY });
+    parts_list(&threads->parts, threads->program, threads->water, &threads->problem.molecule);
+    host_enter(&self.thread.host);
+    thread_run(&self.thread, threads->program, threads->water);
     host_enter(NULL);
 
-    pthread_mutex_lock(&crowd->log);
-    parts_add_variables(&crowd->parts, inspect, crowd);
-    parts_declare(&crowd->parts, crowd_sink(crowd));
-    for (int i = 0; i < crowd->parts.count; i++)
-        crowd->values[i] =
-            crowd->parts.items[i].role == PART_BARRIER ? 0 : crowd->parts.items[i].initial;
-    for (int slot = 0; !may_run(crowd) && slot < crowd->slots_used; slot++)
-        announce_start(crowd, crowd->slots[slot], NOBODY);
-    crowd->ready = true;
-    crowd_end_step(crowd);
-    wire_flush(&crowd->wire);
-    pthread_cond_broadcast(&crowd->set_up);
-    pthread_mutex_unlock(&crowd->log);
-}
-
-void crowd_cancel(struct crowd *crowd)
-{
-    for (int slot = 0; slot < crowd->slots_used; slot++)
-        if (crowd->slots[slot])
-            crowd_tell(crowd->slots[slot], EVENT_CANCEL, crowd->slots[slot]->actor, 0);
+    pthread_mutex_lock(&threads->lock);
+    parts_add_variables(&threads->parts, inspect, threads);
+    parts_declare(&threads->parts, threads->sink);
+    for (int i = 0; i < threads->parts.count; i++)
+        threads->values[i] =
+            threads->parts.items[i].role == PART_BARRIER ? 0 : threads->parts.items[i].initial;
+    for (int slot = 0; !may_run(threads) && slot < threads->table.used; slot++)
+        thread_table_announce(&threads->table, threads->table.slots[slot], NOBODY, threads->sink);
+    threads->ready = true;
+    free_threads_end_step(threads);
+    wire_flush(&threads->wire);
+    pthread_cond_broadcast(&threads->set_up);
+    pthread_mutex_unlock(&threads->lock);
 }

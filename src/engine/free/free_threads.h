@@ -8,82 +8,66 @@
 
 #include "engine/child/crash_record.h"
 #include "engine/child/wire.h"
+#include "engine/machine/thread_table.h"
 #include "engine/run/arrivals.h"
-#include "engine/run/emitter.h"
+#include "engine/run/shutdown.h"
 #include "program/api/parts.h"
 
-struct runner {
-    struct host host;
-    struct atom atom;
-    struct crowd *crowd;
-    struct start_routine routine; /* no body, for an atom */
-    struct actor actor;
-    struct runner *releasing;
+struct free_thread {
+    struct thread thread;
+    struct free_threads *threads;
     pid_t task;
-    int64_t last_heard; /* on the run's clock; NEVER while it is in a call that may block */
-    bool begun, bonded, gone;
+    int64_t last_logged; /* on the run's clock; NEVER while it is in a call that may block */
 };
 
-struct crowd {
+struct free_threads {
     const struct run_setup *setup;
     const struct program *program;
     struct crash_record *crash_record; /* NULL for a built-in strategy */
     struct problem problem;
     struct water *water;
     int64_t epoch;
-    int doorbell; /* an eventfd, rung when the main thread may have something to do */
+    int wakeup_fd; /* an eventfd, rung when the main thread may have something to do */
 
-    pthread_mutex_t log;   /* guards all that follows, and each runner's flags */
+    pthread_mutex_t
+        lock; /* guards all that follows, and each thread's `state`, `bond` and `actor` */
     pthread_cond_t set_up; /* signalled when `ready` */
     struct wire wire;
     struct emitter emitter;
+    struct sink sink; /* into the emitter */
     struct arrivals arrivals;
     struct delays delays;
     struct parts parts;
     int values[MAX_PARTS];           /* of the semaphores and barriers, as the log has them */
     struct actor holders[MAX_PARTS]; /* of a user's mutexes */
     struct parts barriers;           /* that a user's file set up: libc will not tell their sizes */
-    struct runner *slots[MAX_THREADS];
-    uint16_t vacated[MAX_THREADS];
-    int slots_used, vacancies;
+    struct thread_table table;
     int awake;                  /* threads that are not in a call that may block for ever */
     int unbonded[MAX_ELEMENTS]; /* atoms that have arrived and not begun to bond */
-    uint32_t arrived[MAX_ELEMENTS], started;
-    uint64_t releases;
-    int64_t last_news; /* when an atom last arrived, bonded or left */
-    bool ready;        /* the solution has been set up */
-    bool closing;
+    struct shutdown shutdown;
+    int64_t last_progress; /* when an atom last arrived, bonded or left */
+    bool ready;            /* the solution has been set up */
+
     bool held_back; /* shutdown has kept a thread from beginning a new group */
     bool failed;
     struct error failure;
 };
 
-/* The rest need the log's lock. */
-void crowd_begin_step(struct crowd *crowd);
-void crowd_end_step(struct crowd *crowd);
+/* The rest need `lock`. */
+void free_threads_begin_step(struct free_threads *threads);
+void free_threads_end_step(struct free_threads *threads);
 
-/* The slots that are taken. */
-static inline int crowd_population(const struct crowd *crowd)
-{
-    return crowd->slots_used - crowd->vacancies;
-}
-
-/* Start a thread: an atom of this element, or with NO_ELEMENT one that runs `launch`.
- * False, with crowd->failure set, if it cannot be had. */
-bool crowd_start(struct crowd *crowd, int element, struct start_routine routine,
-                 struct actor starter, pthread_t *id);
+/* Start a thread with the kind, atom and routine of `model`. An atom's arrival begins a step.
+ * False, with `failure` set, if it cannot be had. */
+bool free_threads_start(struct free_threads *threads, const struct thread *model,
+                        struct actor starter, pthread_t *id);
 
 /* Run the solution's set-up on the calling thread. Call without the lock. */
-void crowd_set_up(struct crowd *crowd);
+void free_threads_set_up(struct free_threads *threads);
 
-/* Say that every atom and thread that remains is cancelled. */
-void crowd_cancel(struct crowd *crowd);
-
-/* For the two files of the crowd only. */
-extern const struct host_type crowd_host;
-void crowd_tell(struct runner *runner, enum event_kind kind, struct actor atom, int value);
-void crowd_vacate_if_done(struct runner *runner);
-struct sink crowd_sink(struct crowd *crowd);
-void crowd_doze(struct crowd *crowd);
+/* Between free_threads.c and free_calls.c only. */
+extern const struct host_type free_calls_host;
+void free_threads_vacate_if_done(struct free_threads *threads, struct thread *thread);
+void free_threads_note_blocked(struct free_threads *threads); /* the caller is no longer `awake` */
 
 #endif

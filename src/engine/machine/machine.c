@@ -1,7 +1,8 @@
-/* The lives of the machine's threads: seating, stepping, releasing, leaving. */
+/* The lives of the machine's threads: starting, stepping, releasing, leaving. */
 #include "engine/machine/machine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "engine/machine/primitives.h"
@@ -36,73 +37,37 @@ static const struct host_type machine_host = { perform, prepare };
 void thread_main(struct thread *thread)
 {
     const struct machine_config *config = &thread->machine->config;
-    if (thread->kind == THREAD_ATOM)
-        config->program->join(config->water, &thread->atom);
-    else if (thread->kind == THREAD_SET_UP && config->program->init)
-        config->program->init(config->water);
-    else if (thread->kind == THREAD_CLOSER)
-        config->program->close(config->water);
-    else if (thread->kind == THREAD_HELPER)
-        thread->routine.argument = thread->routine.body(thread->routine.argument);
+    thread_run(thread, config->program, config->water);
     thread->state = THREAD_GONE;
 }
 
-static void emit(const struct machine *machine, enum event_kind kind, const struct thread *thread,
-                 struct actor atom, int value)
+static struct thread *add_thread(struct machine *machine, enum thread_kind kind)
 {
-    const struct event event = {
-        .kind = kind,
-        .op = kind >= EVENT_BOND_BEGIN && kind <= EVENT_LEAD ? thread->host.call.op : OP_NONE,
-        .part = NO_PART,
-        .line = thread->host.call.line,
-        .value = value,
-        .thread = thread->actor,
-        .atom = atom,
-    };
-    machine->config.sink.emit(machine->config.sink.context, &event);
-}
-
-static struct thread *slot_thread(struct machine *machine, enum thread_kind kind)
-{
-    if (machine_population(machine) == MAX_THREADS) {
-        error_limit(&machine->failure, THREAD_LIMIT_MESSAGE);
-        return NULL;
-    }
-    const uint16_t slot = machine->vacancies ? machine->vacated[machine->vacancies - 1]
-                                             : (uint16_t)machine->slots_used;
     struct contexts *contexts = machine->config.contexts;
-    struct thread *thread = contexts->create(contexts, slot, &machine->failure);
+    const int slot = thread_table_next_slot(&machine->threads, &machine->failure);
+    struct thread *thread =
+        slot < 0 ? NULL : contexts->create(contexts, (uint16_t)slot, &machine->failure);
     if (!thread)
         return NULL;
-    if (machine->vacancies)
-        machine->vacancies--;
-    else
-        machine->slots_used++;
-    machine->slots[slot] = thread;
+    thread_table_add(&machine->threads, thread, slot);
     thread->host.type = &machine_host;
     thread->host.problem = machine->config.problem;
     thread->machine = machine;
     thread->kind = kind;
-    thread->state = THREAD_READY;
-    thread->actor = (struct actor){ .slot = slot, .element = NO_ELEMENT };
     return thread;
 }
 
 static void vacate(struct machine *machine, struct thread *thread)
 {
-    if (!machine->config.keeps_slots) {
-        machine->slots[thread->actor.slot] = NULL;
-        machine->vacated[machine->vacancies++] = thread->actor.slot;
-    }
+    if (!machine->config.keeps_slots)
+        thread_table_remove(&machine->threads, thread);
     machine->config.contexts->destroy(thread);
 }
 
-/* A launched thread keeps its slot, because it may yet be joined. */
+/* A helper thread keeps its slot, because it may yet be joined. */
 static void vacate_if_done(struct machine *machine, struct thread *thread)
 {
-    const bool awaited =
-        thread->kind == THREAD_ATOM && thread->bond != BONDED && !thread->atom.refused;
-    if (thread->state == THREAD_GONE && !awaited && thread->kind != THREAD_HELPER)
+    if (thread && thread_is_done(thread) && thread->kind != THREAD_HELPER)
         vacate(machine, thread);
 }
 
@@ -116,13 +81,10 @@ static void declare_parts(struct machine *machine)
     parts_declare(&machine->parts, machine->config.sink);
 }
 
-static void depart(struct machine *machine, struct thread *thread)
+static void finish(struct machine *machine, struct thread *thread)
 {
     machine->config.contexts->finish(thread);
-    thread->host.call = (struct call){ .op = OP_NONE };
-    if (thread->actor.number)
-        emit(machine, thread->atom.refused ? EVENT_CANCEL : EVENT_LEAVE, thread, thread->actor,
-             thread->atom.refused);
+    thread_emit_return(thread, machine->config.sink);
     if (thread == machine->setting_up) {
         machine->setting_up = NULL;
         if (machine->config.program->list_variables)
@@ -134,73 +96,36 @@ static void depart(struct machine *machine, struct thread *thread)
     vacate_if_done(machine, thread);
 }
 
-static void run_on(struct machine *machine, struct thread *thread)
+static void reach_call(struct machine *machine, struct thread *thread)
+{
+    primitive_emit(machine, EVENT_NEXT, thread);
+    primitive_changed(machine, thread);
+}
+
+static void resume(struct machine *machine, struct thread *thread)
 {
     machine->config.contexts->resume(thread);
     if (machine->config.changed && thread->actor.number)
         parts_report(&machine->parts, thread->actor, machine->config.sink);
-    if (thread->state == THREAD_GONE) {
-        depart(machine, thread);
-        return;
-    }
-    primitive_tell(machine, EVENT_NEXT, thread);
-    primitive_changed(machine, thread);
-}
-
-/* Give a thread that is no atom its name. */
-static void announce(struct machine *machine, struct thread *thread, struct actor starter)
-{
-    thread->actor.number = ++machine->started;
-    const struct event event = {
-        .kind = EVENT_START, .part = NO_PART, .thread = starter, .atom = thread->actor
-    };
-    machine->config.sink.emit(machine->config.sink.context, &event);
+    if (thread->state == THREAD_GONE)
+        finish(machine, thread);
+    else
+        reach_call(machine, thread);
 }
 
 static bool start_helper(struct machine *machine, const struct thread *starter)
 {
     const struct call *call = &starter->host.call;
-    struct thread *thread = slot_thread(machine, THREAD_HELPER);
+    struct thread *thread = add_thread(machine, THREAD_HELPER);
     if (!thread)
         return false;
     thread->routine = *(const struct start_routine *)call->object;
     thread->host.call = (struct call){ .op = OP_THREAD_START, .line = call->line };
     if (call->other)
-        *(struct thread **)call->other = thread;
-    announce(machine, thread, starter->actor);
-    primitive_tell(machine, EVENT_NEXT, thread);
-    primitive_changed(machine, thread);
+        memcpy(call->other, &thread, sizeof(struct thread *)); /* into a pthread_t */
+    thread_table_announce(&machine->threads, thread, starter->actor, machine->config.sink);
+    reach_call(machine, thread);
     return true;
-}
-
-/* A user's release names only an element: it is the caller's own if it can be. */
-static struct thread *atom_to_release(const struct machine *machine, struct thread *thread)
-{
-    const struct call *call = &thread->host.call;
-    if (call->object)
-        return (struct thread *)((char *)call->object - offsetof(struct thread, atom));
-    struct thread *found = NULL;
-    for (int slot = -1; slot < machine->slots_used && found != thread; slot++) {
-        struct thread *atom = slot < 0 ? thread : machine->slots[slot];
-        if (atom && atom->kind == THREAD_ATOM && atom->atom.element == call->argument &&
-            atom->bond == UNBONDED && (!found || atom->actor.number < found->actor.number))
-            found = atom;
-    }
-    return found;
-}
-
-static void release_edge(struct machine *machine, struct thread *thread)
-{
-    const bool begins = thread->host.call.op == OP_BOND_BEGIN;
-    struct thread *atom = begins ? atom_to_release(machine, thread) : thread->releasing;
-    const struct actor unknown = { .element = (int8_t)thread->host.call.argument };
-    thread->releasing = begins ? atom : NULL;
-    emit(machine, begins ? EVENT_BOND_BEGIN : EVENT_BOND_END, thread, atom ? atom->actor : unknown,
-         0);
-    if (atom) {
-        atom->bond = begins ? BONDING : BONDED;
-        vacate_if_done(machine, atom);
-    }
 }
 
 bool machine_step(struct machine *machine, struct thread *thread, struct thread *sleeper)
@@ -210,39 +135,38 @@ bool machine_step(struct machine *machine, struct thread *thread, struct thread 
     if (thread->state == THREAD_ASLEEP)
         returns = primitive_time_out(machine, thread);
     else if (op == OP_BOND_BEGIN || op == OP_BOND_END)
-        release_edge(machine, thread);
+        vacate_if_done(machine,
+                       thread_table_release(&machine->threads, thread, machine->config.sink));
     else if (op == OP_LEAD)
-        emit(machine, EVENT_LEAD, thread, thread->actor, 0);
+        thread_emit(thread, EVENT_LEAD, thread->actor, machine->config.sink);
     else if (op != OP_THREAD_CREATE)
         returns = primitive_perform(machine, thread, sleeper);
     else if (!start_helper(machine, thread))
         return false;
     if (returns)
-        run_on(machine, thread);
+        resume(machine, thread);
+    return true;
+}
+
+static bool start(struct machine *machine, enum thread_kind kind, int element)
+{
+    struct thread *thread = add_thread(machine, kind);
+    if (!thread)
+        return false;
+    thread->atom.element = element;
+    thread_table_announce(&machine->threads, thread, NOBODY, machine->config.sink);
+    resume(machine, thread);
     return true;
 }
 
 bool machine_arrive(struct machine *machine, int element)
 {
-    struct thread *thread = slot_thread(machine, THREAD_ATOM);
-    if (!thread)
-        return false;
-    thread->atom.element = element;
-    thread->actor.element = (int8_t)element;
-    thread->actor.number = ++machine->arrived[element];
-    emit(machine, EVENT_ARRIVE, thread, thread->actor, 0);
-    run_on(machine, thread);
-    return true;
+    return start(machine, THREAD_ATOM, element);
 }
 
 bool machine_start_closer(struct machine *machine)
 {
-    struct thread *thread = slot_thread(machine, THREAD_CLOSER);
-    if (!thread)
-        return false;
-    announce(machine, thread, NOBODY);
-    run_on(machine, thread);
-    return true;
+    return start(machine, THREAD_CLOSER, 0);
 }
 
 /* Set-up runs alone and unseen until it returns. If it starts a thread, bonds or has to wait,
@@ -250,12 +174,12 @@ bool machine_start_closer(struct machine *machine)
 bool machine_set_up(struct machine *machine)
 {
     const struct machine_config config = machine->config;
-    struct thread *thread = machine->setting_up = slot_thread(machine, THREAD_SET_UP);
+    struct thread *thread = machine->setting_up = add_thread(machine, THREAD_SET_UP);
     if (!thread)
         return false;
     machine->config.sink = SINK_NOWHERE;
     machine->config.changed = NULL;
-    run_on(machine, thread);
+    resume(machine, thread);
     while (machine->setting_up && thread->state == THREAD_READY && !machine_would_block(thread) &&
            thread->host.call.op != OP_THREAD_CREATE && thread->host.call.op != OP_BOND_BEGIN)
         machine_step(machine, thread, NULL);
@@ -267,12 +191,11 @@ bool machine_set_up(struct machine *machine)
             return false;
         config.contexts->resume(thread);
         if (thread->state == THREAD_GONE)
-            depart(machine, thread);
+            finish(machine, thread);
     }
     if (machine->setting_up) {
-        announce(machine, thread, NOBODY);
-        primitive_tell(machine, EVENT_NEXT, thread);
-        primitive_changed(machine, thread);
+        thread_table_announce(&machine->threads, thread, NOBODY, config.sink);
+        reach_call(machine, thread);
     }
     return true;
 }
@@ -297,11 +220,11 @@ static int by_name(const void *left, const void *right)
 
 void machine_cancel_all(struct machine *machine)
 {
-    struct thread **threads = memory_new((size_t)machine->slots_used, sizeof(struct thread *));
+    struct thread **threads = memory_new((size_t)machine->threads.used, sizeof(struct thread *));
     size_t count = 0;
-    for (int slot = 0; slot < machine->slots_used; slot++)
-        if (machine->slots[slot] && machine->slots[slot]->kind != THREAD_UNUSED)
-            threads[count++] = machine->slots[slot];
+    for (int slot = 0; slot < machine->threads.used; slot++)
+        if (machine->threads.slots[slot] && machine->threads.slots[slot]->kind != THREAD_UNUSED)
+            threads[count++] = machine->threads.slots[slot];
     qsort(threads, count, sizeof(struct thread *), by_name);
 
     for (size_t i = 0; i < count; i++) {
@@ -312,7 +235,7 @@ void machine_cancel_all(struct machine *machine)
         if (running)
             machine->config.contexts->finish(thread);
         if (running || thread->kind == THREAD_ATOM)
-            emit(machine, EVENT_CANCEL, thread, thread->actor, 0);
+            thread_emit(thread, EVENT_CANCEL, thread->actor, machine->config.sink);
         thread->state = THREAD_GONE;
         primitive_changed(machine, thread);
         vacate(machine, thread);

@@ -4,6 +4,7 @@
 #define ENGINE_MACHINE_MACHINE_H
 
 #include "engine/machine/sleepers.h"
+#include "engine/machine/thread_table.h"
 #include "program/api/parts.h"
 
 struct machine_config {
@@ -12,22 +13,19 @@ struct machine_config {
     struct water *water; /* zeroed */
     struct contexts *contexts;
     struct sink sink;
-    /* Told, with the sink's context, of each thread that comes to stand before a call, sleeps or
+    /* Told, with the sink's context, of each thread that reaches a call, sleeps or
      * ends. If NULL, the only events are those that the rules read. */
     void (*changed)(void *context, struct thread *thread);
     /* If there is a `changed`, this may be told likewise of memory fresh from the allocator. */
     void (*allocated)(void *context, const void *block, size_t size);
-    bool keeps_slots; /* never slot a thread where another has sat */
+    bool keeps_slots; /* never reuse a slot */
 };
 
 struct machine {
     struct machine_config config;
     struct parts parts;
     struct sleepers sleepers;
-    struct thread *slots[MAX_THREADS];
-    uint16_t vacated[MAX_THREADS];
-    int slots_used, vacancies;
-    uint32_t arrived[MAX_ELEMENTS], started;
+    struct thread_table threads;
     struct thread *setting_up; /* no atom may arrive until it has returned */
     struct error failure;      /* of the step that returned false */
 };
@@ -57,12 +55,6 @@ const struct wait_queue *machine_choices(const struct machine *machine,
 
 /* Whether this ready thread's step would only put it to sleep until it can try again. */
 bool machine_would_block(const struct thread *thread);
-
-/* The slots that are taken. */
-static inline int machine_population(const struct machine *machine)
-{
-    return machine->slots_used - machine->vacancies;
-}
 
 static inline bool machine_can_time_out(const struct thread *thread)
 {

@@ -5,7 +5,7 @@
 #include <semaphore.h>
 #include <string.h>
 
-struct soft_barrier {
+struct __attribute__((may_alias)) soft_barrier {
     int size, waiting;
 };
 
@@ -16,7 +16,7 @@ void primitive_prepare(enum object_kind kind, void *object, int value)
     switch (kind) {
     case OBJECT_SEMAPHORE:
         memset(object, 0, sizeof(sem_t));
-        *(int *)object = value;
+        ((struct soft_semaphore *)object)->count = value;
         break;
     case OBJECT_MUTEX:
         *(struct soft_mutex *)object = (struct soft_mutex){ .type = value };
@@ -37,7 +37,7 @@ int primitive_inspect(void *unused, const struct part *part)
         return !((const struct soft_mutex *)part->address)->owner;
     if (part->role == PART_BARRIER)
         return ((const struct soft_barrier *)part->address)->size;
-    return *(const int *)part->address;
+    return ((const struct soft_semaphore *)part->address)->count;
 }
 
 static bool detailed(const struct machine *machine)
@@ -56,7 +56,7 @@ void primitive_changed(struct machine *machine, struct thread *thread)
         machine->config.changed(machine->config.sink.context, thread);
 }
 
-void primitive_tell(struct machine *machine, enum event_kind kind, const struct thread *thread)
+void primitive_emit(struct machine *machine, enum event_kind kind, const struct thread *thread)
 {
     if (!detailed(machine) && kind != EVENT_WAIT)
         return;
@@ -66,7 +66,7 @@ void primitive_tell(struct machine *machine, enum event_kind kind, const struct 
     emit(machine, &event);
 }
 
-static void tell_value(struct machine *machine, const struct thread *thread, const void *object,
+static void emit_value(struct machine *machine, const struct thread *thread, const void *object,
                        int value)
 {
     if (detailed(machine))
@@ -76,12 +76,11 @@ static void tell_value(struct machine *machine, const struct thread *thread, con
 static bool complete(struct machine *machine, struct thread *thread, int result)
 {
     thread->result = result;
-    primitive_tell(machine, EVENT_CALL, thread);
+    primitive_emit(machine, EVENT_CALL, thread);
     return true;
 }
 
-static void move_to_wait_object(struct machine *machine, struct thread *thread,
-                                const void *wait_object)
+static void set_wait_object(struct machine *machine, struct thread *thread, const void *wait_object)
 {
     if (thread->wait_object)
         sleepers_remove(&machine->sleepers, thread);
@@ -93,22 +92,22 @@ static void move_to_wait_object(struct machine *machine, struct thread *thread,
 
 static void fall_asleep(struct machine *machine, struct thread *thread, const void *wait_object)
 {
-    move_to_wait_object(machine, thread, wait_object);
-    primitive_tell(machine, EVENT_WAIT, thread);
+    set_wait_object(machine, thread, wait_object);
+    primitive_emit(machine, EVENT_WAIT, thread);
     primitive_changed(machine, thread);
 }
 
 /* A wait for a signal or a barrier has a second half, which is a step of its own. */
-static void rise(struct machine *machine, struct thread *thread)
+static void make_ready(struct machine *machine, struct thread *thread)
 {
     struct call *call = &thread->host.call;
-    move_to_wait_object(machine, thread, NULL);
+    set_wait_object(machine, thread, NULL);
     if (call->op == OP_COND_WAIT) {
         *call = (struct call){ .op = OP_RELOCK, .line = call->line, .object = call->other };
-        primitive_tell(machine, EVENT_NEXT, thread);
+        primitive_emit(machine, EVENT_NEXT, thread);
     } else if (call->op == OP_BARRIER_WAIT) {
         call->op = OP_BARRIER_RETURN;
-        primitive_tell(machine, EVENT_NEXT, thread);
+        primitive_emit(machine, EVENT_NEXT, thread);
     }
     primitive_changed(machine, thread);
 }
@@ -125,7 +124,7 @@ static void wake(struct machine *machine, const struct thread *waker, struct thr
         event.atom = sleeper->actor;
         emit(machine, &event);
     }
-    rise(machine, sleeper);
+    make_ready(machine, sleeper);
 }
 
 void primitive_wake_all(struct machine *machine, const struct thread *waker,
@@ -142,23 +141,23 @@ void machine_wake_spuriously(struct machine *machine, struct thread *thread)
 
 static bool sem_take(struct machine *machine, struct thread *thread)
 {
-    int *count = thread->host.call.object;
-    if (*count <= 0)
+    struct soft_semaphore *semaphore = thread->host.call.object;
+    if (semaphore->count <= 0)
         return complete(machine, thread, EAGAIN);
-    --*count;
+    semaphore->count--;
     complete(machine, thread, 0);
-    tell_value(machine, thread, count, *count);
+    emit_value(machine, thread, semaphore, semaphore->count);
     return true;
 }
 
 static bool sem_give(struct machine *machine, struct thread *thread, struct thread *sleeper)
 {
-    int *count = thread->host.call.object;
-    if (*count == INT32_MAX)
+    struct soft_semaphore *semaphore = thread->host.call.object;
+    if (semaphore->count == INT32_MAX)
         return complete(machine, thread, EOVERFLOW);
-    ++*count;
+    semaphore->count++;
     complete(machine, thread, 0);
-    tell_value(machine, thread, count, *count);
+    emit_value(machine, thread, semaphore, semaphore->count);
     wake(machine, thread, sleeper);
     return true;
 }
@@ -181,7 +180,7 @@ static bool mutex_take(struct machine *machine, struct thread *thread)
         return complete(machine, thread, call->op == OP_TRYLOCK ? EBUSY : EDEADLK);
     mutex->owner = thread->identity;
     complete(machine, thread, waited);
-    tell_value(machine, thread, mutex, 0);
+    emit_value(machine, thread, mutex, 0);
     return true;
 }
 
@@ -207,7 +206,7 @@ static void mutex_give(struct machine *machine, const struct thread *thread,
         emit(machine, &warning);
     }
     mutex->owner = 0;
-    tell_value(machine, thread, mutex, 1);
+    emit_value(machine, thread, mutex, 1);
     wake(machine, thread, sleeper);
 }
 
@@ -235,20 +234,20 @@ static bool barrier_wait(struct machine *machine, struct thread *thread)
 {
     struct soft_barrier *barrier = thread->host.call.object;
     if (++barrier->waiting != barrier->size) {
-        tell_value(machine, thread, barrier, barrier->waiting);
+        emit_value(machine, thread, barrier, barrier->waiting);
         fall_asleep(machine, thread, barrier);
         return false;
     }
     barrier->waiting = 0;
     complete(machine, thread, PTHREAD_BARRIER_SERIAL_THREAD);
-    tell_value(machine, thread, barrier, 0);
+    emit_value(machine, thread, barrier, 0);
     if (!thread->host.call.argument) {
         primitive_wake_all(machine, thread, barrier);
         return true;
     }
     /* While the action runs, this trip's sleepers wait apart from the next trip's. */
     for (const struct wait_queue *queue; (queue = sleepers_on(&machine->sleepers, barrier));)
-        move_to_wait_object(machine, queue->oldest, &thread->wait_object);
+        set_wait_object(machine, queue->oldest, &thread->wait_object);
     return true;
 }
 
@@ -258,7 +257,7 @@ bool machine_would_block(const struct thread *thread)
     const struct soft_mutex *mutex = call->object;
     switch (call->op) {
     case OP_SEM_WAIT:
-        return *(const int *)call->object <= 0;
+        return ((const struct soft_semaphore *)call->object)->count <= 0;
     case OP_LOCK:
     case OP_RELOCK:
         return mutex->owner && !(mutex->owner == thread->identity && checks_owner(mutex));
@@ -301,7 +300,7 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
     case OP_SEM_POST:
         return sem_give(machine, thread, sleeper);
     case OP_SEM_GETVALUE:
-        *(int *)call->other = *(const int *)call->object;
+        *(int *)call->other = ((const struct soft_semaphore *)call->object)->count;
         break;
     case OP_LOCK:
     case OP_TRYLOCK:
@@ -335,8 +334,8 @@ bool primitive_time_out(struct machine *machine, struct thread *thread)
     const bool must_relock = thread->host.call.op == OP_COND_WAIT;
     complete(machine, thread, ETIMEDOUT);
     if (must_relock)
-        rise(machine, thread);
+        make_ready(machine, thread);
     else
-        move_to_wait_object(machine, thread, NULL);
+        set_wait_object(machine, thread, NULL);
     return !must_relock;
 }

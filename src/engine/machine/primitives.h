@@ -6,7 +6,12 @@
 
 #include "engine/machine/machine.h"
 
-struct soft_mutex {
+/* These lie over libc's types, hence may_alias. */
+struct __attribute__((may_alias)) soft_semaphore {
+    int count;
+};
+
+struct __attribute__((may_alias)) soft_mutex {
     uintptr_t owner; /* a thread's identity, or 0 */
     int depth;       /* of recursive locking, beyond the first */
     int unused;
@@ -22,12 +27,12 @@ int primitive_inspect(void *unused, const struct part *part);
 bool primitive_perform(struct machine *machine, struct thread *thread, struct thread *sleeper);
 bool primitive_time_out(struct machine *machine, struct thread *thread);
 
-/* For the two files of the machine only. */
+/* The rest is for machine.c only. */
 void primitive_wake_all(struct machine *machine, const struct thread *waker,
                         const void *wait_object);
 
 /* Emit an event about the thread's call, unless only the rules are listening. */
-void primitive_tell(struct machine *machine, enum event_kind kind, const struct thread *thread);
+void primitive_emit(struct machine *machine, enum event_kind kind, const struct thread *thread);
 void primitive_changed(struct machine *machine, struct thread *thread);
 
 #endif

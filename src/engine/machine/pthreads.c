@@ -21,7 +21,7 @@ struct pthreads {
     cpu_set_t usual_cores;
 };
 
-struct carrier {
+struct pthread_context {
     struct thread thread;
     struct pthreads *all;
     pthread_t id;
@@ -29,7 +29,7 @@ struct carrier {
     bool ending;
     jmp_buf exit;
     const char *top;
-    struct stack live;
+    struct stack_range live;
 };
 
 static void await(sem_t *turn)
@@ -38,30 +38,29 @@ static void await(sem_t *turn)
         continue;
 }
 
-/* What waiting leaves on the dead stack depends on the kernel, and would show through the gaps in
- * later frames. Equal states must have equal stacks. */
+/* What sem_wait() leaves below the stack pointer varies, and would show in the padding of later
+ * frames. Equal states must have equal stacks. */
 __attribute__((noinline, no_sanitize("address"))) static void scrub(void)
 {
     char dead[SCRUBBED_BYTES];
     explicit_bzero(dead, sizeof dead);
 }
 
-static void *carry(void *argument)
+static void *thread_entry(void *argument)
 {
-    struct carrier *carrier = argument;
-    host_enter(&carrier->thread.host);
-    await(&carrier->turn);
-    if (carrier->ending)
+    struct pthread_context *self = argument;
+    host_enter(&self->thread.host);
+    await(&self->turn);
+    if (self->ending)
         return NULL;
-    pthread_setname_np(
-        pthread_self(),
-        actor_name(&carrier->thread.host.problem->molecule, carrier->thread.actor).text);
-    carrier->top = __builtin_frame_address(0);
-    if (carrier->all->scrubs)
+    pthread_setname_np(pthread_self(),
+                       actor_name(&self->thread.host.problem->molecule, self->thread.actor).text);
+    self->top = __builtin_frame_address(0);
+    if (self->all->scrubs)
         scrub();
-    if (setjmp(carrier->exit) == 0) {
-        thread_main(&carrier->thread);
-        sem_post(&carrier->all->machine_turn);
+    if (setjmp(self->exit) == 0) {
+        thread_main(&self->thread);
+        sem_post(&self->all->machine_turn);
     }
     return NULL;
 }
@@ -69,49 +68,49 @@ static void *carry(void *argument)
 static struct thread *create(struct contexts *contexts, uint16_t slot, struct error *error)
 {
     (void)slot;
-    struct carrier *carrier = memory_new(1, sizeof *carrier);
-    carrier->all = (struct pthreads *)contexts;
-    carrier->thread.identity = ++carrier->all->created;
-    sem_init(&carrier->turn, 0, 0);
-    if (spawn_thread(&carrier->id, carry, carrier, carrier->all->extra_stack, error))
-        return &carrier->thread;
-    free(carrier);
+    struct pthread_context *self = memory_new(1, sizeof *self);
+    self->all = (struct pthreads *)contexts;
+    self->thread.identity = ++self->all->created;
+    sem_init(&self->turn, 0, 0);
+    if (spawn_thread(&self->id, thread_entry, self, self->all->extra_stack, error))
+        return &self->thread;
+    free(self);
     return NULL;
 }
 
 static void resume(struct thread *thread)
 {
-    struct carrier *carrier = (struct carrier *)thread;
-    sem_post(&carrier->turn);
-    await(&carrier->all->machine_turn);
+    struct pthread_context *self = (struct pthread_context *)thread;
+    sem_post(&self->turn);
+    await(&self->all->machine_turn);
 }
 
-__attribute__((noinline)) static void park(struct carrier *carrier)
+__attribute__((noinline)) static void park(struct pthread_context *self)
 {
     const char *low = __builtin_frame_address(0);
-    carrier->live = (struct stack){ low, (size_t)(carrier->top - low) };
-    sem_post(&carrier->all->machine_turn);
-    await(&carrier->turn);
+    self->live = (struct stack_range){ low, (size_t)(self->top - low) };
+    sem_post(&self->all->machine_turn);
+    await(&self->turn);
 }
 
 static void yield(struct thread *thread)
 {
-    struct carrier *carrier = (struct carrier *)thread;
+    struct pthread_context *self = (struct pthread_context *)thread;
     __builtin_unwind_init(); /* spills the registers into this frame */
-    park(carrier);
-    if (carrier->all->scrubs)
+    park(self);
+    if (self->all->scrubs)
         scrub();
-    if (carrier->ending)
-        longjmp(carrier->exit, 1);
+    if (self->ending)
+        longjmp(self->exit, 1);
 }
 
 static void finish(struct thread *thread)
 {
-    struct carrier *carrier = (struct carrier *)thread;
-    carrier->ending = true;
-    sem_post(&carrier->turn);
-    pthread_join(carrier->id, NULL);
-    sem_destroy(&carrier->turn);
+    struct pthread_context *self = (struct pthread_context *)thread;
+    self->ending = true;
+    sem_post(&self->turn);
+    pthread_join(self->id, NULL);
+    sem_destroy(&self->turn);
 }
 
 static void destroy(struct thread *thread)
@@ -119,10 +118,12 @@ static void destroy(struct thread *thread)
     free(thread);
 }
 
-struct contexts *pthreads_new(bool one_core)
+struct contexts *pthreads_new(const struct program *program, bool one_core)
 {
     struct pthreads *all = memory_new(1, sizeof *all);
     all->contexts = (struct contexts){ create, resume, yield, finish, destroy };
+    all->extra_stack = program->stack_size;
+    all->scrubs = program->instrumented;
     sem_init(&all->machine_turn, 0, 0);
     spawn_expect_many();
     const int core = sched_getcpu();
@@ -135,16 +136,9 @@ struct contexts *pthreads_new(bool one_core)
     return &all->contexts;
 }
 
-void pthreads_fit(struct contexts *contexts, const struct program *program)
+struct stack_range pthreads_stack(const struct thread *thread)
 {
-    struct pthreads *all = (struct pthreads *)contexts;
-    all->extra_stack = program->stack_size;
-    all->scrubs = program->instrumented;
-}
-
-struct stack pthreads_stack(const struct thread *thread)
-{
-    return ((const struct carrier *)thread)->live;
+    return ((const struct pthread_context *)thread)->live;
 }
 
 void pthreads_free(struct contexts *contexts)

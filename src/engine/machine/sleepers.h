@@ -1,4 +1,4 @@
-/* Who sleeps on what. An index of each thread's `wait object`, and no part of the machine's state.
+/* Who sleeps on what. An index of each thread's `wait_object`, and no part of the machine's state.
  * Every operation takes constant time, however long a queue is. */
 #ifndef ENGINE_MACHINE_SLEEPERS_H
 #define ENGINE_MACHINE_SLEEPERS_H

@@ -1,13 +1,14 @@
-/* A thread of the machine, and the contexts that can carry one. */
+/* A thread of a solution, as every host records it, and the contexts that can run one for the
+ * machine. */
 #ifndef ENGINE_MACHINE_THREAD_H
 #define ENGINE_MACHINE_THREAD_H
 
-#include "program/api/host.h"
+#include "program/api/program.h"
 
 enum thread_state {
     THREAD_GONE,   /* returned; its atom may still be waiting for another thread to release it */
-    THREAD_READY,  /* stands before host.call */
-    THREAD_ASLEEP, /* in host.call, on `wait object` */
+    THREAD_READY,  /* about to make host.call */
+    THREAD_ASLEEP, /* in host.call, on `wait_object` */
 };
 
 enum bond { UNBONDED, BONDING, BONDED };
@@ -16,15 +17,15 @@ enum thread_kind {
     THREAD_UNUSED, /* the slot is empty */
     THREAD_ATOM,
     THREAD_SET_UP,
-    THREAD_HELPER,
-    THREAD_CLOSER,
+    THREAD_HELPER, /* started by the solution, to run `routine` */
+    THREAD_CLOSER, /* runs the solution's own close() */
 };
 
 struct thread {
     /* Up to `actor` this is the thread's state: no padding, and zero when the slot is empty. */
     struct host host;
     struct atom atom;
-    struct start_routine routine;
+    struct start_routine routine; /* once it has returned, `argument` holds its result */
     const void *wait_object;
     struct thread *releasing; /* between the edges of a release: whose, if anybody's */
     enum thread_state state;
@@ -33,6 +34,8 @@ struct thread {
     int result; /* what host.call will return */
 
     struct actor actor;
+
+    /* The machine's own. */
     uintptr_t identity; /* what a mutex remembers of its owner; not 0 */
     struct machine *machine;
     struct thread *older, *newer; /* in its queue of sleepers */
@@ -41,7 +44,40 @@ struct thread {
 
 enum { THREAD_STATE_SIZE = offsetof(struct thread, actor) };
 
-/* Only one of the machine and its threads runs at a time, whatever carries them. */
+/* Call the part of the solution that the thread is there to run. */
+static inline void thread_run(struct thread *thread, const struct program *program,
+                              struct water *water)
+{
+    if (thread->kind == THREAD_ATOM)
+        program->join(water, &thread->atom);
+    else if (thread->kind == THREAD_SET_UP && program->init)
+        program->init(water);
+    else if (thread->kind == THREAD_CLOSER)
+        program->close(water);
+    else if (thread->kind == THREAD_HELPER)
+        thread->routine.argument = thread->routine.body(thread->routine.argument);
+}
+
+static inline struct thread *thread_of_atom(struct atom *atom)
+{
+    return (struct thread *)((char *)atom - offsetof(struct thread, atom));
+}
+
+/* Whether a release of this element could be credited to the thread's atom. */
+static inline bool thread_awaits_release(const struct thread *thread, intptr_t element)
+{
+    return thread->kind == THREAD_ATOM && thread->atom.element == element &&
+           thread->bond == UNBONDED;
+}
+
+/* It has returned, and its atom, if it has one, has bonded or been turned away. */
+static inline bool thread_is_done(const struct thread *thread)
+{
+    return thread->state == THREAD_GONE &&
+           (thread->kind != THREAD_ATOM || thread->bond == BONDED || thread->atom.refused);
+}
+
+/* Only one of the machine and its threads runs at a time, on pthreads or coroutines alike. */
 struct contexts {
     /* A thread with an empty state and an identity, that calls thread_main() when first resumed.
      * NULL if it cannot be had. */

@@ -1,4 +1,4 @@
-/* Gives a run's events their step and time, and slips in the scenario's notes when they are due. */
+/* Gives a run's events their step and time, and inserts the scenario's notes when they are due. */
 #ifndef ENGINE_RUN_EMITTER_H
 #define ENGINE_RUN_EMITTER_H
 

@@ -1,11 +1,10 @@
-/* A scenario in progress. It is told what to do in orders and answers in events, so the same
- * orders give the same stepped run: that is how a run is branched and saved. */
+/* A scenario in progress. It takes requests and answers in events, so the same
+ * requests give the same stepped run: that is how a run is branched and saved. */
 #ifndef ENGINE_RUN_RUN_H
 #define ENGINE_RUN_RUN_H
 
 #include <signal.h>
 
-#include "engine/run/step_result.h"
 #include "model/rules/rules.h"
 #include "model/scenario/scenario.h"
 #include "program/loader/solution.h"
@@ -28,7 +27,9 @@ struct request {
     struct delays delays;
 };
 
-enum { UPCOMING = 32 };
+enum step_result { STEPPED, STEPPED_NOTHING, STEPPED_FAILED };
+
+enum { NEVER = -1, UPCOMING = 32 };
 
 struct run_status {
     int64_t due;      /* when REQUEST_CLOCK's step falls, or NEVER */
@@ -52,7 +53,7 @@ struct run_setup {
     const struct solution *solution;
     struct sink sink;
     bool free;      /* the kernel schedules */
-    bool real_time; /* it is watched: a free run waits out its delays, and obey() does not block */
+    bool real_time; /* on screen: a free run waits out its delays, and handle() never blocks */
 };
 
 /* Whether the strategy or the user's file can be asked for what the scenario wants. */

@@ -5,6 +5,6 @@
 #include "engine/child/child_run.h"
 
 /* For child_run_open(). */
-void child_stepper_main(const struct child_setup *child_setup);
+void child_stepper_main(const struct child_context *context);
 
 #endif

@@ -5,112 +5,112 @@
 #include "base/memory.h"
 #include "engine/machine/pthreads.h"
 
-/* In fruitless steps: a number, and more for each thread alive. */
-enum { RESTLESS = 500, RESTLESS_EACH = 20, EXHAUSTED = 20000, EXHAUSTED_EACH = 1000 };
+/* In steps without progress: a base, and more for each thread alive. */
+enum { STALLED = 500, STALLED_EACH = 20, EXHAUSTED = 20000, EXHAUSTED_EACH = 1000 };
 
-static void tell_race(void *context, const struct race *race)
+static void report_race(void *context, const struct race *race)
 {
-    struct watch *watch = context;
-    emitter_emit(watch->emitter,
+    struct detectors *detectors = context;
+    emitter_emit(detectors->emitter,
                  &(struct event){ .kind = EVENT_RACE,
                                   .part = NO_PART,
                                   .line = race->line,
                                   .value = race->other_line,
                                   .thread = race->thread,
                                   .atom = race->other,
-                                  .text = parts_name(&watch->machine->parts, race->address) });
+                                  .text = parts_name(&detectors->machine->parts, race->address) });
 }
 
-struct watch *watch_new(struct machine *machine, struct emitter *emitter)
+struct detectors *detectors_new(struct machine *machine, struct emitter *emitter)
 {
-    struct watch *watch = memory_new(1, sizeof *watch);
-    watch->machine = machine;
-    watch->emitter = emitter;
-    watch->races = races_new(tell_race, watch);
-    watch->cycle = cycle_new();
-    return watch;
+    struct detectors *detectors = memory_new(1, sizeof *detectors);
+    detectors->machine = machine;
+    detectors->emitter = emitter;
+    detectors->races = races_new(report_race, detectors);
+    detectors->cycle = cycle_new();
+    return detectors;
 }
 
-void watch_free(struct watch *watch)
+void detectors_free(struct detectors *detectors)
 {
-    if (!watch)
+    if (!detectors)
         return;
-    races_free(watch->races);
-    cycle_free(watch->cycle);
-    free(watch);
+    races_free(detectors->races);
+    cycle_free(detectors->cycle);
+    free(detectors);
 }
 
-void watch_before(struct watch *watch, const struct thread *mover)
+void detectors_before(struct detectors *detectors, const struct thread *thread)
 {
-    races_step(watch->races, mover);
-    watch->mover = mover ? mover->actor : NOBODY;
-    if (!mover) {
-        cycle_forget(watch->cycle);
+    races_step(detectors->races, thread);
+    detectors->thread = thread ? thread->actor : NOBODY;
+    if (!thread) {
+        cycle_forget(detectors->cycle);
         return;
     }
-    watch->line = mover->host.call.line;
-    watch->fruitless++;
-    cycle_before(watch->cycle, mover);
+    detectors->line = thread->host.call.line;
+    detectors->steps_without_progress++;
+    cycle_before(detectors->cycle, thread);
 }
 
-void watch_after(struct watch *watch)
+void detectors_after(struct detectors *detectors)
 {
-    if (cycle_after(watch->cycle))
-        watch_tell_spin(watch);
-    watch->probing |= cycle_suspected(watch->cycle) || watch_restless(watch);
+    if (cycle_after(detectors->cycle))
+        detectors_report_spin(detectors);
+    detectors->probing |= cycle_suspected(detectors->cycle) || detectors_stalled(detectors);
 }
 
-void watch_event(struct watch *watch, const struct event *event)
+void detectors_event(struct detectors *detectors, const struct event *event)
 {
     const enum event_kind kind = event->kind;
-    const bool news = kind == EVENT_ARRIVE || kind == EVENT_BOND_BEGIN || kind == EVENT_BOND_END ||
-                      kind == EVENT_LEAVE;
-    if (news)
-        cycle_forget(watch->cycle);
-    /* Threads, and releases of atoms that never came, can be made without end. */
-    if (news && event->atom.number && event->atom.element != NO_ELEMENT) {
-        watch->fruitless = 0;
-        watch->probing = false;
+    const bool progress = kind == EVENT_ARRIVE || kind == EVENT_BOND_BEGIN ||
+                          kind == EVENT_BOND_END || kind == EVENT_LEAVE;
+    if (progress)
+        cycle_forget(detectors->cycle);
+    /* Only a real atom counts: a loop can start threads, or release absent atoms, for ever. */
+    if (progress && event->atom.number && event->atom.element != NO_ELEMENT) {
+        detectors->steps_without_progress = 0;
+        detectors->probing = false;
     }
 }
 
-void watch_changed(struct watch *watch, const struct thread *thread)
+void detectors_changed(struct detectors *detectors, const struct thread *thread)
 {
-    const struct stack stack = pthreads_stack(thread);
-    const char **deepest = &watch->deepest[thread->actor.slot];
+    const struct stack_range stack = pthreads_stack(thread);
+    const char **deepest = &detectors->deepest[thread->actor.slot];
     if (stack.low && (!*deepest || stack.low < *deepest))
         *deepest = stack.low;
-    races_changed(watch->races, thread);
-    cycle_changed(watch->cycle, thread, stack.low, stack.size);
+    races_changed(detectors->races, thread);
+    cycle_changed(detectors->cycle, thread, stack.low, stack.size);
     if (thread->state == THREAD_GONE && *deepest) {
-        races_forget(watch->races, *deepest, (size_t)(stack.low + stack.size - *deepest));
+        races_forget(detectors->races, *deepest, (size_t)(stack.low + stack.size - *deepest));
         *deepest = NULL;
     }
 }
 
-void watch_tell_spin(struct watch *watch)
+void detectors_report_spin(struct detectors *detectors)
 {
-    if (watch->spin_told)
+    if (detectors->spin_reported)
         return;
-    watch->spin_told = true;
-    emitter_emit(watch->emitter, &(struct event){ .kind = EVENT_SPIN,
-                                                  .part = NO_PART,
-                                                  .line = watch->line,
-                                                  .thread = watch->mover,
-                                                  .atom = watch->mover });
+    detectors->spin_reported = true;
+    emitter_emit(detectors->emitter, &(struct event){ .kind = EVENT_SPIN,
+                                                      .part = NO_PART,
+                                                      .line = detectors->line,
+                                                      .thread = detectors->thread,
+                                                      .atom = detectors->thread });
 }
 
-static uint64_t alive(const struct watch *watch)
+static uint64_t alive(const struct detectors *detectors)
 {
-    return (uint64_t)machine_population(watch->machine);
+    return (uint64_t)thread_table_count(&detectors->machine->threads);
 }
 
-bool watch_restless(const struct watch *watch)
+bool detectors_stalled(const struct detectors *detectors)
 {
-    return watch->fruitless >= RESTLESS + RESTLESS_EACH * alive(watch);
+    return detectors->steps_without_progress >= STALLED + STALLED_EACH * alive(detectors);
 }
 
-bool watch_exhausted(const struct watch *watch)
+bool detectors_exhausted(const struct detectors *detectors)
 {
-    return watch->fruitless >= EXHAUSTED + EXHAUSTED_EACH * alive(watch);
+    return detectors->steps_without_progress >= EXHAUSTED + EXHAUSTED_EACH * alive(detectors);
 }

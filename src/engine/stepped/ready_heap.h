@@ -14,16 +14,16 @@ struct timer {
 struct ready_heap {
     int count, spurious;
     struct timer heap[MAX_THREADS]; /* the earliest is first */
-    int place[MAX_THREADS];         /* by slot: its index plus one, or 0 */
+    int position[MAX_THREADS];      /* by slot: its index plus one, or 0 */
 };
 
 bool timer_before(const struct timer *a, const struct timer *b);
 
 /* The slot must have no timer. */
-void ready_heap_add(struct ready_heap *ready_heap, struct timer timer);
-void ready_heap_cancel(struct ready_heap *ready_heap, uint16_t slot);
+void ready_heap_add(struct ready_heap *ready, struct timer timer);
+void ready_heap_cancel(struct ready_heap *ready, uint16_t slot);
 
 /* NULL if the slot has none. */
-const struct timer *ready_heap_find(const struct ready_heap *ready_heap, uint16_t slot);
+const struct timer *ready_heap_find(const struct ready_heap *ready, uint16_t slot);
 
 #endif

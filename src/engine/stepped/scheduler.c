@@ -7,19 +7,12 @@ static int64_t no_earlier_than_now(const struct stepper *stepper, int64_t micros
     return micros > stepper->emitter.micros ? micros : stepper->emitter.micros;
 }
 
-bool plan_holds_back(const struct stepper *stepper, const struct thread *thread)
-{
-    return stepper->phase == PHASE_CLOSING && !stepper->machine->config.program->close &&
-           thread->host.call.op == OP_BOND_BEGIN &&
-           stepper->releases % (uint64_t)stepper->problem.molecule.size == 0;
-}
-
 static bool probing(const struct stepper *stepper)
 {
-    return stepper->watch && stepper->watch->probing;
+    return stepper->detectors && stepper->detectors->probing;
 }
 
-/* The lower the fresher, with a draw to settle ties. */
+/* Lower for a step that has been tried less recently, with a random draw to settle ties. */
 static uint64_t rank(const struct stepper *stepper, const struct thread *thread,
                      enum freshness freshness)
 {
@@ -34,10 +27,10 @@ static struct thread *freshest_sleeper(const struct stepper *stepper,
     struct thread *chosen = NULL;
     uint64_t best = UINT64_MAX;
     for (struct thread *sleeper = queue->oldest; sleeper; sleeper = sleeper->newer) {
-        const uint64_t place =
-            rank(stepper, sleeper, cycle_wake_freshness(stepper->watch->cycle, sleeper));
-        if (place < best) {
-            best = place;
+        const uint64_t position =
+            rank(stepper, sleeper, cycle_wake_freshness(stepper->detectors->cycle, sleeper));
+        if (position < best) {
+            best = position;
             chosen = sleeper;
         }
     }
@@ -82,38 +75,38 @@ static struct plan plan_arrival(const struct stepper *stepper, const struct arri
 }
 
 /* While probing: whoever has the freshest step to take. NULL if nobody can move. */
-static const struct timer *freshest_mover(const struct stepper *stepper, enum freshness *freshness)
+static const struct timer *freshest_ready(const struct stepper *stepper, enum freshness *freshness)
 {
-    const struct ready_heap *ready_heap = &stepper->ready_heap;
+    const struct ready_heap *ready = &stepper->ready_heap;
     const struct timer *chosen = NULL;
     uint64_t best = UINT64_MAX;
-    for (int i = 0; i < ready_heap->count; i++) {
-        const struct thread *thread = stepper->machine->slots[ready_heap->heap[i].slot];
-        if (ready_heap->heap[i].spurious || plan_holds_back(stepper, thread))
+    for (int i = 0; i < ready->count; i++) {
+        const struct thread *thread = stepper->machine->threads.slots[ready->heap[i].slot];
+        if (ready->heap[i].spurious || scheduler_holds_back(stepper, thread))
             continue;
-        const enum freshness fresh = cycle_step_freshness(stepper->watch->cycle, thread);
-        const uint64_t place = rank(stepper, thread, fresh);
-        if (place < best) {
-            best = place;
-            chosen = &ready_heap->heap[i];
+        const enum freshness fresh = cycle_step_freshness(stepper->detectors->cycle, thread);
+        const uint64_t position = rank(stepper, thread, fresh);
+        if (position < best) {
+            best = position;
+            chosen = &ready->heap[i];
             *freshness = fresh;
         }
     }
     return chosen;
 }
 
-bool plan_only_repeats(const struct stepper *stepper)
+bool scheduler_only_repeats(const struct stepper *stepper)
 {
     enum freshness freshness = FRESH_NEVER_TRIED;
-    return freshest_mover(stepper, &freshness) && freshness == FRESH_JUST_TRIED;
+    return freshest_ready(stepper, &freshness) && freshness == FRESH_JUST_TRIED;
 }
 
 static const struct timer *next_timer(const struct stepper *stepper)
 {
-    if (stepper->circling || stepper->ready_heap.count == 0)
+    if (stepper->livelocked || stepper->ready_heap.count == 0)
         return NULL;
     enum freshness freshness;
-    const struct timer *fresh = probing(stepper) ? freshest_mover(stepper, &freshness) : NULL;
+    const struct timer *fresh = probing(stepper) ? freshest_ready(stepper, &freshness) : NULL;
     return fresh ? fresh : stepper->ready_heap.heap;
 }
 
@@ -121,26 +114,27 @@ static bool goes_first(const struct stepper *stepper, const struct arrival *arri
                        const struct timer *next)
 {
     if (arrival->batch->repeat > 1 && stepper->ready_heap.count > stepper->ready_heap.spurious &&
-        machine_population(stepper->machine) >= POPULATION_CAP)
+        thread_table_count(&stepper->machine->threads) >= POPULATION_CAP)
         return false;
     const struct timer due = {
         .due = arrivals_due(&stepper->arrivals, arrival, &stepper->delays),
         .draw = random_draw(stepper->scenario->seed, DRAW_TIE, ~stepper->emitter.step),
     };
-    return !timer_before(next, &due) || (stepper->watch && watch_restless(stepper->watch));
+    return !timer_before(next, &due) ||
+           (stepper->detectors && detectors_stalled(stepper->detectors));
 }
 
-static struct plan plan_by_clock(const struct stepper *stepper, enum request_kind pace)
+static struct plan plan_by_clock(const struct stepper *stepper, enum request_kind kind)
 {
     const struct machine *machine = stepper->machine;
     const struct timer *next = next_timer(stepper);
     const struct arrival *arrival = arrivals_next(&stepper->arrivals);
-    if (arrival && pace != REQUEST_THREADS && !machine->setting_up &&
-        (!next || pace == REQUEST_ARRIVAL || goes_first(stepper, arrival, next)))
+    if (arrival && kind != REQUEST_THREADS && !machine->setting_up &&
+        (!next || kind == REQUEST_ARRIVAL || goes_first(stepper, arrival, next)))
         return plan_arrival(stepper, arrival);
-    if (!next || (pace == REQUEST_ARRIVAL && !machine->setting_up))
+    if (!next || (kind == REQUEST_ARRIVAL && !machine->setting_up))
         return (struct plan){ .kind = PLAN_NOTHING };
-    return plan_thread(stepper, machine->slots[next->slot],
+    return plan_thread(stepper, machine->threads.slots[next->slot],
                        next->spurious ? PLAN_SPURIOUS : PLAN_STEP);
 }
 
@@ -150,8 +144,9 @@ static struct thread *find(struct stepper *stepper, struct actor name)
     const struct machine *machine = stepper->machine;
     uint16_t *hint =
         &stepper->hints[(name.number + 1619U * (uint32_t)(name.element + 1)) % NAME_HINTS];
-    for (int tried = -1; tried < machine->slots_used; tried++) {
-        struct thread *thread = machine->slots[tried < 0 ? *hint : machine->slots_used - 1 - tried];
+    for (int tried = -1; tried < machine->threads.used; tried++) {
+        struct thread *thread =
+            machine->threads.slots[tried < 0 ? *hint : machine->threads.used - 1 - tried];
         if (thread && actor_same(thread->actor, name)) {
             *hint = thread->actor.slot;
             return thread->state == THREAD_GONE ? NULL : thread;
@@ -164,7 +159,7 @@ static bool plan_named_arrival(struct stepper *stepper, struct actor atom, struc
                                struct error *error)
 {
     const struct molecule *molecule = &stepper->problem.molecule;
-    const struct actor next = { .number = stepper->machine->arrived[atom.element] + 1,
+    const struct actor next = { .number = stepper->machine->threads.arrived[atom.element] + 1,
                                 .element = atom.element };
     const struct arrival *arrival = arrivals_next_of(&stepper->arrivals, atom.element);
     if (!arrival)
@@ -197,7 +192,7 @@ static bool plan_named_step(struct stepper *stepper, const struct move *move, st
     const struct actor actor = move->thread;
     const struct actor_name name = actor_name(&stepper->problem.molecule, actor);
     const bool atom = actor.element != NO_ELEMENT;
-    if (actor.number > (atom ? machine->arrived[actor.element] : machine->started))
+    if (actor.number > (atom ? machine->threads.arrived[actor.element] : machine->threads.started))
         return atom && move->kind == MOVE_STEP
                    ? plan_named_arrival(stepper, actor, plan, error)
                    : error_set(error, "%s has not %s", name.text, atom ? "arrived" : "started");
@@ -209,7 +204,7 @@ static bool plan_named_step(struct stepper *stepper, const struct move *move, st
         return error_set(error, "%s is not waiting on a condition variable", name.text);
     if (move->kind == MOVE_STEP && thread->state == THREAD_ASLEEP && !machine_can_time_out(thread))
         return error_set(error, "%s is asleep until another thread wakes it", name.text);
-    if (plan_holds_back(stepper, thread))
+    if (scheduler_holds_back(stepper, thread))
         return error_set(error, "%s may not begin to bond during shutdown", name.text);
     *plan = plan_thread(stepper, thread, move->kind == MOVE_STEP ? PLAN_STEP : PLAN_SPURIOUS);
     return true;
@@ -218,8 +213,8 @@ static bool plan_named_step(struct stepper *stepper, const struct move *move, st
 static bool plan_move(struct stepper *stepper, const struct move *move, struct plan *plan,
                       struct error *error)
 {
-    if (stepper->phase == PHASE_ENDED ||
-        (move->kind == MOVE_CLOSE && stepper->phase == PHASE_CLOSING))
+    if (stepper->shutdown.stage == SHUTDOWN_FINISHED ||
+        (move->kind == MOVE_CLOSE && stepper->shutdown.stage == SHUTDOWN_UNDER_WAY))
         return error_set(error, "the run has been shut down");
     if (move->kind == MOVE_REST)
         return error_set(error, "some thread can still move");
@@ -235,28 +230,29 @@ static bool plan_move(struct stepper *stepper, const struct move *move, struct p
     return true;
 }
 
-static bool plan_by_schedule(struct stepper *stepper, enum request_kind pace, struct plan *plan,
+static bool plan_by_schedule(struct stepper *stepper, enum request_kind kind, struct plan *plan,
                              struct error *error)
 {
     const struct scenario *scenario = stepper->scenario;
-    const struct move *move = &scenario->schedule[stepper->script];
-    /* Pollers come to rest only when they have been round often enough to show it. */
-    if (move->kind == MOVE_REST && stepper->watch && next_timer(stepper)) {
+    const struct move *move = &scenario->schedule[stepper->schedule_next];
+    /* A rest in the schedule waits until polling threads have looped often enough to count as
+     * livelocked. */
+    if (move->kind == MOVE_REST && stepper->detectors && next_timer(stepper)) {
         *plan = plan_by_clock(stepper, REQUEST_THREADS);
         plan->unscripted = true;
         return true;
     }
     if (!plan_move(stepper, move, plan, error))
-        return error_prefix(error,
-                            "%s: step %zu of the schedule, %s, is impossible: ", scenario->origin,
-                            stepper->script + 1, move_format(&scenario->molecule, move).text);
-    if (pace == REQUEST_THREADS && plan->kind == PLAN_ARRIVAL)
+        return error_prefix(
+            error, "%s: step %zu of the schedule, %s, is impossible: ", scenario->origin,
+            stepper->schedule_next + 1, move_format(&scenario->molecule, move).text);
+    if (kind == REQUEST_THREADS && plan->kind == PLAN_ARRIVAL)
         plan->kind = PLAN_NOTHING;
     return true;
 }
 
-bool plan_order(struct stepper *stepper, const struct request *request, struct plan *plan,
-                struct error *error)
+bool scheduler_plan(struct stepper *stepper, const struct request *request, struct plan *plan,
+                    struct error *error)
 {
     *plan = (struct plan){ .kind = PLAN_NOTHING, .micros = stepper->emitter.micros };
     switch (request->kind) {
@@ -265,7 +261,7 @@ bool plan_order(struct stepper *stepper, const struct request *request, struct p
                          &(struct move){ .thread = request->thread, .micros = MOVE_UNTIMED }, plan,
                          error);
     case REQUEST_ADD:
-        if (stepper->phase >= PHASE_CLOSING)
+        if (stepper->shutdown.stage != SHUTDOWN_NOT_BEGUN)
             return error_set(error, "the run has been shut down; restart it, or step back");
         if (stepper->machine->setting_up)
             return error_set(error, "the solution is still being set up");
@@ -274,10 +270,10 @@ bool plan_order(struct stepper *stepper, const struct request *request, struct p
         plan->micros = no_earlier_than_now(stepper, request->micros);
         return true;
     case REQUEST_CLOSE:
-        plan->kind = stepper->phase < PHASE_CLOSING ? PLAN_CLOSE : PLAN_NOTHING;
+        plan->kind = stepper->shutdown.stage == SHUTDOWN_NOT_BEGUN ? PLAN_CLOSE : PLAN_NOTHING;
         return true;
     default:
-        if (stepper->script < stepper->scenario->schedule_length)
+        if (stepper->schedule_next < stepper->scenario->schedule_length)
             return plan_by_schedule(stepper, request->kind, plan, error);
         *plan = plan_by_clock(stepper, request->kind);
         return true;

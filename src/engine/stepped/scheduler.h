@@ -7,33 +7,11 @@
 #include "engine/run/arrivals.h"
 #include "engine/run/emitter.h"
 #include "engine/run/run.h"
+#include "engine/run/shutdown.h"
 #include "engine/stepped/detectors.h"
 #include "engine/stepped/ready_heap.h"
 
-enum phase { PHASE_RUNNING, PHASE_AT_REST, PHASE_CLOSING, PHASE_ENDED };
-
 enum { NAME_HINTS = 1 << 14 };
-
-struct stepper {
-    struct run run;
-    const struct scenario *scenario;
-    struct problem problem;
-    struct machine *machine;
-    struct watch *watch; /* NULL for a built-in strategy, as is the crash record */
-    struct crash_record *crash_record;
-    struct emitter emitter; /* holds the step and the clock */
-    struct arrivals arrivals;
-    struct ready_heap ready_heap;
-    struct delays delays;
-    enum phase phase;
-    bool retimed;  /* the delays were changed, so a saved step must state its time */
-    bool judged;   /* it came to rest before it was closed */
-    bool circling; /* the threads that can move only go round a loop, which counts as rest */
-    size_t script; /* the next entry of the schedule */
-    uint64_t timers, releases;
-    struct move last;
-    uint16_t hints[NAME_HINTS]; /* where a thread of a given name probably sits */
-};
 
 enum plan_kind { PLAN_NOTHING, PLAN_ARRIVAL, PLAN_STEP, PLAN_SPURIOUS, PLAN_CLOSE };
 
@@ -47,14 +25,39 @@ struct plan {
     struct thread *thread, *sleeper;
 };
 
-/* False, with the reason, if the order or the schedule asks for something impossible. */
-bool plan_order(struct stepper *stepper, const struct request *request, struct plan *plan,
-                struct error *error);
+struct stepper {
+    struct run run;
+    const struct scenario *scenario;
+    struct problem problem;
+    struct machine *machine;
+    struct detectors *detectors; /* NULL for a built-in strategy, as is crash_record */
+    struct crash_record *crash_record;
+    struct emitter emitter; /* holds the step and the clock */
+    struct arrivals arrivals;
+    struct ready_heap ready_heap;
+    struct delays delays;
+    struct shutdown shutdown;
+    struct plan next; /* of REQUEST_CLOCK, if `planned`; any request makes it stale */
+    bool planned;
+    bool at_rest;         /* EVENT_REST was emitted, and no step has followed */
+    bool retimed;         /* the delays were changed, so a saved step must state its time */
+    bool livelocked;      /* the threads that can move only go round a loop, which counts as rest */
+    size_t schedule_next; /* the next entry of the schedule */
+    uint64_t timers;      /* set so far; indexes the random draws */
+    struct move last;
+    uint16_t hints[NAME_HINTS]; /* by a hash of a name: the slot where it was last found */
+};
 
-/* During shutdown, a thread that would begin a new group is not let go on. */
-bool plan_holds_back(const struct stepper *stepper, const struct thread *thread);
+/* False, with the reason, if the request or the schedule asks for something impossible. */
+bool scheduler_plan(struct stepper *stepper, const struct request *request, struct plan *plan,
+                    struct error *error);
+
+static inline bool scheduler_holds_back(const struct stepper *stepper, const struct thread *thread)
+{
+    return shutdown_holds_back(&stepper->shutdown, stepper->machine->config.program, &thread->host);
+}
 
 /* Whether threads can move, and none of them has anything new to try. */
-bool plan_only_repeats(const struct stepper *stepper);
+bool scheduler_only_repeats(const struct stepper *stepper);
 
 #endif

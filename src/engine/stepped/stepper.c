@@ -14,13 +14,13 @@ enum { TIMEOUT_STEPS = 8, SPURIOUS_STEPS = 6, SPURIOUS_ONE_IN = 3 };
 static void on_event(void *context, const struct event *event)
 {
     struct stepper *stepper = context;
-    stepper->releases += event->kind == EVENT_BOND_BEGIN;
-    if (stepper->watch)
-        watch_event(stepper->watch, event);
+    stepper->shutdown.releases += event->kind == EVENT_BOND_BEGIN;
+    if (stepper->detectors)
+        detectors_event(stepper->detectors, event);
     emitter_emit(&stepper->emitter, event);
 }
 
-static void appoint(struct stepper *stepper, const struct thread *thread)
+static void set_timer(struct stepper *stepper, const struct thread *thread)
 {
     const uint64_t seed = stepper->scenario->seed, index = stepper->timers++;
     const struct delays *delays = &stepper->delays;
@@ -32,14 +32,14 @@ static void appoint(struct stepper *stepper, const struct thread *thread)
     };
     ready_heap_cancel(&stepper->ready_heap, next.slot);
 
-    const uint64_t whim = random_draw(seed, DRAW_SPURIOUS, index);
+    const uint64_t draw = random_draw(seed, DRAW_SPURIOUS, index);
     if (thread->state == THREAD_READY) {
         next.due += thread->host.call.op == OP_BOND_END ? delays->bond : delays->step;
     } else if (machine_can_time_out(thread)) {
         next.due += TIMEOUT_STEPS * delays->step;
     } else if (stepper->scenario->spurious && machine_awaits_signal(thread) &&
-               whim % SPURIOUS_ONE_IN == 0) {
-        next.due += (int64_t)(1 + whim / SPURIOUS_ONE_IN % SPURIOUS_STEPS) * delays->step;
+               draw % SPURIOUS_ONE_IN == 0) {
+        next.due += (int64_t)(1 + draw / SPURIOUS_ONE_IN % SPURIOUS_STEPS) * delays->step;
         next.spurious = true;
     } else {
         return;
@@ -50,63 +50,65 @@ static void appoint(struct stepper *stepper, const struct thread *thread)
 static void on_change(void *context, struct thread *thread)
 {
     struct stepper *stepper = context;
-    if (stepper->watch)
-        watch_changed(stepper->watch, thread);
-    appoint(stepper, thread);
+    if (stepper->detectors)
+        detectors_changed(stepper->detectors, thread);
+    set_timer(stepper, thread);
 }
 
 static void on_allocation(void *context, const void *block, size_t size)
 {
     const struct stepper *stepper = context;
-    races_forget(stepper->watch->races, block, size);
+    races_forget(stepper->detectors->races, block, size);
 }
 
 static bool is_still(const struct stepper *stepper)
 {
-    return stepper->circling || stepper->ready_heap.count == stepper->ready_heap.spurious;
+    return stepper->livelocked || stepper->ready_heap.count == stepper->ready_heap.spurious;
 }
 
 static bool is_exhausted(const struct stepper *stepper)
 {
-    return stepper->watch && watch_exhausted(stepper->watch) && !is_still(stepper);
+    return stepper->detectors && detectors_exhausted(stepper->detectors) && !is_still(stepper);
 }
 
 static bool any_held_back(const struct stepper *stepper)
 {
     const struct machine *machine = stepper->machine;
-    for (int slot = 0; slot < machine->slots_used; slot++)
-        if (machine->slots[slot] && plan_holds_back(stepper, machine->slots[slot]))
+    for (int slot = 0; slot < machine->threads.used; slot++)
+        if (machine->threads.slots[slot] &&
+            scheduler_holds_back(stepper, machine->threads.slots[slot]))
             return true;
     return false;
 }
 
-/* Threads that stopped by themselves are judged as they stand, since cancelling them would hide a
- * hang. One that was held back may be what the others wait for, so then the cancels come first. */
-static void finish_shutdown(struct stepper *stepper)
+static void cancel_all(void *machine)
 {
-    struct ready_heap *ready_heap = &stepper->ready_heap;
-    while (ready_heap->count &&
-           (ready_heap->heap->spurious ||
-            plan_holds_back(stepper, stepper->machine->slots[ready_heap->heap->slot])))
-        ready_heap_cancel(ready_heap, ready_heap->heap->slot);
+    machine_cancel_all(machine);
+}
+
+/* Ends the run, unless some thread can still move. */
+static bool finish_shutdown(struct stepper *stepper)
+{
+    struct ready_heap *ready = &stepper->ready_heap;
+    while (ready->count &&
+           (ready->heap->spurious ||
+            scheduler_holds_back(stepper, stepper->machine->threads.slots[ready->heap->slot])))
+        ready_heap_cancel(ready, ready->heap->slot);
     const bool exhausted = is_exhausted(stepper);
-    if (ready_heap->count && !stepper->circling && !exhausted)
-        return;
-    const bool owes_rest = !stepper->judged && !exhausted, held_back = any_held_back(stepper);
-    if (owes_rest && !held_back)
-        emitter_announce(&stepper->emitter, EVENT_REST);
-    machine_cancel_all(stepper->machine);
-    if (owes_rest && held_back)
-        emitter_announce(&stepper->emitter, EVENT_REST);
-    stepper->phase = PHASE_ENDED;
+    if (ready->count && !stepper->livelocked && !exhausted)
+        return false;
+    stepper->shutdown.judged |= exhausted;
+    shutdown_finish(&stepper->shutdown, &stepper->emitter, any_held_back(stepper), cancel_all,
+                    stepper->machine);
+    return true;
 }
 
 static bool rests_by_schedule(struct stepper *stepper)
 {
     const struct scenario *scenario = stepper->scenario;
-    const bool rests = stepper->script < scenario->schedule_length &&
-                       scenario->schedule[stepper->script].kind == MOVE_REST;
-    stepper->script += rests;
+    const bool rests = stepper->schedule_next < scenario->schedule_length &&
+                       scenario->schedule[stepper->schedule_next].kind == MOVE_REST;
+    stepper->schedule_next += rests;
     return rests;
 }
 
@@ -114,22 +116,20 @@ static void end_step(struct stepper *stepper)
 {
     const bool still = is_still(stepper);
     const struct thread *setting_up = stepper->machine->setting_up;
-    if (stepper->phase == PHASE_CLOSING) {
-        finish_shutdown(stepper);
+    stepper->at_rest = false;
+    if (stepper->shutdown.stage == SHUTDOWN_UNDER_WAY) {
+        if (finish_shutdown(stepper))
+            return;
     } else if (still && setting_up && stepper->crash_record) {
         /* No atom can arrive, so no other rule would notice. */
         fault_raise(setting_up->host.call.line, "never finishes setting up: it is stuck at line %d",
                     setting_up->host.call.line);
     } else if (still &&
                (rests_by_schedule(stepper) || !arrivals_next(&stepper->arrivals) || setting_up)) {
-        stepper->phase = PHASE_AT_REST;
+        stepper->at_rest = true;
         emitter_announce(&stepper->emitter, EVENT_REST);
-    } else {
-        stepper->phase = PHASE_RUNNING;
     }
     emitter_end_step(&stepper->emitter);
-    if (stepper->phase == PHASE_ENDED)
-        emitter_announce(&stepper->emitter, EVENT_END);
 }
 
 static bool arrive(struct stepper *stepper, const struct plan *plan)
@@ -145,19 +145,14 @@ static bool arrive(struct stepper *stepper, const struct plan *plan)
 static void begin_shutdown(struct stepper *stepper)
 {
     struct machine *machine = stepper->machine;
-    /* With the arrivals cut off, a run in which nobody can move is at rest, and may have hung. */
-    stepper->judged = is_still(stepper);
-    if (stepper->judged && stepper->phase != PHASE_AT_REST)
-        emitter_announce(&stepper->emitter, EVENT_REST);
-    stepper->phase = PHASE_CLOSING;
     arrivals_stop(&stepper->arrivals);
-    emitter_announce(&stepper->emitter, EVENT_CLOSE);
+    shutdown_begin(&stepper->shutdown, &stepper->emitter, is_still(stepper), stepper->at_rest);
     /* With no thread to spare for the solution's own close, the machine cancels the waiters. */
-    if (machine->config.program->close && machine_population(machine) > 0)
+    if (machine->config.program->close && thread_table_count(&machine->threads) > 0)
         machine_start_closer(machine);
 }
 
-static struct move describe(const struct stepper *stepper, const struct plan *plan)
+static struct move move_of(const struct stepper *stepper, const struct plan *plan)
 {
     struct move move = {
         .kind = plan->kind == PLAN_SPURIOUS ? MOVE_SPURIOUS : MOVE_STEP,
@@ -168,38 +163,41 @@ static struct move describe(const struct stepper *stepper, const struct plan *pl
     if (plan->kind == PLAN_CLOSE)
         move.kind = MOVE_CLOSE;
     if (plan->kind == PLAN_ARRIVAL)
-        move.thread = (struct actor){ .number = stepper->machine->arrived[plan->element] + 1,
-                                      .element = (int8_t)plan->element };
+        move.thread =
+            (struct actor){ .number = stepper->machine->threads.arrived[plan->element] + 1,
+                            .element = (int8_t)plan->element };
     return move;
 }
 
-static void before_watched_step(struct stepper *stepper, const struct plan *plan, struct move move)
+static void before_instrumented_step(struct stepper *stepper, const struct plan *plan,
+                                     struct move move)
 {
     struct crash_record *crash_record = stepper->crash_record;
     crash_record->move = move;
     crash_record->micros = plan->micros;
     crash_record->thread = move.thread;
     crash_record->line = plan->thread ? plan->thread->host.call.line : 0;
-    watch_before(stepper->watch, plan->kind == PLAN_STEP ? plan->thread : NULL);
+    detectors_before(stepper->detectors, plan->kind == PLAN_STEP ? plan->thread : NULL);
 }
 
-static void after_watched_step(struct stepper *stepper)
+static void after_instrumented_step(struct stepper *stepper)
 {
-    watch_after(stepper->watch);
-    stepper->circling = cycle_closed(stepper->watch->cycle) && plan_only_repeats(stepper);
-    if (stepper->circling)
-        watch_tell_spin(stepper->watch);
+    detectors_after(stepper->detectors);
+    stepper->livelocked =
+        cycle_closed(stepper->detectors->cycle) && scheduler_only_repeats(stepper);
+    if (stepper->livelocked)
+        detectors_report_spin(stepper->detectors);
 }
 
-static bool take(struct stepper *stepper, const struct plan *plan, struct error *error)
+static bool take_step(struct stepper *stepper, const struct plan *plan, struct error *error)
 {
     const struct emitter before = stepper->emitter;
-    const struct move move = describe(stepper, plan);
+    const struct move move = move_of(stepper, plan);
     stepper->emitter.step++;
     stepper->emitter.micros = plan->micros;
-    const bool instrumented = stepper->watch && plan->kind != PLAN_CLOSE;
+    const bool instrumented = stepper->detectors && plan->kind != PLAN_CLOSE;
     if (instrumented)
-        before_watched_step(stepper, plan, move);
+        before_instrumented_step(stepper, plan, move);
 
     bool taken = true;
     if (plan->kind == PLAN_ARRIVAL)
@@ -216,7 +214,7 @@ static bool take(struct stepper *stepper, const struct plan *plan, struct error 
         return false;
     }
     if (instrumented)
-        after_watched_step(stepper);
+        after_instrumented_step(stepper);
     stepper->last = move;
     return true;
 }
@@ -225,22 +223,24 @@ static void retime(struct stepper *stepper, struct delays delays)
 {
     stepper->delays = delays;
     stepper->retimed = true;
-    for (int slot = 0; slot < stepper->machine->slots_used; slot++) {
+    for (int slot = 0; slot < stepper->machine->threads.used; slot++) {
         const struct timer *next = ready_heap_find(&stepper->ready_heap, (uint16_t)slot);
         if (next && !next->spurious)
-            appoint(stepper, stepper->machine->slots[slot]);
+            set_timer(stepper, stepper->machine->threads.slots[slot]);
     }
 }
 
 static enum step_result handle(struct run *run, const struct request *request, struct error *error)
 {
     struct stepper *stepper = (struct stepper *)run;
+    const bool planned = stepper->planned && request->kind == REQUEST_CLOCK;
+    stepper->planned = false;
     if (request->kind == REQUEST_DELAYS) {
         retime(stepper, request->delays);
         return STEPPED_NOTHING;
     }
-    struct plan plan;
-    if (!plan_order(stepper, request, &plan, error))
+    struct plan plan = stepper->next;
+    if (!planned && !scheduler_plan(stepper, request, &plan, error))
         return STEPPED_FAILED;
     if (plan.kind == PLAN_NOTHING)
         return STEPPED_NOTHING;
@@ -248,18 +248,18 @@ static enum step_result handle(struct run *run, const struct request *request, s
         error_limit(error,
                     "no atom has arrived, bonded or left in %" PRIu64 " steps, and the threads "
                     "never repeat themselves: does a loop near line %d count for ever?",
-                    stepper->watch->fruitless, plan.thread->host.call.line);
+                    stepper->detectors->steps_without_progress, plan.thread->host.call.line);
         return STEPPED_FAILED;
     }
-    if (!take(stepper, &plan, error))
+    if (!take_step(stepper, &plan, error))
         return STEPPED_FAILED;
 
     /* Once the user has acted, the rest of a schedule describes a run that is not this one. */
     const size_t length = stepper->scenario->schedule_length;
     if (request->kind > REQUEST_THREADS)
-        stepper->script = length;
-    else if (stepper->script < length && !plan.unscripted)
-        stepper->script++;
+        stepper->schedule_next = length;
+    else if (stepper->schedule_next < length && !plan.unscripted)
+        stepper->schedule_next++;
     end_step(stepper);
     return STEPPED;
 }
@@ -267,14 +267,16 @@ static enum step_result handle(struct run *run, const struct request *request, s
 static void get_status(struct run *run, struct run_status *run_status)
 {
     struct stepper *stepper = (struct stepper *)run;
-    struct plan plan;
     struct error error;
-    if (plan_order(stepper, &(struct request){ .kind = REQUEST_CLOCK }, &plan, &error))
-        run_status->due = plan.kind == PLAN_NOTHING ? NEVER : plan.micros;
+    if (!stepper->planned)
+        stepper->planned = scheduler_plan(stepper, &(struct request){ .kind = REQUEST_CLOCK },
+                                          &stepper->next, &error);
+    if (stepper->planned)
+        run_status->due = stepper->next.kind == PLAN_NOTHING ? NEVER : stepper->next.micros;
     else
         run_status->due = stepper->emitter.micros;
     run_status->last = stepper->last;
-    run_status->scripted = stepper->scenario->schedule_length - stepper->script;
+    run_status->scripted = stepper->scenario->schedule_length - stepper->schedule_next;
     run_status->upcoming_count =
         arrivals_upcoming(&stepper->arrivals, run_status->upcoming, UPCOMING);
 }
@@ -284,7 +286,7 @@ static void close_run(struct run *run)
     struct stepper *stepper = (struct stepper *)run;
     const struct machine_config config = stepper->machine->config;
     machine_free(stepper->machine);
-    watch_free(stepper->watch);
+    detectors_free(stepper->detectors);
     pthreads_free(config.contexts);
     free(config.water);
     arrivals_stop(&stepper->arrivals);
@@ -306,15 +308,14 @@ struct run *stepper_open(const struct run_setup *setup, const struct program *pr
         .program = program,
         .problem = &stepper->problem,
         .water = memory_new(1, program->size),
-        .contexts = pthreads_new(!setup->real_time),
+        .contexts = pthreads_new(program, !setup->real_time),
         .sink = { on_event, stepper },
         .changed = on_change,
         .allocated = crash_record ? on_allocation : NULL,
     });
-    pthreads_fit(stepper->machine->config.contexts, program);
     stepper->crash_record = crash_record;
     if (crash_record)
-        stepper->watch = watch_new(stepper->machine, &stepper->emitter);
+        stepper->detectors = detectors_new(stepper->machine, &stepper->emitter);
     if (!machine_set_up(stepper->machine)) {
         *error = stepper->machine->failure;
         close_run(&stepper->run);

@@ -6,7 +6,7 @@
 #include "engine/child/crash_record.h"
 #include "engine/run/run.h"
 
-/* `crash record`, if there is one, is told of each step before it is taken. */
+/* `crash_record`, if there is one, is told of each step before it is taken. */
 struct run *stepper_open(const struct run_setup *setup, const struct program *program,
                          struct crash_record *crash_record, struct error *error);
 

@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 /* Interception forces this: exit() and its kin take no argument that could carry it. */
-static struct fault_report *listener;
+static struct fault_report *destination;
 
-void fault_listen(struct fault_report *words)
+void fault_listen(struct fault_report *report)
 {
-    listener = words;
+    destination = report;
 }
 
 /* Not abort(), whose lock a handler that never returns would leave held. */
@@ -28,20 +28,20 @@ static _Noreturn void die(void)
 
 void fault_raise(int line, const char *format, ...)
 {
-    if (listener) {
+    if (destination) {
         va_list arguments;
         va_start(arguments, format);
-        vsnprintf(listener->text, sizeof listener->text, format, arguments);
+        vsnprintf(destination->text, sizeof destination->text, format, arguments);
         va_end(arguments);
-        listener->line = line;
+        destination->line = line;
     }
     die();
 }
 
 void fault_limit(const char *text)
 {
-    if (listener)
-        listener->limit = true;
+    if (destination)
+        destination->limit = true;
     fault_raise(0, "%s", text);
 }
 

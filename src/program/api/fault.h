@@ -1,5 +1,5 @@
-/* How a user's solution dies: it leaves its last words, and raises SIGABRT. Whoever is watching
- * (a search's signal handler, or the parent of a run) reads them. A plain fault leaves none. */
+/* How a user's solution dies: it writes a report, and raises SIGABRT. A search's signal handler, or
+ * the parent of a run, reads the report. A hardware fault leaves it empty. */
 #ifndef PROGRAM_API_FAULT_H
 #define PROGRAM_API_FAULT_H
 
@@ -13,8 +13,8 @@ struct fault_report {
 
 #define FAULT_ENDLESS_LOOP "loops for ever, touching nothing shared"
 
-/* Until this is called, last words are lost. They may be in memory shared with another process. */
-void fault_listen(struct fault_report *words);
+/* Until this is called, reports are lost. `report` may be in memory shared with another process. */
+void fault_listen(struct fault_report *report);
 
 _Noreturn void fault_raise(int line, const char *format, ...) __attribute__((format(printf, 2, 3)));
 _Noreturn void fault_limit(const char *text);
@@ -34,7 +34,7 @@ struct death {
  * signal in that child would be the solution's fault. */
 struct death fault_diagnose(const struct fault_report *report, int status, const char *plain_exit);
 
-/* Words for a signal that came without any. */
+/* The text for a signal that came without a report. */
 const char *fault_of_signal(int number);
 
 #endif

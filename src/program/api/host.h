@@ -34,7 +34,7 @@ enum { CALL_TIMED = 1 };
  *   COND_WAIT          condition    mutex             CALL_TIMED or 0
  *   BARRIER_WAIT       barrier                        1 if the last thread has an action to run
  *   BOND_BEGIN         atom or NULL                   element
- *   THREAD_CREATE      a launch     where the id goes
+ *   THREAD_CREATE      its routine  where the id goes
  *   THREAD_JOIN        the id
  *   READ, WRITE        address                        size
  *   ATOMIC             address      not NULL to write size                                     */
@@ -57,7 +57,7 @@ struct start_routine {
 };
 
 /* Setting an object up is no step. `value` is a count, a PTHREAD_MUTEX_ type or a size.
- * OBJECT_MEMORY is a block fresh from the allocator, which has no past. */
+ * OBJECT_MEMORY is a block fresh from the allocator, with no earlier accesses to race with. */
 enum object_kind {
     OBJECT_SEMAPHORE,
     OBJECT_MUTEX,

@@ -8,6 +8,14 @@ static bool is_counter(const struct part *part)
     return part->role >= PART_TICKETS;
 }
 
+/* A user's counter may have any type of this size. */
+static int counter_value(const struct part *part)
+{
+    int value;
+    memcpy(&value, part->address, sizeof value);
+    return value;
+}
+
 void parts_list(struct parts *parts, const struct program *program, const struct water *water,
                 const struct molecule *molecule)
 {
@@ -84,7 +92,7 @@ void parts_declare(struct parts *parts, struct sink sink)
     for (int i = 0; i < parts->count; i++) {
         struct part *part = &parts->items[i];
         if (is_counter(part))
-            part->initial = part->shown = *(const int *)part->address;
+            part->initial = part->shown = counter_value(part);
         sink.emit(sink.context, &(struct event){ .kind = EVENT_PART,
                                                  .role = part->role,
                                                  .part = i,
@@ -108,8 +116,8 @@ void parts_report(struct parts *parts, struct actor thread, struct sink sink)
 {
     for (int i = 0; i < parts->count; i++) {
         struct part *part = &parts->items[i];
-        if (is_counter(part) && part->shown != *(const int *)part->address) {
-            part->shown = *(const int *)part->address;
+        if (is_counter(part) && part->shown != counter_value(part)) {
+            part->shown = counter_value(part);
             emit_value(sink, thread, part, i, part->shown);
         }
     }

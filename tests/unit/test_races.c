@@ -5,7 +5,7 @@
 
 #include "base/map.h"
 #include "base/random.h"
-#include "engine/detect/race.h"
+#include "engine/detect/races.h"
 
 enum { THREADS = 200 };
 
