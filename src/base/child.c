@@ -17,7 +17,7 @@
 
 enum { CHILD_SOCKET = 3 };
 
-static void detach(int socket, pid_t parent, enum child_voice voice)
+static void detach(int socket, pid_t parent, enum child_stderr messages)
 {
     prctl(PR_SET_PDEATHSIG, (unsigned long)SIGKILL, 0UL, 0UL, 0UL);
     if (getppid() != parent)
@@ -32,14 +32,14 @@ static void detach(int socket, pid_t parent, enum child_voice voice)
 
     dup2(socket, CHILD_SOCKET);
     const int nothing = open("/dev/null", O_RDWR);
-    for (int stream = 0; stream <= (voice == CHILD_SILENT ? STDERR_FILENO : STDOUT_FILENO);
+    for (int stream = 0; stream <= (messages == CHILD_SILENT ? STDERR_FILENO : STDOUT_FILENO);
          stream++)
         dup2(nothing, stream);
     closefrom(CHILD_SOCKET + 1);
 }
 
 bool child_start(struct child *child, void (*work)(int socket, void *context), void *context,
-                 enum child_voice voice, struct error *error)
+                 enum child_stderr messages, struct error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -48,7 +48,7 @@ bool child_start(struct child *child, void (*work)(int socket, void *context), v
     const pid_t parent = getpid();
     *child = (struct child){ fork(), ends[0] };
     if (child->pid == 0) {
-        detach(ends[1], parent, voice);
+        detach(ends[1], parent, messages);
         work(CHILD_SOCKET, context);
         _exit(0);
     }
@@ -103,8 +103,8 @@ bool child_receive(int socket, void *data, size_t size)
     return true;
 }
 
-bool child_readable(int descriptor, int64_t patience)
+bool child_readable(int descriptor, int64_t timeout)
 {
-    const struct timespec span = clock_span(patience);
+    const struct timespec span = clock_span(timeout);
     return ppoll(&(struct pollfd){ descriptor, POLLIN, 0 }, 1, &span, NULL) > 0;
 }

@@ -12,12 +12,12 @@ struct child {
     int socket; /* to the other side */
 };
 
-enum child_voice { CHILD_KEEPS_STDERR, CHILD_SILENT };
+enum child_stderr { CHILD_KEEPS_STDERR, CHILD_SILENT };
 
 /* The child has no terminal, input or output, takes no notice of Ctrl-C, dies with its parent,
  * and exits when `work` returns. */
 bool child_start(struct child *child, void (*work)(int socket, void *context), void *context,
-                 enum child_voice voice, struct error *error);
+                 enum child_stderr messages, struct error *error);
 
 /* Close the socket and reap the child, killing it first unless it is known to be exiting.
  * Returns its wait status. */
@@ -31,6 +31,6 @@ bool child_send(int socket, const void *data, size_t size);
 bool child_receive(int socket, void *data, size_t size);
 
 /* Whether a descriptor becomes readable within this many microseconds. A signal cuts it short. */
-bool child_readable(int descriptor, int64_t patience);
+bool child_readable(int descriptor, int64_t timeout);
 
 #endif

@@ -1,8 +1,9 @@
 #include "base/names.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
+
+#include "base/text.h"
 
 enum { LONGEST_NAME = 63, SHORTEST_PART = 3 };
 
@@ -33,7 +34,7 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* Letters to add, drop, change or swap with a neighbour. */
+/* The edit distance: how many letters to add, drop, change or swap with a neighbour. */
 static size_t distance(const char *a, const char *b)
 {
     const size_t rows = strnlen(a, LONGEST_NAME);
@@ -69,9 +70,9 @@ const char *names_nearest(const char *const *known, const char *name)
     const char *nearest = NULL;
     size_t best = smaller((length + 1) / 3, 3) + 1;
     for (size_t i = 0; known[i]; i++) {
-        const size_t slips = distance(known[i], name);
-        if (slips < best) {
-            best = slips;
+        const size_t edits = distance(known[i], name);
+        if (edits < best) {
+            best = edits;
             nearest = known[i];
         }
     }
@@ -94,10 +95,8 @@ int names_find(const char *const *known, const char *name, const char *what, str
         return -1;
     }
     error_set(error, "unknown %s \"%.60s\"", what, name);
-    for (size_t i = 0; known[i]; i++) {
-        const size_t used = strlen(error->text);
-        snprintf(error->text + used, sizeof error->text - used, "%s%s",
-                 i ? ", " : "; the choices are ", known[i]);
-    }
+    for (size_t i = 0; known[i]; i++)
+        text_append(error->text, sizeof error->text, "%s%s", i ? ", " : "; the choices are ",
+                    known[i]);
     return -1;
 }

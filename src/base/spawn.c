@@ -13,13 +13,13 @@ bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, size
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE + extra_stack);
 
-    sigset_t deaf, usual;
-    sigfillset(&deaf);
-    sigdelset(&deaf, SIGSEGV);
-    sigdelset(&deaf, SIGBUS);
-    sigdelset(&deaf, SIGFPE);
-    sigdelset(&deaf, SIGILL);
-    pthread_sigmask(SIG_BLOCK, &deaf, &usual);
+    sigset_t blocked, usual;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
+    sigdelset(&blocked, SIGILL);
+    pthread_sigmask(SIG_BLOCK, &blocked, &usual);
     const int failure = pthread_create(thread, &attributes, body, argument);
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     pthread_attr_destroy(&attributes);

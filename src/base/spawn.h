@@ -6,7 +6,7 @@
 #include "base/error.h"
 
 /* Start a thread that is cheap enough to have thousands of: a small stack, with `extra_stack`
- * more, and deaf to every signal but a fault of its own. Failure is an ERROR_LIMIT. */
+ * more, and every signal blocked but a fault of its own. Failure is an ERROR_LIMIT. */
 bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, size_t extra_stack,
                   struct error *error);
 

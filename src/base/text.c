@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <langinfo.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,28 @@ size_t text_characters(const char *text, size_t size)
     for (size_t i = 0; i < size; i++)
         count += text[i] && !text_is_continuation(text[i]);
     return count;
+}
+
+bool text_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool text_has_word(const char *words, const char *word, size_t length)
+{
+    for (; *(words += strspn(words, " ")); words += strcspn(words, " "))
+        if (strcspn(words, " ") == length && strncmp(words, word, length) == 0)
+            return true;
+    return false;
+}
+
+void text_append(char *text, size_t size, const char *format, ...)
+{
+    const size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
 }
 
 static bool is_control(uint32_t code)

@@ -17,6 +17,15 @@ static inline bool text_is_continuation(char byte)
 /* Characters, not bytes, in the first `size` bytes of UTF-8. A NUL is not counted. */
 size_t text_characters(const char *text, size_t size);
 
+bool text_starts_with(const char *text, const char *start);
+
+/* Whether the `length` bytes at `word` are one of `words`, which have spaces between them. */
+bool text_has_word(const char *words, const char *word, size_t length);
+
+/* Format onto the end of the string in a buffer of `size` bytes. What does not fit is dropped. */
+void text_append(char *text, size_t size, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* Rewrite in place as valid UTF-8 that a terminal will not act on: control characters (C0, C1,
  * bidirectional overrides) and stray bytes become '?'. Newlines stay, CRLF becomes one, and tabs
  * become spaces. */

@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         assert_clean(scenario->batches[i].note);
 
     struct scenario *copy = scenario_copy(scenario);
-    char *saved = scenario_format(copy, &size, &error);
+    char *saved = scenario_format(copy, &size);
     if (!saved)
         test_fail("%s", error.text);
     struct scenario *loaded = loading_parse(saved, NULL);

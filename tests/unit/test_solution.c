@@ -289,6 +289,32 @@ static void library_calls_keep_their_conventions(void **state)
         "write text\\[0\\]@13 read text\\[0\\]@14 write copy\\[0\\]@14 read copy\\[0\\]@15 .*end$");
 }
 
+static void entries_get_their_arguments_in_any_order(void **state)
+{
+    static const char *const lists[] = { "H, O", "W, H, O", "H, W, O", "O, H, W", "H, W", "W, H" };
+    static const char *const results[] = { "void", "void *", "int" };
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        char *source = test_format(
+            "#define W int *w\n#define H void (*hydrogen)(void)\n#define O void (*oxygen)(void)\n"
+            "int n = 7, *w = &n; int *h2oCreate(void) { return &n; } void oxygen(void) {}\n"
+            "%s hydrogen(%s) { assert(w == &n); hydrogen(); oxygen(); }\n",
+            results[i % 3], lists[i]);
+        assert_calls(*state, source,
+                     strchr(lists[i], 'O') ? "[+]H@5 -H@5 [+]O@5 -O@5 " : "[+]H@5 -H@5 [^+]*$");
+        free(source);
+    }
+}
+
+static void a_format_reads_the_string_after_every_kind_of_argument(void **state)
+{
+    assert_calls(
+        *state,
+        "char text[4]; void oxygen() {}\n"
+        "void hydrogen() { printf(\"%c %hd %d %ld %lld %zu %p %f %Lf %*d %s\", 'a', 1, 2, 3L, 4LL, "
+        "sizeof text, (void *)5, 6.0, 7.0L, 8, 9, text); }\n",
+        "read text\\[0\\]@2 ");
+}
+
 static void faults_say_what_and_where_with_either_heap(void **state)
 {
     static const struct {
@@ -419,6 +445,8 @@ int main(void)
         SCRATCH_TEST(any_file_name_and_a_local_header_will_do),
         SCRATCH_TEST(atomics_are_steps_and_compute_what_they_should),
         SCRATCH_TEST(library_calls_keep_their_conventions),
+        SCRATCH_TEST(entries_get_their_arguments_in_any_order),
+        SCRATCH_TEST(a_format_reads_the_string_after_every_kind_of_argument),
         SCRATCH_TEST(faults_say_what_and_where_with_either_heap),
         SCRATCH_TEST(a_full_arena_is_a_limit_and_no_verdict),
         SCRATCH_TEST(what_cannot_be_modelled_is_refused_by_name),

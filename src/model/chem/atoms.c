@@ -71,7 +71,7 @@ static int count_readings(const struct word *word)
 }
 
 /* Returns where the word stops making sense. */
-static size_t blame_foreign(const struct word *word, struct error *error)
+static size_t refuse_foreign_symbol(const struct word *word, struct error *error)
 {
     size_t reach = 0;
     memset(word->readings, 0, word->length + 1);
@@ -98,7 +98,7 @@ static bool read_word(struct word *word, struct atoms *atoms, size_t *fault, str
     if (!count_readings(word)) {
         word->any_case = true;
         if (!count_readings(word)) {
-            *fault = blame_foreign(word, error);
+            *fault = refuse_foreign_symbol(word, error);
             return false;
         }
     }

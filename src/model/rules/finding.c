@@ -1,11 +1,10 @@
 /* A broken rule, in words. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/rules/validator_private.h"
 
 enum { NAMES_SHOWN = 4 };
@@ -14,7 +13,8 @@ struct phrase {
     char text[160];
 };
 
-struct case_file {
+/* What the explanation of one broken rule is made from, and where it is written. */
+struct explanation {
     const struct validator *validator;
     const struct molecule *molecule;
     const struct rules *before;
@@ -25,19 +25,11 @@ struct case_file {
     struct finding *finding;
 };
 
-#define BRIEF(file, ...) append((file)->finding->brief, sizeof(file)->finding->brief, __VA_ARGS__)
-#define CAUSE(file, ...) append((file)->finding->cause, sizeof(file)->finding->cause, __VA_ARGS__)
-#define ADD(phrase, ...) append((phrase).text, sizeof(phrase).text, __VA_ARGS__)
-
-__attribute__((format(printf, 3, 4))) static void append(char *text, size_t size,
-                                                         const char *format, ...)
-{
-    const size_t used = strlen(text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text + used, size - used, format, arguments);
-    va_end(arguments);
-}
+#define BRIEF(about, ...)                                                                          \
+    text_append((about)->finding->brief, sizeof(about)->finding->brief, __VA_ARGS__)
+#define CAUSE(about, ...)                                                                          \
+    text_append((about)->finding->cause, sizeof(about)->finding->cause, __VA_ARGS__)
+#define ADD(phrase, ...) text_append((phrase).text, sizeof(phrase).text, __VA_ARGS__)
 
 static struct phrase spelled(uint64_t count)
 {
@@ -77,8 +69,8 @@ static struct phrase formulas(const struct molecule *molecule)
 {
     struct phrase phrase = { "" };
     for (int c = 0; c < molecule->compositions; c++) {
-        const char *joint = c + 1 == molecule->compositions ? " or " : ", ";
-        ADD(phrase, "%s%s", c ? joint : "", molecule_formula(molecule, c, FORMULA_PLAIN).text);
+        const char *separator = c + 1 == molecule->compositions ? " or " : ", ";
+        ADD(phrase, "%s%s", c ? separator : "", molecule_formula(molecule, c, FORMULA_PLAIN).text);
     }
     return phrase;
 }
@@ -94,11 +86,11 @@ static struct phrase unspent(const struct molecule *molecule, const struct rules
     return amounts(molecule, counts);
 }
 
-static void explain_composition(const struct case_file *file)
+static void explain_composition(const struct explanation *about)
 {
-    const struct group *group = file->group;
-    const int element = (int)file->event->atom.element;
-    const char *symbol = file->molecule->symbol[element];
+    const struct group *group = about->group;
+    const int element = (int)about->event->atom.element;
+    const char *symbol = about->molecule->symbol[element];
     struct actor same[MAX_GROUP_SIZE];
     uint64_t counts[MAX_ELEMENTS] = { 0 };
     int count = 0;
@@ -108,167 +100,168 @@ static void explain_composition(const struct case_file *file)
             same[count++] = group->members[i];
     }
 
-    CAUSE(file, "%s %" PRIu64 " is malformed: ", file->word, group->number);
-    file->finding->cause[0] = (char)toupper((unsigned char)file->finding->cause[0]);
-    if (file->molecule->compositions > 1) {
-        const struct phrase held = amounts(file->molecule, counts);
-        BRIEF(file, "#%" PRIu64 " has %s", group->number, held.text);
-        CAUSE(file, "it has %s (%s), and must be %s", held.text,
-              names(file->molecule, group->members, group->count).text,
-              formulas(file->molecule).text);
+    CAUSE(about, "%s %" PRIu64 " is malformed: ", about->word, group->number);
+    about->finding->cause[0] = (char)toupper((unsigned char)about->finding->cause[0]);
+    if (about->molecule->compositions > 1) {
+        const struct phrase held = amounts(about->molecule, counts);
+        BRIEF(about, "#%" PRIu64 " has %s", group->number, held.text);
+        CAUSE(about, "it has %s (%s), and must be %s", held.text,
+              names(about->molecule, group->members, group->count).text,
+              formulas(about->molecule).text);
         return;
     }
-    const struct phrase many = spelled((uint64_t)count), who = names(file->molecule, same, count);
-    BRIEF(file, "#%" PRIu64 " has %s %s: %s", group->number, many.text, symbol, who.text);
-    CAUSE(file, "it has %s %s (%s), and %s takes %s", many.text, symbol, who.text,
-          formulas(file->molecule).text, spelled(file->molecule->need[0][element]).text);
+    const struct phrase many = spelled((uint64_t)count), who = names(about->molecule, same, count);
+    BRIEF(about, "#%" PRIu64 " has %s %s: %s", group->number, many.text, symbol, who.text);
+    CAUSE(about, "it has %s %s (%s), and %s takes %s", many.text, symbol, who.text,
+          formulas(about->molecule).text, spelled(about->molecule->need[0][element]).text);
 }
 
-static void explain_boundary(const struct case_file *file)
+static void explain_boundary(const struct explanation *about)
 {
-    const struct validator *validator = file->validator;
+    const struct validator *validator = about->validator;
     const int count = validator->bonding_count > 1 ? validator->bonding_count - 1 : 1;
-    const struct phrase slow = names(file->molecule, validator->bonding, count);
-    BRIEF(file, "%s overlaps %s", file->atom.text, slow.text);
-    CAUSE(file, "%s began %s %" PRIu64 " while %s of the one before %s still bonding",
-          file->atom.text, file->word, file->group->number, slow.text, count > 1 ? "were" : "was");
+    const struct phrase slow = names(about->molecule, validator->bonding, count);
+    BRIEF(about, "%s overlaps %s", about->atom.text, slow.text);
+    CAUSE(about, "%s began %s %" PRIu64 " while %s of the one before %s still bonding",
+          about->atom.text, about->word, about->group->number, slow.text,
+          count > 1 ? "were" : "was");
 }
 
-static void explain_progress(const struct case_file *file)
+static void explain_progress(const struct explanation *about)
 {
-    const struct validator *validator = file->validator;
+    const struct validator *validator = about->validator;
     struct actor stuck[NAMES_SHOWN] = { { 0 } };
     int count = 0;
     for (size_t slot = 0; slot < validator->slots; slot++)
-        if (validator->seated[slot].number && !validator->atoms[slot].gone &&
+        if (validator->actors[slot].number && !validator->atoms[slot].gone &&
             validator->atoms[slot].released && count++ < NAMES_SHOWN)
-            stuck[count - 1] = validator->seated[slot];
+            stuck[count - 1] = validator->actors[slot];
 
-    if (file->before->closed_inside) {
-        const struct phrase who = names(file->molecule, stuck, count);
-        BRIEF(file, "%s never return%s", who.text, count > 1 ? "" : "s");
-        CAUSE(file, "The run hangs: %s bonded and never returned", who.text);
+    if (about->before->closed_inside) {
+        const struct phrase who = names(about->molecule, stuck, count);
+        BRIEF(about, "%s never return%s", who.text, count > 1 ? "" : "s");
+        CAUSE(about, "The run hangs: %s bonded and never returned", who.text);
     } else {
-        const struct phrase waiting = unspent(file->molecule, file->before);
-        const uint64_t full = file->before->groups;
-        BRIEF(file, "#%" PRIu64 " is never made", full + 1);
+        const struct phrase waiting = unspent(about->molecule, about->before);
+        const uint64_t full = about->before->groups;
+        BRIEF(about, "#%" PRIu64 " is never made", full + 1);
         if (full)
-            CAUSE(file,
+            CAUSE(about,
                   "The run hangs: %s remain after %s %" PRIu64
                   ", enough for another, and it is never completed",
-                  waiting.text, file->word, full);
+                  waiting.text, about->word, full);
         else
-            CAUSE(file, "The run hangs: %s have arrived, enough for a %s, and none is completed",
-                  waiting.text, file->word);
+            CAUSE(about, "The run hangs: %s have arrived, enough for a %s, and none is completed",
+                  waiting.text, about->word);
     }
 }
 
-static void explain_once(const struct case_file *file)
+static void explain_once(const struct explanation *about)
 {
-    const struct rules_element *of = &file->validator->rules.of[file->event->atom.element];
-    const char *symbol = file->molecule->symbol[file->event->atom.element];
-    BRIEF(file, "%" PRIu64 " %s out, %" PRIu64 " in", of->begun, symbol, of->arrived);
-    CAUSE(file, "%s made release %" PRIu64 " of %s, when only %" PRIu64 " had arrived",
-          file->thread.text, of->begun, symbol, of->arrived);
+    const struct rules_element *of = &about->validator->rules.of[about->event->atom.element];
+    const char *symbol = about->molecule->symbol[about->event->atom.element];
+    BRIEF(about, "%" PRIu64 " %s out, %" PRIu64 " in", of->begun, symbol, of->arrived);
+    CAUSE(about, "%s made release %" PRIu64 " of %s, when only %" PRIu64 " had arrived",
+          about->thread.text, of->begun, symbol, of->arrived);
 }
 
-static void explain_race(const struct case_file *file)
+static void explain_race(const struct explanation *about)
 {
-    const struct event *event = file->event;
+    const struct event *event = about->event;
     if (event->line == event->value)
-        BRIEF(file, "%s, line %d", event->text, event->line);
+        BRIEF(about, "%s, line %d", event->text, event->line);
     else
-        BRIEF(file, "%s, lines %d and %d", event->text, event->line, event->value);
-    CAUSE(file,
+        BRIEF(about, "%s, lines %d and %d", event->text, event->line, event->value);
+    CAUSE(about,
           "%s at line %d and %s at line %d both use %s with nothing to order them, and one "
           "of them writes",
-          file->thread.text, event->line, file->atom.text, event->value, event->text);
+          about->thread.text, event->line, about->atom.text, event->value, event->text);
 }
 
-static void explain_crash(const struct case_file *file)
+static void explain_crash(const struct explanation *about)
 {
-    BRIEF(file, "%s", file->event->text);
-    CAUSE(file, "The solution %s", file->event->text);
+    BRIEF(about, "%s", about->event->text);
+    CAUSE(about, "The solution %s", about->event->text);
 }
 
-static void explain_leader(const struct case_file *file)
+static void explain_leader(const struct explanation *about)
 {
-    const uint64_t number = file->before->groups;
+    const uint64_t number = about->before->groups;
     const char *fault = "though it may not lead this one";
-    if (file->event->kind != EVENT_LEAD) {
-        BRIEF(file, "nobody led #%" PRIu64, number);
-        CAUSE(file, "Nobody led %s %" PRIu64 " before %s", file->word, number,
-              file->event->kind == EVENT_REST ? "the run came to rest" : "the next one began");
+    if (about->event->kind != EVENT_LEAD) {
+        BRIEF(about, "nobody led #%" PRIu64, number);
+        CAUSE(about, "Nobody led %s %" PRIu64 " before %s", about->word, number,
+              about->event->kind == EVENT_REST ? "the run came to rest" : "the next one began");
         return;
     }
-    if (file->before->open || file->before->bonding)
+    if (about->before->open || about->before->bonding)
         fault = "while a release was still to come or under way";
-    else if (!file->before->lead_owed)
+    else if (!about->before->lead_owed)
         fault = "when none was waiting for a leader";
-    BRIEF(file, "%s led out of turn", file->thread.text);
-    CAUSE(file, "%s led a %s %s", file->thread.text, file->word, fault);
+    BRIEF(about, "%s led out of turn", about->thread.text);
+    CAUSE(about, "%s led a %s %s", about->thread.text, about->word, fault);
 }
 
-static void explain_quorum(const struct case_file *file)
+static void explain_quorum(const struct explanation *about)
 {
-    const struct phrase left = unspent(file->molecule, file->before);
-    BRIEF(file, "%s bonded too soon", file->atom.text);
-    CAUSE(file, "%s bonded before its partners had arrived: %s cannot make %s", file->atom.text,
+    const struct phrase left = unspent(about->molecule, about->before);
+    BRIEF(about, "%s bonded too soon", about->atom.text);
+    CAUSE(about, "%s bonded before its partners had arrived: %s cannot make %s", about->atom.text,
           strcmp(left.text, "nothing") == 0 ? "what was left" : left.text,
-          formulas(file->molecule).text);
+          formulas(about->molecule).text);
 }
 
-static void explain_own_release(const struct case_file *file)
+static void explain_own_release(const struct explanation *about)
 {
-    if (file->event->kind == EVENT_LEAVE) {
-        BRIEF(file, "%s returned first", file->atom.text);
-        CAUSE(file, "%s returned without making its own release", file->atom.text);
-    } else if (actor_same(file->event->thread, file->event->atom)) {
-        BRIEF(file, "%s released twice", file->atom.text);
-        CAUSE(file, "%s made its release a second time", file->atom.text);
+    if (about->event->kind == EVENT_LEAVE) {
+        BRIEF(about, "%s returned first", about->atom.text);
+        CAUSE(about, "%s returned without making its own release", about->atom.text);
+    } else if (actor_same(about->event->thread, about->event->atom)) {
+        BRIEF(about, "%s released twice", about->atom.text);
+        CAUSE(about, "%s made its release a second time", about->atom.text);
     } else {
-        BRIEF(file, "%s released %s", file->thread.text, file->atom.text);
-        CAUSE(file, "%s made a release that was not its own, for %s", file->thread.text,
-              file->atom.text);
+        BRIEF(about, "%s released %s", about->thread.text, about->atom.text);
+        CAUSE(about, "%s made a release that was not its own, for %s", about->thread.text,
+              about->atom.text);
     }
 }
 
-static void explain_order(const struct case_file *file)
+static void explain_order(const struct explanation *about)
 {
-    const struct validator *validator = file->validator;
+    const struct validator *validator = about->validator;
     /* The oldest sleeper of some element was passed by the last member of that element. The
      * closing release may itself be the one that passed, and `before` does not count it. */
-    int element = (int)file->event->atom.element;
-    for (int e = 0; e < file->molecule->elements; e++) {
+    int element = (int)about->event->atom.element;
+    for (int e = 0; e < about->molecule->elements; e++) {
         const uint16_t oldest = validator->rules.of[e].oldest;
-        if (oldest && validator->atoms[oldest - 1].ticket <= file->before->of[e].passed)
+        if (oldest && validator->atoms[oldest - 1].ticket <= about->before->of[e].passed)
             element = e;
     }
     struct actor latest = { 0 };
-    for (int i = 0; i < file->group->count; i++)
-        if (file->group->members[i].element == element &&
-            file->group->members[i].number > latest.number)
-            latest = file->group->members[i];
+    for (int i = 0; i < about->group->count; i++)
+        if (about->group->members[i].element == element &&
+            about->group->members[i].number > latest.number)
+            latest = about->group->members[i];
 
-    const struct actor_name late = actor_name(file->molecule, latest);
+    const struct actor_name late = actor_name(about->molecule, latest);
     const struct actor_name early =
-        actor_name(file->molecule, validator->seated[validator->rules.of[element].oldest - 1]);
-    BRIEF(file, "%s overtook %s", late.text, early.text);
-    CAUSE(file, "%s arrived while %s was already asleep, and went ahead of it in %s %" PRIu64,
-          late.text, early.text, file->word, file->group->number);
+        actor_name(about->molecule, validator->actors[validator->rules.of[element].oldest - 1]);
+    BRIEF(about, "%s overtook %s", late.text, early.text);
+    CAUSE(about, "%s arrived while %s was already asleep, and went ahead of it in %s %" PRIu64,
+          late.text, early.text, about->word, about->group->number);
 }
 
-static void explain_spin(const struct case_file *file)
+static void explain_spin(const struct explanation *about)
 {
-    BRIEF(file, "%s polls at line %d", file->thread.text, file->event->line);
-    CAUSE(file, "%s goes round a loop at line %d that changes nothing, instead of sleeping",
-          file->thread.text, file->event->line);
+    BRIEF(about, "%s polls at line %d", about->thread.text, about->event->line);
+    CAUSE(about, "%s goes round a loop at line %d that changes nothing, instead of sleeping",
+          about->thread.text, about->event->line);
 }
 
 struct finding finding_explain(const struct validator *validator, const struct rules *before,
                                const struct event *event, enum rule rule)
 {
-    static void (*const explainers[RULE_COUNT])(const struct case_file *) = {
+    static void (*const explainers[RULE_COUNT])(const struct explanation *) = {
         [RULE_COMPOSITION] = explain_composition,
         [RULE_BOUNDARY] = explain_boundary,
         [RULE_PROGRESS] = explain_progress,
@@ -283,7 +276,7 @@ struct finding finding_explain(const struct validator *validator, const struct r
     };
     const struct molecule *molecule = &validator->config.molecule;
     struct finding finding = { .step = event->step };
-    const struct case_file file = {
+    const struct explanation about = {
         .validator = validator,
         .molecule = molecule,
         .before = before,
@@ -294,7 +287,7 @@ struct finding finding_explain(const struct validator *validator, const struct r
         .thread = actor_name(molecule, event->thread),
         .finding = &finding,
     };
-    explainers[rule](&file);
+    explainers[rule](&about);
     return finding;
 }
 

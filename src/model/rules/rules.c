@@ -1,7 +1,7 @@
 #include "model/rules/rules.h"
 
-/* One event's view of the state. */
-struct fold {
+/* The arguments of rules_apply(), for its helpers. */
+struct rules_context {
     const struct rules_config *config;
     const struct molecule *molecule;
     struct rules *rules;
@@ -30,11 +30,11 @@ bool rules_fits(const struct molecule *molecule, const uint32_t counts[MAX_ELEME
 }
 
 /* Whether the atoms that no earlier group has used are enough for this composition. */
-static bool on_hand(const struct fold *fold, int composition)
+static bool has_atoms_for(const struct rules_context *context, int composition)
 {
-    for (int e = 0; e < fold->molecule->elements; e++) {
-        const struct rules_element *of = &fold->rules->of[e];
-        const uint8_t need = fold->molecule->need[composition][e];
+    for (int e = 0; e < context->molecule->elements; e++) {
+        const struct rules_element *of = &context->rules->of[e];
+        const uint8_t need = context->molecule->need[composition][e];
         if (need && of->arrived < of->cancelled + of->spent + need)
             return false;
     }
@@ -42,117 +42,117 @@ static bool on_hand(const struct fold *fold, int composition)
 }
 
 /* `extending` may be NULL, for any composition. */
-static bool any_on_hand(const struct fold *fold, const uint32_t *extending)
+static bool has_atoms_for_any(const struct rules_context *context, const uint32_t *extending)
 {
-    for (int c = 0; c < fold->molecule->compositions; c++)
-        if ((!extending || within(fold->molecule, c, extending)) && on_hand(fold, c))
+    for (int c = 0; c < context->molecule->compositions; c++)
+        if ((!extending || within(context->molecule, c, extending)) && has_atoms_for(context, c))
             return true;
     return false;
 }
 
-static void take_ticket(const struct fold *fold, struct actor actor)
+static void take_ticket(const struct rules_context *context, struct actor actor)
 {
-    struct rules_element *of = &fold->rules->of[actor.element];
-    struct rules_atom *atom = &fold->atoms[actor.slot];
+    struct rules_element *of = &context->rules->of[actor.element];
+    struct rules_atom *atom = &context->atoms[actor.slot];
     if (atom->released || atom->ticket)
         return;
     const uint16_t link = (uint16_t)(actor.slot + 1);
     atom->ticket = ++of->tickets;
     atom->older = of->newest;
-    *(of->newest ? &fold->atoms[of->newest - 1].newer : &of->oldest) = link;
+    *(of->newest ? &context->atoms[of->newest - 1].newer : &of->oldest) = link;
     of->newest = link;
 }
 
-static void return_ticket(const struct fold *fold, struct actor actor)
+static void return_ticket(const struct rules_context *context, struct actor actor)
 {
-    struct rules_element *of = &fold->rules->of[actor.element];
-    struct rules_atom *atom = &fold->atoms[actor.slot];
+    struct rules_element *of = &context->rules->of[actor.element];
+    struct rules_atom *atom = &context->atoms[actor.slot];
     if (atom->ticket) {
-        *(atom->older ? &fold->atoms[atom->older - 1].newer : &of->oldest) = atom->newer;
-        *(atom->newer ? &fold->atoms[atom->newer - 1].older : &of->newest) = atom->older;
+        *(atom->older ? &context->atoms[atom->older - 1].newer : &of->oldest) = atom->newer;
+        *(atom->newer ? &context->atoms[atom->newer - 1].older : &of->newest) = atom->older;
     }
     atom->ticket = atom->ahead = 0;
     atom->older = atom->newer = 0;
 }
 
-static void join_group(const struct fold *fold, struct actor actor)
+static void join_group(const struct rules_context *context, struct actor actor)
 {
-    struct rules_element *of = &fold->rules->of[actor.element];
-    struct rules_atom *atom = &fold->atoms[actor.slot];
+    struct rules_element *of = &context->rules->of[actor.element];
+    struct rules_atom *atom = &context->atoms[actor.slot];
     if (atom->ahead > of->passed)
         of->passed = atom->ahead;
-    return_ticket(fold, actor);
+    return_ticket(context, actor);
     atom->released = true;
-    if (!fold->config->anonymous && !atom->gone) {
-        atom->group = fold->rules->groups + 1;
-        fold->rules->open_inside++;
+    if (!context->config->anonymous && !atom->gone) {
+        atom->group = context->rules->groups + 1;
+        context->rules->open_inside++;
     }
 }
 
-static rule_set close_group(const struct fold *fold)
+static rule_set close_group(const struct rules_context *context)
 {
-    struct rules *rules = fold->rules;
-    const bool single = fold->molecule->compositions == 1;
+    struct rules *rules = context->rules;
+    const bool single = context->molecule->compositions == 1;
     bool overtaken = false;
-    for (int e = 0; e < fold->molecule->elements; e++) {
+    for (int e = 0; e < context->molecule->elements; e++) {
         struct rules_element *of = &rules->of[e];
-        overtaken |= of->oldest && fold->atoms[of->oldest - 1].ticket <= of->passed;
-        of->spent += single ? fold->molecule->need[0][e] : of->open;
+        overtaken |= of->oldest && context->atoms[of->oldest - 1].ticket <= of->passed;
+        of->spent += single ? context->molecule->need[0][e] : of->open;
         of->passed = of->open = 0;
     }
     rules->groups++;
     rules->closed_inside += rules->open_inside;
     rules->open = rules->open_inside = 0;
-    rules->lead_owed = fold->config->has_leader;
+    rules->lead_owed = context->config->has_leader;
     return broken_if(overtaken, RULE_ORDER);
 }
 
-static rule_set begin_release(const struct fold *fold, const struct event *event)
+static rule_set begin_release(const struct rules_context *context, const struct event *event)
 {
-    struct rules *rules = fold->rules;
+    struct rules *rules = context->rules;
     struct rules_element *of = &rules->of[event->atom.element];
     const bool known = event->atom.number != 0;
-    const bool own =
-        known && actor_same(event->thread, event->atom) && !fold->atoms[event->atom.slot].released;
+    const bool own = known && actor_same(event->thread, event->atom) &&
+                     !context->atoms[event->atom.slot].released;
 
     rule_set broken = broken_if(!own, RULE_OWN_RELEASE);
     if (rules->open == 0)
         broken |=
             broken_if(rules->bonding > 0, RULE_BOUNDARY) | broken_if(rules->lead_owed, RULE_LEADER);
-    if (known && !fold->atoms[event->atom.slot].released)
-        join_group(fold, event->atom);
+    if (known && !context->atoms[event->atom.slot].released)
+        join_group(context, event->atom);
     rules->bonding++;
     rules->open++;
     of->open++;
     of->begun++;
 
     uint32_t counts[MAX_ELEMENTS] = { 0 };
-    for (int e = 0; e < fold->molecule->elements; e++)
+    for (int e = 0; e < context->molecule->elements; e++)
         counts[e] = rules->of[e].open;
-    const bool fits = rules_fits(fold->molecule, counts);
+    const bool fits = rules_fits(context->molecule, counts);
     broken |= broken_if(!fits, RULE_COMPOSITION) | broken_if(of->begun > of->arrived, RULE_ONCE) |
-              broken_if(!any_on_hand(fold, fits ? counts : NULL), RULE_QUORUM);
-    if (rules->open == (uint32_t)fold->molecule->size)
-        broken |= close_group(fold);
+              broken_if(!has_atoms_for_any(context, fits ? counts : NULL), RULE_QUORUM);
+    if (rules->open == (uint32_t)context->molecule->size)
+        broken |= close_group(context);
     return broken;
 }
 
-static rule_set lead(const struct fold *fold, struct actor actor)
+static rule_set lead(const struct rules_context *context, struct actor actor)
 {
-    struct rules *rules = fold->rules;
-    const int wanted = fold->config->leader_element;
+    struct rules *rules = context->rules;
+    const int wanted = context->config->leader_element;
     const bool member = actor.element != NO_ELEMENT &&
-                        fold->atoms[actor.slot].group == rules->groups &&
+                        context->atoms[actor.slot].group == rules->groups &&
                         (wanted == NO_ELEMENT || wanted == actor.element);
     const bool timely = rules->lead_owed && rules->open == 0 && rules->bonding == 0;
     rules->lead_owed = false;
     return broken_if(!member || !timely, RULE_LEADER);
 }
 
-static void depart(const struct fold *fold, struct actor actor)
+static void depart(const struct rules_context *context, struct actor actor)
 {
-    struct rules *rules = fold->rules;
-    struct rules_atom *atom = &fold->atoms[actor.slot];
+    struct rules *rules = context->rules;
+    struct rules_atom *atom = &context->atoms[actor.slot];
     if (atom->group > rules->groups)
         rules->open_inside--;
     else if (atom->group)
@@ -161,12 +161,13 @@ static void depart(const struct fold *fold, struct actor actor)
     atom->gone = true;
 }
 
-static bool made_progress(const struct fold *fold)
+static bool made_progress(const struct rules_context *context)
 {
-    const struct molecule *molecule = fold->molecule;
-    const struct rules *rules = fold->rules;
+    const struct molecule *molecule = context->molecule;
+    const struct rules *rules = context->rules;
     if (molecule->compositions > 1)
-        return !any_on_hand(fold, NULL) && rules->closed_inside == 0 && rules->bonding == 0;
+        return !has_atoms_for_any(context, NULL) && rules->closed_inside == 0 &&
+               rules->bonding == 0;
 
     uint64_t possible = UINT64_MAX, ended = 0, left = 0;
     for (int e = 0; e < molecule->elements; e++) {
@@ -183,47 +184,47 @@ static bool made_progress(const struct fold *fold)
     return rules->closed_inside == 0 || rules->groups > possible;
 }
 
-static rule_set apply_to_atom(const struct fold *fold, const struct event *event)
+static rule_set apply_to_atom(const struct rules_context *context, const struct event *event)
 {
-    struct rules_element *of = &fold->rules->of[event->atom.element];
-    struct rules_atom *atom = &fold->atoms[event->atom.slot];
+    struct rules_element *of = &context->rules->of[event->atom.element];
+    struct rules_atom *atom = &context->atoms[event->atom.slot];
     switch (event->kind) {
     case EVENT_ARRIVE:
         of->arrived++;
         *atom = (struct rules_atom){ .ahead = of->tickets };
         return 0;
     case EVENT_WAIT:
-        if ((fold->config->checked & RULE_BIT(RULE_ORDER)) && rules_queues(event->op))
-            take_ticket(fold, event->atom);
+        if ((context->config->checked & RULE_BIT(RULE_ORDER)) && rules_queues(event->op))
+            take_ticket(context, event->atom);
         return 0;
     case EVENT_BOND_BEGIN:
-        return begin_release(fold, event);
+        return begin_release(context, event);
     case EVENT_BOND_END:
         of->ended++;
-        fold->rules->bonding--;
+        context->rules->bonding--;
         return 0;
     case EVENT_LEAVE:
         of->left++;
-        depart(fold, event->atom);
+        depart(context, event->atom);
         return broken_if(!atom->released, RULE_OWN_RELEASE);
     case EVENT_CANCEL:
         of->cancelled++;
-        return_ticket(fold, event->atom);
-        depart(fold, event->atom);
+        return_ticket(context, event->atom);
+        depart(context, event->atom);
         return 0;
     default:
         return 0;
     }
 }
 
-static rule_set apply(const struct fold *fold, const struct event *event)
+static rule_set apply(const struct rules_context *context, const struct event *event)
 {
     switch (event->kind) {
     case EVENT_LEAD:
-        return lead(fold, event->thread);
+        return lead(context, event->thread);
     case EVENT_REST:
-        return broken_if(!made_progress(fold), RULE_PROGRESS) |
-               broken_if(fold->rules->lead_owed, RULE_LEADER);
+        return broken_if(!made_progress(context), RULE_PROGRESS) |
+               broken_if(context->rules->lead_owed, RULE_LEADER);
     case EVENT_RACE:
         return RULE_BIT(RULE_RACE);
     case EVENT_SPIN:
@@ -231,13 +232,13 @@ static rule_set apply(const struct fold *fold, const struct event *event)
     case EVENT_CRASH:
         return RULE_BIT(RULE_CRASH);
     default:
-        return event->atom.element == NO_ELEMENT ? 0 : apply_to_atom(fold, event);
+        return event->atom.element == NO_ELEMENT ? 0 : apply_to_atom(context, event);
     }
 }
 
 rule_set rules_apply(const struct rules_config *config, struct rules *rules,
                      struct rules_atom *atoms, const struct event *event)
 {
-    const struct fold fold = { config, &config->molecule, rules, atoms };
-    return apply(&fold, event) & config->checked;
+    const struct rules_context context = { config, &config->molecule, rules, atoms };
+    return apply(&context, event) & config->checked;
 }

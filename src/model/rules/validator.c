@@ -23,7 +23,7 @@ struct validator *validator_copy(const struct validator *validator)
 {
     struct validator *copy = memory_copy(validator, sizeof *validator);
     copy->atoms = memory_copy(validator->atoms, validator->slots * sizeof *copy->atoms);
-    copy->seated = memory_copy(validator->seated, validator->slots * sizeof *copy->seated);
+    copy->actors = memory_copy(validator->actors, validator->slots * sizeof *copy->actors);
     return copy;
 }
 
@@ -32,7 +32,7 @@ void validator_free(struct validator *validator)
     if (!validator)
         return;
     free(validator->atoms);
-    free(validator->seated);
+    free(validator->actors);
     free(validator);
 }
 
@@ -41,8 +41,8 @@ static void reserve_slot(struct validator *validator, uint16_t slot)
     size_t slots = validator->slots;
     validator->atoms =
         memory_reserve(validator->atoms, &slots, slot + 1U, sizeof *validator->atoms);
-    validator->seated =
-        memory_reserve(validator->seated, &validator->slots, slot + 1U, sizeof *validator->seated);
+    validator->actors =
+        memory_reserve(validator->actors, &validator->slots, slot + 1U, sizeof *validator->actors);
 }
 
 static void record_begin(struct validator *validator, struct actor atom, rule_set broken)
@@ -85,7 +85,7 @@ static void record(struct validator *validator, const struct event *event, rule_
 {
     enum rule_state *progress = &validator->verdict.rules[RULE_PROGRESS];
     if (event->kind == EVENT_ARRIVE) {
-        validator->seated[event->atom.slot] = event->atom;
+        validator->actors[event->atom.slot] = event->atom;
         validator->verdict.leftover[event->atom.element]++;
         if (*progress == RULE_OK)
             *progress = RULE_UNCHECKED;

@@ -1,4 +1,4 @@
-/* The rules with a memory: the groups so far, each rule's state, and why it broke, in words. */
+/* The rules with a history: the groups so far, each rule's state, and why it broke, in words. */
 #ifndef MODEL_RULES_VALIDATOR_H
 #define MODEL_RULES_VALIDATOR_H
 

@@ -1,4 +1,4 @@
-/* The validator's memory, shared with the code that puts a broken rule into words. */
+/* The validator's state, shared with the code that puts a broken rule into words. */
 #ifndef MODEL_RULES_VALIDATOR_PRIVATE_H
 #define MODEL_RULES_VALIDATOR_PRIVATE_H
 
@@ -9,7 +9,7 @@ struct validator {
     const char *group_word;
     struct rules rules;
     struct rules_atom *atoms; /* by slot, as is `seated` */
-    struct actor *seated;
+    struct actor *actors;
     size_t slots;
     struct verdict verdict;
     uint64_t group_count;

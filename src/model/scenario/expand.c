@@ -14,9 +14,9 @@
 enum { MOST_KEYS = 32 };
 
 /* Each expand function starts on its value's first token and ends on its last. */
-struct pass {
+struct expander {
     struct tokens *tokens;
-    struct token token;
+    struct document_token token;
     FILE *out;
     struct error *error;
 };
@@ -27,31 +27,31 @@ struct keys {
     bool written[MOST_KEYS];
 };
 
-static bool expand_value(struct pass *pass, const cyaml_schema_value_t *schema, const char *key);
+static bool expand_value(struct expander *expander, const cyaml_schema_value_t *schema,
+                         const char *key);
 
-static bool advance(struct pass *pass)
+static bool advance(struct expander *expander)
 {
-    return tokens_next(pass->tokens, &pass->token, pass->error);
+    return tokens_next(expander->tokens, &expander->token, expander->error);
 }
 
-static bool blame(const struct pass *pass)
+static bool token_error(const struct expander *expander)
 {
-    return position_blame(pass->token.position, pass->error);
+    return position_error(expander->token.position, expander->error);
 }
 
-static bool is_scalar(const struct token *token)
+static bool is_scalar(const struct document_token *token)
 {
     return token->kind == TOKEN_TEXT || token->kind == TOKEN_NULL;
 }
 
-static bool expand_scalar(struct pass *pass, const char *key)
+static bool expand_scalar(struct expander *expander, const char *key)
 {
-    if (!is_scalar(&pass->token)) {
-        error_set(pass->error, "expected a plain value for \"%s\", not %s", key,
-                  pass->token.kind == TOKEN_LIST ? "a list" : "keys and values");
-        return blame(pass);
-    }
-    scalar_write(pass->out, pass->token.position, pass->token.text);
+    if (!is_scalar(&expander->token))
+        return REFUSE_AT(expander->token.position, expander->error,
+                         "expected a plain value for \"%s\", not %s", key,
+                         expander->token.kind == TOKEN_LIST ? "a list" : "keys and values");
+    scalar_write(expander->out, expander->token.position, expander->token.text);
     return true;
 }
 
@@ -83,13 +83,13 @@ static const char *section_with(const char *key)
     return NULL;
 }
 
-static bool refuse_key(struct pass *pass, const struct keys *keys, bool flow)
+static bool refuse_key(struct expander *expander, const struct keys *keys, bool flow)
 {
-    const char *key = pass->token.text;
-    const struct position position = pass->token.position;
+    const char *key = expander->token.text;
+    const struct position position = expander->token.position;
     const char *section = section_with(key);
     const bool near_miss = names_nearest(keys->names, key);
-    struct error *error = pass->error;
+    struct error *error = expander->error;
 
     if (strcmp(key, "<<") == 0) {
         error_set(error, "\"<<\" merges are not supported; write the keys out");
@@ -101,139 +101,135 @@ static bool refuse_key(struct pass *pass, const struct keys *keys, bool flow)
         error_set(error, "unknown key \"%s\" here; it belongs inside \"%s\"", key, section);
     } else if (!lacks_space(key, error)) {
         names_find(keys->names, key, "key", error);
-        if (flow && !advance(pass))
+        if (flow && !advance(expander))
             return false;
-        if (flow && pass->token.kind == TOKEN_NULL)
+        if (flow && expander->token.kind == TOKEN_NULL)
             error_prefix(error, "inside { }, quote a value that has a comma: ");
     }
-    return position_blame(position, error);
+    return position_error(position, error);
 }
 
-static bool expand_field(struct pass *pass, const cyaml_schema_value_t *schema, struct keys *keys,
-                         bool flow)
+static bool expand_field(struct expander *expander, const cyaml_schema_value_t *schema,
+                         struct keys *keys, bool flow)
 {
-    if (!is_scalar(&pass->token)) {
-        error_set(pass->error, "expected a key, such as \"%s\"", keys->names[0]);
-        return blame(pass);
-    }
-    const int index = names_index(keys->names, pass->token.text);
+    if (!is_scalar(&expander->token))
+        return REFUSE_AT(expander->token.position, expander->error,
+                         "expected a key, such as \"%s\"", keys->names[0]);
+    const int index = names_index(keys->names, expander->token.text);
     if (index < 0)
-        return refuse_key(pass, keys, flow);
+        return refuse_key(expander, keys, flow);
     const cyaml_schema_field_t *field = &schema->mapping.fields[index];
-    const struct position position = pass->token.position;
-    if (keys->line[index]) {
-        error_set(pass->error, "duplicate key \"%s\"; it is also on line %zu", field->key,
-                  keys->line[index]);
-        return blame(pass);
-    }
+    const struct position position = expander->token.position;
+    if (keys->line[index])
+        return REFUSE_AT(expander->token.position, expander->error,
+                         "duplicate key \"%s\"; it is also on line %zu", field->key,
+                         keys->line[index]);
     keys->line[index] = position.line;
 
-    if (!advance(pass))
+    if (!advance(expander))
         return false;
-    if (pass->token.kind == TOKEN_NULL && !schema_null_is_empty(&field->value)) {
+    if (expander->token.kind == TOKEN_NULL && !schema_null_is_empty(&field->value)) {
         /* {pause} looks like a request, so it must not pass for an absent key. */
-        if (!flow || *pass->token.text)
+        if (!flow || *expander->token.text)
             return true;
-        error_set(pass->error, "\"%s\" has no value", field->key);
-        return position_blame(position, pass->error);
+        error_set(expander->error, "\"%s\" has no value", field->key);
+        return position_error(position, expander->error);
     }
     keys->written[index] = true;
-    fprintf(pass->out, "%s: ", field->key);
-    const bool good = expand_value(pass, &field->value, field->key);
-    fputs(",\n", pass->out);
+    fprintf(expander->out, "%s: ", field->key);
+    const bool good = expand_value(expander, &field->value, field->key);
+    fputs(",\n", expander->out);
     return good;
 }
 
-static bool expand_fields(struct pass *pass, const cyaml_schema_value_t *schema)
+static bool expand_fields(struct expander *expander, const cyaml_schema_value_t *schema)
 {
     const cyaml_schema_field_t *fields = schema->mapping.fields;
-    const struct token opening = pass->token;
+    const struct document_token opening = expander->token;
     struct keys keys = { 0 };
     for (size_t i = 0; fields[i].key; i++)
         keys.names[i] = fields[i].key;
 
     for (;;) {
-        if (!advance(pass))
+        if (!advance(expander))
             return false;
-        if (pass->token.kind == TOKEN_CLOSE)
+        if (expander->token.kind == TOKEN_CLOSE)
             break;
-        if (!expand_field(pass, schema, &keys, opening.flow))
+        if (!expand_field(expander, schema, &keys, opening.flow))
             return false;
     }
     for (size_t i = 0; fields[i].key; i++)
-        if (!keys.written[i] && !(fields[i].value.flags & CYAML_FLAG_OPTIONAL)) {
-            error_set(pass->error, "this entry needs \"%s\"", fields[i].key);
-            return position_blame(opening.position, pass->error);
-        }
+        if (!keys.written[i] && !(fields[i].value.flags & CYAML_FLAG_OPTIONAL))
+            return REFUSE_AT(opening.position, expander->error, "this entry needs \"%s\"",
+                             fields[i].key);
     return true;
 }
 
-static bool expand_map(struct pass *pass, const cyaml_schema_value_t *schema, const char *key)
+static bool expand_map(struct expander *expander, const cyaml_schema_value_t *schema,
+                       const char *key)
 {
     const cyaml_schema_field_t *first = schema->mapping.fields;
     bool good = false;
-    fputc('{', pass->out);
-    if (pass->token.kind == TOKEN_MAP) {
-        good = expand_fields(pass, schema);
+    fputc('{', expander->out);
+    if (expander->token.kind == TOKEN_MAP) {
+        good = expand_fields(expander, schema);
     } else if (schema_first_key_implied(schema)) {
-        fprintf(pass->out, "%s: ", first->key);
-        good = expand_value(pass, &first->value, key);
+        fprintf(expander->out, "%s: ", first->key);
+        good = expand_value(expander, &first->value, key);
     } else {
-        if (pass->token.kind == TOKEN_TEXT && lacks_space(pass->token.text, pass->error))
-            return blame(pass);
+        if (expander->token.kind == TOKEN_TEXT &&
+            lacks_space(expander->token.text, expander->error))
+            return token_error(expander);
         if (key)
-            error_set(pass->error, "\"%s\" takes keys, as in {%s: ...}", key, first->key);
+            error_set(expander->error, "\"%s\" takes keys, as in {%s: ...}", key, first->key);
         else
-            error_set(pass->error, "a scenario is made of keys, such as \"arrivals: HHO\"");
-        return blame(pass);
+            error_set(expander->error, "a scenario is made of keys, such as \"arrivals: HHO\"");
+        return token_error(expander);
     }
-    fputc('}', pass->out);
+    fputc('}', expander->out);
     return good;
 }
 
 /* {H: 1, O: 2} becomes two entries. Adds their number to `count`. */
-static bool expand_pairs(struct pass *pass, const cyaml_schema_value_t *pair, const char *key,
-                         size_t *count)
+static bool expand_pairs(struct expander *expander, const cyaml_schema_value_t *pair,
+                         const char *key, size_t *count)
 {
     const cyaml_schema_field_t *fields = pair->mapping.fields;
-    while (advance(pass)) {
-        if (pass->token.kind == TOKEN_CLOSE)
+    while (advance(expander)) {
+        if (expander->token.kind == TOKEN_CLOSE)
             return true;
-        const struct position position = pass->token.position;
-        if (is_scalar(&pass->token) && lacks_space(pass->token.text, pass->error))
-            return blame(pass);
-        fprintf(pass->out, "{%s: ", fields[0].key);
-        if (!expand_scalar(pass, key) || !advance(pass))
+        const struct position position = expander->token.position;
+        if (is_scalar(&expander->token) && lacks_space(expander->token.text, expander->error))
+            return token_error(expander);
+        fprintf(expander->out, "{%s: ", fields[0].key);
+        if (!expand_scalar(expander, key) || !advance(expander))
             return false;
-        if (pass->token.kind == TOKEN_NULL) {
-            error_set(pass->error, "this key of \"%s\" has no value", key);
-            return position_blame(position, pass->error);
-        }
-        fprintf(pass->out, ", %s: ", fields[1].key);
-        if (!expand_scalar(pass, key))
+        if (expander->token.kind == TOKEN_NULL)
+            return REFUSE_AT(position, expander->error, "this key of \"%s\" has no value", key);
+        fprintf(expander->out, ", %s: ", fields[1].key);
+        if (!expand_scalar(expander, key))
             return false;
-        fputs("},\n", pass->out);
+        fputs("},\n", expander->out);
         ++*count;
     }
     return false;
 }
 
-static bool expand_entry(struct pass *pass, const cyaml_schema_value_t *list, const char *key,
-                         size_t *count)
+static bool expand_entry(struct expander *expander, const cyaml_schema_value_t *list,
+                         const char *key, size_t *count)
 {
-    if (pass->token.kind == TOKEN_NULL)
+    if (expander->token.kind == TOKEN_NULL)
         return true;
-    if (pass->token.kind == TOKEN_MAP && schema_written_as_map(list))
-        return expand_pairs(pass, list->sequence.entry, key, count);
+    if (expander->token.kind == TOKEN_MAP && schema_written_as_map(list))
+        return expand_pairs(expander, list->sequence.entry, key, count);
     ++*count;
-    const bool good = expand_value(pass, list->sequence.entry, key);
-    fputs(",\n", pass->out);
+    const bool good = expand_value(expander, list->sequence.entry, key);
+    fputs(",\n", expander->out);
     return good;
 }
 
-/* Whether this entry is only a word for the list that its first key holds, as H is in `arrivals`.
- */
-static bool is_bare_word(const struct token *token, const cyaml_schema_value_t *entry)
+/* Whether this entry is only a word of the list under its first key, as H is in `arrivals`. */
+static bool is_bare_word(const struct document_token *token, const cyaml_schema_value_t *entry)
 {
     return token->kind == TOKEN_TEXT && *token->text && schema_first_key_implied(entry) &&
            entry->mapping.fields->value.type == CYAML_SEQUENCE;
@@ -241,76 +237,80 @@ static bool is_bare_word(const struct token *token, const cyaml_schema_value_t *
 
 /* Neighbouring words share an entry, which takes a fraction of the time and memory of one each.
  * Ends on the token after them. */
-static bool expand_bare_words(struct pass *pass, const cyaml_schema_value_t *entry, size_t *count)
+static bool expand_bare_words(struct expander *expander, const cyaml_schema_value_t *entry,
+                              size_t *count)
 {
     bool good = true;
-    fprintf(pass->out, "{%s: [", entry->mapping.fields->key);
-    for (; good && is_bare_word(&pass->token, entry); good = advance(pass)) {
-        scalar_write(pass->out, pass->token.position, pass->token.text);
-        fputs(",\n", pass->out);
+    fprintf(expander->out, "{%s: [", entry->mapping.fields->key);
+    for (; good && is_bare_word(&expander->token, entry); good = advance(expander)) {
+        scalar_write(expander->out, expander->token.position, expander->token.text);
+        fputs(",\n", expander->out);
     }
-    fputs("]},\n", pass->out);
+    fputs("]},\n", expander->out);
     ++*count;
     return good;
 }
 
-static bool expand_list(struct pass *pass, const cyaml_schema_value_t *schema, const char *key)
+static bool expand_list(struct expander *expander, const cyaml_schema_value_t *schema,
+                        const char *key)
 {
     const cyaml_schema_value_t *entry = schema->sequence.entry;
-    const struct position position = pass->token.position;
+    const struct position position = expander->token.position;
     size_t count = 0;
     bool good = true;
-    fputc('[', pass->out);
-    if (pass->token.kind != TOKEN_LIST)
-        good = expand_entry(pass, schema, key, &count);
+    fputc('[', expander->out);
+    if (expander->token.kind != TOKEN_LIST)
+        good = expand_entry(expander, schema, key, &count);
     else
-        for (good = advance(pass); good && pass->token.kind != TOKEN_CLOSE;)
-            good = is_bare_word(&pass->token, entry)
-                       ? expand_bare_words(pass, entry, &count)
-                       : expand_entry(pass, schema, key, &count) && advance(pass);
+        for (good = advance(expander); good && expander->token.kind != TOKEN_CLOSE;)
+            good = is_bare_word(&expander->token, entry)
+                       ? expand_bare_words(expander, entry, &count)
+                       : expand_entry(expander, schema, key, &count) && advance(expander);
 
     if (good && !count && (entry->type == CYAML_STRING || schema_first_key_implied(entry))) {
         char blank[] = "";
-        pass->token = (struct token){ .kind = TOKEN_TEXT, .position = position, .text = blank };
-        good = expand_value(pass, entry, key);
-        pass->token.text = NULL;
+        expander->token =
+            (struct document_token){ .kind = TOKEN_TEXT, .position = position, .text = blank };
+        good = expand_value(expander, entry, key);
+        expander->token.text = NULL;
     }
-    fputc(']', pass->out);
+    fputc(']', expander->out);
     return good;
 }
 
 /* `key` names the value in messages; NULL for the whole scenario. */
-static bool expand_value(struct pass *pass, const cyaml_schema_value_t *schema, const char *key)
+static bool expand_value(struct expander *expander, const cyaml_schema_value_t *schema,
+                         const char *key)
 {
     if (schema->type == CYAML_MAPPING)
-        return expand_map(pass, schema, key);
+        return expand_map(expander, schema, key);
     if (schema->type == CYAML_SEQUENCE)
-        return expand_list(pass, schema, key);
-    return expand_scalar(pass, key);
+        return expand_list(expander, schema, key);
+    return expand_scalar(expander, key);
 }
 
-static bool expand_document(struct pass *pass)
+static bool expand_document(struct expander *expander)
 {
     do {
-        if (!advance(pass))
+        if (!advance(expander))
             return false;
-    } while (pass->token.kind == TOKEN_NULL);
-    if (pass->token.kind != TOKEN_END)
-        return expand_map(pass, &schema_document, NULL);
-    fputs("{}", pass->out);
+    } while (expander->token.kind == TOKEN_NULL);
+    if (expander->token.kind != TOKEN_END)
+        return expand_map(expander, &schema_document, NULL);
+    fputs("{}", expander->out);
     return true;
 }
 
 char *shorthand_expand(const char *text, size_t *size, struct error *error)
 {
     char *longhand = NULL;
-    struct pass pass = { .tokens = tokens_open(text, *size), .error = error };
-    pass.out = text_stream(&longhand, size);
-    const bool expanded = expand_document(&pass);
+    struct expander expander = { .tokens = tokens_open(text, *size), .error = error };
+    expander.out = text_stream(&longhand, size);
+    const bool expanded = expand_document(&expander);
     /* Broken syntax further on is the better explanation of whatever looked odd before it. */
-    const bool finished = tokens_finish(pass.tokens, error);
-    tokens_close(pass.tokens);
-    fclose(pass.out);
+    const bool finished = tokens_finish(expander.tokens, error);
+    tokens_close(expander.tokens);
+    fclose(expander.out);
     if (expanded && finished)
         return longhand;
     free(longhand);

@@ -12,13 +12,11 @@
 /* Parses a scalar, if it is there, and puts its position on the error. */
 #define READ(reader, parse, scalar, ...)                                                           \
     (!(scalar) || parse(scalar_text(scalar), __VA_ARGS__, (reader)->error) ||                      \
-     scalar_blame(scalar, 0, (reader)->error))
+     scalar_error(scalar, 0, (reader)->error))
 
-static bool refuse(const struct document_reader *reader, const char *scalar, const char *cause)
-{
-    error_set(reader->error, "%s", cause);
-    return scalar_blame(scalar, 0, reader->error);
-}
+/* Sets the error, with the scalar's position, and is false. */
+#define REFUSE(reader, scalar, ...)                                                                \
+    (error_set((reader)->error, __VA_ARGS__) || scalar_error(scalar, 0, (reader)->error))
 
 /* NULL if it is absent or blank. */
 static char *copy_text(const char *scalar)
@@ -38,11 +36,10 @@ static char *copy_line(const char *scalar)
 static bool read_version(const struct document_reader *reader)
 {
     const char *version = reader->document->version;
-    if (!version || value_is(scalar_text(version), "1") || value_is(scalar_text(version), "1.0"))
-        return true;
-    error_set(reader->error, "unknown version \"%.20s\"; this program reads version 1",
-              scalar_text(version));
-    return scalar_blame(version, 0, reader->error);
+    return !version || value_is(scalar_text(version), "1") ||
+           value_is(scalar_text(version), "1.0") ||
+           REFUSE(reader, version, "unknown version \"%.20s\"; this program reads version 1",
+                  scalar_text(version));
 }
 
 static bool read_molecule(const struct document_reader *reader)
@@ -51,12 +48,12 @@ static bool read_molecule(const struct document_reader *reader)
     struct molecule *molecule = &reader->scenario->molecule;
     if (document->molecule_count == 1)
         return molecule_parse(molecule, scalar_text(document->molecule[0]), reader->error) ||
-               scalar_blame(document->molecule[0], 0, reader->error);
+               scalar_error(document->molecule[0], 0, reader->error);
     if (document->molecule_count)
         *molecule = (struct molecule){ 0 };
     for (size_t i = 0; i < document->molecule_count; i++)
         if (!molecule_add(molecule, scalar_text(document->molecule[i]), reader->error))
-            return scalar_blame(document->molecule[i], 0, reader->error);
+            return scalar_error(document->molecule[i], 0, reader->error);
     return true;
 }
 
@@ -66,7 +63,7 @@ static bool read_rules(const struct document_reader *reader, char *const *scalar
     size_t offset = 0;
     for (size_t i = 0; i < count; i++)
         if (!value_rules(scalar_text(scalars[i]), rules, &offset, reader->error))
-            return scalar_blame(scalars[i], offset, reader->error);
+            return scalar_error(scalars[i], offset, reader->error);
     return true;
 }
 
@@ -109,7 +106,7 @@ static bool read_labels(const struct document_reader *reader, bool other_molecul
         if (!pair->value && !*key)
             continue;
         if (!pair->value)
-            return refuse(reader, pair->key, "\"labels\" takes keys, as in {H: hydrogen}");
+            return REFUSE(reader, pair->key, "\"labels\" takes keys, as in {H: hydrogen}");
 
         char **label = &scenario->group_label;
         if (!value_is(key, "group")) {
@@ -118,12 +115,12 @@ static bool read_labels(const struct document_reader *reader, bool other_molecul
                 continue;
             if (element < 0) {
                 error_prefix(reader->error, "a label is for \"group\" or an element: ");
-                return scalar_blame(pair->key, 0, reader->error);
+                return scalar_error(pair->key, 0, reader->error);
             }
             label = &scenario->labels[element];
         }
         if (*label)
-            return refuse(reader, pair->key, "duplicate key in \"labels\"");
+            return REFUSE(reader, pair->key, "duplicate key in \"labels\"");
         *label = copy_line(pair->value);
     }
     return true;
@@ -169,7 +166,7 @@ static bool read_atoms(const struct document_reader *reader, const char *scalar,
     size_t offset = 0;
     if (!atoms_parse(&more, &reader->scenario->molecule, scalar_text(scalar), &offset,
                      reader->error))
-        return scalar_blame(scalar, offset, reader->error);
+        return scalar_error(scalar, offset, reader->error);
     atoms->elements = memory_reserve(atoms->elements, capacity, atoms->count + more.count + 1, 1);
     memcpy(atoms->elements + atoms->count, more.elements, more.count);
     atoms->count += more.count;
@@ -206,7 +203,7 @@ static bool read_arrivals(const struct document_reader *reader)
     for (size_t i = 0; i < reader->document->arrivals_count; i++) {
         const struct document_batch *entry = &reader->document->arrivals[i];
         if (last && last->repeat == REPEAT_FOREVER)
-            return refuse(reader, entry->atoms[0],
+            return REFUSE(reader, entry->atoms[0],
                           "these atoms would never arrive: the entry before them repeats forever");
         struct batch batch;
         if (!read_batch_keys(reader, entry, &batch))
@@ -224,7 +221,7 @@ static bool read_arrivals(const struct document_reader *reader)
             if (!read_atoms(reader, entry->atoms[j], &last->atoms, &atom_capacity))
                 return false;
         if (!last->atoms.count)
-            return refuse(reader, entry->atoms[0], "this entry has no atoms");
+            return REFUSE(reader, entry->atoms[0], "this entry has no atoms");
     }
     return true;
 }
@@ -243,7 +240,7 @@ static bool read_schedule(const struct document_reader *reader)
             strchr(text, ' ') && move_parse(&move, &scenario->molecule, text, reader->error);
         while (word_iterator_next(&words)) {
             if (!single && !move_parse(&move, &scenario->molecule, words.word, reader->error))
-                return scalar_blame(scalar, words.start, reader->error);
+                return scalar_error(scalar, words.start, reader->error);
             scenario->schedule = memory_reserve(scenario->schedule, &capacity,
                                                 scenario->schedule_length + 1, sizeof move);
             scenario->schedule[scenario->schedule_length++] = move;
@@ -263,7 +260,7 @@ static bool read_notes(const struct document_reader *reader)
         struct timed_note *note = &scenario->notes[scenario->note_count++];
         note->text = copy_text(entry->note);
         if (!note->text)
-            return refuse(reader, entry->note, "this note is empty");
+            return REFUSE(reader, entry->note, "this note is empty");
         if (!READ(reader, value_moment, entry->when, &scenario->molecule, note) ||
             !READ(reader, value_flag, entry->pause, &note->pause))
             return false;
@@ -280,16 +277,16 @@ static bool read_leftover(const struct document_reader *reader, const struct doc
     if (pair->value) {
         const int element = molecule_find(&reader->scenario->molecule, key, reader->error);
         if (element < 0)
-            return scalar_blame(pair->key, 0, reader->error);
+            return scalar_error(pair->key, 0, reader->error);
         if (counted[element] || leftover[element])
-            return refuse(reader, pair->key, "duplicate key in \"leftover\"");
+            return REFUSE(reader, pair->key, "duplicate key in \"leftover\"");
         counted[element] = true;
         return READ(reader, number_parse, pair->value, 0, INT64_MAX, &leftover[element]);
     }
     if (value_is(key, "none"))
         return true;
     if (value_is(key, "0"))
-        return refuse(reader, pair->key,
+        return REFUSE(reader, pair->key,
                       "\"leftover\" lists atoms: write none, or the letter O for one oxygen");
 
     struct atoms atoms = { 0 };
@@ -323,11 +320,10 @@ static bool read_expect(const struct document_reader *reader)
             return false;
         const rule_set advisory =
             expect->broken & ~(RULES_ALWAYS_REQUIRED | reader->scenario->require);
-        if (advisory) {
-            error_set(reader->error, "\"broken\" lists required rules; add %s to \"require\"",
-                      rule_names[__builtin_ctz(advisory)]);
-            return scalar_blame(given->broken[i], 0, reader->error);
-        }
+        if (advisory)
+            return REFUSE(reader, given->broken[i],
+                          "\"broken\" lists required rules; add %s to \"require\"",
+                          rule_names[__builtin_ctz(advisory)]);
     }
     return READ(reader, number_parse, given->molecules, 0, INT64_MAX, &expect->molecules);
 }

@@ -191,7 +191,7 @@ static void write_expect(struct document *document, const struct scenario *scena
             };
 }
 
-char *scenario_format(const struct scenario *scenario, size_t *size, struct error *error)
+char *scenario_format(const struct scenario *scenario, size_t *size)
 {
     struct document *document = memory_new(1, sizeof *document);
     write_settings(document, scenario);
@@ -200,11 +200,8 @@ char *scenario_format(const struct scenario *scenario, size_t *size, struct erro
     write_notes(document, scenario);
     write_schedule(document, scenario);
     write_expect(document, scenario);
-    char *longhand = document_save(document, size, error);
+    char *text = shorthand_emit(document, size);
     document_free(document);
-
-    char *text = longhand ? shorthand_abridge(longhand, size, error) : NULL;
-    free(longhand);
     return text;
 }
 
@@ -212,9 +209,7 @@ bool scenario_save(const struct scenario *scenario, const char *path, enum file_
                    struct error *error)
 {
     size_t size = 0;
-    char *text = scenario_format(scenario, &size, error);
-    if (!text)
-        return error_prefix(error, "cannot write %s: ", path);
+    char *text = scenario_format(scenario, &size);
     const bool saved =
         size <= MAX_SCENARIO_SIZE
             ? file_write(path, text, size, mode, error)

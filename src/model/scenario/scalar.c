@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-bool position_blame(struct position position, struct error *error)
+bool position_error(struct position position, struct error *error)
 {
     return error_prefix(error, "%zu:%zu: ", position.line, position.column);
 }
@@ -31,14 +31,14 @@ const char *scalar_text(const char *scalar)
     return scalar + strcspn(scalar, "+~") + 1;
 }
 
-bool scalar_blame(const char *scalar, size_t offset, struct error *error)
+bool scalar_error(const char *scalar, size_t offset, struct error *error)
 {
     char *end = NULL;
     struct position position = { .line = strtoul(scalar, &end, 10) };
     position.column = strtoul(end + 1, &end, 10);
     if (*end == '+')
         position.column += text_characters(end + 1, offset);
-    return position_blame(position, error);
+    return position_error(position, error);
 }
 
 bool scalar_spells_null(const char *text)

@@ -13,15 +13,19 @@ struct position {
 };
 
 /* Puts "line:column: " before the error's cause. Returns false. */
-bool position_blame(struct position position, struct error *error);
+bool position_error(struct position position, struct error *error);
+
+/* Sets the error as well. */
+#define REFUSE_AT(position, error, ...)                                                            \
+    (error_set(error, __VA_ARGS__) || position_error(position, error))
 
 /* As a YAML string. The text must be clean. */
 void scalar_write(FILE *out, struct position position, const char *text);
 
 const char *scalar_text(const char *scalar);
 
-/* Blames the position of the byte at `offset` in the scalar's text. Returns false. */
-bool scalar_blame(const char *scalar, size_t offset, struct error *error);
+/* The same, with the position of the byte at `offset` in the scalar's text. Returns false. */
+bool scalar_error(const char *scalar, size_t offset, struct error *error);
 
 /* Whether YAML reads this text, unquoted, as no value. */
 bool scalar_spells_null(const char *text);

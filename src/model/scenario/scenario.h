@@ -97,7 +97,7 @@ struct scenario *scenario_parse(const char *origin, const char *text, size_t siz
                                 struct error *error);
 
 /* Text that loads as an equal scenario, for the caller to free. */
-char *scenario_format(const struct scenario *scenario, size_t *size, struct error *error);
+char *scenario_format(const struct scenario *scenario, size_t *size);
 
 /* The same, to a file. */
 bool scenario_save(const struct scenario *scenario, const char *path, enum file_mode mode,

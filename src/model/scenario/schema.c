@@ -152,32 +152,16 @@ static void *reallocate(void *context, void *block, size_t size)
 
 static const cyaml_config_t config = { .mem_fn = reallocate, .log_level = CYAML_LOG_ERROR };
 
-/* libcyaml reports libyaml's want of memory as any other fault. Clear errno before the call. */
-static const char *cause_of(cyaml_err_t fault)
-{
-    return memory_checked(errno == ENOMEM ? NULL : (void *)cyaml_strerror(fault));
-}
-
 struct document *document_load(const char *longhand, size_t size, struct error *error)
 {
     cyaml_data_t *document = NULL;
     errno = 0;
     const cyaml_err_t fault = cyaml_load_data((const uint8_t *)longhand, size, &config,
                                               &schema_document, &document, NULL);
-    if (fault != CYAML_OK)
-        error_set(error, "1:1: %s", cause_of(fault));
+    /* libcyaml reports libyaml's want of memory as any other fault. */
+    if (fault != CYAML_OK && memory_checked(errno == ENOMEM ? NULL : error))
+        error_set(error, "1:1: %s", cyaml_strerror(fault));
     return document;
-}
-
-char *document_save(const struct document *document, size_t *size, struct error *error)
-{
-    char *longhand = NULL;
-    errno = 0;
-    const cyaml_err_t fault =
-        cyaml_save_data(&longhand, size, &config, &schema_document, document, 0);
-    if (fault != CYAML_OK)
-        error_set(error, "%s", cause_of(fault));
-    return longhand;
 }
 
 void document_free(struct document *document)

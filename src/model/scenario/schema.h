@@ -52,14 +52,13 @@ struct document {
 
 extern const cyaml_schema_value_t schema_document;
 
-/* The shorthand, for which libcyaml has no words. Besides these, one entry may stand for a list. */
+/* The short forms, which a libcyaml schema cannot express. Also, one entry may stand for a list. */
 bool schema_first_key_implied(const cyaml_schema_value_t *schema); /* HHO for {atoms: HHO} */
 bool schema_written_as_map(const cyaml_schema_value_t *schema);    /* a list of pairs */
 bool schema_null_is_empty(const cyaml_schema_value_t *schema);     /* elsewhere it is absent */
 
-/* Both use the longhand that the schema spells out, and return NULL on failure. */
+/* From the longhand that shorthand_expand() writes. NULL on failure. */
 struct document *document_load(const char *longhand, size_t size, struct error *error);
-char *document_save(const struct document *document, size_t *size, struct error *error);
 
 /* Everything in a document is from malloc(). */
 void document_free(struct document *document);

@@ -11,7 +11,7 @@
 
 enum { MAX_NESTING = 16, MAX_ANCHORS = 1000, TOKEN_COST = 32 };
 
-/* A stretch of the record. */
+/* An anchor's value, as a range of the tokens in `record`. */
 struct anchor {
     char *name;
     size_t start, end; /* `end` is 0 until its value is complete */
@@ -27,7 +27,8 @@ struct tokens {
     struct anchor anchors[MAX_ANCHORS];
     size_t anchor_count, anchors_open;
     struct anchor *anchor_at[MAX_NESTING + 1]; /* on the value being read at each depth */
-    struct token *record; /* what was given while an anchor was open, so it holds no alias */
+    struct document_token
+        *record; /* what was given while an anchor was open, so it holds no alias */
     size_t recorded, capacity;
     size_t replay, replay_end, replayed_size;
 };
@@ -73,7 +74,7 @@ static bool refuse_bytes(const struct tokens *tokens, struct error *error)
     position.column =
         1 + text_characters(tokens->source + line_start, parser->problem_offset - line_start);
     error_set(error, "%s; save the file as plain UTF-8 text", parser->problem);
-    return position_blame(position, error);
+    return position_error(position, error);
 }
 
 /* Whether the line at fault, or the one before it, has `part` in it. */
@@ -128,7 +129,7 @@ static bool refuse_syntax(const struct tokens *tokens, struct error *error)
                   parser->context_mark.line + 1, syntax_hint(tokens, problem));
     else
         error_set(error, "%s%s", problem, syntax_hint(tokens, problem));
-    return position_blame(position_of(parser->problem_mark), error);
+    return position_error(position_of(parser->problem_mark), error);
 }
 
 static void trim_end(char *text, size_t length)
@@ -145,7 +146,8 @@ static void trim_end(char *text, size_t length)
     }
 }
 
-static void take_scalar(struct tokens *tokens, const yaml_event_t *event, struct token *token)
+static void take_scalar(struct tokens *tokens, const yaml_event_t *event,
+                        struct document_token *token)
 {
     const size_t size = event->data.scalar.length;
     char *text = memory_copy(event->data.scalar.value, size + 1);
@@ -191,7 +193,7 @@ static bool take_properties(struct tokens *tokens, const yaml_char_t *tag, const
     return true;
 }
 
-static bool replay(struct tokens *tokens, struct token *token, struct error *error)
+static bool replay(struct tokens *tokens, struct document_token *token, struct error *error)
 {
     *token = tokens->record[tokens->replay++];
     tokens->replayed_size += TOKEN_COST + (token->text ? strlen(token->text) : 0);
@@ -199,7 +201,7 @@ static bool replay(struct tokens *tokens, struct token *token, struct error *err
            error_set(error, "aliases expand past the limit of %d MiB", SCENARIO_MIB);
 }
 
-static bool take_alias(struct tokens *tokens, const char *name, struct token *token,
+static bool take_alias(struct tokens *tokens, const char *name, struct document_token *token,
                        struct error *error)
 {
     for (size_t i = tokens->anchor_count; i-- > 0;) {
@@ -216,10 +218,11 @@ static bool take_alias(struct tokens *tokens, const char *name, struct token *to
 }
 
 /* Leaves the token as TOKEN_END for an event that holds no data. */
-static bool take_event(struct tokens *tokens, const yaml_event_t *event, struct token *token,
-                       struct error *error)
+static bool take_event(struct tokens *tokens, const yaml_event_t *event,
+                       struct document_token *token, struct error *error)
 {
-    *token = (struct token){ .kind = TOKEN_END, .position = position_of(event->start_mark) };
+    *token =
+        (struct document_token){ .kind = TOKEN_END, .position = position_of(event->start_mark) };
     switch (event->type) {
     case YAML_SCALAR_EVENT:
         take_scalar(tokens, event, token);
@@ -246,7 +249,7 @@ static bool take_event(struct tokens *tokens, const yaml_event_t *event, struct 
 }
 
 /* Follows the nesting, and keeps what an alias may ask for again. */
-static bool track(struct tokens *tokens, const struct token *token, struct error *error)
+static bool track(struct tokens *tokens, const struct document_token *token, struct error *error)
 {
     if (tokens->depth == 0 && token->kind != TOKEN_NULL && token->kind != TOKEN_END &&
         ++tokens->documents > 1)
@@ -271,9 +274,9 @@ static bool track(struct tokens *tokens, const struct token *token, struct error
     return true;
 }
 
-static bool advance(struct tokens *tokens, struct token *token, struct error *error)
+static bool advance(struct tokens *tokens, struct document_token *token, struct error *error)
 {
-    *token = (struct token){ .kind = TOKEN_END };
+    *token = (struct document_token){ .kind = TOKEN_END };
     bool good = tokens->replay == tokens->replay_end || replay(tokens, token, error);
     while (good && token->kind == TOKEN_END && !tokens->ended) {
         yaml_event_t event;
@@ -282,10 +285,10 @@ static bool advance(struct tokens *tokens, struct token *token, struct error *er
         good = take_event(tokens, &event, token, error);
         yaml_event_delete(&event);
     }
-    return (good && track(tokens, token, error)) || position_blame(token->position, error);
+    return (good && track(tokens, token, error)) || position_error(token->position, error);
 }
 
-bool tokens_next(struct tokens *tokens, struct token *token, struct error *error)
+bool tokens_next(struct tokens *tokens, struct document_token *token, struct error *error)
 {
     tokens->failed = !advance(tokens, token, error);
     return !tokens->failed;
@@ -293,7 +296,7 @@ bool tokens_next(struct tokens *tokens, struct token *token, struct error *error
 
 bool tokens_finish(struct tokens *tokens, struct error *error)
 {
-    struct token token;
+    struct document_token token;
     while (!tokens->failed && !tokens->ended)
         tokens_next(tokens, &token, error);
     return !tokens->failed;

@@ -26,7 +26,7 @@ static size_t round_up(size_t size)
     return (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 }
 
-/* A short run of poison could be honest data, so a small access is judged by its whole word. */
+/* A short run of poison could be real data, so for a small access its whole word is tested. */
 void heap_check(const void *address, size_t size, int line)
 {
     const size_t unit = size % 4 == 0 && (uintptr_t)address % 4 == 0 ? 4 : 8;
@@ -39,7 +39,7 @@ void heap_check(const void *address, size_t size, int line)
     }
 }
 
-static struct header *take(size_t size)
+static struct header *allocate_raw(size_t size)
 {
     struct arena *arena = host_current()->arena;
     if (!arena)
@@ -53,7 +53,7 @@ static struct header *take(size_t size)
 void *heap_allocate(size_t size)
 {
     const size_t padded = round_up(size) + MARGIN;
-    struct header *header = size <= LARGEST_BLOCK ? take(sizeof *header + padded) : NULL;
+    struct header *header = size <= LARGEST_BLOCK ? allocate_raw(sizeof *header + padded) : NULL;
     if (!header)
         fault_limit("allocates more memory than a run can give it");
     *header = (struct header){ .size = size, .state = BLOCK_LIVE };
@@ -65,7 +65,7 @@ void *heap_allocate(size_t size)
     return block;
 }
 
-UNCHECKED static size_t live_size(const void *block, int line)
+UNSANITIZED static size_t live_size(const void *block, int line)
 {
     const struct header *header = (const struct header *)block - 1;
     const bool plausible = (uintptr_t)block >= NULL_PAGE && (uintptr_t)block % ALIGNMENT == 0;
@@ -91,7 +91,7 @@ void heap_free(void *block, int line)
         free(atomic_exchange(&quarantine[quarantined++ % QUARANTINE], header));
 }
 
-UNCHECKED size_t heap_size(const void *block)
+UNSANITIZED size_t heap_size(const void *block)
 {
     if ((uintptr_t)block < NULL_PAGE || (uintptr_t)block % ALIGNMENT)
         return 0;
@@ -99,11 +99,6 @@ UNCHECKED size_t heap_size(const void *block)
     char *page = (char *)header - (uintptr_t)header % (uintptr_t)getpagesize();
     const bool mapped = msync(page, 1, MS_ASYNC) == 0;
     return mapped && header->state == BLOCK_LIVE ? header->size : 0;
-}
-
-static void *shim_malloc(size_t size)
-{
-    return heap_allocate(size);
 }
 
 static void *shim_calloc(size_t count, size_t size)
@@ -135,7 +130,7 @@ static void shim_free(void *block)
 }
 
 const struct shim heap_shims[] = {
-    SHIM("malloc", shim_malloc),
+    SHIM("malloc", heap_allocate),
     SHIM("calloc", shim_calloc),
     SHIM("realloc", shim_realloc),
     SHIM("free", shim_free),

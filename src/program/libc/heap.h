@@ -1,4 +1,4 @@
-/* A solution's heap. Bytes that it has no business reading hold a telltale value, so that misuse is
+/* A solution's heap. Bytes that it must not read hold a poison value, so that misuse is
  * seen without any table that a snapshot would have to carry. */
 #ifndef PROGRAM_LIBC_HEAP_H
 #define PROGRAM_LIBC_HEAP_H
@@ -12,10 +12,10 @@ enum poison { POISON_FRESH = 0xbe, POISON_FREED = 0xdd, POISON_BEYOND = 0xfa };
 /* No object is this near to NULL. */
 enum { NULL_PAGE = 4096 };
 
-/* For code that looks at memory which may not be the solution's to look at. */
-#define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
+/* For code that reads through a solution's pointers, which may be wild or dangling. */
+#define UNSANITIZED __attribute__((no_sanitize("address", "thread", "undefined")))
 
-UNCHECKED static inline bool heap_poisoned(const void *address, size_t size, enum poison poison)
+UNSANITIZED static inline bool heap_poisoned(const void *address, size_t size, enum poison poison)
 {
     const unsigned char *bytes = address;
     for (size_t i = 0; i < size; i++)

@@ -4,6 +4,7 @@
 #include <threads.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 struct loaded loaded;
 
@@ -12,15 +13,16 @@ const void *const shim_streams[3] = { &shim_streams[0], &shim_streams[1], &shim_
 uintptr_t shim_resolve(const char *name)
 {
     static const char *const streams[] = { "stdin", "stdout", "stderr" };
-    static const struct shim *const tables[] = { access_shims,  atomic_shims,  heap_shims,
-                                                 process_shims, release_shims, string_shims,
-                                                 sync_shims,    thread_shims,  word_shims };
+    static const struct shim *const tables[] = {
+        access_shims, atomic_shims, heap_shims,   process_shims,      release_shims,
+        string_shims, sync_shims,   thread_shims, spinlock_once_shims
+    };
     for (size_t i = 0; i < ARRAY_LEN(streams); i++)
         if (strcmp(name, streams[i]) == 0)
             return (uintptr_t)&shim_streams[i];
     for (size_t i = 0; i < ARRAY_LEN(tables); i++)
-        for (const struct shim *shim = tables[i]; shim->name; shim++)
-            if (strcmp(name, shim->name) == 0)
+        for (const struct shim *shim = tables[i]; shim->names; shim++)
+            if (text_has_word(shim->names, name, strlen(name)))
                 return (uintptr_t)shim->function;
     return 0;
 }

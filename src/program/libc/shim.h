@@ -14,8 +14,11 @@ enum role { HYDROGEN, OXYGEN, ROLES };
 
 typedef void (*procedure)(void);
 
+/* A shim is called only by the solution's machine code, never through this type. So the platform's
+ * calling convention applies, under which a function may omit trailing parameters that it ignores.
+ */
 struct shim {
-    const char *name; /* NULL ends a table */
+    const char *names; /* the imports that it stands for, between spaces; NULL ends a table */
     procedure function;
 };
 
@@ -25,7 +28,7 @@ struct shim {
     }
 
 extern const struct shim access_shims[], atomic_shims[], heap_shims[], process_shims[],
-    release_shims[], string_shims[], sync_shims[], thread_shims[], word_shims[];
+    release_shims[], string_shims[], sync_shims[], thread_shims[], spinlock_once_shims[];
 
 /* What stands in for an import; 0 if nothing does. */
 uintptr_t shim_resolve(const char *name);
@@ -51,7 +54,7 @@ static inline int shim_line(const void *return_address)
     return span_holds(loaded.code, call) ? loaded.lines[call - loaded.code.start] : 0;
 }
 
-/* Only in a function that the solution calls directly. */
+/* The line of the solution's call. Valid only in a function that the solution calls directly. */
 #define CALLER shim_line(__builtin_return_address(0))
 
 /* "The solution <does> at line N". */
@@ -68,7 +71,8 @@ static inline int shim_errno(int failure)
     return failure ? -1 : 0;
 }
 
-/* Announce an access that the caller then makes. Nothing happens unless the build is watched. */
+/* Announce an access that the caller then makes. Nothing happens unless the build is instrumented.
+ */
 void shim_read(const void *address, size_t size, int line);
 void shim_write(void *address, size_t size, int line);
 
@@ -82,13 +86,13 @@ void shim_atomic(void *address, size_t size, enum atomic_use use, int line);
 #define WHOLE_STRING ((size_t)INT32_MAX)
 size_t shim_read_string(const char *text, size_t limit, int line);
 
-/* A read of each string that a format prints. */
+/* A read of each string that a format prints. `arguments` is not used up. */
 void shim_read_format(const char *format, va_list arguments, int line);
 
 /* C11's name for the result of a POSIX call. */
 int shim_c11(int failure);
 
-/* Run a function of the solution's as a thread's whole life, which pthread_exit() may cut short. */
+/* Call a thread's start function. Returns its result, or what it passes to pthread_exit(). */
 void *shim_run_thread(void *(*body)(void *), void *argument);
 
 #endif

@@ -10,9 +10,9 @@ static bool is_private(const void *address)
            address == &host_current()->error_number;
 }
 
-/* Returns whether the memory may be on the heap. It is judged after the step, as it is when the
- * access really happens. */
-static bool announce(enum op op, void *address, void *writes, size_t size, int line)
+/* Makes the access a step, and returns whether the memory may be on the heap. The heap is checked
+ * after the step, since another thread may free the block while this one waits to run. */
+static bool report_access(enum op op, void *address, void *writes, size_t size, int line)
 {
     if (!loaded.instrumented || size == 0 || is_private(address))
         return false;
@@ -33,23 +33,23 @@ static void require_value(const void *address, size_t size, int line)
 
 void shim_read(const void *address, size_t size, int line)
 {
-    announce(OP_READ, (void *)address, NULL, size, line);
+    report_access(OP_READ, (void *)address, NULL, size, line);
 }
 
 void shim_read_value(const void *address, size_t size, int line)
 {
-    if (announce(OP_READ, (void *)address, NULL, size, line))
+    if (report_access(OP_READ, (void *)address, NULL, size, line))
         require_value(address, size, line);
 }
 
 void shim_write(void *address, size_t size, int line)
 {
-    announce(OP_WRITE, address, NULL, size, line);
+    report_access(OP_WRITE, address, NULL, size, line);
 }
 
 void shim_atomic(void *address, size_t size, enum atomic_use use, int line)
 {
-    if (announce(OP_ATOMIC, address, use == ATOMIC_LOADS ? NULL : address, size, line) &&
+    if (report_access(OP_ATOMIC, address, use == ATOMIC_LOADS ? NULL : address, size, line) &&
         use != ATOMIC_STORES)
         require_value(address, size, line);
 }
@@ -94,8 +94,6 @@ const struct shim access_shims[] = {
     ACCESS_SHIMS(16),
     SHIM("__tsan_read_range", read_range),
     SHIM("__tsan_write_range", write_range),
-    SHIM("__tsan_init", shim_succeed),
-    SHIM("__tsan_func_entry", shim_succeed),
-    SHIM("__tsan_func_exit", shim_succeed),
+    SHIM("__tsan_init __tsan_func_entry __tsan_func_exit", shim_succeed),
     { 0 },
 };

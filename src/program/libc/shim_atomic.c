@@ -1,4 +1,4 @@
-/* The hooks that replace atomic operations in a watched build. Only one thread runs at a time
+/* The hooks that replace atomic operations in an instrumented build. Only one thread runs at a time
  * there, so once its step has come a plain operation is atomic, and sequentially consistent. */
 #include "program/libc/shim.h"
 
@@ -80,7 +80,6 @@ const struct shim atomic_shims[] = {
     ATOMIC_SHIMS(32),
     ATOMIC_SHIMS(64),
     ATOMIC_SHIMS(128),
-    SHIM("__tsan_atomic_thread_fence", shim_succeed),
-    SHIM("__tsan_atomic_signal_fence", shim_succeed),
+    SHIM("__tsan_atomic_thread_fence __tsan_atomic_signal_fence", shim_succeed),
     { 0 },
 };

@@ -1,5 +1,5 @@
-/* Spinlocks and once-only calls, whose objects are a single int. The machine keeps a semaphore in
- * just that much, so there they wait as on one. libc's is bigger, so free threads poll. */
+/* Spinlocks and pthread_once(), whose objects are a single int. The machine's semaphore fits in an
+ * int, so there they wait as on a semaphore. libc's sem_t does not fit, so free threads poll. */
 #include <stdatomic.h>
 
 #include "program/libc/shim.h"
@@ -7,7 +7,7 @@
 enum { TAKEN = 0, AVAILABLE = 1 };
 enum { ONCE_FRESH = 0, ONCE_RUNNING = -1, ONCE_DONE = AVAILABLE };
 
-static bool change(atomic_int *word, int from, int to)
+static bool compare_and_set(atomic_int *word, int from, int to)
 {
     return atomic_compare_exchange_strong(word, &from, to);
 }
@@ -23,7 +23,7 @@ static int spin_lock(atomic_int *lock)
 {
     if (loaded.instrumented)
         return host_call(OP_SEM_WAIT, lock, NULL, 0, NULL, CALLER);
-    while (!change(lock, AVAILABLE, TAKEN))
+    while (!compare_and_set(lock, AVAILABLE, TAKEN))
         host_call(OP_YIELD, NULL, NULL, 0, NULL, CALLER);
     return 0;
 }
@@ -32,7 +32,7 @@ static int spin_trylock(atomic_int *lock)
 {
     const bool taken = loaded.instrumented
                            ? host_call(OP_SEM_TRYWAIT, lock, NULL, 0, NULL, CALLER) == 0
-                           : change(lock, AVAILABLE, TAKEN);
+                           : compare_and_set(lock, AVAILABLE, TAKEN);
     return taken ? 0 : EBUSY;
 }
 
@@ -46,12 +46,12 @@ static int spin_unlock(atomic_int *lock)
     return 0;
 }
 
-/* Every step on the word is a semaphore's, since an access beside those would count as a race. The
- * word is put right within the same step. */
-static void once_watched(atomic_int *state, void (*routine)(void), int line)
+/* Each step on `state` is a semaphore call, since a plain access beside those would count as a
+ * race. The value that the call leaves is corrected before any other thread runs. */
+static void once_instrumented(atomic_int *state, void (*routine)(void), int line)
 {
     const bool done = host_call(OP_SEM_TRYWAIT, state, NULL, 0, NULL, line) == 0;
-    const bool first = !done && change(state, ONCE_FRESH, ONCE_RUNNING);
+    const bool first = !done && compare_and_set(state, ONCE_FRESH, ONCE_RUNNING);
     if (first)
         routine();
     if (!done)
@@ -64,10 +64,10 @@ static void once_watched(atomic_int *state, void (*routine)(void), int line)
 static int once(atomic_int *state, void (*routine)(void))
 {
     if (loaded.instrumented) {
-        once_watched(state, routine, CALLER);
+        once_instrumented(state, routine, CALLER);
         return 0;
     }
-    if (change(state, ONCE_FRESH, ONCE_RUNNING)) {
+    if (compare_and_set(state, ONCE_FRESH, ONCE_RUNNING)) {
         routine();
         *state = ONCE_DONE;
     }
@@ -76,13 +76,12 @@ static int once(atomic_int *state, void (*routine)(void))
     return 0;
 }
 
-const struct shim word_shims[] = {
+const struct shim spinlock_once_shims[] = {
     SHIM("pthread_spin_init", spin_init),
     SHIM("pthread_spin_destroy", shim_succeed),
     SHIM("pthread_spin_lock", spin_lock),
     SHIM("pthread_spin_trylock", spin_trylock),
     SHIM("pthread_spin_unlock", spin_unlock),
-    SHIM("pthread_once", once),
-    SHIM("call_once", once),
+    SHIM("pthread_once call_once", once),
     { 0 },
 };

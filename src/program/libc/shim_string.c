@@ -19,6 +19,28 @@ size_t shim_read_string(const char *text, size_t limit, int line)
     }
 }
 
+/* Takes one argument, as the type that the format gives it. NULL unless it is a string. */
+static const char *next_string(int type, va_list *arguments)
+{
+    // NOLINTBEGIN(bugprone-branch-clone, clang-analyzer-valist.Uninitialized)
+    if (type == PA_STRING)
+        return va_arg(*arguments, const char *);
+    if (type == PA_POINTER || type == PA_WSTRING)
+        (void)va_arg(*arguments, const void *);
+    else if (type == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE))
+        (void)va_arg(*arguments, long double);
+    else if (type == PA_DOUBLE)
+        (void)va_arg(*arguments, double);
+    else if (type & PA_FLAG_LONG_LONG)
+        (void)va_arg(*arguments, long long);
+    else if (type & PA_FLAG_LONG)
+        (void)va_arg(*arguments, long);
+    else
+        (void)va_arg(*arguments, int);
+    // NOLINTEND(bugprone-branch-clone, clang-analyzer-valist.Uninitialized)
+    return NULL;
+}
+
 void shim_read_format(const char *format, va_list arguments, int line)
 {
     enum { MAX_ARGUMENTS = 32 };
@@ -31,20 +53,16 @@ void shim_read_format(const char *format, va_list arguments, int line)
         fault_limit("prints more values in one call than can be followed");
     /* A precision may cut a string short of a NUL that it does not have. */
     const bool whole = !strchr(format, '.') || !strpbrk(strchr(format, '.') + 1, "*0123456789");
+    va_list rest;
+    va_copy(rest, arguments);
     for (size_t i = 0; i < count; i++) {
         if (types[i] & PA_FLAG_PTR)
             fault_limit("prints with %n, which cannot be modelled");
-        if (types[i] == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE)) { // NOLINT(bugprone-branch-clone)
-            (void)va_arg(arguments, long double);
-        } else if (types[i] == PA_DOUBLE) {
-            (void)va_arg(arguments, double);
-        } else {
-            /* Every integer takes a whole word. */
-            const char *text = va_arg(arguments, const char *);
-            if (types[i] == PA_STRING && text)
-                shim_read_string(text, whole ? WHOLE_STRING : 1, line);
-        }
+        const char *text = next_string(types[i], &rest);
+        if (text)
+            shim_read_string(text, whole ? WHOLE_STRING : 1, line);
     }
+    va_end(rest);
 }
 
 static size_t read_all(const char *text, int line)
@@ -153,9 +171,7 @@ __attribute__((format(printf, 3, 0))) static int
 format_into(char *to, size_t room, const char *format, va_list arguments, int line)
 {
     va_list again;
-    va_copy(again, arguments);
-    shim_read_format(format, again, line);
-    va_end(again);
+    shim_read_format(format, arguments, line);
     va_copy(again, arguments);
     const size_t needed = (size_t)vsnprintf(NULL, 0, format, again) + 1;
     va_end(again);
@@ -189,12 +205,8 @@ static const char *shim_strerror(void)
 }
 
 const struct shim string_shims[] = {
-    SHIM("memcpy", shim_memmove),
-    SHIM("memmove", shim_memmove),
-    SHIM("memset", shim_memset),
-    SHIM("__tsan_memcpy", shim_memmove),
-    SHIM("__tsan_memmove", shim_memmove),
-    SHIM("__tsan_memset", shim_memset),
+    SHIM("memcpy memmove __tsan_memcpy __tsan_memmove", shim_memmove),
+    SHIM("memset __tsan_memset", shim_memset),
     SHIM("bzero", shim_bzero),
     SHIM("memcmp", shim_memcmp),
     SHIM("strlen", shim_strlen),

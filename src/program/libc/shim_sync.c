@@ -12,7 +12,8 @@
 _Static_assert(sizeof(mtx_t) == sizeof(pthread_mutex_t) && sizeof(cnd_t) == sizeof(pthread_cond_t),
                "C11's objects are POSIX's under other names");
 
-/* An object is judged by its last bytes, which no call changes into poison or out of it. */
+/* Whether an object is uninitialized or freed is read from the poison in its last bytes, which no
+ * lock, wait or post can turn into poison or out of it. */
 enum { TAIL = 8 };
 
 static const struct {
@@ -25,15 +26,15 @@ static const struct {
     [OBJECT_BARRIER] = { "barrier", sizeof(pthread_barrier_t) },
 };
 
-__attribute__((noinline)) static _Noreturn void misuse(enum object_kind kind, const char *flaw,
+__attribute__((noinline)) static _Noreturn void misuse(enum object_kind kind, const char *problem,
                                                        int line)
 {
     char words[sizeof(struct fault_report)];
-    snprintf(words, sizeof words, "uses a %s %s", kinds[kind].noun, flaw);
+    snprintf(words, sizeof words, "uses a %s %s", kinds[kind].noun, problem);
     shim_fault(line, words);
 }
 
-UNCHECKED static bool is_zero(const unsigned char *bytes, size_t size)
+UNSANITIZED static bool is_zero(const unsigned char *bytes, size_t size)
 {
     while (size && !bytes[size - 1])
         size--;
@@ -54,7 +55,7 @@ static void check(enum object_kind kind, const void *object, int line)
         misuse(kind, "that lies past the end of a block from malloc", line);
 }
 
-/* Announce the write that begins or ends an object's life. */
+/* Report the write that init or destroy makes, so that a race with it is found. */
 static void overwrite(enum object_kind kind, void *object, int line)
 {
     if ((uintptr_t)object < NULL_PAGE)
@@ -96,7 +97,8 @@ static int call(enum op op, enum object_kind kind, void *object, void *other,
     host_current()->deadline = deadline;
     const int result = host_call(op, object, other, deadline ? CALL_TIMED : 0, NULL, line);
     host_current()->deadline = NULL;
-    /* It may have gone while the call was pending. A woken waiter no longer needs it. */
+    /* The object may have been freed while the call was pending. That is allowed after a wait on a
+     * barrier or a condition variable, which a woken waiter no longer touches. */
     if (loaded.instrumented && op == OP_COND_WAIT)
         check(OBJECT_MUTEX, other, line);
     else if (loaded.instrumented && op != OP_BARRIER_WAIT)
@@ -222,39 +224,31 @@ const struct shim sync_shims[] = {
     SHIM("sem_post", semaphore_post),
     SHIM("sem_getvalue", semaphore_getvalue),
     SHIM("pthread_mutex_init", posix_mutex_init),
-    SHIM("pthread_mutex_destroy", mutex_destroy),
+    SHIM("pthread_mutex_destroy mtx_destroy", mutex_destroy),
     SHIM("pthread_mutex_lock", posix_lock),
     SHIM("pthread_mutex_trylock", posix_trylock),
     SHIM("pthread_mutex_timedlock", posix_timedlock),
     SHIM("pthread_mutex_unlock", posix_unlock),
     SHIM("pthread_mutexattr_init", attributes_init),
     SHIM("pthread_mutexattr_settype", attributes_settype),
-    SHIM("pthread_mutexattr_setpshared", shim_succeed),
-    SHIM("pthread_mutexattr_destroy", shim_succeed),
-    SHIM("pthread_cond_init", condition_init),
-    SHIM("pthread_cond_destroy", condition_destroy),
+    SHIM("pthread_mutexattr_setpshared pthread_mutexattr_destroy pthread_condattr_init "
+         "pthread_condattr_setclock pthread_condattr_setpshared pthread_condattr_destroy "
+         "pthread_barrierattr_init pthread_barrierattr_setpshared pthread_barrierattr_destroy",
+         shim_succeed),
+    SHIM("pthread_cond_init cnd_init", condition_init),
+    SHIM("pthread_cond_destroy cnd_destroy", condition_destroy),
     SHIM("pthread_cond_wait", posix_wait),
     SHIM("pthread_cond_timedwait", posix_timedwait),
     SHIM("pthread_cond_signal", posix_signal),
     SHIM("pthread_cond_broadcast", posix_broadcast),
-    SHIM("pthread_condattr_init", shim_succeed),
-    SHIM("pthread_condattr_setclock", shim_succeed),
-    SHIM("pthread_condattr_setpshared", shim_succeed),
-    SHIM("pthread_condattr_destroy", shim_succeed),
     SHIM("pthread_barrier_init", barrier_init),
     SHIM("pthread_barrier_destroy", barrier_destroy),
     SHIM("pthread_barrier_wait", barrier_wait),
-    SHIM("pthread_barrierattr_init", shim_succeed),
-    SHIM("pthread_barrierattr_setpshared", shim_succeed),
-    SHIM("pthread_barrierattr_destroy", shim_succeed),
     SHIM("mtx_init", c11_mutex_init),
-    SHIM("mtx_destroy", mutex_destroy),
     SHIM("mtx_lock", c11_lock),
     SHIM("mtx_trylock", c11_trylock),
     SHIM("mtx_timedlock", c11_timedlock),
     SHIM("mtx_unlock", c11_unlock),
-    SHIM("cnd_init", condition_init),
-    SHIM("cnd_destroy", condition_destroy),
     SHIM("cnd_wait", c11_wait),
     SHIM("cnd_timedwait", c11_timedwait),
     SHIM("cnd_signal", c11_signal),

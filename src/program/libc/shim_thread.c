@@ -6,44 +6,45 @@
 #include "program/libc/heap.h"
 #include "program/libc/shim.h"
 
-/* Not a jmp_buf, whose scrambled pointers would make a search tell like threads apart. */
-struct way_out {
+/* Where pthread_exit() jumps to. Not a jmp_buf: libc scrambles the pointers in one, so a search
+ * could no longer see that two threads are in the same state. */
+struct exit_point {
     void *jump[5];
     void *volatile result;
 };
 
-/* host.exit_offset has room for only the low half of the distance from the host to the way out.
- * That is enough, because the way out is also known to be a little way up the stack. */
-UNCHECKED __attribute__((noinline)) static void *run_with_way_out(void *(*body)(void *),
-                                                                  void *argument)
+/* host.exit_offset keeps the low 32 bits of the distance from the host to the exit point. That is
+ * enough, because the exit point is also known to be less than 4 GiB up the calling stack. */
+UNSANITIZED __attribute__((noinline)) static void *run_with_exit_point(void *(*body)(void *),
+                                                                       void *argument)
 {
-    struct way_out way_out = { 0 };
-    host_current()->exit_offset = (uint32_t)((uintptr_t)&way_out - (uintptr_t)host_current());
-    if (__builtin_setjmp(way_out.jump) == 0)
-        way_out.result = body(argument);
-    return way_out.result;
+    struct exit_point exit_point = { 0 };
+    host_current()->exit_offset = (uint32_t)((uintptr_t)&exit_point - (uintptr_t)host_current());
+    if (__builtin_setjmp(exit_point.jump) == 0)
+        exit_point.result = body(argument);
+    return exit_point.result;
 }
 
 void *shim_run_thread(void *(*body)(void *), void *argument)
 {
-    return loaded.exits_threads ? run_with_way_out(body, argument) : body(argument);
+    return loaded.exits_threads ? run_with_exit_point(body, argument) : body(argument);
 }
 
-UNCHECKED static void thread_exit(void *result)
+UNSANITIZED static void thread_exit(void *result)
 {
     const struct host *host = host_current();
     char *here = __builtin_frame_address(0);
     const uint32_t above = (uint32_t)((uintptr_t)host + host->exit_offset - (uintptr_t)here);
-    struct way_out *way_out = (struct way_out *)(here + above);
-    way_out->result = result;
-    __builtin_longjmp(way_out->jump, 1);
+    struct exit_point *exit_point = (struct exit_point *)(here + above);
+    exit_point->result = result;
+    __builtin_longjmp(exit_point->jump, 1);
 }
 
-static void *run_launch(void *block)
+static void *run_start_routine(void *block)
 {
-    const struct start_routine launch = *(const struct start_routine *)block;
+    const struct start_routine routine = *(const struct start_routine *)block;
     heap_free(block, 0);
-    return run_with_way_out(launch.body, launch.argument);
+    return run_with_exit_point(routine.body, routine.argument);
 }
 
 static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
@@ -51,13 +52,13 @@ static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
     if (!id || !body)
         shim_fault(line, "starts a thread with a null pointer");
     shim_write(id, sizeof *id, line);
-    struct start_routine launch = { body, argument };
+    struct start_routine routine = { body, argument };
     if (loaded.exits_threads) {
         struct start_routine *inner = heap_allocate(sizeof *inner);
-        *inner = launch;
-        launch = (struct start_routine){ run_launch, inner };
+        *inner = routine;
+        routine = (struct start_routine){ run_start_routine, inner };
     }
-    return host_call(OP_THREAD_CREATE, &launch, id, 0, NULL, line);
+    return host_call(OP_THREAD_CREATE, &routine, id, 0, NULL, line);
 }
 
 static int posix_create(pthread_t *id, const void *attributes, void *(*body)(void *),
@@ -75,7 +76,7 @@ static int c11_create(pthread_t *id, void *(*body)(void *), void *argument)
 
 static void *self(void)
 {
-    /* The machine knows a thread by its host. */
+    /* On the machine, threads are coroutines, so the address of the host serves as the id. */
     return loaded.instrumented ? host_current() : (void *)pthread_self(); // NOLINT(*-no-int-to-ptr)
 }
 
@@ -86,24 +87,24 @@ static int join(void *id, void **result, int line)
     return id == self() ? EDEADLK : host_call(OP_THREAD_JOIN, id, result, 0, NULL, line);
 }
 
-static int posix_join(void *id, void **place)
+static int posix_join(void *id, void **out)
 {
     void *result = NULL;
     const int failure = join(id, &result, CALLER);
-    if (place && !failure) {
-        shim_write(place, sizeof *place, CALLER);
-        *place = result;
+    if (out && !failure) {
+        shim_write(out, sizeof *out, CALLER);
+        *out = result;
     }
     return failure;
 }
 
-static int c11_join(void *id, int *place)
+static int c11_join(void *id, int *out)
 {
     void *result = NULL;
     const int failure = join(id, &result, CALLER);
-    if (place && !failure) {
-        shim_write(place, sizeof *place, CALLER);
-        *place = (int)(intptr_t)result;
+    if (out && !failure) {
+        shim_write(out, sizeof *out, CALLER);
+        *out = (int)(intptr_t)result;
     }
     return shim_c11(failure);
 }
@@ -113,7 +114,7 @@ static int equal(const void *left, const void *right)
     return left == right;
 }
 
-/* A sleep promises nothing about order, so its length is of no account. */
+/* A sleep guarantees no order, so any length of sleep is one yield. */
 static int yield(void)
 {
     host_call(OP_YIELD, NULL, NULL, 0, NULL, CALLER);
@@ -153,12 +154,12 @@ static int read_time_of_day(struct timeval *time)
     return 0;
 }
 
-static time_t read_seconds(time_t *place)
+static time_t read_seconds(time_t *out)
 {
     const time_t seconds = now().tv_sec;
-    if (place) {
-        shim_write(place, sizeof *place, CALLER);
-        *place = seconds;
+    if (out) {
+        shim_write(out, sizeof *out, CALLER);
+        *out = seconds;
     }
     return seconds;
 }
@@ -166,28 +167,17 @@ static time_t read_seconds(time_t *place)
 const struct shim thread_shims[] = {
     SHIM("pthread_create", posix_create),
     SHIM("pthread_join", posix_join),
-    SHIM("pthread_detach", shim_succeed),
-    SHIM("pthread_exit", thread_exit),
-    SHIM("pthread_self", self),
-    SHIM("pthread_equal", equal),
-    SHIM("pthread_attr_init", shim_succeed),
-    SHIM("pthread_attr_setdetachstate", shim_succeed),
-    SHIM("pthread_attr_setstacksize", shim_succeed),
-    SHIM("pthread_attr_destroy", shim_succeed),
+    SHIM("pthread_detach pthread_attr_init pthread_attr_setdetachstate "
+         "pthread_attr_setstacksize pthread_attr_destroy thrd_detach",
+         shim_succeed),
+    SHIM("pthread_exit thrd_exit", thread_exit),
+    SHIM("pthread_self thrd_current", self),
+    SHIM("pthread_equal thrd_equal", equal),
     SHIM("thrd_create", c11_create),
     SHIM("thrd_join", c11_join),
-    SHIM("thrd_detach", shim_succeed),
-    SHIM("thrd_exit", thread_exit),
-    SHIM("thrd_current", self),
-    SHIM("thrd_equal", equal),
-    SHIM("thrd_yield", yield),
-    SHIM("thrd_sleep", yield),
-    SHIM("sched_yield", yield),
-    SHIM("pthread_yield", yield),
-    SHIM("sleep", yield),
-    SHIM("usleep", yield),
-    SHIM("nanosleep", yield),
-    SHIM("clock_nanosleep", yield),
+    SHIM("thrd_yield thrd_sleep sched_yield pthread_yield sleep usleep nanosleep "
+         "clock_nanosleep",
+         yield),
     SHIM("clock_gettime", read_clock),
     SHIM("timespec_get", read_c11_clock),
     SHIM("gettimeofday", read_time_of_day),

@@ -1,4 +1,4 @@
-/* A loaded solution in the shape of a program. */
+/* Loads a compiled solution, and presents it as a `struct program`, like a built-in strategy. */
 #include <string.h>
 
 #include "program/libc/shim.h"
@@ -25,8 +25,9 @@ static void release_oxygen(void)
 
 static const procedure releases[ROLES] = { release_hydrogen, release_oxygen };
 
-/* The body of a release function that the file defines runs between the edges of the release. */
-static void pass_edge(enum op edge, const void *function, const void *call_site)
+/* If the file defines a release function itself, entering it begins the release and leaving it
+ * ends the release. */
+static void report_release_edge(enum op edge, const void *function, const void *call_site)
 {
     for (int role = 0; role < ROLES; role++)
         if (function == loaded.own_release[role])
@@ -35,12 +36,12 @@ static void pass_edge(enum op edge, const void *function, const void *call_site)
 
 static void enter_function(const void *function, const void *call_site)
 {
-    pass_edge(OP_BOND_BEGIN, function, call_site);
+    report_release_edge(OP_BOND_BEGIN, function, call_site);
 }
 
 static void leave_function(const void *function, const void *call_site)
 {
-    pass_edge(OP_BOND_END, function, call_site);
+    report_release_edge(OP_BOND_END, function, call_site);
 }
 
 const struct shim release_shims[] = {
@@ -56,22 +57,36 @@ static char *in_memory(uintptr_t linked)
     return loaded.base + (linked - loaded.solution->image.whole.start);
 }
 
-static uintptr_t argument_for(enum parameter parameter, const struct water *water)
-{
-    if (parameter == PARAMETER_OBJECT)
-        return (uintptr_t)water->object;
-    return parameter == PARAMETER_NONE
-               ? 0
-               : (uintptr_t)releases[parameter == PARAMETER_RELEASE_H ? HYDROGEN : OXYGEN];
-}
+/* Calls `function` through a type with its own parameters: `count` of them, with `object` at index
+ * `object_at`, or nowhere if that is -1, and the release functions `a` and `b` as the others. */
+#define AS(result, ...) ((result(*)(__VA_ARGS__))function)
+#define CALL_RETURNING(result)                                                                     \
+    (count == 0                     ? AS(result, void)()                                           \
+     : count == 1 && object_at == 0 ? AS(result, void *)(object)                                   \
+     : count == 1                   ? AS(result, procedure)(a)                                     \
+     : count == 2 && object_at == 0 ? AS(result, void *, procedure)(object, a)                     \
+     : count == 2 && object_at == 1 ? AS(result, procedure, void *)(a, object)                     \
+     : count == 2                   ? AS(result, procedure, procedure)(a, b)                       \
+     : object_at == 0               ? AS(result, void *, procedure, procedure)(object, a, b)       \
+     : object_at == 1               ? AS(result, procedure, void *, procedure)(a, object, b)       \
+                                    : AS(result, procedure, procedure, void *)(a, b, object))
 
-/* Arguments travel in registers, so a function takes no notice of those that it lacks. */
-static void *call_entry(const struct entry *entry, const struct water *water)
+/* Returns NULL unless the function returns a pointer. */
+static void *call_entry(const struct entry_point *entry, void *object)
 {
-    void *(*const function)(uintptr_t, uintptr_t, uintptr_t) = (void *)in_memory(entry->address);
-    return function(argument_for(entry->parameters[0], water),
-                    argument_for(entry->parameters[1], water),
-                    argument_for(entry->parameters[2], water));
+    const procedure function = (procedure)(void *)in_memory(entry->address);
+    procedure a = NULL, b = NULL;
+    int count = 0, object_at = -1;
+    for (; count < MAX_PARAMETERS && entry->parameters[count] != PARAMETER_NONE; count++)
+        if (entry->parameters[count] == PARAMETER_OBJECT)
+            object_at = count;
+        else
+            *(a ? &b : &a) =
+                releases[entry->parameters[count] == PARAMETER_RELEASE_H ? HYDROGEN : OXYGEN];
+    if (entry->returns == RETURNS_POINTER)
+        return CALL_RETURNING(void *);
+    entry->returns == RETURNS_VOID ? CALL_RETURNING(void) : (void)CALL_RETURNING(int);
+    return NULL;
 }
 
 static void *run_set_up(void *argument)
@@ -81,21 +96,19 @@ static void *run_set_up(void *argument)
     const struct span constructors = solution->image.constructors;
     for (uintptr_t at = constructors.start; at < constructors.end; at += sizeof(procedure))
         (*(const procedure *)in_memory(at))();
-    if (solution->entries.create.address) {
-        void *object = call_entry(&solution->entries.create, water);
-        water->object = solution->entries.has_object ? object : NULL;
-    }
+    if (solution->entries.create.address)
+        water->object = call_entry(&solution->entries.create, NULL);
     return NULL;
 }
 
-static void *run_hydrogen(void *water)
+static void *run_hydrogen(void *object)
 {
-    return call_entry(&loaded.solution->entries.atom[HYDROGEN], water);
+    return call_entry(&loaded.solution->entries.atom[HYDROGEN], object);
 }
 
-static void *run_oxygen(void *water)
+static void *run_oxygen(void *object)
 {
-    return call_entry(&loaded.solution->entries.atom[OXYGEN], water);
+    return call_entry(&loaded.solution->entries.atom[OXYGEN], object);
 }
 
 static void init(struct water *water)
@@ -105,10 +118,11 @@ static void init(struct water *water)
 
 static void join(struct water *water, struct atom *me)
 {
-    shim_run_thread(me->element == loaded.element[HYDROGEN] ? run_hydrogen : run_oxygen, water);
+    shim_run_thread(me->element == loaded.element[HYDROGEN] ? run_hydrogen : run_oxygen,
+                    water->object);
 }
 
-static void survey(const struct water *water, struct parts *parts)
+static void list_variables(const struct water *water, struct parts *parts)
 {
     variables_list(loaded.solution, loaded.base, water->object, parts);
 }
@@ -123,7 +137,8 @@ static struct span span_in_memory(uintptr_t start, uintptr_t end)
     return (struct span){ (uintptr_t)in_memory(start), (uintptr_t)in_memory(end) };
 }
 
-/* The name may also be that of a pointer, which the file's own main would have set. */
+/* A file may define releaseHydrogen as a function, or as a function pointer for its own main to
+ * set. That main never runs, so the pointer is set here. */
 static void find_own_release(const struct image *image, enum role role)
 {
     const uintptr_t address = image_symbol(image, release_names[role]);
@@ -156,7 +171,7 @@ const struct program *solution_load(const struct solution *solution, const struc
     loaded.code = span_in_memory(image->code.start, image->code.end);
     find_own_release(image, HYDROGEN);
     find_own_release(image, OXYGEN);
-    /* In whole words: the mapping ends with a page, so the last is there. */
+    /* Rounded up to whole words, which is safe because the mapping is of whole pages. */
     const size_t globals_size = (image->globals.end - image->globals.start + 7) & ~(size_t)7;
     program = (struct program){
         .size = sizeof(struct water),
@@ -166,7 +181,7 @@ const struct program *solution_load(const struct solution *solution, const struc
         .stack_size = STACK_SIZE,
         .globals = in_memory(image->globals.start),
         .globals_size = globals_size,
-        .list_variables = survey,
+        .list_variables = list_variables,
         .name_of = name_of,
     };
     return &program;

@@ -4,23 +4,23 @@
 
 #include "program/loader/compile.h"
 
-struct listing {
+struct assembly {
     const char *text; /* the instruction, which ends with a newline and not a NUL */
     size_t length;
     char function[256]; /* empty before the first */
     int line;           /* 0 outside the user's own file */
-    bool hand_written;  /* it is from an asm statement */
+    bool inline_asm;    /* it is from an asm statement */
 
     const char *rest, *file;
     long file_number;
 };
 
-struct listing listing_start(const struct compiled *compiled);
+struct assembly assembly_start(const struct compiled *compiled);
 
 /* Move to the next instruction; false at the end. */
-bool listing_next(struct listing *listing);
+bool assembly_next(struct assembly *assembly);
 
 /* Whether the instruction calls the symbol or takes its address. */
-bool listing_mentions(const struct listing *listing, const char *symbol);
+bool assembly_mentions(const struct assembly *assembly, const char *symbol);
 
 #endif

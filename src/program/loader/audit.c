@@ -1,14 +1,15 @@
 /* What cannot be modelled is refused by name, so that it never gives a false proof. Only code that
- * the entry points can reach is held against a file. */
+ * the entry points can reach is checked. */
 #include <dwarf.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "program/libc/shim.h"
 #include "program/loader/assembly.h"
 #include "program/loader/solution_private.h"
 
-/* The first whose name starts so gives the reason. */
+/* Why an import is refused: the first row whose `start` begins its name. */
 static const struct {
     const char *start, *reason;
 } reasons[] = {
@@ -39,23 +40,23 @@ static bool refuse_at(const struct solution *solution, int line, struct error *e
                 : error_prefix(error, "%s: ", solution->path);
 }
 
-static bool is_kept(const struct solution *solution, const struct listing *listing)
+static bool is_reachable(const struct solution *solution, const struct assembly *assembly)
 {
-    return !listing->function[0] || image_symbol(&solution->image, listing->function);
+    return !assembly->function[0] || image_symbol(&solution->image, assembly->function);
 }
 
-static const char *calls_any(const struct listing *listing, const char *const *names)
+static const char *calls_any(const struct assembly *assembly, const char *const *names)
 {
     for (; *names; names++)
-        if (listing_mentions(listing, *names))
+        if (assembly_mentions(assembly, *names))
             return *names;
     return NULL;
 }
 
 static int first_use(const struct solution *solution, const char *name)
 {
-    for (struct listing at = listing_start(&solution->compiled); listing_next(&at);)
-        if (listing_mentions(&at, name) && is_kept(solution, &at))
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
+        if (assembly_mentions(&at, name) && is_reachable(solution, &at))
             return at.line;
     return 0;
 }
@@ -68,7 +69,7 @@ static bool check_imports(const struct solution *solution, struct error *error)
         if (!name || shim_resolve(name))
             continue;
         size_t r = 0;
-        while (strncmp(name, reasons[r].start, strlen(reasons[r].start)) != 0)
+        while (!text_starts_with(name, reasons[r].start))
             r++;
         error_set(error, "uses %s, which is refused: %s", name, reasons[r].reason);
         return refuse_at(solution, first_use(solution, name), error);
@@ -77,18 +78,13 @@ static bool check_imports(const struct solution *solution, struct error *error)
 }
 
 /* Hints to the processor, and fences, touch no memory. */
-static bool is_harmless(const struct listing *listing)
+static bool is_harmless(const struct assembly *assembly)
 {
-    static const char *const words[] = { "pause",  "nop",    "rep", "yield", "mfence",
-                                         "lfence", "sfence", "isb", "dmb",   "ish" };
-    const char *end = listing->text + listing->length;
-    for (const char *at = listing->text; (at += strspn(at, " \t;")) < end;) {
+    static const char words[] = "pause nop rep yield mfence lfence sfence isb dmb ish";
+    const char *end = assembly->text + assembly->length;
+    for (const char *at = assembly->text; (at += strspn(at, " \t;")) < end;) {
         const size_t length = strcspn(at, " \t;\n");
-        size_t i = 0;
-        while (i < ARRAY_LEN(words) &&
-               (strlen(words[i]) != length || strncmp(at, words[i], length) != 0))
-            i++;
-        if (i == ARRAY_LEN(words))
+        if (!text_has_word(words, at, length))
             return false;
         at += length;
     }
@@ -97,8 +93,8 @@ static bool is_harmless(const struct listing *listing)
 
 static bool check_assembly(const struct solution *solution, struct error *error)
 {
-    for (struct listing at = listing_start(&solution->compiled); listing_next(&at);)
-        if (at.hand_written && !is_harmless(&at) && is_kept(solution, &at)) {
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
+        if (at.inline_asm && !is_harmless(&at) && is_reachable(solution, &at)) {
             error_set(error, "uses inline assembly, which is refused: what it does to memory "
                              "cannot be seen; use <stdatomic.h>");
             return refuse_at(solution, at.line, error);
@@ -110,7 +106,7 @@ static int count_calls(const struct solution *solution, const char *function,
                        const char *const *names)
 {
     int count = 0;
-    for (struct listing at = listing_start(&solution->compiled); listing_next(&at);)
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
         count += strcmp(at.function, function) == 0 && calls_any(&at, names);
     return count;
 }
@@ -122,59 +118,60 @@ static bool is_listed(const char *name, const char *const *names)
     return *names != NULL;
 }
 
-/* A clock that stands still does for a deadline, but would hide what a solution does once time has
- * passed. Measuring time takes a reading that no timed wait accounts for. A helper that makes one
- * reading and does not wait counts as a clock itself. */
+/* In a search the clock stands still. That is enough for computing a deadline, but would hide what
+ * a solution does once time has passed. So a function may read the clock only as often as it makes
+ * a timed wait. A helper that reads it once and does not wait is itself treated as a clock. */
 static bool check_clocks(const struct solution *solution, struct error *error)
 {
     enum { MAX_HELPERS = 4 };
     static const char *const entries[] = { "h2oCreate", "hydrogen", "oxygen", NULL };
-    const char *readers[ARRAY_LEN(clocks) + MAX_HELPERS + 1] = { 0 };
-    struct listing helpers[MAX_HELPERS];
+    const char *clock_functions[ARRAY_LEN(clocks) + MAX_HELPERS + 1] = { 0 };
+    struct assembly helpers[MAX_HELPERS];
     size_t count = 0, helper_count = 0;
     for (size_t i = 0; i < ARRAY_LEN(clocks); i++)
         if (image_imports(&solution->image, clocks[i]))
-            readers[count++] = clocks[i];
-    for (struct listing at = listing_start(&solution->compiled); count && listing_next(&at);) {
-        const char *reader = calls_any(&at, readers);
-        if (!reader || is_listed(at.function, readers) || !is_kept(solution, &at))
+            clock_functions[count++] = clocks[i];
+    for (struct assembly at = assembly_start(&solution->compiled); count && assembly_next(&at);) {
+        const char *clock_function = calls_any(&at, clock_functions);
+        if (!clock_function || is_listed(at.function, clock_functions) ||
+            !is_reachable(solution, &at))
             continue;
-        const int readings = count_calls(solution, at.function, readers);
+        const int readings = count_calls(solution, at.function, clock_functions);
         if (readings <= count_calls(solution, at.function, timed_waits))
             continue;
         if (readings > 1 || helper_count == MAX_HELPERS || is_listed(at.function, entries)) {
             error_set(error,
                       "uses %s, which is refused here: time is not modelled, so the clock may "
                       "be read only to make the deadline of a timed wait",
-                      reader);
+                      clock_function);
             return refuse_at(solution, at.line, error);
         }
         helpers[helper_count] = at;
-        readers[count++] = helpers[helper_count++].function;
-        at = listing_start(&solution->compiled);
+        clock_functions[count++] = helpers[helper_count++].function;
+        at = assembly_start(&solution->compiled);
     }
     return true;
 }
 
-/* A time is let pass: while the clock stands still, nothing hangs on its value. */
+/* A timespec or timeval is exempt: while the clock stands still, nothing depends on its value. */
 static bool is_copied(Dwarf_Die *die)
 {
     static const char *const times[] = { "timespec", "timeval", NULL };
     Dwarf_Die type;
-    const char *name = debug_bare_type(die, &type) ? dwarf_diename(&type) : NULL;
-    return debug_is_aggregate(die) && !(name && is_listed(name, times));
+    const char *name = debug_info_bare_type(die, &type) ? dwarf_diename(&type) : NULL;
+    return debug_info_is_aggregate(die) && !(name && is_listed(name, times));
 }
 
 /* The compiler has no hook for the copy that a call makes of a struct. */
 static bool check_copies(const struct solution *solution, struct error *error)
 {
     Dwarf_Die unit = solution->debug.unit, function, child;
-    for (bool more = debug_first(&unit, &function); more; more = debug_next(&function)) {
+    FOR_EACH_CHILD (function, &unit) {
         const char *name = dwarf_diename(&function);
         if (dwarf_tag(&function) != DW_TAG_subprogram || !name)
             continue;
         bool copies = is_copied(&function);
-        for (bool others = debug_first(&function, &child); others; others = debug_next(&child))
+        FOR_EACH_CHILD (child, &function)
             copies |= dwarf_tag(&child) == DW_TAG_formal_parameter && is_copied(&child);
         if (copies && image_symbol(&solution->image, name)) {
             int line = 0;
@@ -194,9 +191,9 @@ static bool check_set_up(const struct solution *solution, struct error *error)
 {
     if (solution->entries.create.address)
         return true;
-    for (struct listing at = listing_start(&solution->compiled); listing_next(&at);) {
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
         const char *call = calls_any(&at, initializers);
-        if (call && !is_kept(solution, &at)) {
+        if (call && !is_reachable(solution, &at)) {
             error_set(error, "calls %s in %s(), which is never run; set up in h2oCreate()", call,
                       at.function);
             return refuse_at(solution, at.line, error);

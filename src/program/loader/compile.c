@@ -11,10 +11,11 @@
 #include "program/loader/compiler.h"
 #include "program/loader/source.h"
 
-enum { PRODUCT_LIMIT = 64 << 20 };
+enum { OUTPUT_FILE_LIMIT = 64 << 20 };
 
 /* Every call stays a call, so that a return address gives a line, and -finstrument-functions shows
- * a release function that the file defines itself. What older compilers let pass still does. */
+ * a release function that the file defines itself. Code that older compilers accepted still
+ * compiles. */
 #define COMMON_OPTIONS                                                                             \
     "-S -std=gnu17 -gdwarf-4 -g -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections "    \
     "-fno-common -fno-builtin -fno-inline -fgnu89-inline -fno-optimize-sibling-calls "             \
@@ -50,7 +51,8 @@ static const char *const clang_options[] = {
 #define CORE_HEADERS                                                                               \
     "#include <pthread.h>\n#include <semaphore.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
 
-/* A file's own names may clash with what it did not ask for, so less is offered each time. */
+/* Headers put before a file that forgot its own. Its names may clash with theirs, so each further
+ * attempt to compile it supplies fewer. */
 static const char *const headers[] = {
     "#define _GNU_SOURCE\n" CORE_HEADERS
     "#include <assert.h>\n#include <errno.h>\n#include <limits.h>\n#include <stdatomic.h>\n"
@@ -71,11 +73,11 @@ static const char epilogue[] =
     "#error releaseHydrogen and releaseOxygen must be functions: a macro cannot be observed\n"
     "#endif\n";
 
-struct job {
-    struct tool tool;
+struct compilation {
+    struct compiler compiler;
     const char *source, *name, *options;
-    const char *filling; /* FILL_LOCALS, or NULL */
-    char *folder;        /* where its local headers are */
+    const char *fill_option; /* FILL_LOCALS, or NULL */
+    char *folder;            /* where its local headers are */
     char **diagnostics;
     struct error *error;
 };
@@ -87,9 +89,9 @@ static bool close_written(FILE *file, struct error *error)
 }
 
 /* The compiler reads a copy, so the file's name is never an argument. */
-static bool write_unit(const struct job *job, const char *included, const char *declared)
+static bool write_unit(const struct compilation *job, const char *included, const char *declared)
 {
-    FILE *file = fopen(tool_file(&job->tool, "unit.c").text, "we");
+    FILE *file = fopen(compiler_file(&job->compiler, "unit.c").text, "we");
     if (file) {
         fprintf(file, "#line 1 \"<supplied by h2oviz>\"\n%s%s%s", included, declared, forbidden);
         fprintf(file, "#line 1 \"%s\"\n%s%s", job->name, job->source, epilogue);
@@ -105,8 +107,8 @@ static size_t count_errors(const char *output)
     return count;
 }
 
-/* Keep the shortest list of errors: the others include clashes of our own making. */
-static void keep_best(char **best, char *output)
+/* Keep the shortest list of errors: the others include clashes with the supplied headers. */
+static void keep_fewest_errors(char **best, char *output)
 {
     if (*best && count_errors(*best) <= count_errors(output)) {
         free(output);
@@ -117,24 +119,24 @@ static void keep_best(char **best, char *output)
     text_clean(output);
 }
 
-static bool translate(const struct job *job)
+static bool translate(const struct compilation *job)
 {
-    const struct tool_path unit = tool_file(&job->tool, "unit.c");
-    const struct tool_path assembly = tool_file(&job->tool, "unit.s");
-    const char *const arguments[] = { "-iquote", job->folder,  "-o", assembly.text,
-                                      unit.text, job->filling, NULL };
+    const struct compiler_path unit = compiler_file(&job->compiler, "unit.c");
+    const struct compiler_path assembly = compiler_file(&job->compiler, "unit.s");
+    const char *const arguments[] = { "-iquote", job->folder,      "-o", assembly.text,
+                                      unit.text, job->fill_option, NULL };
     for (size_t attempt = 0; attempt < ARRAY_LEN(headers) * ARRAY_LEN(declarations); attempt++) {
         if (!write_unit(job, headers[attempt / ARRAY_LEN(declarations)],
                         declarations[attempt % ARRAY_LEN(declarations)]))
             return false;
         char *output = NULL;
-        const enum tool_result result =
-            tool_run(&job->tool, job->options, arguments, &output, job->error);
-        keep_best(job->diagnostics, output);
-        if (result != TOOL_COMPLAINED) {
+        const enum compiler_result result =
+            compiler_run(&job->compiler, job->options, arguments, &output, job->error);
+        keep_fewest_errors(job->diagnostics, output);
+        if (result != COMPILER_REJECTED) {
             free(*job->diagnostics);
             *job->diagnostics = NULL;
-            return result == TOOL_SUCCEEDED;
+            return result == COMPILER_SUCCEEDED;
         }
         if (source_is_cpp(job->source) && strstr(*job->diagnostics, "fatal error"))
             break;
@@ -144,12 +146,12 @@ static bool translate(const struct job *job)
                                      : "does not compile");
 }
 
-static bool link_object(const struct job *job, struct compiled *compiled)
+static bool link_object(const struct compilation *job, struct compiled *compiled)
 {
-    const struct tool_path assembly = tool_file(&job->tool, "unit.s");
-    const struct tool_path object = tool_file(&job->tool, "unit.so");
+    const struct compiler_path assembly = compiler_file(&job->compiler, "unit.s");
+    const struct compiler_path object = compiler_file(&job->compiler, "unit.so");
     size_t size = 0;
-    compiled->assembly = file_read(assembly.text, PRODUCT_LIMIT, &size, job->error);
+    compiled->assembly = file_read(assembly.text, OUTPUT_FILE_LIMIT, &size, job->error);
     if (!compiled->assembly)
         return false;
     /* In a file with its own main, the entry points may be static. */
@@ -161,32 +163,33 @@ static bool link_object(const struct job *job, struct compiled *compiled)
 
     char *output = NULL;
     const char *const arguments[] = { "-o", object.text, assembly.text, "-lgcc", NULL };
-    const enum tool_result result =
-        tool_run(&job->tool, LINK_OPTIONS, arguments, &output, job->error);
-    if (result == TOOL_COMPLAINED) {
-        keep_best(job->diagnostics, output);
+    const enum compiler_result result =
+        compiler_run(&job->compiler, LINK_OPTIONS, arguments, &output, job->error);
+    if (result == COMPILER_REJECTED) {
+        keep_fewest_errors(job->diagnostics, output);
         return error_set(job->error, "does not link");
     }
     free(output);
-    if (result == TOOL_SUCCEEDED)
+    if (result == COMPILER_SUCCEEDED)
         compiled->object =
-            file_read(object.text, PRODUCT_LIMIT, &compiled->object_size, job->error);
+            file_read(object.text, OUTPUT_FILE_LIMIT, &compiled->object_size, job->error);
     return compiled->object != NULL;
 }
 
-static bool choose_options(struct job *job, enum solution_build build)
+static bool choose_options(struct compilation *job, enum solution_build build)
 {
     char *version = NULL;
-    const enum tool_result result = tool_run(&job->tool, FILL_LOCALS " --version",
-                                             (const char *const[]){ NULL }, &version, job->error);
+    const enum compiler_result result =
+        compiler_run(&job->compiler, FILL_LOCALS " --version", (const char *const[]){ NULL },
+                     &version, job->error);
     /* A compiler that lacks the option names it. */
-    job->filling = strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
+    job->fill_option = strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
     job->options = (strstr(version, "clang") ? clang_options : gcc_options)[build];
     free(version);
-    return result != TOOL_BROKE;
+    return result != COMPILER_DID_NOT_RUN;
 }
 
-/* Fit to stand between quotes, in C and in assembly. */
+/* The path, made safe for a string literal in C and in assembly. */
 static char *quotable(const char *path)
 {
     char *name = memory_string(path);
@@ -209,15 +212,15 @@ bool compile(const char *path, const char *source, enum solution_build build,
              struct compiled *compiled, char **diagnostics, struct error *error)
 {
     compiled->name = quotable(path);
-    struct job job = {
+    struct compilation job = {
         .source = source, .name = compiled->name, .diagnostics = diagnostics, .error = error
     };
-    if (!tool_open(&job.tool, error))
+    if (!compiler_open(&job.compiler, error))
         return false;
     job.folder = folder_of(path);
     const bool done = choose_options(&job, build) && translate(&job) && link_object(&job, compiled);
     free(job.folder);
-    tool_close(&job.tool);
+    compiler_close(&job.compiler);
     return done;
 }
 

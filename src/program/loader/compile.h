@@ -11,8 +11,7 @@ struct compiled {
     size_t object_size;
 };
 
-/* `compiled` starts zeroed, and is to be freed even on failure. The error does not name the file.
- */
+/* `compiled` starts zeroed; free it even on failure. The error does not name the file. */
 bool compile(const char *path, const char *source, enum solution_build build,
              struct compiled *compiled, char **diagnostics, struct error *error);
 void compiled_free(const struct compiled *compiled);

@@ -7,25 +7,26 @@
 
 #include "base/error.h"
 
-struct tool {
+struct compiler {
     char folder[PATH_MAX];
     int64_t deadline; /* for all its runs together */
 };
 
-struct tool_path {
+struct compiler_path {
     char text[PATH_MAX + NAME_MAX];
 };
 
-enum tool_result { TOOL_SUCCEEDED, TOOL_COMPLAINED, TOOL_BROKE };
+/* REJECTED: it exited with an error. DID_NOT_RUN: it could not start, or ran out of time. */
+enum compiler_result { COMPILER_SUCCEEDED, COMPILER_REJECTED, COMPILER_DID_NOT_RUN };
 
-bool tool_open(struct tool *tool, struct error *error);
-void tool_close(const struct tool *tool);
+bool compiler_open(struct compiler *compiler, struct error *error);
+void compiler_close(const struct compiler *compiler);
 
-struct tool_path tool_file(const struct tool *tool, const char *name);
+struct compiler_path compiler_file(const struct compiler *compiler, const char *name);
 
 /* `options` are split at spaces, and the NULL-terminated `arguments` are passed as they are.
- * *output is what it printed, for the caller to free. Only TOOL_BROKE sets the error. */
-enum tool_result tool_run(const struct tool *tool, const char *options,
-                          const char *const *arguments, char **output, struct error *error);
+ * *output is what it printed, for the caller to free. Only COMPILER_DID_NOT_RUN sets the error. */
+enum compiler_result compiler_run(const struct compiler *compiler, const char *options,
+                                  const char *const *arguments, char **output, struct error *error);
 
 #endif

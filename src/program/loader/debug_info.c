@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-bool debug_open(struct debug *debug, const struct image *image, struct error *error)
+bool debug_info_open(struct debug_info *debug, const struct image *image, struct error *error)
 {
     debug->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
     Dwarf_CU *unit = NULL;
@@ -13,12 +13,12 @@ bool debug_open(struct debug *debug, const struct image *image, struct error *er
            error_set(error, "was compiled without debug information: %s", dwarf_errmsg(-1));
 }
 
-void debug_close(const struct debug *debug)
+void debug_info_close(const struct debug_info *debug)
 {
     dwarf_end(debug->dwarf);
 }
 
-int *debug_lines(const struct debug *debug, struct span code, const char *file)
+int *debug_info_lines(const struct debug_info *debug, struct span code, const char *file)
 {
     int *lines = memory_new(code.end - code.start + 1, sizeof *lines);
     Dwarf_Die unit = debug->unit;
@@ -31,32 +31,33 @@ int *debug_lines(const struct debug *debug, struct span code, const char *file)
     return lines;
 }
 
-bool debug_function(const struct debug *debug, const char *name, Dwarf_Die *function)
+bool debug_info_function(const struct debug_info *debug, const char *name, Dwarf_Die *function)
 {
-    Dwarf_Die unit = debug->unit;
-    for (bool more = debug_first(&unit, function); more; more = debug_next(function)) {
-        const char *own = dwarf_diename(function);
-        if (dwarf_tag(function) == DW_TAG_subprogram && own && strcmp(own, name) == 0 &&
-            !dwarf_hasattr(function, DW_AT_declaration))
+    Dwarf_Die unit = debug->unit, die;
+    FOR_EACH_CHILD (die, &unit) {
+        const char *own = dwarf_diename(&die);
+        *function = die;
+        if (dwarf_tag(&die) == DW_TAG_subprogram && own && strcmp(own, name) == 0 &&
+            !dwarf_hasattr(&die, DW_AT_declaration))
             return true;
     }
     return false;
 }
 
-bool debug_type(Dwarf_Die *die, Dwarf_Die *type)
+bool debug_info_type(Dwarf_Die *die, Dwarf_Die *type)
 {
     Dwarf_Attribute attribute;
     return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type) != NULL;
 }
 
-int debug_bare_type(Dwarf_Die *die, Dwarf_Die *type)
+int debug_info_bare_type(Dwarf_Die *die, Dwarf_Die *type)
 {
-    return debug_type(die, type) && dwarf_peel_type(type, type) == 0 ? dwarf_tag(type) : 0;
+    return debug_info_type(die, type) && dwarf_peel_type(type, type) == 0 ? dwarf_tag(type) : 0;
 }
 
-bool debug_is_aggregate(Dwarf_Die *die)
+bool debug_info_is_aggregate(Dwarf_Die *die)
 {
     Dwarf_Die type;
-    const int tag = debug_bare_type(die, &type);
+    const int tag = debug_info_bare_type(die, &type);
     return tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }

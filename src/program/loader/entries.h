@@ -8,20 +8,23 @@
 enum parameter { PARAMETER_NONE, PARAMETER_OBJECT, PARAMETER_RELEASE_H, PARAMETER_RELEASE_O };
 enum { MAX_PARAMETERS = 3 };
 
-struct entry {
+/* Only the pointer from h2oCreate is used. RETURNS_NUMBER is any other scalar. */
+enum returns { RETURNS_VOID, RETURNS_POINTER, RETURNS_NUMBER };
+
+struct entry_point {
     uintptr_t address; /* as linked; 0 if there is no such function */
     enum parameter parameters[MAX_PARAMETERS];
+    enum returns returns;
 };
 
 struct entries {
-    struct entry create, atom[ROLES];
-    bool has_object;   /* h2oCreate returns a pointer */
-    bool typed_object; /* and this is known to be its type: */
+    struct entry_point create, atom[ROLES];
+    bool typed_object; /* the type of the pointer that h2oCreate returns is known, and is: */
     Dwarf_Die object_pointer;
 };
 
 /* `entries` starts zeroed. */
-bool entries_find(struct entries *entries, const struct image *image, const struct debug *debug,
-                  struct error *error);
+bool entries_find(struct entries *entries, const struct image *image,
+                  const struct debug_info *debug, struct error *error);
 
 #endif

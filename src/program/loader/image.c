@@ -26,12 +26,12 @@ static uintptr_t page_start(uintptr_t address)
 static void read_segments(struct image *image)
 {
     GElf_Phdr segment;
-    uintptr_t constant_end = 0;
+    uintptr_t relro_end = 0;
     for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
         const struct span span = { segment.p_vaddr, segment.p_vaddr + segment.p_memsz };
         image->thread_local_storage |= segment.p_type == PT_TLS;
         if (segment.p_type == PT_GNU_RELRO)
-            constant_end = span.end;
+            relro_end = span.end;
         if (segment.p_type != PT_LOAD)
             continue;
         image->whole =
@@ -39,9 +39,9 @@ static void read_segments(struct image *image)
         if (segment.p_flags & PF_X)
             image->code = span;
     }
-    if (image->whole.end < constant_end)
-        image->whole.end = constant_end;
-    image->globals = (struct span){ constant_end, image->whole.end };
+    if (image->whole.end < relro_end)
+        image->whole.end = relro_end;
+    image->globals = (struct span){ relro_end, image->whole.end };
 }
 
 static bool fills_word(const GElf_Rela *entry)
@@ -68,7 +68,7 @@ static bool read_relocations(struct image *image, Elf_Scn *section, const GElf_S
         image->relocations = memory_reserve(image->relocations, capacity,
                                             image->relocation_count + 1, sizeof(struct relocation));
         image->relocations[image->relocation_count++] = (struct relocation){
-            .place = entry.r_offset,
+            .address = entry.r_offset,
             .addend = symbol.st_value + (uintptr_t)entry.r_addend,
             .import = index && symbol.st_shndx == SHN_UNDEF
                           ? elf_strptr(image->elf, table.sh_link, symbol.st_name)
@@ -161,7 +161,7 @@ char *image_map(const struct image *image, uintptr_t (*resolve)(const char *name
         const struct relocation *entry = &image->relocations[i];
         const uintptr_t word =
             entry->addend + (entry->import ? resolve(entry->import) : (uintptr_t)base - origin);
-        memcpy(base + (entry->place - origin), &word, sizeof word);
+        memcpy(base + (entry->address - origin), &word, sizeof word);
     }
     __builtin___clear_cache(base + (image->code.start - origin), base + (image->code.end - origin));
     if (protect(image, base, (struct span){ origin, page_start(image->globals.start) },

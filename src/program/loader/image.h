@@ -1,5 +1,6 @@
-/* A compiled solution as an ELF file, and its way into memory. dlopen() will not do: it would bind
- * the imports to libc, or to a sanitizer, and would run constructors outside any host. */
+/* A compiled solution as an ELF file, and a loader for it. dlopen() binds its imports to libc or to
+ * a sanitizer, and the sanitizers refuse RTLD_DEEPBIND. dlmopen() and renamed imports bind rightly,
+ * but need an exported symbol for each shim and run constructors at once, outside any host. */
 #ifndef PROGRAM_LOADER_IMAGE_H
 #define PROGRAM_LOADER_IMAGE_H
 
@@ -10,7 +11,7 @@
 
 /* A word that the loader fills. */
 struct relocation {
-    uintptr_t place, addend;
+    uintptr_t address, addend;
     const char *import; /* NULL if the addend is an address in the image */
 };
 

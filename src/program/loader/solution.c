@@ -14,10 +14,10 @@ static bool examine(struct solution *solution, struct error *error)
     if (!image_symbol(image, "hydrogen") && !image_symbol(image, "oxygen"))
         return error_set(error, "defines neither hydrogen() nor oxygen(); a solution has "
                                 "h2oCreate(), hydrogen() and oxygen()");
-    if (!debug_open(&solution->debug, image, error) ||
+    if (!debug_info_open(&solution->debug, image, error) ||
         !entries_find(&solution->entries, image, &solution->debug, error))
         return false;
-    solution->lines = debug_lines(&solution->debug, image->code, solution->compiled.name);
+    solution->lines = debug_info_lines(&solution->debug, image->code, solution->compiled.name);
     return true;
 }
 
@@ -47,7 +47,7 @@ void solution_free(struct solution *solution)
 {
     if (!solution)
         return;
-    debug_close(&solution->debug);
+    debug_info_close(&solution->debug);
     image_close(&solution->image);
     compiled_free(&solution->compiled);
     free(solution->lines);

@@ -5,8 +5,7 @@
 #include "program/api/program.h"
 
 enum solution_build {
-    SOLUTION_INSTRUMENTED, /* each access to shared memory is a call: for stepping and for a search
-                            */
+    SOLUTION_INSTRUMENTED, /* each access to shared memory is a call: for stepping and search */
     SOLUTION_PLAIN,        /* optimized, and only its synchronization is routed: for free threads */
 };
 

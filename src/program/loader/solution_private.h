@@ -10,7 +10,7 @@ struct solution {
     enum solution_build build;
     struct compiled compiled;
     struct image image;
-    struct debug debug;
+    struct debug_info debug;
     struct entries entries;
     int *lines; /* for each byte of image.code */
 };

@@ -9,19 +9,14 @@
 
 enum { SOURCE_LIMIT = 1 << 20, TAB_WIDTH = 4 };
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static void normalize(char *text)
 {
     static const char mark[] = "\ufeff";
     char *out = text;
     for (const char *in = text; *in;) {
-        if (starts_with(in, mark)) {
+        if (text_starts_with(in, mark)) {
             in += strlen(mark);
-        } else if (starts_with(in, NO_BREAK_SPACE)) {
+        } else if (text_starts_with(in, NO_BREAK_SPACE)) {
             in += strlen(NO_BREAK_SPACE);
             *out++ = ' ';
         } else if (*in == '\r') {
@@ -40,7 +35,7 @@ char *source_read(const char *path, struct error *error)
     char *text = file_read(path, SOURCE_LIMIT, &size, error);
     if (!text)
         return NULL;
-    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff")) {
+    if (text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff")) {
         error_set(error, "%s: is saved as UTF-16; save it as UTF-8", path);
     } else if (strlen(text) != size) {
         error_set(error, "%s: is not C source: it has NUL bytes, as a program or UTF-16 text does",

@@ -34,20 +34,21 @@ struct walk {
     const struct solution *solution;
     const char *base;
     struct parts *parts;
-    bool counters; /* which parts this pass lists: primitives have first claim on the room */
+    bool counters; /* which parts this pass lists: primitives go first, as the list may fill */
     const char *wanted;
     struct variable_name found;
     int found_pointers, visits;
 };
 
-struct place {
+/* A variable, or a member or an item of one, that a walk has come to. */
+struct variable {
     const char *address;
-    int pointers;      /* followed to get here */
-    const char *joint; /* between this name and a member's */
+    int pointers;          /* followed to get here */
+    const char *separator; /* between this name and a member's */
     struct variable_name name;
 };
 
-static void visit(struct walk *walk, Dwarf_Die *type, const struct place *place);
+static void visit(struct walk *walk, Dwarf_Die *type, const struct variable *variable);
 
 static size_t size_of(Dwarf_Die *type)
 {
@@ -55,32 +56,27 @@ static size_t size_of(Dwarf_Die *type)
     return dwarf_aggregate_size(type, &size) == 0 ? size : 0;
 }
 
-static void extend(struct variable_name *name, const char *text)
-{
-    strncat(name->text, text, sizeof name->text - strlen(name->text) - 1);
-}
-
 static bool covers(const struct walk *walk, const char *address, size_t size)
 {
     return (uintptr_t)walk->wanted - (uintptr_t)address < size;
 }
 
-static void reach(struct walk *walk, const struct place *place, size_t size, int role)
+static void visit_leaf(struct walk *walk, const struct variable *variable, size_t size, int role)
 {
-    struct variable_name name = place->name;
+    struct variable_name name = variable->name;
     if (!name.text[0])
-        extend(&name, "the object");
+        strcpy(name.text, "the object");
     text_clean(name.text);
     struct parts *parts = walk->parts;
     if (!parts) {
-        if (covers(walk, place->address, size) && place->pointers < walk->found_pointers) {
+        if (covers(walk, variable->address, size) && variable->pointers < walk->found_pointers) {
             walk->found = name;
-            walk->found_pointers = place->pointers;
+            walk->found_pointers = variable->pointers;
         }
     } else if (role != NOT_SHOWN && (role == PART_COUNTER) == walk->counters &&
-               parts->count < MAX_PARTS && parts_find(parts, place->address) == NO_PART) {
+               parts->count < MAX_PARTS && parts_find(parts, variable->address) == NO_PART) {
         struct part *part = &parts->items[parts->count++];
-        *part = (struct part){ .address = place->address,
+        *part = (struct part){ .address = variable->address,
                                .role = (enum part_role)role,
                                .element = NO_ELEMENT,
                                .initial = role == PART_LOCK };
@@ -89,24 +85,23 @@ static void reach(struct walk *walk, const struct place *place, size_t size, int
 }
 
 /* `lengths` has one for each dimension, and `size` is that of the whole. */
-static void visit_array(struct walk *walk, Dwarf_Die *element, const struct place *place,
+static void visit_array(struct walk *walk, Dwarf_Die *element, const struct variable *variable,
                         const size_t *lengths, size_t dimensions, size_t size)
 {
     if (dimensions == 0) {
-        visit(walk, element, place);
+        visit(walk, element, variable);
         return;
     }
     const size_t stride = lengths[0] ? size / lengths[0] : 0;
     size_t first = 0, end = lengths[0] <= SMALL_ARRAY ? lengths[0] : 0;
-    if (stride && covers(walk, place->address, stride * lengths[0])) {
-        first = (size_t)(walk->wanted - place->address) / stride;
+    if (stride && covers(walk, variable->address, stride * lengths[0])) {
+        first = (size_t)(walk->wanted - variable->address) / stride;
         end = first + 1;
     }
     for (size_t i = first; i < end; i++) {
-        struct place item = { place->address + i * stride, place->pointers, ".", place->name };
-        char index[24];
-        snprintf(index, sizeof index, "[%zu]", i);
-        extend(&item.name, index);
+        struct variable item = { variable->address + i * stride, variable->pointers, ".",
+                                 variable->name };
+        text_append(item.name.text, sizeof item.name.text, "[%zu]", i);
         visit_array(walk, element, &item, lengths + 1, dimensions - 1, stride);
     }
 }
@@ -117,11 +112,12 @@ static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *number)
     return dwarf_formudata(dwarf_attr(die, name, &attribute), number) == 0;
 }
 
-static void visit_declared_array(struct walk *walk, Dwarf_Die *array, const struct place *place)
+static void visit_declared_array(struct walk *walk, Dwarf_Die *array,
+                                 const struct variable *variable)
 {
     size_t lengths[4], dimensions = 0;
     Dwarf_Die range, element;
-    for (bool more = debug_first(array, &range); more; more = debug_next(&range)) {
+    FOR_EACH_CHILD (range, array) {
         Dwarf_Word length = 0;
         if (dimensions == ARRAY_LEN(lengths))
             return;
@@ -130,41 +126,42 @@ static void visit_declared_array(struct walk *walk, Dwarf_Die *array, const stru
             length++;
         lengths[dimensions++] = length;
     }
-    if (debug_type(array, &element))
-        visit_array(walk, &element, place, lengths, dimensions, size_of(array));
+    if (debug_info_type(array, &element))
+        visit_array(walk, &element, variable, lengths, dimensions, size_of(array));
 }
 
-/* Only to the start of a live block: any other memory has a name already, or may not be there. */
-static void follow(struct walk *walk, Dwarf_Die *pointer, struct place place)
+/* Follows only a pointer to the start of a live heap block: any other memory already has a name,
+ * or may not be mapped. */
+static void follow_pointer(struct walk *walk, Dwarf_Die *pointer, struct variable variable)
 {
     Dwarf_Die target;
-    const size_t each = debug_type(pointer, &target) ? size_of(&target) : 0;
-    const size_t count = each ? heap_size(place.address) / each : 0;
+    const size_t each = debug_info_type(pointer, &target) ? size_of(&target) : 0;
+    const size_t count = each ? heap_size(variable.address) / each : 0;
     if (count == 1)
-        visit(walk, &target, &place);
+        visit(walk, &target, &variable);
     else if (count)
-        visit_array(walk, &target, &place, &count, 1, count * each);
+        visit_array(walk, &target, &variable, &count, 1, count * each);
 }
 
-static void visit_members(struct walk *walk, Dwarf_Die *record, const struct place *place)
+static void visit_members(struct walk *walk, Dwarf_Die *record, const struct variable *variable)
 {
     Dwarf_Die member, type;
-    for (bool more = debug_first(record, &member); more; more = debug_next(&member)) {
-        if (dwarf_tag(&member) != DW_TAG_member || !debug_type(&member, &type))
+    FOR_EACH_CHILD (member, record) {
+        if (dwarf_tag(&member) != DW_TAG_member || !debug_info_type(&member, &type))
             continue;
         Dwarf_Word offset = 0;
         number_of(&member, DW_AT_data_member_location, &offset);
-        struct place inner = *place;
+        struct variable inner = *variable;
         inner.address += offset;
         const char *name = dwarf_diename(&member);
         /* A library's own member, such as an atomic_flag's, goes by the name of the whole. */
         if (name && strncmp(name, "__", 2) != 0 && strcmp(name, "_Value") != 0) {
-            extend(&inner.name, place->name.text[0] ? place->joint : "");
-            extend(&inner.name, name);
-            inner.joint = ".";
+            text_append(inner.name.text, sizeof inner.name.text, "%s%s",
+                        variable->name.text[0] ? variable->separator : "", name);
+            inner.separator = ".";
         }
         if (dwarf_hasattr(&member, DW_AT_bit_size))
-            reach(walk, &inner, size_of(&type), NOT_SHOWN);
+            visit_leaf(walk, &inner, size_of(&type), NOT_SHOWN);
         else
             visit(walk, &type, &inner);
     }
@@ -180,7 +177,7 @@ static bool is_library_type(Dwarf_Die type, int *role)
                 return true;
             }
     } while (dwarf_tag(&type) != DW_TAG_pointer_type && dwarf_tag(&type) != DW_TAG_array_type &&
-             debug_type(&type, &type));
+             debug_info_type(&type, &type));
     return false;
 }
 
@@ -192,12 +189,12 @@ static bool is_counter(Dwarf_Die *type)
            (encoding == DW_ATE_signed || encoding == DW_ATE_unsigned);
 }
 
-UNCHECKED static const char *pointer_at(const char *address)
+UNSANITIZED static const char *pointer_at(const char *address)
 {
     return *(const char *const *)address;
 }
 
-static void visit(struct walk *walk, Dwarf_Die *type, const struct place *place)
+static void visit(struct walk *walk, Dwarf_Die *type, const struct variable *variable)
 {
     Dwarf_Die bare;
     int role = NOT_SHOWN;
@@ -205,19 +202,19 @@ static void visit(struct walk *walk, Dwarf_Die *type, const struct place *place)
         return;
     const int tag = dwarf_tag(&bare);
     if (is_library_type(*type, &role)) {
-        reach(walk, place, size_of(&bare), role);
+        visit_leaf(walk, variable, size_of(&bare), role);
     } else if (tag == DW_TAG_structure_type || tag == DW_TAG_union_type) {
-        visit_members(walk, &bare, place);
+        visit_members(walk, &bare, variable);
     } else if (tag == DW_TAG_array_type) {
-        visit_declared_array(walk, &bare, place);
+        visit_declared_array(walk, &bare, variable);
     } else if (tag == DW_TAG_pointer_type) {
-        reach(walk, place, sizeof(void *), NOT_SHOWN);
-        if (place->pointers < MAX_POINTERS)
-            follow(walk, &bare,
-                   (struct place){ pointer_at(place->address), place->pointers + 1, "->",
-                                   place->name });
+        visit_leaf(walk, variable, sizeof(void *), NOT_SHOWN);
+        if (variable->pointers < MAX_POINTERS)
+            follow_pointer(walk, &bare,
+                           (struct variable){ pointer_at(variable->address), variable->pointers + 1,
+                                              "->", variable->name });
     } else {
-        reach(walk, place, size_of(&bare), is_counter(&bare) ? PART_COUNTER : NOT_SHOWN);
+        visit_leaf(walk, variable, size_of(&bare), is_counter(&bare) ? PART_COUNTER : NOT_SHOWN);
     }
 }
 
@@ -226,22 +223,23 @@ static void visit_scope(struct walk *walk, Dwarf_Die *scope)
 {
     const struct image *image = &walk->solution->image;
     Dwarf_Die die, type;
-    for (bool more = debug_first(scope, &die); more; more = debug_next(&die)) {
+    FOR_EACH_CHILD (die, scope) {
         const int tag = dwarf_tag(&die);
         Dwarf_Attribute attribute;
         Dwarf_Op *location = NULL;
         size_t steps = 0;
         if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block)
             visit_scope(walk, &die);
-        if (tag != DW_TAG_variable || !dwarf_diename(&die) || !debug_type(&die, &type) ||
+        if (tag != DW_TAG_variable || !dwarf_diename(&die) || !debug_info_type(&die, &type) ||
             dwarf_getlocation(dwarf_attr(&die, DW_AT_location, &attribute), &location, &steps) ||
             steps != 1 || location->atom != DW_OP_addr ||
             !span_holds(image->globals, location->number))
             continue;
-        struct place place = { .address = walk->base + (location->number - image->whole.start),
-                               .joint = "." };
-        extend(&place.name, dwarf_diename(&die));
-        visit(walk, &type, &place);
+        struct variable variable = { .address =
+                                         walk->base + (location->number - image->whole.start),
+                                     .separator = "." };
+        snprintf(variable.name.text, sizeof variable.name.text, "%s", dwarf_diename(&die));
+        visit(walk, &type, &variable);
     }
 }
 
@@ -249,15 +247,15 @@ static void visit_all(struct walk *walk, const char *object)
 {
     const struct solution *solution = walk->solution;
     Dwarf_Die pointer = solution->entries.object_pointer, unit = solution->debug.unit, type;
-    const struct place place = { .address = object, .joint = "." };
+    const struct variable variable = { .address = object, .separator = "." };
     const uintptr_t linked =
         (uintptr_t)object - (uintptr_t)walk->base + solution->image.whole.start;
     walk->visits = 0;
-    if (solution->entries.typed_object && debug_type(&pointer, &type)) {
+    if (solution->entries.typed_object && debug_info_type(&pointer, &type)) {
         if (span_holds(solution->image.globals, linked))
-            visit(walk, &type, &place);
+            visit(walk, &type, &variable);
         else
-            follow(walk, &pointer, place);
+            follow_pointer(walk, &pointer, variable);
     }
     visit_scope(walk, &unit);
 }
