@@ -45,7 +45,10 @@ else
 FLAGS_release :=
 FLAGS_debug := -O0 -g3
 FLAGS_asan := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
-FLAGS_tsan := -O1 -g -fsanitize=thread
+# The checker rewinds coroutine stacks, so calls and returns do not pair up, and TSan's own record
+# of the call stack would overflow. Without that record a report names the racing lines only.
+FLAGS_tsan = -O1 -g -fsanitize=thread $(if $(findstring clang,$(shell $(CC) --version)),\
+	-fno-sanitize-thread-func-entry-exit,--param=tsan-instrument-func-entry-exit=0)
 ifeq ($(origin FLAGS_$(VARIANT)),undefined)
 $(error VARIANT is release, debug, asan or tsan, not "$(VARIANT)")
 endif

@@ -72,7 +72,8 @@ static void add_row(struct series *series, const char *name, const struct progra
     *trial = series->common;
     trial->name = name;
     trial->solution = series->solution;
-    /* The catalog's h2osync sleeps on semaphores, to be watched. People link the futex one. */
+    /* The catalog's h2osync sleeps on semaphores, so that the screen can show it. People link the
+     * futex one. */
     trial->program = strcmp(name, "h2osync") == 0 ? NULL : program;
 }
 

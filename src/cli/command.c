@@ -56,3 +56,13 @@ const char *command_solution_path(const struct arguments *arguments)
     const char *name = arguments->options[OPTION_STRATEGY];
     return name && strpbrk(name, "./") ? name : NULL;
 }
+
+struct solution *command_compile(const char *path, enum solution_build build, struct error *error)
+{
+    char *diagnostics = NULL;
+    struct solution *solution = solution_compile(path, build, &diagnostics, error);
+    if (diagnostics)
+        text_print(stderr, diagnostics);
+    free(diagnostics);
+    return solution;
+}

@@ -107,6 +107,7 @@ bool options_parse(enum command_id command, int argc, char **argv, struct argume
                                     NULL, FIRST_CODE + i };
 
     *arguments = (struct arguments){ .operand_count = 0 };
+    optind = 0; /* makes getopt forget any earlier call */
     for (int code; (code = getopt_long(argc, argv, ":ho:", table, NULL)) != -1;) {
         if (code == '?')
             return refuse_unknown(argv[optind - 1], error);

@@ -36,7 +36,6 @@ enum status playback_run(const struct arguments *arguments,
     const bool shown = session && show(session, how, &error);
     if (session)
         session_close(session);
-    if (solution)
-        solution_free(solution);
+    solution_free(solution);
     return shown ? STATUS_PASS : command_fail(&error);
 }

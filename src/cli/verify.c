@@ -14,7 +14,6 @@
 #include "cli/interrupt.h"
 #include "cli/report/plain.h"
 #include "cli/report/proof.h"
-#include "engine/open.h"
 #include "engine/verify/verification.h"
 #include "ui/session/scene_setup.h"
 
@@ -25,8 +24,7 @@ struct subject {
     struct verify_request request;
     struct solution *solution;
     struct verification *verification;
-    struct proof
-        not_started; /* stands in for the verification's proof if there is no verification */
+    struct proof not_started; /* reported if `verification` is NULL; `stop` says why */
 };
 
 struct grading {
@@ -116,24 +114,17 @@ static void narrate(void *context, const struct event *event)
 static void narrate_failure(const struct subject *subject, const struct scenario *failure)
 {
     const struct proof *proof = verification_proof(subject->verification);
-    const uint64_t steps =
-        verification_verdict(subject->verification)->findings[proof->reported].step;
+
     printf("%s schedule that breaks %s:\n", proof->shortest ? "A shortest" : "A",
            rule_names[proof->reported]);
-    struct run_setup setup = { .scenario = failure, .solution = subject->solution };
-    struct scene *scene = scene_for_run(&setup);
-    setup.sink = (struct sink){ narrate, scene };
-    struct error error;
-    struct run *run = run_open(&setup, &error);
-    for (uint64_t step = 0; run && step < steps; step++)
-        run->handle(run, &(struct request){ .kind = REQUEST_CLOCK }, &error);
-    if (run)
-        run->close(run);
+    struct scene *scene =
+        scene_for_run(&(struct run_setup){ .scenario = failure, .solution = subject->solution });
+    verification_emit_failure(subject->verification, (struct sink){ narrate, scene });
     scene_free(scene);
     putchar('\n');
 }
 
-/* The first of 2, 1, 3, 0 that applies. */
+/* Of several files, the most severe status is the exit status. */
 static void merge_status(struct grading *grading, enum status status)
 {
     static const int severity[] = {
@@ -199,7 +190,7 @@ static bool is_running(const struct subject *subject)
     return subject->verification && !verification_proof(subject->verification)->finished;
 }
 
-/* Wait for news of any search; returns how many are still going. */
+/* Wait for an update from any search; returns how many are still going. */
 static int wait_for_updates(struct grading *grading)
 {
     struct subject *subjects = grading->subjects + grading->reported;
@@ -225,7 +216,7 @@ static int wait_for_updates(struct grading *grading)
     return running;
 }
 
-/* A search to a core; reports come in the order of the arguments. */
+/* Run one search on each core, and report in the order of the arguments. */
 static void grade(struct grading *grading)
 {
     cpu_set_t usable;
@@ -235,8 +226,7 @@ static void grade(struct grading *grading)
         if (grading->reported < grading->started && !is_running(next)) {
             report(grading, next);
             verification_free(next->verification);
-            if (next->solution)
-                solution_free(next->solution);
+            solution_free(next->solution);
             grading->reported++;
         } else if (running < cores && grading->started < grading->count) {
             start(grading, &grading->subjects[grading->started]);
@@ -254,7 +244,7 @@ enum status command_verify(const struct arguments *arguments)
     if (!parse_request(arguments, &request, &error))
         return command_fail(&error);
     struct arguments setting = *arguments;
-    setting.operand_count = 0; /* they are not scenarios */
+    setting.operand_count = 0; /* the operands are solutions, not scenarios */
     struct scenario *scenario = command_scenario(&setting, &error);
     if (!scenario)
         return command_fail(&error);

@@ -16,3 +16,15 @@ struct run *run_open(const struct run_setup *setup, struct error *error)
     return setup->free ? child_run_open(setup, program, free_run_main, error)
                        : stepper_open(setup, program, NULL, error);
 }
+
+bool run_replay(const struct run_setup *setup, size_t steps, const bool *done, struct error *error)
+{
+    struct run *run = run_open(setup, error);
+    if (!run)
+        return false;
+    enum step_result stepped = STEPPED;
+    for (; steps && stepped == STEPPED && !(done && *done); steps--)
+        stepped = run->handle(run, &(struct request){ .kind = REQUEST_CLOCK }, error);
+    run->close(run);
+    return stepped != STEPPED_FAILED;
+}

@@ -7,4 +7,8 @@
 /* Emits step 0. */
 struct run *run_open(const struct run_setup *setup, struct error *error);
 
+/* Open the run, take `steps` steps, and close it. It ends sooner if there is no step to take, or
+ * once the sink has set *done; `done` may be NULL. False if it could not open or a step failed. */
+bool run_replay(const struct run_setup *setup, size_t steps, const bool *done, struct error *error);
+
 #endif

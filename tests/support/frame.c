@@ -23,7 +23,6 @@ char *frame_render(const struct frame_case *wanted)
         assert_true(count < MOST_ARGUMENTS);
         words[count] = strsep(&rest, " ");
     }
-    optind = 0; /* getopt starts afresh */
     struct arguments arguments;
     struct display_request request = { .wanted = wanted };
     struct error error;

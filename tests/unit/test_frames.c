@@ -114,8 +114,8 @@ static void is_drawn_as_stored(void **state)
 {
     const struct stored_frame *frame = *state;
 #ifdef __SANITIZE_THREAD__
-    /* A search crashes under ThreadSanitizer before it reaches its bound. */
-    if (frame->wanted.keys && strstr(frame->wanted.keys, "<Wait>"))
+    /* Under ThreadSanitizer a passing search reaches its time limit before its bound. */
+    if (strstr(frame->file, "verify-passed"))
         skip();
 #endif
     char *path = test_format(FOLDER "/%s", frame->file);

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "base/map.h"
 #include "base/random.h"
+#include "base/table.h"
 #include "engine/detect/races.h"
 
 enum { THREADS = 200 };
@@ -138,7 +138,7 @@ static void a_baton_passed_at_random_never_makes_a_race(void **state)
 static void a_map_keeps_each_key_as_it_grows(void **state)
 {
     (void)state;
-    struct map map = { .entries = NULL };
+    struct map map = { .values = NULL };
     for (uint64_t key = 0; key < 1000; key++)
         assert_int_equal(map_put(&map, key * 8, key + 1), 0);
     for (uint64_t key = 0; key < 1000; key++)

@@ -61,9 +61,9 @@ json_t *report_event_json(const struct scene *scene, const struct event *event)
         json_object_set_new(object, "other_line", json_integer(event->value));
     if ((kind == EVENT_BOND_BEGIN || kind == EVENT_CANCEL) && event->atom.number &&
         event->atom.element != NO_ELEMENT) {
-        const struct scene_fairness service = scene_fairness(scene, event->atom);
-        json_object_set_new(object, "waited_ms", milliseconds(service.waited));
-        json_object_set_new(object, "overtaken", count(service.overtaken));
+        const struct scene_fairness fairness = scene_fairness(scene, event->atom);
+        json_object_set_new(object, "waited_ms", milliseconds(fairness.waited));
+        json_object_set_new(object, "overtaken", count(fairness.overtaken));
     }
     return object;
 }

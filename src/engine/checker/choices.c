@@ -1,11 +1,6 @@
-/* Reading a state without changing it: its moves, and what it breaks by standing still. */
+/* Queries on a state: the moves out of it, and the rules that it breaks with no move made. */
 #include "base/memory.h"
 #include "engine/checker/execution.h"
-
-struct choice_list {
-    struct choice *choices;
-    size_t count, capacity;
-};
 
 static void add_choice(struct choice_list *list, enum choice_kind kind, int who, int sleeper,
                        bool track)
@@ -16,7 +11,8 @@ static void add_choice(struct choice_list *list, enum choice_kind kind, int who,
         (struct choice){ (uint8_t)kind, track, (uint16_t)who, (int16_t)sleeper };
 }
 
-/* A thread that could only go to sleep and try again later may as well try later. */
+/* Except in a plain search, a call that would block gets no step: to sleep and retry has the same
+ * effect as making the call once it can succeed. */
 static void add_steps(const struct execution *execution, const bool *twin, int slot,
                       struct choice_list *list)
 {
@@ -41,24 +37,21 @@ static void add_steps(const struct execution *execution, const bool *twin, int s
             add_choice(list, CHOICE_STEP, slot, other, false);
 }
 
-size_t execution_choices(const struct execution *execution, const bool *twin,
-                         struct choice **choices, size_t *capacity)
+void execution_choices(const struct execution *execution, const bool *twin,
+                       struct choice_list *list)
 {
-    struct choice_list list = { *choices, 0, *capacity };
+    list->count = 0;
     for (int slot = 0; slot < execution->aux.slots; slot++)
         if (!twin[slot])
-            add_steps(execution, twin, slot, &list);
+            add_steps(execution, twin, slot, list);
     for (int e = 0; e < execution->config.molecule.elements && !execution->aux.setting_up; e++)
         if (execution->aux.rules.of[e].arrived < (uint64_t)execution->search->atoms[e]) {
-            add_choice(&list, CHOICE_ARRIVE, e, -1, false);
+            add_choice(list, CHOICE_ARRIVE, e, -1, false);
             if (execution_needs_tracked_atom(execution))
-                add_choice(&list, CHOICE_ARRIVE, e, -1, true);
+                add_choice(list, CHOICE_ARRIVE, e, -1, true);
         }
     if (execution->search->closing && !execution->aux.closed && !execution->aux.setting_up)
-        add_choice(&list, CHOICE_CLOSE, 0, -1, false);
-    *choices = list.choices;
-    *capacity = list.capacity;
-    return list.count;
+        add_choice(list, CHOICE_CLOSE, 0, -1, false);
 }
 
 rule_set execution_judge_rest(const struct execution *execution)

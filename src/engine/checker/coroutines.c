@@ -41,7 +41,7 @@ static const int caught_signals[] = {
     SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM
 };
 
-/* Signal handlers force this. */
+/* Global because a signal handler takes no context. */
 static struct coroutines *catching;
 
 static struct coroutine *coroutine_of(struct thread *thread)
@@ -76,7 +76,7 @@ SWITCHES static void begin(void)
     park(thread);
 }
 
-/* Run the coroutine's coroutine until it parks: from `start` the first time, else where it was. */
+/* Run the coroutine until it parks: from `start` the first time, else from where it parked. */
 SWITCHES static void enter(struct coroutine *coroutine, const ucontext_t *start)
 {
     host_enter(&coroutine->thread.host);

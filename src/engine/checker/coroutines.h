@@ -10,14 +10,14 @@
 
 enum { JUMP_WORDS = 5 };
 
-/* It sits on top of its stack. From `live` to the end of the thread's state is state. */
+/* Stored just above its stack. A snapshot copies from `live` to coroutine_state_end(). */
 struct coroutine {
-    char *live;
+    char *live; /* the lowest stack byte in use */
     void *resume[JUMP_WORDS];
     struct thread thread;
 
     struct coroutines *all;
-    char *lowest; /* that `live` has been */
+    char *lowest; /* the lowest that `live` has been */
     char *fresh;  /* a copy of its state before its first step */
     size_t fresh_size;
     struct arena *arena;
@@ -64,7 +64,7 @@ static inline char *coroutine_state_end(struct coroutine *coroutine)
     return (char *)&coroutine->thread + THREAD_STATE_SIZE;
 }
 
-/* Leave nothing of its thread. Its arena stays. */
+/* Erase its stack and its thread. Its arena stays. */
 void coroutine_clear(struct coroutine *coroutine);
 
 #endif

@@ -13,8 +13,8 @@ enum {
     MAX_SET_UP_STEPS = 4000000, /* it runs outside the graph, where no cycle could show */
 };
 
-/* For `order` it is enough to check one sleeper, if every sleeper gets a turn at being the one.
- * That keeps the order of the others out of the state. */
+/* The `order` check tracks one sleeping atom in each run, and the search tries every atom as that
+ * one. This keeps the order of the other sleepers out of the state. True until one is chosen. */
 bool execution_needs_tracked_atom(const struct execution *execution)
 {
     if (execution->search->mode == SEARCH_PLAIN ||
@@ -69,6 +69,7 @@ bool execution_open(struct execution *execution, struct checker *checker,
     const size_t slots = (checker->program->instrumented ? 2 * atoms : atoms) + SPARE_COROUTINES;
     *execution = (struct execution){
         .search = search,
+        .checker = checker,
         .program = checker->program,
         .reduction = &checker->reduction,
         .coroutines = coroutines_new(checker->program, slots),
@@ -154,7 +155,7 @@ static bool is_ready(const struct execution *execution, const struct thread *thr
     return thread->state == THREAD_READY && !execution->coroutines->faulted;
 }
 
-/* Look at the call that a thread has come to; true if a reduced search may make it at once. */
+/* Check the thread's next call for a fault; true if a reduced search may make it at once. */
 static bool inspect(struct execution *execution, const struct thread *thread)
 {
     if (!is_ready(execution, thread))
@@ -172,7 +173,8 @@ static bool inspect(struct execution *execution, const struct thread *thread)
     if (execution->search->mode != SEARCH_REDUCED ||
         !reduction_observe(execution->reduction, execution->coroutines, thread))
         return false;
-    /* Any sleep may be the one to watch, and an early post would prevent it. */
+    /* The `order` check tracks one sleeping atom, so a post cannot run early here: that atom might
+     * then never sleep. */
     if ((call->op == OP_SEM_POST || call->op == OP_COND_WAIT) &&
         execution_needs_tracked_atom(execution))
         return false;
@@ -180,7 +182,7 @@ static bool inspect(struct execution *execution, const struct thread *thread)
     return !sleepers || sleepers->count == 1;
 }
 
-/* With no `sleeper`, it wakes the only one that there is. */
+/* If the call wakes a thread and `sleeper` is NULL, it wakes the oldest. */
 static bool step(struct execution *execution, struct thread *thread, struct thread *sleeper)
 {
     const struct wait_queue *sleepers =
@@ -205,7 +207,7 @@ static enum outcome finish_move(struct execution *execution, bool stepped)
         if (op == OP_BARRIER_RETURN || op == OP_THREAD_START)
             run_invisible(execution, machine->threads.slots[slot]);
     }
-    /* What another thread stands before may be on a stack that has just been left. */
+    /* This move may have popped the stack frame that another thread's next call points into. */
     for (int slot = 0; execution->program->instrumented && slot < machine->threads.used; slot++)
         if (is_ready(execution, machine->threads.slots[slot]) &&
             memory_fault(execution, &machine->threads.slots[slot]->host.call))
@@ -253,7 +255,7 @@ bool execution_may_track(const struct execution *execution, const struct thread 
 
 static bool advance(struct execution *execution, struct thread *thread, struct thread *sleeper)
 {
-    /* Unless it is watched, a timed wait that blocks matters only by running out. */
+    /* An untracked timed wait that blocks matters only if it times out, so take both steps. */
     const bool runs_out = execution->search->mode != SEARCH_PLAIN && !execution->tracking &&
                           thread->state == THREAD_READY && machine_would_block(thread);
     if (!step(execution, thread, sleeper) || (runs_out && !step(execution, thread, NULL)))
@@ -315,7 +317,7 @@ static enum outcome perform(struct execution *execution, struct choice choice)
     return finish_move(execution, started);
 }
 
-/* Once the watched atom is released or cancelled, nobody can overtake it any more. */
+/* Once the tracked atom is released or cancelled, nobody can overtake it any more. */
 static bool tracking_is_over(const struct execution *execution)
 {
     for (int e = 0; e < execution->config.molecule.elements; e++)

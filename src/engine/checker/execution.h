@@ -15,6 +15,7 @@ struct aux_state {
 
 struct execution {
     const struct search *search;
+    struct checker *checker;
     const struct program *program;
     struct reduction *reduction;
     struct coroutines *coroutines;
@@ -25,11 +26,11 @@ struct execution {
 
     /* Of the move in progress. */
     rule_set broken;
-    bool tracking, tracked;
+    bool tracking, tracked;  /* it is to put the tracked atom to sleep; it has done so */
     struct trace *recording; /* if not NULL, each step is added to it */
     size_t recording_capacity;
-    struct actor *names; /* by slot, while recording */
-    uint32_t named[MAX_ELEMENTS + 1];
+    struct actor *names;              /* by slot, while recording */
+    uint32_t named[MAX_ELEMENTS + 1]; /* threads so far: of no element, then of each */
 
     const char *warning;
     int warning_line;
@@ -40,9 +41,14 @@ enum choice_kind { CHOICE_STEP, CHOICE_ARRIVE, CHOICE_SPURIOUS, CHOICE_CLOSE };
 /* One edge of the search. In a reduced search it may be several steps. */
 struct choice {
     uint8_t kind;
-    bool track;      /* the atom goes to sleep, and is the one whose `order` is checked */
+    bool track;      /* the atom sleeps, and becomes the one that the `order` check tracks */
     uint16_t who;    /* a slot, or the element that arrives */
     int16_t sleeper; /* the slot to wake, or -1 */
+};
+
+struct choice_list {
+    struct choice *choices;
+    size_t count, capacity;
 };
 
 enum outcome {
@@ -66,9 +72,10 @@ void execution_close(struct execution *execution);
 
 enum outcome execution_set_up(struct execution *execution);
 
-/* `twin[slot]` is true if a lower slot can stand in for it. Returns how many there are. */
-size_t execution_choices(const struct execution *execution, const bool *twin,
-                         struct choice **choices, size_t *capacity);
+/* Fill `list` with the moves out of this state. A slot is skipped if `twin[slot]` says that a lower
+ * slot holds an interchangeable thread. */
+void execution_choices(const struct execution *execution, const bool *twin,
+                       struct choice_list *list);
 
 enum outcome execution_move(struct execution *execution, struct choice choice);
 
@@ -78,7 +85,7 @@ rule_set execution_judge_rest(const struct execution *execution);
 /* Whether two threads stand before conflicting accesses. */
 bool execution_races(const struct execution *execution);
 
-/* For the two files of the execution only. */
+/* Shared by execution.c and choices.c only. */
 bool execution_needs_tracked_atom(const struct execution *execution);
 bool execution_may_track(const struct execution *execution, const struct thread *thread);
 bool execution_is_blocked(const struct thread *thread);

@@ -121,7 +121,7 @@ size_t graph_bytes(const struct graph *graph)
 
 void graph_free(struct graph *graph)
 {
-    table_free(&graph->states);
+    table_clear(&graph->states);
     free(graph->nodes);
     free(graph->edges);
 }

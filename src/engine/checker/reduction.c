@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "engine/machine/primitives.h"
 
-/* Neighbouring bytes share a record, which can only cost a reduction. */
+/* Bytes are tracked in groups of this size. That may miss a reduction, but is never unsound. */
 enum { GRAIN = 4 };
 
 /* A location is an address that means the same in every search: one in a coroutine is its offset
@@ -36,8 +36,7 @@ static uint64_t location_of(const struct coroutines *coroutines, const void *add
 
 static struct usage *usage_of(struct reduction *reduction, uint64_t location)
 {
-    const uint64_t grain = location / GRAIN, mixed = grain * 0x9e3779b97f4a7c15U;
-    const uint32_t number = table_number(&reduction->locations, (struct key){ mixed >> 32, grain });
+    const uint32_t number = table_number(&reduction->locations, key_of_word(location / GRAIN));
     reduction->usages = memory_reserve(reduction->usages, &reduction->capacity, number + 1U,
                                        sizeof *reduction->usages);
     return &reduction->usages[number];
@@ -79,7 +78,7 @@ static bool is_private(const struct reduction *reduction, const struct usage *us
 static void update(struct reduction *reduction, uint64_t location, struct usage *usage,
                    struct usage next)
 {
-    /* Calls change a primitive, so even to read its bytes is to meet a write. */
+    /* Calls modify a primitive, so even a plain read of its bytes conflicts with a write. */
     next.written |= next.primitive && next.accessed;
     const bool overwritten = next.primitive && next.written && next.shared;
     next.polled |= overwritten;
@@ -193,6 +192,6 @@ void reduction_ignore_locks(struct reduction *reduction)
 
 void reduction_free(struct reduction *reduction)
 {
-    table_free(&reduction->locations);
+    table_clear(&reduction->locations);
     free(reduction->usages);
 }

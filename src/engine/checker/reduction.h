@@ -19,7 +19,7 @@ struct reduction {
     struct table locations;
     struct usage *usages;
     size_t capacity;
-    uint64_t locks[MAX_LOCKS]; /* places */
+    uint64_t locks[MAX_LOCKS]; /* the locations of mutexes */
     int lock_count;
     bool ignores_locks; /* a mutex was unlocked by a thread that did not hold it */
     bool rewrites;      /* a shared primitive is overwritten while threads run */

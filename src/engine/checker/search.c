@@ -29,8 +29,7 @@ struct bfs {
     struct snapshots snapshots;
     struct graph graph;
     struct layer first, now, next;
-    struct choice *choices;
-    size_t choice_capacity;
+    struct choice_list list;
     struct failure failures[RULE_COUNT];
     struct findings findings;
     bool restart;
@@ -77,7 +76,7 @@ static bool note_outcome(struct bfs *bfs, enum outcome outcome)
         findings->coverage = COVERAGE_LIMIT;
         findings->limit = bfs->execution.machine->failure;
     }
-    /* Each further endless loop would cost another second. */
+    /* An endless loop takes a second to detect, so stop at the first. */
     return !bfs->restart && outcome != OUTCOME_LIMIT && !bfs->execution.coroutines->endless;
 }
 
@@ -91,10 +90,9 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
         note_failure(bfs, RULE_BIT(RULE_RACE), state, NULL);
 
     bool moves = false;
-    const size_t count = execution_choices(execution, snapshots_twins(&bfs->snapshots),
-                                           &bfs->choices, &bfs->choice_capacity);
-    for (size_t i = 0; i < count; i++) {
-        const struct choice choice = bfs->choices[i];
+    execution_choices(execution, snapshots_twins(&bfs->snapshots), &bfs->list);
+    for (size_t i = 0; i < bfs->list.count; i++) {
+        const struct choice choice = bfs->list.choices[i];
         restore(bfs, entry);
         const enum outcome outcome = execution_move(execution, choice);
         snapshots_capture(&bfs->snapshots);
@@ -167,7 +165,7 @@ static void redo_move(struct bfs *bfs, struct choice choice)
     snapshots_capture(&bfs->snapshots);
 }
 
-/* Wander inside the cycle for long enough that a replay meets the same state twice. */
+/* Extend the trace with steps that stay in the cycle, enough that a replay repeats a state. */
 static void record_cycle(struct bfs *bfs, const uint32_t *component, uint32_t home)
 {
     struct execution *execution = &bfs->execution;
@@ -178,10 +176,9 @@ static void record_cycle(struct bfs *bfs, const uint32_t *component, uint32_t ho
         here.count = 0;
         push_current(&bfs->snapshots, &here);
         const size_t length = trace->length;
-        const size_t count = execution_choices(execution, snapshots_twins(&bfs->snapshots),
-                                               &bfs->choices, &bfs->choice_capacity);
-        for (size_t i = 0; i < count; i++) {
-            const struct choice choice = bfs->choices[(i + lap / 16) % count];
+        execution_choices(execution, snapshots_twins(&bfs->snapshots), &bfs->list);
+        for (size_t i = 0; i < bfs->list.count; i++) {
+            const struct choice choice = bfs->list.choices[(i + lap / 16) % bfs->list.count];
             if (choice.kind != CHOICE_STEP)
                 continue;
             redo_move(bfs, choice);
@@ -269,7 +266,7 @@ struct findings checker_search(struct checker *checker, const struct search *sea
             error_limit(&bfs.findings.limit, "there is not enough memory for the threads' stacks");
             return bfs.findings;
         }
-        snapshots_open(&bfs.snapshots, &bfs.execution, checker);
+        snapshots_open(&bfs.snapshots, &bfs.execution);
         run_search(&bfs);
         snapshots_close(&bfs.snapshots);
         execution_close(&bfs.execution);
@@ -277,7 +274,7 @@ struct findings checker_search(struct checker *checker, const struct search *sea
         free(bfs.first.words);
         free(bfs.now.words);
         free(bfs.next.words);
-        free(bfs.choices);
+        free(bfs.list.choices);
         if (!bfs.restart)
             return bfs.findings;
     }

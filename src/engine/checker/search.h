@@ -12,7 +12,7 @@ enum { MAX_SEARCH_ATOMS = 512 };
 
 enum search_mode {
     SEARCH_REDUCED,  /* steps that no other thread can observe are run at once */
-    SEARCH_SHORTEST, /* a step a move, so the first failure found is a shortest; stops there */
+    SEARCH_SHORTEST, /* one step per move; stops at the first failure, which is a shortest */
     SEARCH_PLAIN,    /* all that the machine can do: the oracle for the other two */
 };
 
@@ -29,6 +29,7 @@ struct search {
     void *context;
 };
 
+/* A schedule that breaks a rule. */
 struct trace {
     struct move *moves;
     size_t length;

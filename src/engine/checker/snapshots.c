@@ -31,7 +31,7 @@ static inline struct piece_layout layout_of(const struct snapshots *snapshots, s
 {
     struct execution *execution = snapshots->execution;
     if (index == PIECE_MEMORY)
-        return (struct piece_layout){ { snapshots->water, snapshots->globals } };
+        return (struct piece_layout){ { execution->checker->water, execution->checker->globals } };
     if (index == PIECE_AUX) {
         char *start = (char *)&execution->aux;
         const char *end = (char *)&execution->aux.rules.of[execution->config.molecule.elements];
@@ -62,7 +62,8 @@ static void reserve_scratch(struct snapshots *snapshots, size_t words)
                                         sizeof *snapshots->scratch);
 }
 
-/* Which slots hold the ends of the line for `order` follows from those slots' own tickets. */
+/* The ends of the `order` queue are slot numbers, which would defeat symmetry. They can be left out
+ * of the shape because the atoms' own tickets determine them. */
 static void forget_slots(struct aux_state *aux, int elements)
 {
     for (int e = 0; e < elements; e++)
@@ -86,8 +87,8 @@ static struct piece *new_piece(struct snapshots *snapshots, size_t index, size_t
     memcpy(piece->bytes, words, size);
     snapshots->bytes += bytes;
 
-    /* A rewritten word points into coroutine 0 (its own) or coroutine 1 (another's), so it is no
-     * number. */
+    /* Move each pointer to coroutine 0 if it is into the piece's own, or else to coroutine 1. It
+     * remains an address, so it cannot be mistaken for an integer. */
     for (size_t i = 0; i < size / WORD; i++) {
         const int slot = coroutines_owner(coroutines, words[i]);
         if (slot < 0)
@@ -155,7 +156,7 @@ static void copy_back(const struct piece *piece, const struct piece_layout *layo
             memcpy(layout->regions[i].start, kept, piece->sizes[i]);
 }
 
-/* With no piece, the slot becomes one that nobody has had. */
+/* With no piece, the slot is reset to unused. */
 static void restore_coroutine(struct snapshots *snapshots, size_t slot, const struct piece *piece)
 {
     struct execution *execution = snapshots->execution;
@@ -206,7 +207,7 @@ void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, si
         execution->aux.setting_up ? execution->machine->threads.slots[0] : NULL;
 }
 
-/* Slots are ranked in order of first mention, and written down in that order. */
+/* A state with its slots renumbered (ranked) in the order in which pointers first reach them. */
 struct canonical_form {
     struct snapshots *snapshots;
     int slots, ranked, written;
@@ -241,7 +242,7 @@ static void append_piece(struct canonical_form *canonical, const struct piece *p
     }
 }
 
-/* Of the unranked slots that mention others, the one with the least shape; or -1. */
+/* Of the unranked slots that point into others, the one with the least shape; or -1. */
 static int next_root(const struct canonical_form *canonical)
 {
     const struct snapshots *snapshots = canonical->snapshots;
@@ -268,7 +269,7 @@ struct key snapshots_key(struct snapshots *snapshots)
         while (canonical.written < canonical.ranked)
             append_piece(&canonical, piece_at(snapshots, snapshots->ranked[canonical.written++]));
     }
-    /* The rest know nobody and nobody knows them, so their order is nothing: add them up. */
+    /* No pointer leads to or from the remaining slots, so combine them in any order: by a sum. */
     struct key rest = { 0, 0 };
     for (int slot = 0; slot < canonical.slots; slot++)
         if (snapshots->rank[slot] == UNRANKED) {
@@ -295,14 +296,12 @@ const bool *snapshots_twins(struct snapshots *snapshots)
     return snapshots->twin;
 }
 
-void snapshots_open(struct snapshots *snapshots, struct execution *execution,
-                    const struct checker *checker)
+void snapshots_open(struct snapshots *snapshots, struct execution *execution)
 {
     const size_t slots = execution->coroutines->count;
     *snapshots = (struct snapshots){
         .execution = execution,
-        .water = checker->water,
-        .globals = checker->globals,
+
         .current = memory_new(PIECE_FIRST_COROUTINE + slots, sizeof *snapshots->current),
         .twin = memory_new(slots, sizeof *snapshots->twin),
         .rank = memory_new(slots, sizeof *snapshots->rank),
@@ -314,7 +313,7 @@ void snapshots_close(struct snapshots *snapshots)
 {
     for (size_t i = 0; i < snapshots->numbers.count; i++)
         free(snapshots->pieces[i]);
-    table_free(&snapshots->numbers);
+    table_clear(&snapshots->numbers);
     free(snapshots->pieces);
     free(snapshots->current);
     free(snapshots->twin);

@@ -1,6 +1,5 @@
-/* Snapshots of a execution. A state is cut into pieces (the solution's memory, the ledger, and each
- * coroutine), and each distinct piece is kept once, so a snapshot is a short list of their numbers.
- */
+/* Snapshots of an execution. A state is cut into pieces (the solution's memory, the aux_state, and
+ * each coroutine). Each distinct piece is kept once, so a snapshot is a short list of numbers. */
 #ifndef ENGINE_CHECKER_SNAPSHOTS_H
 #define ENGINE_CHECKER_SNAPSHOTS_H
 
@@ -11,7 +10,7 @@ enum { PIECE_MEMORY, PIECE_AUX, PIECE_FIRST_COROUTINE };
 
 struct snapshots {
     struct execution *execution;
-    struct region water, globals;
+
     struct table numbers;
     struct piece **pieces;
     size_t capacity, bytes;
@@ -25,18 +24,17 @@ struct snapshots {
     bool *twin;
 };
 
-void snapshots_open(struct snapshots *snapshots, struct execution *execution,
-                    const struct checker *checker);
+void snapshots_open(struct snapshots *snapshots, struct execution *execution);
 void snapshots_close(struct snapshots *snapshots);
 
 /* Bring `current` up to date with the execution. Call it after every move, wanted or not. */
 void snapshots_capture(struct snapshots *snapshots);
 void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, size_t length);
 
-/* The same for two states that differ only in which thread sits where. */
+/* The current state's hash: equal for states that differ only in which slot each thread has. */
 struct key snapshots_key(struct snapshots *snapshots);
 
-/* For execution_choices(). */
+/* By slot: whether a lower slot holds an interchangeable thread. For execution_choices(). */
 const bool *snapshots_twins(struct snapshots *snapshots);
 
 size_t snapshots_bytes(const struct snapshots *snapshots);

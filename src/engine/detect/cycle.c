@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "base/map.h"
 #include "base/memory.h"
+#include "base/table.h"
 #include "engine/machine/primitives.h"
 
 enum {

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/map.h"
 #include "base/memory.h"
+#include "base/table.h"
 #include "engine/machine/machine.h"
 
 enum {
@@ -57,7 +57,7 @@ struct races {
     void (*found)(void *context, const struct race *race);
     void *context;
     struct map reported; /* pairs of lines */
-    struct map index;    /* from a word to its shadow, plus one */
+    struct table index;  /* a word's number is its position in `shadows` */
     struct shadow_word *shadows;
     size_t capacity;
     struct vector_clock latest; /* the last time issued in each lane */
@@ -83,7 +83,7 @@ static void forget_all(struct races *races)
 {
     for (size_t i = 0; i < races->index.count; i++)
         free(races->shadows[i].sync);
-    map_clear(&races->index);
+    table_clear(&races->index);
 }
 
 void races_free(struct races *races)
@@ -111,23 +111,22 @@ void races_forget(struct races *races, const void *start, size_t size)
         return;
     }
     for (size_t i = 0; i < words; i++) {
-        const uint64_t place = map_get(&races->index, first + i);
-        if (place)
-            clear_shadow(&races->shadows[place - 1]);
+        const int64_t number = table_find(&races->index, key_of_word(first + i));
+        if (number >= 0)
+            clear_shadow(&races->shadows[number]);
     }
 }
 
 static struct shadow_word *shadow_of(struct races *races, uintptr_t word)
 {
-    size_t place = map_get(&races->index, word);
-    if (!place) {
-        place = races->index.count + 1;
-        map_put(&races->index, word, place);
+    const size_t known = races->index.count;
+    const size_t number = table_number(&races->index, key_of_word(word));
+    if (number == known) {
         races->shadows =
-            memory_reserve(races->shadows, &races->capacity, place, sizeof *races->shadows);
-        races->shadows[place - 1] = (struct shadow_word){ .word = word };
+            memory_reserve(races->shadows, &races->capacity, known + 1, sizeof *races->shadows);
+        races->shadows[number] = (struct shadow_word){ .word = word };
     }
-    return &races->shadows[place - 1];
+    return &races->shadows[number];
 }
 
 static struct sync_clocks *sync_of(struct races *races, const void *object)

@@ -14,7 +14,7 @@
 #include "strategies/catalog.h"
 
 enum {
-    USUAL_TIME = 9 * SECOND, /* with compiling and telling, ten */
+    USUAL_TIME = 9 * SECOND, /* leaves one of ten seconds to compile and report */
     ASKED_TIME = 120 * SECOND,
     UPDATE_EVERY = 100 * MILLISECOND,
     SHORTENING_STATES = 150000,
@@ -110,7 +110,7 @@ static enum rule shortest_rule(const struct proof *proof, rule_set among)
     return best;
 }
 
-/* The first required rule to break is the one to tell, or failing that the first advisory one.
+/* The first required rule to break is the one to report, or failing that the first advisory one.
  * A reduced search takes steps that the failure does not need, so look again a step at a time. */
 static void choose_failure(struct deepening *deepening, const int *atoms, rule_set fresh)
 {

@@ -34,9 +34,9 @@ struct proof {
     bool any;     /* some search was completed, if only one of leftovers */
     bool reached; /* far enough for a pass */
     bool finished, refused;
-    int searching; /* the size in hand */
+    int searching; /* the size being searched */
     uint64_t states;
-    enum rule reported; /* the failure to tell and to save; RULE_COUNT if there is none */
+    enum rule reported; /* the failure to narrate and to save; RULE_COUNT if there is none */
     bool shortest;      /* no schedule of that size fails sooner */
     struct counterexample counterexamples[RULE_COUNT];
     char warning[200];
@@ -44,7 +44,7 @@ struct proof {
     struct error stop; /* why it went no further, or was refused; may be empty */
 };
 
-/* Search, sending the proof down the socket whenever there is news. A byte that comes the other
+/* Search, sending the proof down the socket at each update. A byte that comes the other
  * way interrupts it. For child_start(); the context is a `struct verify_request`. */
 void deepening_main(int socket, void *context);
 

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
 #include "base/child.h"
 #include "base/memory.h"
@@ -18,6 +17,8 @@ struct verification {
     struct child child;
     struct proof proof;
     struct verdict verdict;
+    struct event *events; /* of the reported failure's replay; each owns its text */
+    size_t event_count, event_capacity;
 };
 
 struct verification *verification_start(const struct verify_request *request, struct error *error)
@@ -53,6 +54,9 @@ void verification_free(struct verification *verification)
     if (verification->child.pid > 0)
         child_reap(&verification->child, false);
     free_traces(&verification->proof);
+    for (size_t i = 0; i < verification->event_count; i++)
+        free((char *)verification->events[i].text);
+    free(verification->events);
     free(verification);
 }
 
@@ -101,6 +105,13 @@ static void replace_text(char **field, const char *text)
     *field = memory_string(text);
 }
 
+/* Only a required rule raises an alarm, so a note has to point out where an advisory one breaks. */
+static bool needs_note(const struct verification *verification, enum rule rule)
+{
+    return verification->verdict.findings[rule].step &&
+           !(verification->proof.required & RULE_BIT(rule));
+}
+
 struct scenario *verification_failure(const struct verification *verification, enum rule rule)
 {
     const struct counterexample *example = &verification->proof.counterexamples[rule];
@@ -122,8 +133,7 @@ struct scenario *verification_failure(const struct verification *verification, e
     scenario->schedule = memory_copy(example->trace.moves, length * sizeof(struct move));
     scenario->schedule_length = length;
 
-    /* The screen pauses by itself only for a required rule. */
-    if (finding->step && !(verification->proof.required & RULE_BIT(rule))) {
+    if (needs_note(verification, rule)) {
         scenario->notes = memory_new(++scenario->note_count, sizeof *scenario->notes);
         scenario->notes[0] = (struct timed_note){ .step = finding->step,
                                                   .text = memory_string(finding->cause),
@@ -137,47 +147,72 @@ struct scenario *verification_failure(const struct verification *verification, e
     return scenario;
 }
 
-static void validate(void *validator, const struct event *event)
+struct replay {
+    struct verification *verification;
+    struct validator *validator;
+    enum rule rule;
+    bool confirmed;
+};
+
+static void on_event(void *context, const struct event *event)
 {
-    validator_apply(validator, event);
+    struct replay *replay = context;
+    struct verification *verification = replay->verification;
+    validator_apply(replay->validator, event);
+    replay->confirmed = validator_verdict(replay->validator)->rules[replay->rule] == RULE_BROKEN;
+    if (replay->rule != verification->proof.reported)
+        return;
+    verification->events = memory_reserve(verification->events, &verification->event_capacity,
+                                          verification->event_count + 1, sizeof *event);
+    struct event *copy = &verification->events[verification->event_count++];
+    *copy = *event;
+    copy->text = memory_string(event->text);
 }
 
-/* False if the rule did not break: a run on real threads cannot see every misuse of memory. */
-static bool replay(struct verification *verification, enum rule rule)
-{
-    struct scenario *scenario = verification_failure(verification, rule);
-    struct run_setup setup = { .scenario = scenario, .solution = verification->request.solution };
-    const struct rules_config rules = run_rules(&setup);
-    struct validator *validator = validator_new(&rules, scenario_group_label(scenario));
-    const struct verdict *verdict = validator_verdict(validator);
-    setup.sink = (struct sink){ validate, validator };
-
-    struct error error;
-    struct run *run = run_open(&setup, &error);
-    for (size_t steps = scenario->schedule_length + REPLAY_SLACK;
-         run && steps && verdict->rules[rule] != RULE_BROKEN; steps--)
-        if (run->handle(run, &(struct request){ .kind = REQUEST_CLOCK }, &error) != STEPPED)
-            break;
-    const bool confirmed = verdict->rules[rule] == RULE_BROKEN;
-    verification->verdict.findings[rule] = verdict->findings[rule];
-    if (run)
-        run->close(run);
-    validator_free(validator);
-    scenario_free(scenario);
-    return confirmed;
-}
-
+/* Replay the rule's counterexample on real threads, to learn its step and its cause. The rule may
+ * not break there, because such a run cannot see every misuse of memory. */
 static void explain(struct verification *verification, enum rule rule)
 {
-    const struct trace *trace = &verification->proof.counterexamples[rule].trace;
+    struct scenario *scenario = verification_failure(verification, rule);
+    struct replay replay = { .verification = verification, .rule = rule };
+    const struct run_setup setup = { .scenario = scenario,
+                                     .solution = verification->request.solution,
+                                     .sink = { on_event, &replay } };
+    const struct rules_config rules = run_rules(&setup);
+    replay.validator = validator_new(&rules, scenario_group_label(scenario));
+    struct error ignored;
+    run_replay(&setup, scenario->schedule_length + REPLAY_SLACK, &replay.confirmed, &ignored);
     struct finding *finding = &verification->verdict.findings[rule];
-    if (replay(verification, rule))
+    *finding = validator_verdict(replay.validator)->findings[rule];
+    validator_free(replay.validator);
+    scenario_free(scenario);
+    if (replay.confirmed)
         return;
+    const struct trace *trace = &verification->proof.counterexamples[rule].trace;
     const char *words = rule == RULE_CRASH ? trace->fault.text : "breaks this rule";
     finding->step = trace->length;
     snprintf(finding->brief, sizeof finding->brief, "%.63s", words);
     snprintf(finding->cause, sizeof finding->cause,
              "The solution %s (the search saw this, but a replay does not show it)", words);
+}
+
+void verification_emit_failure(const struct verification *verification, struct sink sink)
+{
+    const enum rule rule = verification->proof.reported;
+    const struct finding *finding = &verification->verdict.findings[rule];
+    const struct event *events = verification->events;
+    size_t i = 0;
+    for (; i < verification->event_count && events[i].step <= finding->step; i++)
+        sink.emit(sink.context, &events[i]);
+    if (i == 0 || !needs_note(verification, rule))
+        return;
+    sink.emit(sink.context, &(struct event){ .step = finding->step,
+                                             .micros = events[i - 1].micros,
+                                             .kind = EVENT_NOTE,
+                                             .part = NO_PART,
+                                             .thread = NOBODY,
+                                             .atom = NOBODY,
+                                             .text = finding->cause });
 }
 
 static void conclude(struct verification *verification)
@@ -231,7 +266,7 @@ void verification_update(struct verification *verification)
     const int status = child_reap(&verification->child, true);
     if (!alive)
         error_limit(&verification->proof.stop, "the search ended early (%s)",
-                    WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "out of memory");
+                    fault_diagnose(NULL, status, "out of memory").text);
     verification->proof.finished = true;
     conclude(verification);
 }

@@ -6,7 +6,8 @@
 
 struct verification;
 
-/* What the request points to must outlive the verification. NULL if it cannot be asked. */
+/* What the request points to must outlive the verification. NULL, with an error, if the
+ * request is invalid or the child cannot start. */
 struct verification *verification_start(const struct verify_request *request, struct error *error);
 
 /* Ends the search if it is still going. */
@@ -15,7 +16,7 @@ void verification_free(struct verification *verification);
 /* Readable when verification_update() would not block; -1 once it has finished. */
 int verification_descriptor(const struct verification *verification);
 
-/* Wait for the search's next news. */
+/* Block until the child sends the next version of the proof. */
 void verification_update(struct verification *verification);
 
 /* Ask it to finish soon, with what it has. */
@@ -28,5 +29,8 @@ const struct verdict *verification_verdict(const struct verification *verificati
 
 /* A scenario that runs into this broken rule, for the caller to free. */
 struct scenario *verification_failure(const struct verification *verification, enum rule rule);
+
+/* The events that lead to proof->reported, as its replay gave them. Nothing is run again. */
+void verification_emit_failure(const struct verification *verification, struct sink sink);
 
 #endif

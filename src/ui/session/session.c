@@ -21,17 +21,9 @@ struct session {
 /* Follow the schedule unseen, so that an impossible step is refused before anything is shown. */
 static bool check_schedule(struct run_setup setup, struct error *error)
 {
-    if (setup.scenario->schedule_length == 0 || setup.free)
-        return true;
+    const size_t steps = setup.scenario->schedule_length;
     setup.sink = SINK_NOWHERE;
-    struct run *run = run_open(&setup, error);
-    if (!run)
-        return false;
-    enum step_result stepped = STEPPED;
-    for (size_t i = 0; i < setup.scenario->schedule_length && stepped == STEPPED; i++)
-        stepped = run->handle(run, &(struct request){ .kind = REQUEST_CLOCK }, error);
-    run->close(run);
-    return stepped != STEPPED_FAILED;
+    return steps == 0 || setup.free || run_replay(&setup, steps, NULL, error);
 }
 
 static void clear(struct session *session)
