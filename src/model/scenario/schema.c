@@ -159,7 +159,9 @@ struct document *document_load(const char *longhand, size_t size, struct error *
     const cyaml_err_t fault = cyaml_load_data((const uint8_t *)longhand, size, &config,
                                               &schema_document, &document, NULL);
     /* libcyaml reports libyaml's want of memory as any other fault. */
-    if (fault != CYAML_OK && memory_checked(errno == ENOMEM ? NULL : error))
+    if (fault != CYAML_OK && errno == ENOMEM)
+        memory_checked(NULL);
+    if (fault != CYAML_OK)
         error_set(error, "1:1: %s", cyaml_strerror(fault));
     return document;
 }
