@@ -70,15 +70,11 @@ static void deliver_all(struct child_run *self, const char *events, size_t size)
 static enum step_result report_crash(struct child_run *self, const char *how)
 {
     const struct crash_record *crash_record = self->context.crash_record;
-    struct event event = {
-        .step = self->opened ? self->latest.step + 1 : 0,
-        .micros = self->setup.free ? self->latest.micros : crash_record->micros,
-        .kind = EVENT_CRASH,
-        .part = NO_PART,
-        .line = crash_record->fault.line ? crash_record->fault.line : crash_record->line,
-        .thread = crash_record->thread,
-        .atom = crash_record->thread,
-    };
+    const int line = crash_record->fault.line ? crash_record->fault.line : crash_record->line;
+    struct event event = event_of(EVENT_CRASH, crash_record->thread, crash_record->thread, line);
+    struct event end = event_of(EVENT_END, NOBODY, NOBODY, 0);
+    event.step = end.step = self->opened ? self->latest.step + 1 : 0;
+    event.micros = end.micros = self->setup.free ? self->latest.micros : crash_record->micros;
     char text[sizeof crash_record->fault.text + 64];
     if (event.line && !crash_record->fault.text[0])
         snprintf(text, sizeof text, "%s (%s, at or after line %d)", how,
@@ -90,12 +86,7 @@ static enum step_result report_crash(struct child_run *self, const char *how)
     self->run_status.last = crash_record->move;
     deliver_all(self, crash_record->events, crash_record->events_size);
     deliver(self, &event);
-    deliver(self, &(struct event){ .step = event.step,
-                                   .micros = event.micros,
-                                   .kind = EVENT_END,
-                                   .part = NO_PART,
-                                   .thread = NOBODY,
-                                   .atom = NOBODY });
+    deliver(self, &end);
     return STEPPED;
 }
 
@@ -246,13 +237,6 @@ static void child_entry(int socket, void *argument)
     wire_flush(&wire);
 }
 
-static struct crash_record *share_crash_record(void)
-{
-    struct crash_record *crash_record = memory_shared(sizeof *crash_record);
-    crash_record->thread = NOBODY;
-    return crash_record;
-}
-
 struct run *child_run_open(const struct run_setup *setup, const struct program *program,
                            void (*child_main)(const struct child_context *context),
                            struct error *error)
@@ -260,8 +244,11 @@ struct run *child_run_open(const struct run_setup *setup, const struct program *
     struct child_run *self = memory_new(1, sizeof *self);
     self->run = (struct run){ handle, get_status, close_run, -1 };
     self->setup = *setup;
-    self->context =
-        (struct child_context){ -1, &self->setup, program, program ? NULL : share_crash_record() };
+    self->context = (struct child_context){ -1, &self->setup, program, NULL };
+    if (!program) {
+        self->context.crash_record = memory_shared(sizeof(struct crash_record));
+        self->context.crash_record->thread = NOBODY;
+    }
     self->child_main = child_main;
     if (!child_start(&self->child, child_entry, self, program ? CHILD_KEEPS_STDERR : CHILD_SILENT,
                      error) ||

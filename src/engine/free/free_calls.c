@@ -1,7 +1,6 @@
 /* A free-running thread's calls: made on libc, and logged. */
 #include <errno.h>
 #include <sched.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -161,7 +160,6 @@ static int await_barrier(struct free_thread *self)
 static void release_edge(struct free_thread *self)
 {
     struct free_threads *threads = self->threads;
-    const bool begins = self->thread.host.call.op == OP_BOND_BEGIN;
     pthread_mutex_lock(&threads->lock);
     if (shutdown_holds_back(&threads->shutdown, threads->program, &self->thread.host)) {
         threads->held_back = true;
@@ -170,17 +168,10 @@ static void release_edge(struct free_thread *self)
         for (;;) /* it ends with the process */
             pause();
     }
-    threads->shutdown.releases += begins;
     free_threads_begin_step(threads);
     struct thread *atom = thread_table_release(&threads->table, &self->thread, threads->sink);
     if (atom)
-        threads->last_progress = clock_now();
-    if (atom && begins) {
-        threads->unbonded[atom->atom.element]--;
-        eventfd_write(threads->wakeup_fd, 1);
-    } else if (atom) {
         free_threads_vacate_if_done(threads, atom);
-    }
     unlock_step(self);
 }
 
@@ -197,12 +188,10 @@ static int perform_nonblocking(struct free_thread *self)
 {
     const struct call *call = &self->thread.host.call;
     lock_step(self);
-    if (call->op == OP_LEAD) {
-        self->threads->last_progress = clock_now();
+    if (call->op == OP_LEAD)
         thread_emit(&self->thread, EVENT_LEAD, self->thread.actor, self->threads->sink);
-    } else {
+    else
         log_call(self, EVENT_CALL, call, 0);
-    }
     if (call->op == OP_UNLOCK || call->op == OP_SEM_POST)
         log_unlock_or_post(self, call->object);
     const int result = call->op == OP_THREAD_CREATE ? start_helper(self) : 0;

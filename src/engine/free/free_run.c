@@ -267,9 +267,24 @@ static void catch_faults(void)
         sigaction(faults[i], &once, NULL);
 }
 
-static void emit(void *emitter, const struct event *event)
+/* The events of the threads' lives, from which the main thread learns how the run is going. */
+static void on_event(void *context, const struct event *event)
 {
-    emitter_emit(emitter, event);
+    struct free_threads *threads = context;
+    const enum event_kind kind = event->kind;
+    const bool atom = event->atom.number && event->atom.element != NO_ELEMENT;
+    threads->shutdown.releases += kind == EVENT_BOND_BEGIN;
+    if (kind == EVENT_ARRIVE) {
+        threads->unbonded[event->atom.element]++;
+    } else if (kind == EVENT_BOND_BEGIN && atom) {
+        threads->unbonded[event->atom.element]--;
+        eventfd_write(threads->wakeup_fd, 1);
+    }
+    /* A user's file can start and end threads for ever, so there only atoms count as progress. */
+    if ((kind == EVENT_ARRIVE || (kind >= EVENT_BOND_BEGIN && kind <= EVENT_CANCEL)) &&
+        (atom || !threads->crash_record))
+        threads->last_progress = clock_now();
+    emitter_emit(&threads->emitter, event);
 }
 
 void free_run_main(const struct child_context *context)
@@ -287,7 +302,7 @@ void free_run_main(const struct child_context *context)
     pthread_cond_init(&threads->set_up, NULL);
     threads->wire.socket = context->socket;
     threads->emitter = emitter_start(setup->scenario, (struct sink){ wire_emit, &threads->wire });
-    threads->sink = (struct sink){ emit, &threads->emitter };
+    threads->sink = (struct sink){ on_event, threads };
     threads->arrivals = arrivals_start(setup->scenario);
     threads->delays = setup->scenario->delays;
     threads->epoch = threads->last_progress = clock_now();

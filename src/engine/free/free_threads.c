@@ -35,13 +35,6 @@ void free_threads_end_step(struct free_threads *threads)
         wire_flush(&threads->wire);
 }
 
-/* A user's file can start and end threads for ever, so there only atoms count as progress. */
-static void note_progress(struct free_threads *threads, const struct thread *thread)
-{
-    if (thread->kind == THREAD_ATOM || !threads->crash_record)
-        threads->last_progress = clock_now();
-}
-
 void free_threads_note_blocked(struct free_threads *threads)
 {
     if (--threads->awake == 0)
@@ -82,7 +75,6 @@ static void *thread_entry(void *argument)
     pthread_mutex_lock(&threads->lock);
     thread->state = THREAD_GONE;
     free_threads_begin_step(threads);
-    note_progress(threads, thread);
     thread_emit_return(thread, threads->sink);
     free_threads_end_step(threads);
     free_threads_vacate_if_done(threads, thread);
@@ -119,11 +111,8 @@ bool free_threads_start(struct free_threads *threads, const struct thread *model
 
     thread_table_add(&threads->table, &self->thread, slot);
     threads->awake++;
-    if (model->kind == THREAD_ATOM) {
-        threads->unbonded[model->atom.element]++;
+    if (model->kind == THREAD_ATOM)
         free_threads_begin_step(threads);
-        note_progress(threads, model);
-    }
     if (may_run(threads))
         thread_table_announce(&threads->table, &self->thread, starter, threads->sink);
     return true;

@@ -27,14 +27,14 @@ struct free_threads {
     struct problem problem;
     struct water *water;
     int64_t epoch;
-    int wakeup_fd; /* an eventfd, rung when the main thread may have something to do */
+    int wakeup_fd; /* an eventfd, written when the main thread may have something to do */
 
-    pthread_mutex_t
-        lock; /* guards all that follows, and each thread's `state`, `bond` and `actor` */
+    /* Guards all that follows, and each thread's `state`, `bond` and `actor`. */
+    pthread_mutex_t lock;
     pthread_cond_t set_up; /* signalled when `ready` */
     struct wire wire;
     struct emitter emitter;
-    struct sink sink; /* into the emitter */
+    struct sink sink; /* keeps the counts below, then emits */
     struct arrivals arrivals;
     struct delays delays;
     struct parts parts;
@@ -47,8 +47,7 @@ struct free_threads {
     struct shutdown shutdown;
     int64_t last_progress; /* when an atom last arrived, bonded or left */
     bool ready;            /* the solution has been set up */
-
-    bool held_back; /* shutdown has kept a thread from beginning a new group */
+    bool held_back;        /* shutdown has kept a thread from beginning a new group */
     bool failed;
     struct error failure;
 };

@@ -34,10 +34,8 @@ void thread_table_announce(struct thread_table *table, struct thread *thread, st
         thread_emit(thread, EVENT_ARRIVE, thread->actor, sink);
     } else {
         thread->actor.number = ++table->started;
-        sink.emit(sink.context, &(struct event){ .kind = EVENT_START,
-                                                 .part = NO_PART,
-                                                 .thread = starter,
-                                                 .atom = thread->actor });
+        const struct event event = event_of(EVENT_START, starter, thread->actor, 0);
+        sink.emit(sink.context, &event);
     }
 }
 
@@ -77,15 +75,9 @@ struct thread *thread_table_release(const struct thread_table *table, struct thr
 void thread_emit(const struct thread *thread, enum event_kind kind, struct actor atom,
                  struct sink sink)
 {
-    const struct event event = {
-        .kind = kind,
-        .op = kind >= EVENT_BOND_BEGIN && kind <= EVENT_LEAD ? thread->host.call.op : OP_NONE,
-        .part = NO_PART,
-        .line = thread->host.call.line,
-        .value = kind == EVENT_CANCEL && thread->state == THREAD_GONE && thread->atom.refused,
-        .thread = thread->actor,
-        .atom = atom,
-    };
+    struct event event = event_of(kind, thread->actor, atom, thread->host.call.line);
+    event.op = kind >= EVENT_BOND_BEGIN && kind <= EVENT_LEAD ? thread->host.call.op : OP_NONE;
+    event.value = kind == EVENT_CANCEL && thread->state == THREAD_GONE && thread->atom.refused;
     sink.emit(sink.context, &event);
 }
 

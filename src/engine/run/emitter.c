@@ -41,12 +41,10 @@ void emitter_emit(struct emitter *emitter, const struct event *event)
 
 static void announce(struct emitter *emitter, enum event_kind kind, const char *text, int value)
 {
-    emitter_emit(emitter, &(struct event){ .kind = kind,
-                                           .part = NO_PART,
-                                           .value = value,
-                                           .thread = NOBODY,
-                                           .atom = NOBODY,
-                                           .text = text });
+    struct event event = event_of(kind, NOBODY, NOBODY, 0);
+    event.text = text;
+    event.value = value;
+    emitter_emit(emitter, &event);
 }
 
 void emitter_announce(struct emitter *emitter, enum event_kind kind)

@@ -11,14 +11,10 @@ enum { STALLED = 500, STALLED_EACH = 20, EXHAUSTED = 20000, EXHAUSTED_EACH = 100
 static void report_race(void *context, const struct race *race)
 {
     struct detectors *detectors = context;
-    emitter_emit(detectors->emitter,
-                 &(struct event){ .kind = EVENT_RACE,
-                                  .part = NO_PART,
-                                  .line = race->line,
-                                  .value = race->other_line,
-                                  .thread = race->thread,
-                                  .atom = race->other,
-                                  .text = parts_name(&detectors->machine->parts, race->address) });
+    struct event event = event_of(EVENT_RACE, race->thread, race->other, race->line);
+    event.value = race->other_line;
+    event.text = parts_name(&detectors->machine->parts, race->address);
+    emitter_emit(detectors->emitter, &event);
 }
 
 struct detectors *detectors_new(struct machine *machine, struct emitter *emitter)
@@ -93,11 +89,9 @@ void detectors_report_spin(struct detectors *detectors)
     if (detectors->spin_reported)
         return;
     detectors->spin_reported = true;
-    emitter_emit(detectors->emitter, &(struct event){ .kind = EVENT_SPIN,
-                                                      .part = NO_PART,
-                                                      .line = detectors->line,
-                                                      .thread = detectors->thread,
-                                                      .atom = detectors->thread });
+    const struct event event =
+        event_of(EVENT_SPIN, detectors->thread, detectors->thread, detectors->line);
+    emitter_emit(detectors->emitter, &event);
 }
 
 static uint64_t alive(const struct detectors *detectors)

@@ -95,6 +95,15 @@ struct event {
     const char *text;    /* with an `op`, the object's name: "gate[H]". Lives as long as the run */
 };
 
+/* An event that names no part. */
+static inline struct event event_of(enum event_kind kind, struct actor thread, struct actor atom,
+                                    int line)
+{
+    return (struct event){
+        .kind = kind, .part = NO_PART, .line = line, .thread = thread, .atom = atom
+    };
+}
+
 /* As written in JSON and in a note's `when`. Indexed by kind or op; each ends with NULL. */
 extern const char *const event_names[EVENT_KINDS + 1];
 extern const char *const op_names[OP_COUNT + 1];

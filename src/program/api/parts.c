@@ -75,32 +75,26 @@ const char *parts_name(struct parts *parts, const void *address)
     return parts->spelled.text;
 }
 
-static void emit_value(struct sink sink, struct actor thread, const struct part *part, int index,
-                       int value)
+static void emit_part(const struct parts *parts, int index, struct event event, int value,
+                      struct sink sink)
 {
-    sink.emit(sink.context, &(struct event){ .kind = EVENT_VALUE,
-                                             .role = part->role,
-                                             .part = index,
-                                             .value = value,
-                                             .thread = thread,
-                                             .atom = thread,
-                                             .text = part->name });
+    event.part = index;
+    event.role = parts->items[index].role;
+    event.text = parts->items[index].name;
+    event.value = value;
+    sink.emit(sink.context, &event);
 }
 
 void parts_declare(struct parts *parts, struct sink sink)
 {
     for (int i = 0; i < parts->count; i++) {
         struct part *part = &parts->items[i];
+        const struct actor element = { .element = (int8_t)part->element };
         if (is_counter(part))
             part->initial = part->shown = counter_value(part);
-        sink.emit(sink.context, &(struct event){ .kind = EVENT_PART,
-                                                 .role = part->role,
-                                                 .part = i,
-                                                 .value = part->initial,
-                                                 .thread = NOBODY,
-                                                 .atom = { .element = (int8_t)part->element },
-                                                 .text = part->name });
-        emit_value(sink, NOBODY, part, i, part->role == PART_BARRIER ? 0 : part->initial);
+        emit_part(parts, i, event_of(EVENT_PART, NOBODY, element, 0), part->initial, sink);
+        emit_part(parts, i, event_of(EVENT_VALUE, NOBODY, NOBODY, 0),
+                  part->role == PART_BARRIER ? 0 : part->initial, sink);
     }
 }
 
@@ -109,7 +103,7 @@ void parts_show(const struct parts *parts, const void *address, int value, struc
 {
     const int index = parts_find(parts, address);
     if (index != NO_PART)
-        emit_value(sink, thread, &parts->items[index], index, value);
+        emit_part(parts, index, event_of(EVENT_VALUE, thread, thread, 0), value, sink);
 }
 
 void parts_report(struct parts *parts, struct actor thread, struct sink sink)
@@ -118,7 +112,7 @@ void parts_report(struct parts *parts, struct actor thread, struct sink sink)
         struct part *part = &parts->items[i];
         if (is_counter(part) && part->shown != counter_value(part)) {
             part->shown = counter_value(part);
-            emit_value(sink, thread, part, i, part->shown);
+            emit_part(parts, i, event_of(EVENT_VALUE, thread, thread, 0), part->shown, sink);
         }
     }
 }
@@ -136,14 +130,9 @@ static const char *last_word(const char *expression)
 struct event parts_event(struct parts *parts, enum event_kind kind, struct actor thread,
                          const struct call *call)
 {
-    struct event event = {
-        .kind = kind,
-        .op = call->op,
-        .part = parts_find(parts, call->object),
-        .line = call->line,
-        .thread = thread,
-        .atom = thread,
-    };
+    struct event event = event_of(kind, thread, thread, call->line);
+    event.op = call->op;
+    event.part = parts_find(parts, call->object);
     if (event.part != NO_PART) {
         event.role = parts->items[event.part].role;
         event.text = parts->items[event.part].name;
@@ -158,13 +147,8 @@ struct event parts_event(struct parts *parts, enum event_kind kind, struct actor
 
 struct event parts_foreign_unlock(struct actor thread, int line)
 {
-    return (struct event){
-        .kind = EVENT_WARNING,
-        .part = NO_PART,
-        .line = line,
-        .thread = thread,
-        .atom = thread,
-        .text = "a mutex is unlocked by a thread that does not hold it; "
-                "glibc allows that, POSIX does not",
-    };
+    struct event event = event_of(EVENT_WARNING, thread, thread, line);
+    event.text = "a mutex is unlocked by a thread that does not hold it; "
+                 "glibc allows that, POSIX does not";
+    return event;
 }
