@@ -6,6 +6,7 @@
 #include "engine/verify/verification.h"
 #include "support/cells.h"
 #include "support/test.h"
+#include "ui/export/offscreen.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
 
@@ -27,12 +28,8 @@ static int64_t stopped_clock(void)
 
 static void draw(struct display *display)
 {
-    struct app *app = &display->app;
     display->now += LONGER_THAN_ANY_ANIMATION;
-    const struct frame frame =
-        view_frame(app->session, player_playback(&app->player), app->player.speed, display->now);
-    if (view_draw(&app->view, &frame, &display->canvas) && app->panel.kind)
-        app->panel.kind->draw(&display->canvas, app);
+    app_draw(&display->app, &display->canvas, display->now);
 }
 
 static bool step(struct session *session)
@@ -137,22 +134,16 @@ bool display_show(struct session *session, const void *how, struct error *error)
 {
     const struct display_request *request = how;
     const struct frame_case *wanted = request->wanted;
-    const char *terminal = wanted->terminal ? wanted->terminal : "screen-256color";
-    FILE *nowhere = fopen("/dev/null", "r+");
-    REQUIRE(nowhere);
-    use_env(false);
-    SCREEN *screen = newterm(terminal, nowhere, nowhere);
-    if (!screen) {
-        fclose(nowhere);
-        return error_set(error, "terminfo has no entry %s", terminal);
-    }
-    const struct theme theme = theme_start(request->ascii);
-    WINDOW *window = memory_checked(newpad(wanted->rows, wanted->columns));
+    const char *terminal = wanted->terminal ? wanted->terminal : OFFSCREEN_TERM;
+    struct offscreen offscreen;
+    if (!offscreen_open(&offscreen, terminal, request->ascii, error))
+        return false;
+    REQUIRE(wresize(offscreen.picture, wanted->rows, wanted->columns) == OK);
     struct display display = {
         .app = { .session = session,
                  .player = { .session = session, .clock = stopped_clock, .speed = request->speed },
                  .start_paused = true },
-        .canvas = canvas_of(window, &theme),
+        .canvas = canvas_of(offscreen.picture, &offscreen.theme),
     };
     app_begin_run(&display.app, false);
     go_to(&display, wanted->moment);
@@ -161,12 +152,9 @@ bool display_show(struct session *session, const void *how, struct error *error)
 
     fprintf(request->out, "h2oviz %s\n%dx%d on %s; keys: %s\n\n", wanted->arguments,
             wanted->columns, wanted->rows, terminal, wanted->keys ? wanted->keys : "none");
-    cells_describe(request->out, window, &theme);
+    cells_describe(request->out, offscreen.picture, &offscreen.theme);
 
     panel_close(&display.app.panel);
-    delwin(window);
-    endwin();
-    delscreen(screen);
-    fclose(nowhere);
+    offscreen_close(&offscreen);
     return true;
 }

@@ -96,9 +96,9 @@ static void history_keeps_the_stated_rewind_and_no_more(void **state)
         history_record(
             history,
             &(struct event){ .kind = EVENT_REST, .step = step, .thread = NOBODY, .atom = NOBODY });
-    assert_int_equal(history_cursor(history), 30000);
+    assert_int_equal(history->cursor, 30000);
     history_seek(history, 5);
-    assert_int_equal(scene_status(history_scene(history))->step, 30000);
+    assert_int_equal(scene_status(history_at_cursor(history)->scene)->step, 30000);
     history_free(history);
     scenario_free(scenario);
 }
@@ -129,11 +129,14 @@ static void acting_in_the_past_branches_unless_it_fails(void **state)
     advance(session, REQUEST_CLOCK, UINT64_MAX);
     const uint64_t last = session_status(session).last_step;
     session_seek(session, 3);
-    assert_false(session_step_thread(session, (struct actor){ .number = 1 }, &error));
+    assert_false(session_request(
+        session, (struct request){ REQUEST_THREAD, .thread = (struct actor){ .number = 1 } },
+        &error));
     assert_matches(error.text, "H1 is asleep");
     assert_int_equal(session_status(session).last_step, last);
 
-    assert_true(session_add_atom(session, 1, 0, &error));
+    assert_true(session_request(session, (struct request){ REQUEST_ADD, .element = 1, .micros = 0 },
+                                &error));
     assert_int_equal(session_status(session).last_step, 4);
     advance(session, REQUEST_CLOCK, UINT64_MAX);
     assert_int_equal(arrived(session, 1), 2);
@@ -154,7 +157,10 @@ static void act_at_random(struct session *session, uint64_t draw)
     switch (draw % 16) {
     case 0:
     case 1:
-        session_add_atom(session, (int)(amount % 2), status.micros + 40000, &refusal);
+        session_request(session,
+                        (struct request){ REQUEST_ADD, .element = (int)(amount % 2),
+                                          .micros = status.micros + 40000 },
+                        &refusal);
         break;
     case 2:
         session_seek(session, status.step - amount % (status.step / 4 + 1));
@@ -164,12 +170,17 @@ static void act_at_random(struct session *session, uint64_t draw)
         for (uint64_t i = 0; i <= amount % 4; i++)
             thread = scene_next_thread(session_scene(session), thread);
         if (thread.number)
-            session_step_thread(session, thread, &refusal);
+            session_request(session, (struct request){ REQUEST_THREAD, .thread = thread },
+                            &refusal);
         break;
     case 5:
         if (amount % 3 == 0)
-            session_set_delays(session, (struct delays){ SECOND, (int64_t)(amount % 999), 0, 70 },
-                               &refusal);
+            session_request(
+                session,
+                (struct request){ REQUEST_DELAYS,
+                                  .delays =
+                                      (struct delays){ SECOND, (int64_t)(amount % 999), 0, 70 } },
+                &refusal);
         break;
     case 6:
         if (amount % 8 == 0)

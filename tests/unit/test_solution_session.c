@@ -71,9 +71,11 @@ static void pollers_rest_at_the_same_step_when_branched_and_saved(void **state)
     struct error error;
     const uint64_t rest = finish(session, REQUEST_CLOCK);
     assert_true(scene_status(session_scene(session))->at_rest);
-    assert_true(session_add_atom(session, 0, 0, &error));
+    assert_true(session_request(session, (struct request){ REQUEST_ADD, .element = 0, .micros = 0 },
+                                &error));
     session_seek(session, rest);
-    assert_true(session_add_atom(session, 1, 0, &error));
+    assert_true(session_request(session, (struct request){ REQUEST_ADD, .element = 1, .micros = 0 },
+                                &error));
     const uint64_t last = finish(session, REQUEST_THREADS);
 
     save_and_load(session, *state);
@@ -89,12 +91,13 @@ static void the_menu_leads_to_a_built_in_and_back(void **state)
     struct solution *solution = compile("ok_barrier");
     struct session *session = open_file(solution, "{strategy: external, arrivals: HHO}");
     struct error error;
-    struct session_choice choice;
+
     assert_true(session_load(session, "third-hydrogen", &error));
     assert_string_equal(session_source(session).file, "ok_barrier.c");
     assert_true(session_switch_strategy(session, "monitor", &error));
     assert_string_equal(session_source(session).file, "monitor.c");
-    assert_true(session_choice(session, 0, &choice));
+    const struct session_choice choice = session_choice(session, 0);
+    assert_true(choice.own);
     assert_true(session_switch_strategy(session, choice.name, &error));
     assert_true(session_restart(session, &error));
     assert_matches(session_source(session).text, "h2oCreate");

@@ -19,6 +19,7 @@ enum { MOST_MINUTES = 30 };
 #define PARK_CURSOR "\033[m\033[24;1H\033[?25h"
 
 struct cast {
+    const struct export_run *run;
     struct offscreen offscreen;
     FILE *out;
     int64_t now;        /* on the recording's clock */
@@ -42,7 +43,7 @@ static void write_output(const struct cast *cast, int64_t when, const char *byte
 static bool write_frame(struct cast *cast, enum playback playback, int64_t when,
                         struct error *error)
 {
-    offscreen_draw(&cast->offscreen, playback, when);
+    offscreen_draw(&cast->offscreen, cast->run, playback, when);
     char *bytes = offscreen_read_output(&cast->offscreen, error);
     if (!bytes)
         return false;
@@ -52,10 +53,10 @@ static bool write_frame(struct cast *cast, enum playback playback, int64_t when,
     return true;
 }
 
-/* Stay on this step for a time, filming for as long as atoms transition. */
+/* Stay on this step for a time, writing frames for as long as atoms move. */
 static bool hold(struct cast *cast, enum playback playback, int64_t micros, struct error *error)
 {
-    const double length = (double)micros / cast->offscreen.run->options->speed;
+    const double length = (double)micros / cast->run->options->speed;
     if ((double)cast->now + length > MOST_MINUTES * 60.0 * SECOND)
         return error_limit(error,
                            "the limit of a .cast is %d minutes" EXPORT_SHORTEN ", or raise --speed",
@@ -112,8 +113,8 @@ static bool write_steps(struct cast *cast, const struct export_run *run, struct 
 
 bool cast_write(FILE *out, const struct export_run *run, struct error *error)
 {
-    struct cast cast = { .out = out };
-    if (!offscreen_open(&cast.offscreen, run, error))
+    struct cast cast = { .run = run, .out = out };
+    if (!offscreen_open(&cast.offscreen, OFFSCREEN_TERM, run->options->ascii, error))
         return false;
     write_line(out, json_pack("{si si si ss* s{ss}}", "version", 2, "width", OFFSCREEN_COLUMNS,
                               "height", OFFSCREEN_ROWS, "title",

@@ -6,10 +6,10 @@
 
 enum { MOST_FRAMES = 500 };
 
-static void print_picture(FILE *out, struct offscreen *offscreen)
+static void print_picture(FILE *out, struct offscreen *offscreen, const struct export_run *run)
 {
     offscreen->view = (struct view){ 0 }; /* so that no atom is caught gliding */
-    offscreen_draw(offscreen, PLAYBACK_PAUSED, 0);
+    offscreen_draw(offscreen, run, PLAYBACK_PAUSED, 0);
     for (int y = 0; y < PICTURE_ROWS; y++) {
         wchar_t row[OFFSCREEN_COLUMNS * CCHARW_MAX + 1] = { 0 };
         mvwinnwstr(offscreen->picture, y, 0, row, OFFSCREEN_COLUMNS * CCHARW_MAX);
@@ -32,15 +32,15 @@ bool handout_write(FILE *out, const struct export_run *run, struct error *error)
     }
 
     struct offscreen offscreen;
-    if (!offscreen_open(&offscreen, run, error))
+    if (!offscreen_open(&offscreen, OFFSCREEN_TERM, run->options->ascii, error))
         return false;
     if (count == 0)
-        print_picture(out, &offscreen);
+        print_picture(out, &offscreen, run);
     for (uint64_t i = 0; i < count; i++) {
         session_seek(session, ends[count - 1 - i]);
         fprintf(out, "%sAfter arrival %" PRIu64 " of %" PRIu64 "\n\n", i ? "\n\n" : "", i + 1,
                 count);
-        print_picture(out, &offscreen);
+        print_picture(out, &offscreen, run);
     }
     offscreen_close(&offscreen);
     return true;

@@ -53,23 +53,6 @@ void markup_text(FILE *out, double x, double y, struct font font, const char *fo
     fputs("</text>\n", out);
 }
 
-/* The longest start of the text that fits, in whole words if it can be. */
-static int fitting_bytes(const char *text, int columns)
-{
-    struct text_line line = { "" };
-    int fits = 0, word_end = 0;
-    for (int end = 1; text[end - 1] && end < (int)sizeof line.text; end++) {
-        line.text[end - 1] = text[end - 1];
-        if (text_is_continuation(text[end]))
-            continue;
-        if (fits && text_width(line.text) > columns)
-            return word_end ? word_end : fits;
-        fits = end;
-        word_end = text[end] == ' ' ? end : word_end;
-    }
-    return fits;
-}
-
 double markup_paragraph(FILE *out, struct box box, struct font font, const char *text)
 {
     const double pitch = font.size * line_height;
@@ -77,7 +60,7 @@ double markup_paragraph(FILE *out, struct box box, struct font font, const char 
     int row = 0;
     for (const int rows = (int)(box.height / pitch); *text && row < rows; row++) {
         const char *line = text;
-        const int length = fitting_bytes(line, (int)(box.width / cell));
+        const int length = text_fit(line, (int)(box.width / cell), '\0');
         text += length + (int)strspn(text + length, " \n");
         markup_text(out, box.x, box.y + (row + 0.5) * pitch, font, "%.*s%s", length, line,
                     *text && row == rows - 1 ? "…" : "");

@@ -12,21 +12,21 @@ static bool file_failed(struct error *error)
     return error_set(error, "cannot draw in a temporary file: %s", strerror(errno));
 }
 
-bool offscreen_open(struct offscreen *offscreen, const struct export_run *run, struct error *error)
+bool offscreen_open(struct offscreen *offscreen, const char *terminal, bool ascii,
+                    struct error *error)
 {
-    *offscreen = (struct offscreen){ .run = run, .terminal_file = tmpfile() };
+    *offscreen = (struct offscreen){ .terminal_file = tmpfile() };
     if (!offscreen->terminal_file)
         return file_failed(error);
     use_env(false);
-    offscreen->screen = newterm(OFFSCREEN_TERM, offscreen->terminal_file, offscreen->terminal_file);
+    offscreen->screen = newterm(terminal, offscreen->terminal_file, offscreen->terminal_file);
     if (!offscreen->screen) {
         fclose(offscreen->terminal_file);
-        return error_set(error,
-                         "export needs the terminfo entry " OFFSCREEN_TERM " (ncurses-base)");
+        return error_set(error, "export needs the terminfo entry %s (ncurses-base)", terminal);
     }
     typeahead(-1);
     nonl();
-    offscreen->theme = theme_start(run->options->ascii);
+    offscreen->theme = theme_start(ascii);
     offscreen->picture = memory_checked(newpad(OFFSCREEN_ROWS, OFFSCREEN_COLUMNS));
     leaveok(offscreen->picture, true);
 
@@ -45,9 +45,9 @@ void offscreen_close(struct offscreen *offscreen)
     fclose(offscreen->terminal_file);
 }
 
-void offscreen_draw(struct offscreen *offscreen, enum playback playback, int64_t now)
+void offscreen_draw(struct offscreen *offscreen, const struct export_run *run,
+                    enum playback playback, int64_t now)
 {
-    const struct export_run *run = offscreen->run;
     struct frame frame = view_frame(run->session, playback, run->options->speed, now);
     frame.run.last_step = run->last;
     const struct canvas canvas = canvas_of(offscreen->picture, &offscreen->theme);

@@ -11,7 +11,6 @@ enum { OFFSCREEN_COLUMNS = 80, OFFSCREEN_ROWS = 24, PICTURE_ROWS = OFFSCREEN_ROW
 #define OFFSCREEN_TERM "screen-256color"
 
 struct offscreen {
-    const struct export_run *run;
     FILE *terminal_file; /* what curses sends to the terminal */
     SCREEN *screen;
     WINDOW *picture;
@@ -19,13 +18,16 @@ struct offscreen {
     struct view view;
 };
 
-bool offscreen_open(struct offscreen *offscreen, const struct export_run *run, struct error *error);
+/* `terminal` names a terminfo entry. */
+bool offscreen_open(struct offscreen *offscreen, const char *terminal, bool ascii,
+                    struct error *error);
 void offscreen_close(struct offscreen *offscreen);
 
 /* Draw the step at the cursor into `picture`. `now` is the animation's clock. */
-void offscreen_draw(struct offscreen *offscreen, enum playback playback, int64_t now);
+void offscreen_draw(struct offscreen *offscreen, const struct export_run *run,
+                    enum playback playback, int64_t now);
 
-/* The bytes that bring a terminal from the last take to `picture`, for the caller to free. */
+/* The bytes that bring a terminal from the previous call to `picture`, for the caller to free. */
 char *offscreen_read_output(struct offscreen *offscreen, struct error *error);
 
 #endif

@@ -35,28 +35,18 @@ struct slide {
     FILE *out;
     const struct frame *frame;
     const struct timeline *timeline;
-    const char *colours[MAX_ELEMENTS];
     double top, pitch, bottom; /* of the lanes */
     int64_t length;            /* of the axis */
 };
 
-/* The hues in the screen's order, and dealt to the elements as the screen deals them. */
-static void choose_colours(struct slide *slide)
+static const char *colour_of(const struct slide *slide, struct actor actor)
 {
     static const char *const shades[MAX_ELEMENTS] = { "#1570ef", "#e8730c", "#8e4ec6",
                                                       "#0e9384", "#c11574", "#5c8a00",
                                                       "#a1784f", "#5b7fa6", "#d9668a" };
-    struct theme numbered = { .ascii = false };
-    for (int shade = 0; shade < MAX_ELEMENTS; shade++)
-        numbered.ink[HUE_ELEMENT + shade] = (attr_t)shade;
-    const struct theme dealt = theme_for(&numbered, scene_molecule(slide->frame->scene));
-    for (int element = 0; element < MAX_ELEMENTS; element++)
-        slide->colours[element] = shades[dealt.ink[HUE_ELEMENT + element]];
-}
-
-static const char *colour_of(const struct slide *slide, struct actor actor)
-{
-    return actor.element == NO_ELEMENT ? "#475467" : slide->colours[actor.element];
+    if (actor.element == NO_ELEMENT)
+        return "#475467";
+    return shades[theme_shade(scene_molecule(slide->frame->scene), actor.element)];
 }
 
 static double x_at(const struct slide *slide, int64_t position)
@@ -64,8 +54,8 @@ static double x_at(const struct slide *slide, int64_t position)
     return PLOT_LEFT + PLOT_WIDTH * (double)position / (double)slide->length;
 }
 
-static struct box stretch(const struct slide *slide, struct moment from, struct moment to, double y,
-                          double height)
+static struct box time_box(const struct slide *slide, struct moment from, struct moment to,
+                           double y, double height)
 {
     const double left = x_at(slide, timeline_position(slide->timeline, from));
     const double right = x_at(slide, timeline_position(slide->timeline, to));
@@ -83,18 +73,18 @@ static double draw_heading(const struct slide *slide, const struct verdict *verd
                 " rx=\"20\"");
     markup_text(out, WIDTH - MARGIN - 52, 58, (struct font){ 22, "white", BOLD CENTRED }, "%s",
                 result_names[verdict->result]);
-    char malformed[48] = "";
-    if (verdict->malformed)
-        snprintf(malformed, sizeof malformed, ", %" PRIu64 " malformed", verdict->malformed);
+
     markup_text(out, WIDTH - MARGIN, 100, (struct font){ TEXT, INK, FLUSH_RIGHT },
                 "%" PRIu64 " %s%s in this run", verdict->molecules,
-                verdict->molecules == 1 ? group : phrase_plural(group).text, malformed);
+                verdict->molecules == 1 ? group : phrase_plural(group).text,
+                verdict->malformed ? text_format(", %" PRIu64 " malformed", verdict->malformed).text
+                                   : "");
 
-    struct text_line subject;
-    snprintf(subject.text, sizeof subject.text, "%s · %s%s",
-             molecule->compositions == 1 ? molecule_formula(molecule, 0, FORMULA_SUBSCRIPTS).text
-                                         : group,
-             frame->source.strategy, frame->run.free ? " · free threads" : "");
+    const struct text_line subject = text_format(
+        "%s · %s%s",
+        molecule->compositions == 1 ? molecule_formula(molecule, 0, FORMULA_SUBSCRIPTS).text
+                                    : group,
+        frame->source.strategy, frame->run.free ? " · free threads" : "");
     const double y = markup_paragraph(out, (struct box){ MARGIN, 35, WIDTH - 2 * MARGIN - 130, 96 },
                                       (struct font){ 34, INK, BOLD },
                                       frame->scenario->name ? frame->scenario->name : "Timeline");
@@ -127,7 +117,7 @@ static void draw_group(const struct slide *slide, const struct bracket *bracket)
     const double y =
         slide->top -
         (bracket->number % 2 && slide->timeline->group_count > 1 ? BRACKET_PITCH + 6 : 6);
-    const struct box band = stretch(slide, bracket->from, bracket->to, y, slide->bottom - y);
+    const struct box band = time_box(slide, bracket->from, bracket->to, y, slide->bottom - y);
     markup_rect(out, band, colour, " fill-opacity=\"0.07\"");
     markup_rect(out, (struct box){ band.x, y - 1.5, band.width, 3 }, colour, "");
     for (int side = 0; side <= bracket->whole; side++)
@@ -138,7 +128,7 @@ static void draw_group(const struct slide *slide, const struct bracket *bracket)
     const double room = 2.0 * PLOT_WIDTH / (double)slide->timeline->group_count;
     struct scene_text label = timeline_label(bracket);
     if (markup_width(label.text, SMALL) > room)
-        snprintf(label.text, sizeof label.text, "%" PRIu64, bracket->number);
+        label = phrase("%" PRIu64, bracket->number);
     const bool wordy = markup_width(label.text, SMALL) + 130 < band.width;
     markup_text(out, band.x + band.width / 2, y - 13, (struct font){ SMALL, colour, BOLD CENTRED },
                 "%s%s", label.text,
@@ -204,7 +194,7 @@ static void draw_lanes(const struct slide *slide)
     struct interval interval;
     for (size_t cursor = 0; timeline_next_span(timeline, &cursor, &interval);) {
         const double y = slide->top + (interval.lane + 0.5) * slide->pitch - height / 2;
-        draw_phase(slide->out, stretch(slide, interval.from, interval.to, y, height),
+        draw_phase(slide->out, time_box(slide, interval.from, interval.to, y, height),
                    interval.phase, colour_of(slide, timeline->lanes[interval.lane].actor));
     }
     for (int i = 0; i < timeline->lane_count; i++)
@@ -230,9 +220,8 @@ static double draw_findings(FILE *out, const struct verdict *verdict, double y)
         if (verdict->rules[rule] != RULE_BROKEN)
             continue;
         const bool required = verdict->required & RULE_BIT(rule);
-        struct text_line cause;
-        snprintf(cause.text, sizeof cause.text, "%s%s.", required ? "" : "Advisory. ",
-                 verdict->findings[rule].cause);
+        const struct text_line cause =
+            text_format("%s%s.", required ? "" : "Advisory. ", verdict->findings[rule].cause);
         markup_text(out, MARGIN, y + 12.6, (struct font){ TEXT, required ? BAD : WARNING, BOLD },
                     "%s %s", required ? "✗" : "!", rule_names[rule]);
         y = 4 + markup_paragraph(out,
@@ -255,7 +244,6 @@ static int draw_slide(FILE *out, const struct frame *frame)
         .pitch = clamp(LANES_HEIGHT / larger(timeline->lane_count, 1), LEAST_PITCH, MOST_PITCH),
         .length = end > 0 ? end : 1,
     };
-    choose_colours(&slide);
     slide.top =
         draw_heading(&slide, &verdict) + BRACKET_PITCH * (1 + (timeline->group_count > 1)) + 20;
     slide.bottom = slide.top + slide.pitch * timeline->lane_count + 4;

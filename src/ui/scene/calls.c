@@ -1,8 +1,43 @@
 /* What a completed call did, in words. A part's value is still the one from before the call. */
 #include <errno.h>
+#include <string.h>
 
+#include "base/memory.h"
 #include "ui/scene/narrate.h"
 #include "ui/scene/phrase.h"
+
+/* How a call is worded before and after it happens. "%s" stands for its object. */
+static const struct wording {
+    const char *intent, *done;
+} wordings[] = {
+    [OP_SEM_POST] = { "post to %s", NULL },
+    [OP_UNLOCK] = { "free %s", NULL },
+    [OP_SEM_GETVALUE] = { "read %s", "reads the count of %s" },
+    [OP_COND_WAIT] = { NULL, "has the lock again and returns from its wait" },
+    [OP_RELOCK] = { "take its lock again", "has the lock again and returns from its wait" },
+    [OP_SIGNAL] = { "signal %s", "signals %s" },
+    [OP_BROADCAST] = { "broadcast on %s", "broadcasts on %s" },
+    [OP_BARRIER_WAIT] = { NULL, "is the last to reach %s" },
+    [OP_BARRIER_OPEN] = { "open %s", "opens %s" },
+    [OP_BARRIER_RETURN] = { "go on from %s", "is awake and goes on from %s" },
+    [OP_THREAD_START] = { NULL, "begins to run" },
+    [OP_THREAD_CREATE] = { NULL, "creates a thread" },
+    [OP_THREAD_JOIN] = { NULL, "joins a thread that has finished" },
+    [OP_READ] = { "read %s", "reads %s" },
+    [OP_WRITE] = { "write %s", "writes %s" },
+    [OP_ATOMIC] = { NULL, "uses %s atomically" },
+    [OP_YIELD] = { NULL, "pauses, so that others may run" },
+};
+
+struct scene_text explain_op(enum op op, bool done, const char *object)
+{
+    const struct wording row = op < ARRAY_LEN(wordings) ? wordings[op] : (struct wording){ 0 };
+    const char *text = done ? row.done : row.intent;
+    if (!text)
+        return phrase(done ? "runs on" : "run on");
+    const char *gap = strstr(text, "%s");
+    return gap ? phrase("%.*s%s%s", (int)(gap - text), text, object, gap + 2) : phrase("%s", text);
+}
 
 static bool is_gate(const struct tracked_part *part)
 {
@@ -47,16 +82,6 @@ static struct scene_text semaphore(const char *object)
     return phrase("%s%s", object[0] == '"' ? "semaphore " : "", object);
 }
 
-static struct scene_text takes(const struct scene *scene, const struct tracked_part *part,
-                               const char *object)
-{
-    if (is_gate(part))
-        return takes_permit(scene, part);
-    if (part && part->shown.role == PART_SEMAPHORE)
-        return phrase("takes one from %s", semaphore(object).text);
-    return phrase("takes %s", object);
-}
-
 static struct scene_text gives(const struct scene *scene, const struct event *event,
                                const char *object)
 {
@@ -84,7 +109,7 @@ static struct scene_text fails(const struct event *event, const char *object)
     return phrase("gets error %d from %s on %s", event->value, op_names[event->op], object);
 }
 
-static struct scene_text deed(const struct scene *scene, const struct event *event)
+static struct scene_text call_effect(const struct scene *scene, const struct event *event)
 {
     const struct tracked_part *part = part_find(scene, event->part);
     struct scene_text named = phrase_object(scene, event->op, event->part, event->text);
@@ -95,49 +120,23 @@ static struct scene_text deed(const struct scene *scene, const struct event *eve
     switch (event->op) {
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:
-        return part ? takes(scene, part, object)
-                    : phrase("takes one from %s", semaphore(object).text);
     case OP_LOCK:
     case OP_TRYLOCK:
-        return takes(scene, part, object);
+        if (is_gate(part))
+            return takes_permit(scene, part);
+        if (part ? part->shown.role == PART_SEMAPHORE
+                 : event->op == OP_SEM_WAIT || event->op == OP_SEM_TRYWAIT)
+            return phrase("takes one from %s", semaphore(object).text);
+        return phrase("takes %s", object);
     case OP_SEM_POST:
     case OP_UNLOCK:
         return gives(scene, event, object);
-    case OP_SEM_GETVALUE:
-        return phrase("reads the count of %s", object);
-    case OP_COND_WAIT:
-    case OP_RELOCK:
-        return phrase("has the lock again and returns from its wait");
-    case OP_SIGNAL:
-        return phrase("signals %s", object);
-    case OP_BROADCAST:
-        return phrase("broadcasts on %s", object);
-    case OP_BARRIER_WAIT:
-        return phrase("is the last to reach %s", object);
-    case OP_BARRIER_OPEN:
-        return phrase("opens %s", object);
-    case OP_BARRIER_RETURN:
-        return phrase("is awake and goes on from %s", object);
-    case OP_THREAD_START:
-        return phrase("begins to run");
-    case OP_THREAD_CREATE:
-        return phrase("creates a thread");
-    case OP_THREAD_JOIN:
-        return phrase("joins a thread that has finished");
-    case OP_READ:
-        return phrase("reads %s", object);
-    case OP_WRITE:
-        return phrase("writes %s", object);
-    case OP_ATOMIC:
-        return phrase("uses %s atomically", object);
-    case OP_YIELD:
-        return phrase("pauses, so that others may run");
     default:
-        return phrase("runs on");
+        return explain_op(event->op, true, object);
     }
 }
 
 struct scene_text explain_call(const struct scene *scene, const struct event *event)
 {
-    return phrase("%s %s", phrase_name(scene, event->thread).text, deed(scene, event).text);
+    return phrase("%s %s", phrase_name(scene, event->thread).text, call_effect(scene, event).text);
 }

@@ -6,29 +6,29 @@
 #include "ui/scene/phrase.h"
 
 /* The atoms that are in no full group: the first few, and how many of each element. */
-struct spares {
+struct leftovers {
     struct actor first[NAMES_SHOWN + 1];
     size_t count;
     uint32_t of[MAX_ELEMENTS];
 };
 
-static struct spares find_spares(const struct scene *scene)
+static struct leftovers find_leftovers(const struct scene *scene)
 {
-    struct spares spares = { 0 };
+    struct leftovers leftovers = { 0 };
     const size_t room = NAMES_SHOWN + 1;
     const struct group *forming = forming_group(scene);
-    for (int i = 0; forming && i < forming->count; i++, spares.count++) {
-        if (spares.count < room)
-            spares.first[spares.count] = forming->members[i];
-        spares.of[forming->members[i].element]++;
+    for (int i = 0; forming && i < forming->count; i++, leftovers.count++) {
+        if (leftovers.count < room)
+            leftovers.first[leftovers.count] = forming->members[i];
+        leftovers.of[forming->members[i].element]++;
     }
     for (int element = 0; element < MAX_ELEMENTS; element++) {
-        size_t used = spares.count < room ? spares.count : room;
-        spares.count +=
-            list_read(scene, scene->unreleased[element], BY_WAIT, spares.first + used, room - used);
-        spares.of[element] += scene->unreleased[element].count;
+        size_t used = leftovers.count < room ? leftovers.count : room;
+        leftovers.count += list_read(scene, scene->unreleased[element], BY_WAIT,
+                                     leftovers.first + used, room - used);
+        leftovers.of[element] += scene->unreleased[element].count;
     }
-    return spares;
+    return leftovers;
 }
 
 static struct scene_text gate_reason(const struct scene *scene, const struct tracked_part *gate)
@@ -137,7 +137,7 @@ static struct scene_text places_taken(const struct scene *scene, const struct sc
 }
 
 /* The group that is forming, if it can take no more of this element. */
-static const struct group *sated_group(const struct scene *scene, int element)
+static const struct group *group_without_room(const struct scene *scene, int element)
 {
     const struct group *forming = forming_group(scene);
     if (!forming || forming->malformed || element == NO_ELEMENT)
@@ -155,8 +155,8 @@ static struct scene_text condition_facts(const struct scene *scene, const struct
 {
     const bool unbonded = slot->thread.place < PLACE_BONDING;
     const int element = unbonded ? slot->thread.actor.element : NO_ELEMENT;
-    struct scene_text lack = phrase_lack(scene, find_spares(scene).of, false);
-    const struct group *sated = sated_group(scene, element);
+    struct scene_text lack = phrase_lack(scene, find_leftovers(scene).of, false);
+    const struct group *sated = group_without_room(scene, element);
     if (sated && !part_count_role(scene, PART_INSIDE))
         return phrase("; %s %" PRIu64 " has no place left for %s", scene->words.group,
                       sated->number, phrase_atoms(scene, element, 1).text);
@@ -257,37 +257,20 @@ static struct scene_text intent(const struct scene *scene, const struct scene_th
     case OP_LOCK:
     case OP_TRYLOCK:
         return phrase("try %s%s", object.text, thread->woken ? " again" : "");
-    case OP_SEM_POST:
-        return phrase("post to %s", object.text);
-    case OP_UNLOCK:
-        return phrase("free %s", object.text);
+
     case OP_COND_WAIT:
     case OP_BARRIER_WAIT:
         return phrase("wait %s", where(scene, thread).text);
-    case OP_RELOCK:
-        return phrase("take its lock again");
-    case OP_SIGNAL:
-        return phrase("signal %s", object.text);
-    case OP_BROADCAST:
-        return phrase("broadcast on %s", object.text);
-    case OP_BARRIER_OPEN:
-        return phrase("open %s", object.text);
-    case OP_BARRIER_RETURN:
-        return phrase("go on from %s", object.text);
+
     case OP_BOND_BEGIN:
         return phrase("%s",
                       thread->actor.element == NO_ELEMENT ? "begin a release" : phrase_bond(scene));
     case OP_BOND_END:
         return phrase("finish %sing", phrase_bond(scene));
     case OP_LEAD:
-        return phrase("%s", scene->words.leader_action ? scene->words.leader_action : "lead");
-    case OP_SEM_GETVALUE:
-    case OP_READ:
-        return phrase("read %s", object.text);
-    case OP_WRITE:
-        return phrase("write %s", object.text);
+        return phrase("%s", scene->words.leader_action);
     default:
-        return phrase("run on");
+        return explain_op(thread->op, false, object.text);
     }
 }
 
@@ -307,9 +290,9 @@ struct scene_text scene_explain(const struct scene *scene, struct actor actor)
 
 struct scene_text scene_leading(const struct scene *scene)
 {
-    const char *action = scene->words.leader_action ? scene->words.leader_action : "lead";
+
     return phrase("%s %s", phrase_name(scene, scene->status.leader).text,
-                  phrase_verb_s(action).text);
+                  phrase_verb_s(scene->words.leader_action).text);
 }
 
 /* At rest, a thread that is awake is going round a loop. */
@@ -324,17 +307,17 @@ static const char *polling(const struct scene *scene)
 
 struct scene_text explain_rest(const struct scene *scene)
 {
-    struct spares spares = find_spares(scene);
-    if (!spares.count)
+    struct leftovers leftovers = find_leftovers(scene);
+    if (!leftovers.count)
         return phrase("At rest%s: %s.", polling(scene),
                       validator_group_count(scene->validator) ? "nobody is left over"
                                                               : "nobody has arrived yet");
 
-    bool one = spares.count == 1;
+    bool one = leftovers.count == 1;
     struct scene_text text = phrase("At rest%s. %s %s", polling(scene),
-                                    phrase_names(scene, spares.first, spares.count).text,
+                                    phrase_names(scene, leftovers.first, leftovers.count).text,
                                     one ? "is a leftover" : "are leftovers");
-    struct scene_text lack = phrase_lack(scene, spares.of, false);
+    struct scene_text lack = phrase_lack(scene, leftovers.of, false);
     if (lack.text[0])
         phrase_add(&text, ": %s %s for %s", one ? "it lacks" : "they lack", lack.text,
                    phrase_a_word(scene->words.group).text);

@@ -102,8 +102,7 @@ static struct scene_text bonds(const struct scene *scene, const struct event *ev
 
 static void tell_bond(struct scene *scene, const struct event *event)
 {
-    const struct group *group =
-        validator_group(scene->validator, validator_group_count(scene->validator));
+    const struct group *group = scene_latest_group(scene);
     struct scene_text text = bonds(scene, event);
     struct scene_text title = phrase("%s %" PRIu64, scene->words.group, group->number);
     struct scene_text members = phrase_names(scene, group->members, (size_t)group->count);
@@ -160,7 +159,7 @@ static void tell_leave(struct scene *scene, const struct event *event)
 }
 
 /* Nothing for an atom that only lacked partners. */
-static struct scene_text hardship(struct scene_fairness fairness)
+static struct scene_text wait_summary(struct scene_fairness fairness)
 {
     if (!fairness.overtaken)
         return (struct scene_text){ "" };
@@ -176,14 +175,14 @@ static struct scene_text cancellation(const struct scene *scene, const struct ev
                                     phrase_name(scene, event->atom).text);
     const struct scene_fairness fairness = scene_fairness(scene, event->atom);
     if (thread && thread->actor.element != NO_ELEMENT && thread->place < PLACE_BONDING)
-        phrase_add(&text, " without %sing%s", phrase_bond(scene), hardship(fairness).text);
+        phrase_add(&text, " without %sing%s", phrase_bond(scene), wait_summary(fairness).text);
     else if (thread && thread->group)
         phrase_add(&text, "; it had already %sed", phrase_bond(scene));
     phrase_add(&text, ".");
     return text;
 }
 
-/* NEXT ends a step. It is told only where it is all that the step has. */
+/* EVENT_NEXT ends a step, and is narrated only if the step has no other line. */
 static void tell_next(struct scene *scene, const struct event *event)
 {
     if (!actor_same(event->atom, scene->status.acted))
@@ -230,7 +229,7 @@ void narrate_before(struct scene *scene, const struct event *event)
 }
 
 /* Events that report on the run, and move no thread. */
-static void tell_news(struct scene *scene, const struct event *event, rule_set fresh)
+static void tell_run_event(struct scene *scene, const struct event *event, rule_set fresh)
 {
     switch (event->kind) {
     case EVENT_NOTE:
@@ -313,7 +312,7 @@ void narrate_after(struct scene *scene, const struct event *event, rule_set fres
         tell_next(scene, event);
         break;
     default:
-        tell_news(scene, event, fresh);
+        tell_run_event(scene, event, fresh);
     }
     tell_broken(scene, fresh);
 }

@@ -10,7 +10,9 @@ void narrate_before(struct scene *scene, const struct event *event);
 void narrate_after(struct scene *scene, const struct event *event, rule_set fresh);
 void narrate_end_step(struct scene *scene);
 
-/* calls.c: a completed call, with no final stop. */
+/* calls.c: "signal %s", or once it is done "signals %s"; and a completed call as a sentence, with
+ * no final stop. */
+struct scene_text explain_op(enum op op, bool done, const char *object);
 struct scene_text explain_call(const struct scene *scene, const struct event *event);
 
 /* explain.c: why a thread has just fallen asleep, and how things stand at rest. */

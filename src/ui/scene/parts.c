@@ -32,8 +32,8 @@ bool part_held_by(const struct tracked_part *part, struct actor actor)
     return holder_index(part, actor) < part->holder_count;
 }
 
-/* It has tripped a barrier whose sleepers sleep on. A free run cannot show that: it has no
- * wake-ups, which is also why it leaves `order` unchecked. */
+/* Whether the thread has tripped a barrier whose sleepers are not yet woken. A free run reports no
+ * wake-ups, so there the answer is always no; such a run is known by leaving `order` unchecked. */
 bool runs_barrier_action(const struct scene *scene, struct actor thread)
 {
     if (!(validator_config(scene->validator)->checked & RULE_BIT(RULE_ORDER)))
@@ -66,15 +66,15 @@ static void declare(struct scene *scene, const struct event *event)
 }
 
 /* An atom that lengthens a queue joins its back; whoever shortens it takes from the front. */
-static void follow_queue(struct scene *scene, struct slot *mover, int element, int length)
+static void follow_queue(struct scene *scene, struct slot *caller, int element, int length)
 {
     const struct list *queue = &scene->queues[element];
-    if (mover->thread.actor.element == element && length > queue->count)
-        slot_enqueue(scene, mover);
+    if (caller->thread.actor.element == element && length > queue->count)
+        slot_enqueue(scene, caller);
     while (queue->count > 0 && queue->count > length) {
         struct slot *front = slot_linked(scene, queue->first);
         slot_dequeue(scene, front);
-        if (!mover->closer)
+        if (!caller->closer)
             slot_move(scene, front, PLACE_ADMITTED);
     }
 }
@@ -157,10 +157,10 @@ static void give(struct scene *scene, struct tracked_part *part, struct actor th
 void part_forget_thread(struct scene *scene, const struct slot *cancelled)
 {
     const struct scene_thread *thread = &cancelled->thread;
-    struct tracked_part *wait_object = thread->asleep ? part_find(scene, thread->part) : NULL;
-    if (wait_object && wait_object->shown.role == PART_BARRIER &&
-        wait_object->round == cancelled->round && wait_object->shown.value > 0)
-        wait_object->shown.value--;
+    struct tracked_part *awaited = thread->asleep ? part_find(scene, thread->part) : NULL;
+    if (awaited && awaited->shown.role == PART_BARRIER && awaited->round == cancelled->round &&
+        awaited->shown.value > 0)
+        awaited->shown.value--;
     for (size_t i = 0; i < scene->part_count; i++) {
         struct tracked_part *part = &scene->parts[i];
         while (part_held_by(part, thread->actor))
@@ -168,7 +168,7 @@ void part_forget_thread(struct scene *scene, const struct slot *cancelled)
     }
 }
 
-static void call(struct scene *scene, struct tracked_part *part, const struct event *event)
+static void apply_call(struct scene *scene, struct tracked_part *part, const struct event *event)
 {
     switch (event->op) {
     case OP_SEM_WAIT:
@@ -220,8 +220,8 @@ static bool looks_like_gate(const struct scene *scene, const struct tracked_part
     return likely;
 }
 
-/* A user's file does not say which semaphores are gates, so who waits on each has to. */
-static void approach(struct scene *scene, struct tracked_part *part, const struct event *event)
+/* A user's file does not say which semaphores are gates, so guess from who waits on each. */
+static void guess_gate(struct scene *scene, struct tracked_part *part, const struct event *event)
 {
     struct slot *slot = slot_find(scene, event->atom);
     const int element = (int)event->atom.element;
@@ -253,11 +253,11 @@ void part_apply_event(struct scene *scene, const struct event *event)
         if (lock && part_held_by(lock, event->atom))
             give(scene, lock, event->atom);
     } else if (part && event->kind == EVENT_NEXT) {
-        approach(scene, part, event);
+        guess_gate(scene, part, event);
     } else if (part && event->kind == EVENT_VALUE) {
         set_value(scene, part, event);
     } else if (part && event->kind == EVENT_CALL) {
-        call(scene, part, event);
+        apply_call(scene, part, event);
     }
 }
 

@@ -106,12 +106,18 @@ struct scene_text phrase_plural(const char *noun)
     return with_s(noun, strlen(noun));
 }
 
+bool scene_has_own_word(const struct scene *scene, int element)
+{
+    const char *symbol = scene_molecule(scene)->symbol[element], *chemical = element_name(symbol);
+    const char *word = scene->words.element[element];
+    return strcmp(word, symbol) != 0 && !(chemical && strcmp(word, chemical) == 0);
+}
+
 struct scene_text phrase_atoms(const struct scene *scene, int element, uint64_t count)
 {
     const char *symbol = scene_molecule(scene)->symbol[element];
     const char *word = scene->words.element[element];
-    const char *chemical = element_name(symbol);
-    if (strcmp(word, symbol) == 0 || (chemical && strcmp(word, chemical) == 0))
+    if (!scene_has_own_word(scene, element))
         return count == 1 ? phrase_a_symbol(symbol) : phrase("%" PRIu64 " %s", count, symbol);
     if (count == 1)
         return phrase_a_word(word);

@@ -10,29 +10,25 @@ struct scene *scene_new(const struct rules_config *config, const struct scene_wo
     struct scene *scene = memory_new(1, sizeof *scene);
     scene->validator = validator_new(config, words->group);
     scene->words = *words;
+    scene->words.leader_action = words->leader_action ? words->leader_action : "lead";
     scene->status.acted.element = NO_ELEMENT;
     scene->status.broken = RULE_COUNT;
     return scene;
-}
-
-static void *copy_items(const void *items, size_t count, size_t size)
-{
-    return count ? memory_copy(items, count * size) : NULL;
 }
 
 struct scene *scene_copy(const struct scene *scene)
 {
     struct scene *copy = memory_copy(scene, sizeof *scene);
     copy->validator = validator_copy(scene->validator);
-    copy->slots = copy_items(scene->slots, scene->slot_count, sizeof *scene->slots);
+    copy->slots = memory_copy(scene->slots, scene->slot_count * sizeof *scene->slots);
     copy->slot_capacity = scene->slot_count;
-    copy->parts = copy_items(scene->parts, scene->part_count, sizeof *scene->parts);
+    copy->parts = memory_copy(scene->parts, scene->part_count * sizeof *scene->parts);
     copy->part_capacity = scene->part_count;
     copy->source_lines =
-        copy_items(scene->source_lines, scene->source_capacity, sizeof *scene->source_lines);
+        memory_copy(scene->source_lines, scene->source_capacity * sizeof *scene->source_lines);
     for (int element = 0; element < MAX_ELEMENTS; element++) {
         struct backlog *backlog = &copy->backlogs[element];
-        backlog->numbers = copy_items(backlog->numbers, backlog->end, sizeof *backlog->numbers);
+        backlog->numbers = memory_copy(backlog->numbers, backlog->end * sizeof *backlog->numbers);
         backlog->capacity = backlog->end;
     }
     return copy;
@@ -51,7 +47,7 @@ void scene_free(struct scene *scene)
     free(scene);
 }
 
-static const struct group *latest_group(const struct scene *scene)
+const struct group *scene_latest_group(const struct scene *scene)
 {
     uint64_t count = validator_group_count(scene->validator);
     return count ? validator_group(scene->validator, count) : NULL;
@@ -59,7 +55,7 @@ static const struct group *latest_group(const struct scene *scene)
 
 const struct group *forming_group(const struct scene *scene)
 {
-    const struct group *group = latest_group(scene);
+    const struct group *group = scene_latest_group(scene);
     return group && group->count < scene_molecule(scene)->size ? group : NULL;
 }
 
@@ -100,7 +96,7 @@ static void reach_call(struct scene *scene, const struct event *event)
 
 static void begin_bond(struct scene *scene, struct slot *atom)
 {
-    const struct group *group = latest_group(scene);
+    const struct group *group = scene_latest_group(scene);
     if (atom) {
         fairness_finish(scene, atom);
         slot_move(scene, atom, PLACE_BONDING);

@@ -79,7 +79,7 @@ enum pause {
     PAUSE_BROKEN, /* a required rule broke for the first time, as at the first malformed group */
 };
 
-/* The most that any atom has suffered. The atom's number is 0 while nobody has. */
+/* The worst wait or overtaking of any atom. The atom's number is 0 while there is none. */
 struct scene_record {
     struct actor atom;
     int64_t amount;
@@ -114,7 +114,7 @@ struct scene_status {
     uint64_t leftover[MAX_ELEMENTS]; /* as of the latest rest or the end; zero while it runs */
 };
 
-/* How an atom has been served. */
+/* How long an atom waited, and how often others passed it. */
 struct scene_fairness {
     int64_t waited;     /* from its arrival to its bond, or to now */
     uint64_t overtaken; /* later arrivals of its element that went in earlier groups */
@@ -136,9 +136,14 @@ void scene_apply(struct scene *scene, const struct event *event);
 /* A muted scene makes no narration; all else is as usual. */
 void scene_mute(struct scene *scene, bool muted);
 
-/* Each group as it forms, each rule's state and why it broke: see rules/validator.h. */
 /* The validator's, except that after a crash no rule is ok: its check was never finished. */
 struct verdict scene_verdict(const struct scene *scene);
+
+/* The group of the latest release, full or not; NULL before any. */
+const struct group *scene_latest_group(const struct scene *scene);
+
+/* Whether the scenario calls an element by something other than its symbol or chemical name. */
+bool scene_has_own_word(const struct scene *scene, int element);
 
 const struct validator *scene_validator(const struct scene *scene);
 const struct molecule *scene_molecule(const struct scene *scene);
@@ -173,7 +178,7 @@ size_t scene_sleepers(const struct scene *scene, int part, struct actor *out, si
  * but were not cancelled. */
 size_t scene_holders(const struct scene *scene, int part, struct actor *out, size_t most);
 
-/* The latest leader's deed: "D1 drives". */
+/* The latest leader's action: "D1 drives". */
 struct scene_text scene_leading(const struct scene *scene);
 
 /* What a thread is doing now and, if it waits, why: "H3 waits at the H gate; H1 and H2 hold both

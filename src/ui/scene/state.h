@@ -15,7 +15,7 @@ struct list {
 struct slot {
     struct scene_thread thread;
     bool taken;
-    bool has_called; /* it has completed a call, so something may have screened it */
+    bool has_called; /* it has completed a call, which may have kept others out */
     bool retried;    /* its latest call or sleep followed a wake-up */
     bool gathered;   /* before its bond, it came to a barrier the size of a group */
     bool closer;     /* it was started by shutdown, to run the solution's own close */
@@ -28,8 +28,8 @@ struct slot {
     } links[CHAINS];
 };
 
-/* When a permit came back. AFTER_OWN_BOND is before the giver's group was whole, but after a
- * barrier had gathered it, which keeps newcomers out. */
+/* How early a permit was posted. AFTER_OWN_BOND is before the poster's group was whole, but after
+ * a barrier had gathered that group, so no newcomer can join it. */
 enum post_timing { IN_TIME, BEFORE_BONDING, BEFORE_WHOLE, AFTER_OWN_BOND };
 
 struct permit {
@@ -100,7 +100,7 @@ struct scene {
     struct scene_line lines[SCENE_LINES];
 };
 
-/* roster.c: slots and the lists through them. A lookup gives NULL for what is not there. */
+/* threads.c: slots and the lists through them. A lookup gives NULL for what is not there. */
 struct slot *slot_find(const struct scene *scene, struct actor actor);
 struct slot *slot_linked(const struct scene *scene, uint16_t link);
 void slot_open(struct scene *scene, struct actor actor);
@@ -123,7 +123,7 @@ bool runs_barrier_action(const struct scene *scene, struct actor thread);
 void part_forget_thread(struct scene *scene, const struct slot *cancelled);
 void part_apply_event(struct scene *scene, const struct event *event);
 
-/* service.c: waits and overtakes. */
+/* fairness.c: waits and overtakes. */
 void fairness_arrive(struct scene *scene, struct actor atom);
 void fairness_finish(struct scene *scene, struct slot *slot);
 void fairness_group_full(struct scene *scene, const struct group *group);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "ui/scene/phrase.h"
 
 enum { LARGEST_SPELT_GROUP = 8 };
 
@@ -91,8 +92,7 @@ static uint64_t group_bonding(const struct timeline *timeline, const struct scen
 static void begin_release(struct timeline *timeline, const struct scene *scene, struct actor atom)
 {
     const struct molecule *molecule = scene_molecule(scene);
-    const struct validator *validator = scene_validator(scene);
-    const struct group *group = validator_group(validator, validator_group_count(validator));
+    const struct group *group = scene_latest_group(scene);
     struct bracket *bracket = &timeline->brackets[group->number % TIMELINE_GROUPS];
     if (bracket->number != group->number) {
         timeline->partial |= bracket->number != 0;
@@ -229,10 +229,8 @@ int timeline_legend(const struct timeline *timeline, enum lane_phase phases[LANE
 
 struct scene_text timeline_label(const struct bracket *bracket)
 {
-    struct scene_text label;
-    snprintf(label.text, sizeof label.text, "#%" PRIu64 "%s%s%s", bracket->number,
-             *bracket->symbols ? " " : "", bracket->symbols, bracket->malformed ? " ✗" : "");
-    return label;
+    return phrase("#%" PRIu64 "%s%s%s", bracket->number, *bracket->symbols ? " " : "",
+                  bracket->symbols, bracket->malformed ? " ✗" : "");
 }
 
 bool timeline_counts_steps(const struct timeline *timeline)

@@ -3,29 +3,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "ui/session/session.h"
-
-enum { SEGMENT_STEPS = 2048, SEGMENTS = REWIND_STEPS / SEGMENT_STEPS + 3 };
-
-/* All that is made of the events up to some step. */
-struct snapshot {
-    struct scene *scene;
-    struct timeline timeline;
-};
 
 struct segment {
     struct snapshot *before; /* its first step */
     struct event *events;
     size_t count, capacity;
     size_t ends[SEGMENT_STEPS]; /* of each step's events */
-};
-
-struct history {
-    struct snapshot *live;
-    struct snapshot *past; /* at `cursor`; NULL while the cursor is on the last step */
-    uint64_t cursor, last;
-    bool following;
-    struct segment *segments[SEGMENTS]; /* a ring */
 };
 
 static struct snapshot *snapshot_copy(const struct snapshot *snapshot)
@@ -100,13 +83,14 @@ static void begin_step(struct history *history)
     if (!history->following && !history->past)
         history->past = snapshot_copy(history->live);
     const uint64_t step = ++history->last;
+    history->first = step > REWIND_STEPS ? step - REWIND_STEPS : 0;
     if (step % SEGMENT_STEPS == 0)
         begin_segment(history, step);
     segment_of(history, step)->ends[step % SEGMENT_STEPS] = segment_of(history, step)->count;
     if (history->following)
         history->cursor = step;
-    else if (history->cursor < history_first(history))
-        history_seek(history, history_first(history));
+    else if (history->cursor < history->first)
+        history_seek(history, history->first);
 }
 
 void history_record(struct history *history, const struct event *event)
@@ -119,21 +103,6 @@ void history_record(struct history *history, const struct event *event)
     segment->events[segment->count++] = *event;
     segment->ends[history->last % SEGMENT_STEPS] = segment->count;
     snapshot_apply(history->live, event);
-}
-
-uint64_t history_first(const struct history *history)
-{
-    return history->last > REWIND_STEPS ? history->last - REWIND_STEPS : 0;
-}
-
-uint64_t history_last(const struct history *history)
-{
-    return history->last;
-}
-
-uint64_t history_cursor(const struct history *history)
-{
-    return history->cursor;
 }
 
 const struct event *history_step(const struct history *history, uint64_t step, size_t *count)
@@ -152,8 +121,8 @@ void history_seek(struct history *history, uint64_t step)
         history->cursor = history->last;
         return;
     }
-    if (step < history_first(history))
-        step = history_first(history);
+    if (step < history->first)
+        step = history->first;
 
     uint64_t next = history->cursor + 1;
     if (!history->past || step < history->cursor || step - history->cursor > SEGMENT_STEPS) {
@@ -175,17 +144,7 @@ void history_follow(struct history *history)
     history->following = true;
 }
 
-static const struct snapshot *at_cursor(const struct history *history)
+const struct snapshot *history_at_cursor(const struct history *history)
 {
     return history->past ? history->past : history->live;
-}
-
-const struct scene *history_scene(const struct history *history)
-{
-    return at_cursor(history)->scene;
-}
-
-const struct timeline *history_timeline(const struct history *history)
-{
-    return &at_cursor(history)->timeline;
 }

@@ -18,7 +18,15 @@ void journal_add(struct journal *journal, struct journal_entry entry)
     journal->entries[journal->count++] = entry;
 }
 
-/* Arrivals being written out again. */
+const struct request *journal_next(const struct journal *journal, struct journal_cursor *cursor)
+{
+    if (cursor->entry < journal->count && cursor->done == journal->entries[cursor->entry].times)
+        *cursor = (struct journal_cursor){ cursor->entry + 1, 0 };
+    cursor->done++;
+    return cursor->entry < journal->count ? &journal->entries[cursor->entry].request : NULL;
+}
+
+/* A scenario's batches, being rebuilt atom by atom. */
 struct rewrite {
     struct batch *batches;
     size_t count, capacity;
@@ -61,10 +69,10 @@ static bool between_rounds(const struct arrival_cursor *cursor)
 }
 
 /* Added atoms shift the draws of later shuffles, so the `fed` that have come are written out. */
-static void add_remainder(struct rewrite *out, struct arrival_cursor *cursor, uint64_t fed)
+static void add_remainder(struct rewrite *out, struct arrival_cursor *cursor, uint64_t arrived)
 {
     const struct scenario *scenario = cursor->scenario;
-    for (struct arrival arrival; (cursor->delivered < fed || !between_rounds(cursor)) &&
+    for (struct arrival arrival; (cursor->delivered < arrived || !between_rounds(cursor)) &&
                                  arrival_cursor_next(cursor, &arrival);)
         add_atom(out, &arrival);
     for (size_t i = cursor->batch; i < scenario->batch_count; i++) {
@@ -139,22 +147,22 @@ struct scenario *journal_scenario(const struct journal *journal, const struct ru
     struct run_status run_status;
     run->get_status(run, &run_status);
     enum step_result stepped = STEPPED;
-    for (size_t i = 0; i < journal->count && stepped != STEPPED_FAILED; i++) {
-        const struct journal_entry *entry = &journal->entries[i];
-        /* What the scenario expects is true of the run that it makes unaided. */
-        if (entry->request.kind != REQUEST_CLOCK)
+    struct journal_cursor cursor = { 0 };
+    for (const struct request *request;
+         stepped != STEPPED_FAILED && (request = journal_next(journal, &cursor));) {
+        /* A scenario's `expect` holds only for the run that it makes with no keys pressed. */
+        if (request->kind != REQUEST_CLOCK)
             saved->expect = (struct expectation){ .given = false };
-        for (uint64_t n = 0; n < entry->times && stepped != STEPPED_FAILED; n++) {
-            /* The saved arrivals include the added ones, so it would not know to rest here. */
-            if (at_rest && entry->request.kind != REQUEST_DELAYS &&
-                entry->request.kind != REQUEST_CLOSE && saved->schedule_length)
-                append_move(saved, &capacity,
-                            (struct move){ .kind = MOVE_REST, .micros = MOVE_UNTIMED });
-            stepped = run->handle(run, &entry->request, error);
-            run->get_status(run, &run_status);
-            if (stepped == STEPPED)
-                append_move(saved, &capacity, run_status.last);
-        }
+        /* Added atoms are saved as ordinary arrivals, so a replay would not rest here unless told.
+         */
+        if (at_rest && request->kind != REQUEST_DELAYS && request->kind != REQUEST_CLOSE &&
+            saved->schedule_length)
+            append_move(saved, &capacity,
+                        (struct move){ .kind = MOVE_REST, .micros = MOVE_UNTIMED });
+        stepped = run->handle(run, request, error);
+        run->get_status(run, &run_status);
+        if (stepped == STEPPED)
+            append_move(saved, &capacity, run_status.last);
     }
     run->close(run);
     if (stepped == STEPPED_FAILED) {

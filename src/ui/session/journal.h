@@ -17,7 +17,15 @@ struct journal {
     uint64_t arrivals; /* so far, added or not */
 };
 
+struct journal_cursor {
+    size_t entry;
+    uint64_t done; /* of that entry's times */
+};
+
 void journal_add(struct journal *journal, struct journal_entry entry);
+
+/* The requests in order, then NULL. The cursor starts zeroed. */
+const struct request *journal_next(const struct journal *journal, struct journal_cursor *cursor);
 
 /* A copy of the scenario in which the atoms that were added by key are arrivals. */
 struct scenario *journal_arrivals(const struct journal *journal, const struct scenario *scenario);

@@ -64,15 +64,14 @@ enum step_result recording_request(struct recording *recording, struct request r
 struct recording *recording_branch(const struct recording *recording, struct error *error)
 {
     struct recording *branch = recording_start(&recording->setup, error);
-    const uint64_t cursor = history_cursor(recording->history);
-    for (size_t i = 0; branch && i < recording->journal.count; i++) {
-        const struct journal_entry *entry = &recording->journal.entries[i];
-        for (uint64_t n = 0; n < entry->times && history_last(branch->history) < cursor; n++)
-            if (recording_request(branch, entry->request, error) == STEPPED_FAILED) {
-                recording_close(branch);
-                return NULL;
-            }
-    }
+    struct journal_cursor cursor = { 0 };
+    for (const struct request *request; branch &&
+                                        branch->history->last < recording->history->cursor &&
+                                        (request = journal_next(&recording->journal, &cursor));)
+        if (recording_request(branch, *request, error) == STEPPED_FAILED) {
+            recording_close(branch);
+            return NULL;
+        }
     if (branch && memcmp(&branch->delays, &recording->delays, sizeof recording->delays) != 0)
         recording_request(
             branch, (struct request){ .kind = REQUEST_DELAYS, .delays = recording->delays }, error);

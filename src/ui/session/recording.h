@@ -1,5 +1,5 @@
-/* One run from its start, with its history and the orders that made it. Branching is a new take
- * that is given the same orders up to the cursor. */
+/* One run from its start, with its history and the requests that made it. A branch is a new
+ * recording that is given the same requests up to the cursor. */
 #ifndef UI_SESSION_RECORDING_H
 #define UI_SESSION_RECORDING_H
 
@@ -20,11 +20,11 @@ struct recording {
 struct recording *recording_start(const struct run_setup *setup, struct error *error);
 void recording_close(struct recording *recording);
 
-/* Order the run on from its last step, and move the cursor there. */
+/* Pass a request to the run, at its last step, and move the cursor to the end. */
 enum step_result recording_request(struct recording *recording, struct request request,
                                    struct error *error);
 
-/* A take that ends at this one's cursor, and keeps its present delays. */
+/* A recording that ends at this one's cursor, and keeps its present delays. */
 struct recording *recording_branch(const struct recording *recording, struct error *error);
 
 #endif

@@ -18,7 +18,8 @@ struct session {
     struct session_source source;
 };
 
-/* Follow the schedule unseen, so that an impossible step is refused before anything is shown. */
+/* Replay the schedule off screen, so that an impossible step is refused before anything is shown.
+ */
 static bool check_schedule(struct run_setup setup, struct error *error)
 {
     const size_t steps = setup.scenario->schedule_length;
@@ -36,11 +37,6 @@ static void clear(struct session *session)
 static const char *file_name(const struct session *session)
 {
     return basename(solution_path(session->solution));
-}
-
-bool session_is_file(const struct session *session, const char *name)
-{
-    return session->solution && strcmp(name, file_name(session)) == 0;
 }
 
 static struct session_source source_of(const struct session *session)
@@ -95,12 +91,12 @@ void session_close(struct session *session)
 
 const struct scene *session_scene(const struct session *session)
 {
-    return history_scene(session->recording->history);
+    return history_at_cursor(session->recording->history)->scene;
 }
 
 const struct timeline *session_timeline(const struct session *session)
 {
-    return history_timeline(session->recording->history);
+    return &history_at_cursor(session->recording->history)->timeline;
 }
 
 const struct scenario *session_scenario(const struct session *session)
@@ -116,14 +112,14 @@ struct session_source session_source(const struct session *session)
 struct session_status session_status(const struct session *session)
 {
     const struct history *history = session->recording->history;
-    const struct scene_status *scene = scene_status(history_scene(history));
+    const struct scene_status *scene = scene_status(history_at_cursor(history)->scene);
     uint64_t arrivals = 0;
     for (int element = 0; element < MAX_ELEMENTS; element++)
         arrivals += scene->arrived[element];
     return (struct session_status){
-        .step = history_cursor(history),
-        .first_step = history_first(history),
-        .last_step = history_last(history),
+        .step = history->cursor,
+        .first_step = history->first,
+        .last_step = history->last,
         .micros = scene->micros,
         .arrivals = arrivals,
         .delays = session->recording->delays,
@@ -134,11 +130,11 @@ struct session_status session_status(const struct session *session)
 
 static bool in_past(const struct session *session)
 {
-    return history_cursor(session->recording->history) < history_last(session->recording->history);
+    return session->recording->history->cursor < session->recording->history->last;
 }
 
-/* The event that says what a recorded step was. */
-static const struct event *opening(const struct session *session, uint64_t step)
+/* A recorded step's first event, which says what kind of step it was. */
+static const struct event *first_event(const struct session *session, uint64_t step)
 {
     static const struct event nothing = { .kind = EVENT_REST };
     size_t count;
@@ -152,8 +148,8 @@ size_t session_upcoming(const struct session *session, uint8_t *elements, size_t
     const struct run_status *run_status = &session->recording->run_status;
     size_t count = 0;
     for (uint64_t step = status.step + 1; step <= status.last_step && count < most; step++)
-        if (opening(session, step)->kind == EVENT_ARRIVE)
-            elements[count++] = (uint8_t)opening(session, step)->atom.element;
+        if (first_event(session, step)->kind == EVENT_ARRIVE)
+            elements[count++] = (uint8_t)first_event(session, step)->atom.element;
     for (size_t i = 0; i < run_status->upcoming_count && count < most; i++)
         elements[count++] = run_status->upcoming[i];
     return count;
@@ -162,7 +158,7 @@ size_t session_upcoming(const struct session *session, uint8_t *elements, size_t
 int64_t session_due(const struct session *session)
 {
     if (in_past(session))
-        return opening(session, history_cursor(session->recording->history) + 1)->micros;
+        return first_event(session, session->recording->history->cursor + 1)->micros;
     return session->recording->run_status.due;
 }
 
@@ -175,8 +171,8 @@ enum step_result session_step(struct session *session, enum request_kind kind, s
 {
     if (!in_past(session))
         return recording_request(session->recording, (struct request){ .kind = kind }, error);
-    const uint64_t next = history_cursor(session->recording->history) + 1;
-    if (kind == REQUEST_THREADS && opening(session, next)->kind == EVENT_ARRIVE)
+    const uint64_t next = session->recording->history->cursor + 1;
+    if (kind == REQUEST_THREADS && first_event(session, next)->kind == EVENT_ARRIVE)
         return STEPPED_NOTHING;
     session_seek(session, next);
     return STEPPED;
@@ -191,13 +187,13 @@ uint64_t session_previous_arrival(const struct session *session)
 {
     const struct session_status status = session_status(session);
     for (uint64_t step = status.step; step > status.first_step; step--)
-        if (opening(session, step)->kind == EVENT_ARRIVE)
+        if (first_event(session, step)->kind == EVENT_ARRIVE)
             return step - 1;
     return status.first_step;
 }
 
-/* An order that fails in the past leaves the recorded future alone. */
-static bool request_at_cursor(struct session *session, struct request request, struct error *error)
+/* A request that fails in the past leaves the recorded future alone. */
+bool session_request(struct session *session, struct request request, struct error *error)
 {
     struct recording *recording = in_past(session) && !session->free
                                       ? recording_branch(session->recording, error)
@@ -212,29 +208,10 @@ static bool request_at_cursor(struct session *session, struct request request, s
     return done;
 }
 
-bool session_add_atom(struct session *session, int element, int64_t micros, struct error *error)
-{
-    return request_at_cursor(
-        session, (struct request){ .kind = REQUEST_ADD, .element = element, .micros = micros },
-        error);
-}
-
-bool session_step_thread(struct session *session, struct actor thread, struct error *error)
-{
-    return request_at_cursor(session, (struct request){ .kind = REQUEST_THREAD, .thread = thread },
-                             error);
-}
-
-bool session_set_delays(struct session *session, struct delays delays, struct error *error)
-{
-    return request_at_cursor(session, (struct request){ .kind = REQUEST_DELAYS, .delays = delays },
-                             error);
-}
-
 bool session_shut_down(struct session *session, struct error *error)
 {
     return scene_status(session_scene(session))->closed ||
-           request_at_cursor(session, (struct request){ .kind = REQUEST_CLOSE }, error);
+           session_request(session, (struct request){ .kind = REQUEST_CLOSE }, error);
 }
 
 bool session_restart(struct session *session, struct error *error)
@@ -248,7 +225,8 @@ bool session_switch_strategy(struct session *session, const char *name, struct e
 {
     struct scenario *scenario = journal_arrivals(&session->recording->journal, session->scenario);
     scenario->delays = session->recording->delays;
-    scenario_set_strategy(scenario, session_is_file(session, name) ? STRATEGY_EXTERNAL : name);
+    const bool own = session->solution && strcmp(name, file_name(session)) == 0;
+    scenario_set_strategy(scenario, own ? STRATEGY_EXTERNAL : name);
     return start(session, scenario, error);
 }
 
@@ -291,26 +269,30 @@ bool session_play(struct session *session, struct scenario *scenario, struct err
     return started;
 }
 
-bool session_choice(const struct session *session, size_t index, struct session_choice *choice)
+int session_choice_count(const struct session *session)
 {
-    if (session->solution && index == 0) {
-        *choice = (struct session_choice){ .name = file_name(session),
-                                           .summary = "Your own solution",
-                                           .able = suits_a_file(session->scenario) };
-        return true;
-    }
-    const struct strategy *strategy = catalog_at(session->solution ? index - 1 : index);
-    if (!strategy)
-        return false;
+    size_t count = 0;
+    while (catalog_at(count))
+        count++;
+    return (int)count + (session->solution != NULL);
+}
+
+struct session_choice session_choice(const struct session *session, int index)
+{
+    if (session->solution && index-- == 0)
+        return (struct session_choice){ .name = file_name(session),
+                                        .summary = "Your own solution",
+                                        .own = true,
+                                        .able = suits_a_file(session->scenario) };
+    const struct strategy *strategy = catalog_at((size_t)index);
     const struct problem problem = run_problem(session->scenario);
     struct error why_not;
-    *choice = (struct session_choice){
+    return (struct session_choice){
         .name = strategy->name,
         .summary = strategy->summary,
         .correct = strategy->correct,
         .able = catalog_check(strategy->name, strategy->abilities, &problem, &why_not),
     };
-    return true;
 }
 
 bool session_can_save(const struct session *session, struct error *error)

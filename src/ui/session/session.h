@@ -40,6 +40,7 @@ struct session_source {
 /* A strategy as a menu shows it. The user's file, if there is one, comes first. */
 struct session_choice {
     const char *name, *summary;
+    bool own; /* the user's file, for which `correct` is unknown */
     bool correct;
     bool able; /* it can form this scenario's groups */
 };
@@ -78,10 +79,8 @@ void session_seek(struct session *session, uint64_t step);
 /* The step just before the latest arrival at or before the cursor, or the first step. */
 uint64_t session_previous_arrival(const struct session *session);
 
-/* Each of these acts at the cursor. `micros` is the run's clock now, which may be between steps. */
-bool session_add_atom(struct session *session, int element, int64_t micros, struct error *error);
-bool session_step_thread(struct session *session, struct actor thread, struct error *error);
-bool session_set_delays(struct session *session, struct delays delays, struct error *error);
+/* REQUEST_ADD, REQUEST_THREAD or REQUEST_DELAYS, at the cursor. In the past it branches the run. */
+bool session_request(struct session *session, struct request request, struct error *error);
 
 /* Begins the shutdown; further steps finish it. */
 bool session_shut_down(struct session *session, struct error *error);
@@ -93,9 +92,6 @@ bool session_restart(struct session *session, struct error *error);
 bool session_switch_strategy(struct session *session, const char *name, struct error *error);
 bool session_load(struct session *session, const char *source, struct error *error);
 
-/* Whether this is the name under which the user's file is shown. */
-bool session_is_file(const struct session *session, const char *name);
-
 /* Begin to verify the strategy on show; see verify/verification.h. The verification reads the
  * present scenario. */
 struct verification *session_verify(const struct session *session, struct error *error);
@@ -103,8 +99,8 @@ struct verification *session_verify(const struct session *session, struct error 
 /* Start a stepped run of this scenario, which it takes. */
 bool session_play(struct session *session, struct scenario *scenario, struct error *error);
 
-/* False past the last strategy. */
-bool session_choice(const struct session *session, size_t index, struct session_choice *choice);
+int session_choice_count(const struct session *session);
+struct session_choice session_choice(const struct session *session, int index);
 
 /* Write every recorded step as a scenario that replays it. */
 bool session_can_save(const struct session *session, struct error *error);

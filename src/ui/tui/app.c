@@ -21,6 +21,14 @@ void app_begin_run(struct app *app, bool playing)
     player_reset(&app->player, playing);
 }
 
+void app_draw(struct app *app, const struct canvas *screen, int64_t now)
+{
+    const struct frame frame =
+        view_frame(app->session, player_playback(&app->player), app->player.speed, now);
+    if (view_draw(&app->view, &frame, screen) && app->panel.kind)
+        app->panel.kind->draw(screen, app);
+}
+
 static void seek(struct app *app, uint64_t step)
 {
     session_seek(app->session, step);
@@ -62,8 +70,8 @@ static void jump(struct app *app, bool forward)
         seek(app, forward ? status.last_step : status.first_step);
 }
 
-/* While paused, the threads answer what the user did. */
-static bool let_threads_answer(struct app *app)
+/* After an added atom or a shutdown, run the threads until they rest, even while paused. */
+static bool run_threads_to_rest(struct app *app)
 {
     if (app->player.playing)
         player_reset(&app->player, true);
@@ -84,8 +92,11 @@ static bool add_atom(struct app *app, int element, struct error *error)
         return true;
     }
     return player_finish(&app->player, error) &&
-           session_add_atom(app->session, element, app->player.playhead, error) &&
-           let_threads_answer(app);
+           session_request(
+               app->session,
+               (struct request){ REQUEST_ADD, .element = element, .micros = app->player.playhead },
+               error) &&
+           run_threads_to_rest(app);
 }
 
 static void change_speed(struct player *player, bool faster)
@@ -125,7 +136,8 @@ static bool step_picked(struct app *app, struct error *error)
         app_say(app, HUE_ACCENT, "Pick a thread with Tab first.");
         return true;
     }
-    const bool stepped = session_step_thread(app->session, app->view.picked, error);
+    const bool stepped = session_request(
+        app->session, (struct request){ REQUEST_THREAD, .thread = app->view.picked }, error);
     player_reset(&app->player, false);
     return stepped;
 }
@@ -152,6 +164,11 @@ static bool restart(struct app *app, struct error *error)
 
 static bool perform(struct app *app, struct key_match match, bool had_message, struct error *error)
 {
+    static const struct panel_kind *const panels[] = {
+        [ACTION_DELAYS] = &delays_panel,   [ACTION_STRATEGIES] = &strategies_panel,
+        [ACTION_LESSONS] = &lessons_panel, [ACTION_VERIFY] = &verify_panel,
+        [ACTION_HELP] = &help_panel,
+    };
     const bool forward = match.which % 2;
     switch (match.action) {
     case ACTION_PLAY:
@@ -176,9 +193,6 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
     case ACTION_SPEED:
         change_speed(&app->player, forward);
         break;
-    case ACTION_DELAYS:
-        panel_open(app, &delays_panel);
-        break;
     case ACTION_PICK_THREAD:
         pick_thread(app, forward);
         break;
@@ -188,29 +202,17 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
         app->view.code_top += forward ? 1 : -1;
         app->view.code_held = true;
         break;
-    case ACTION_STRATEGIES:
-        panel_open(app, &strategies_panel);
-        break;
-    case ACTION_LESSONS:
-        panel_open(app, &lessons_panel);
-        break;
     case ACTION_RESTART:
         return restart(app, error);
-    case ACTION_VERIFY:
-        panel_open(app, &verify_panel);
-        break;
     case ACTION_TIMELINE:
         app->view.timeline = !app->view.timeline;
         break;
     case ACTION_SHUT_DOWN:
-        return session_shut_down(app->session, error) && let_threads_answer(app);
+        return session_shut_down(app->session, error) && run_threads_to_rest(app);
     case ACTION_SAVE:
         if (!session_can_save(app->session, error))
             return false;
         panel_open(app, &save_panel);
-        break;
-    case ACTION_HELP:
-        panel_open(app, &help_panel);
         break;
     case ACTION_DISMISS:
         dismiss(app, had_message);
@@ -218,8 +220,9 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
     case ACTION_QUIT:
         app->quit = true;
         break;
-    case ACTION_NONE:
-        break;
+    default:
+        if (match.action < ARRAY_LEN(panels) && panels[match.action])
+            panel_open(app, panels[match.action]);
     }
     return true;
 }

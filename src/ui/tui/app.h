@@ -16,6 +16,9 @@ struct app {
 
 void app_key(struct app *app, int key);
 
+/* The panes, and any panel over them. `now` is the animation's clock. */
+void app_draw(struct app *app, const struct canvas *screen, int64_t now);
+
 /* Show a message until the next key. */
 void app_say(struct app *app, enum hue hue, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -73,7 +73,7 @@ static int code_share(const struct frame *frame, int least, int most)
                   smaller(CODE_WIDTH - CODE_COLUMNS + code_columns(frame->source.text), most));
 }
 
-/* The reactor is a stage across the top. */
+/* The reactor spans the top. */
 static void plan_reactor_on_top(struct screen_layout *layout, const struct frame *frame,
                                 struct rect rest)
 {
@@ -131,7 +131,7 @@ static void plan_rows(struct screen_layout *layout, const struct frame *frame,
     layout->panes[PANE_NARRATION] = rest;
 }
 
-/* The timeline spans the top. Beneath it the narration has company as the room allows. */
+/* The timeline spans the top. Beneath it go the narration and, if they fit, code and validator. */
 static void plan_timeline(struct screen_layout *layout, const struct frame *frame,
                           const struct view *view, struct rect rest)
 {

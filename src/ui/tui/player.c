@@ -4,7 +4,7 @@ enum {
     FRAME_BUDGET = FRAME_TIME * 2 / 3,
     FINISH_BUDGET = SECOND, /* threads that spin never come to rest */
     GOAL_STEP_TIME = 150 * MILLISECOND,
-    STEPS_TO_DOUBLE = 12, /* a long goal doubles its pace after this many, and goes on quickening */
+    STEPS_TO_DOUBLE = 12, /* steps toward a goal speed up: twice as fast after this many */
 };
 
 enum playback player_playback(const struct player *player)
@@ -107,7 +107,7 @@ static bool play(struct player *player, int64_t now, struct error *error)
         if (result != STEPPED)
             return result == STEPPED_NOTHING;
         if (player->clock() - now >= FRAME_BUDGET) {
-            /* Fall behind, and owe nothing for it. */
+            /* The frame is used up: drop the backlog, or later frames would race to catch up. */
             player->playhead = session_status(player->session).micros;
             break;
         }

@@ -1,4 +1,4 @@
-/* Decides when the session steps: by a playhead while playing, briskly after a key. */
+/* Decides when the session steps: by a playhead while playing, or toward a key's goal. */
 #ifndef UI_TUI_PLAYER_H
 #define UI_TUI_PLAYER_H
 
@@ -44,7 +44,7 @@ void player_toggle(struct player *player);
 /* Do not count the time since the last call: the program was stopped, or a menu was open. */
 void player_skip_time(struct player *player);
 
-/* Pause, and begin an goal. */
+/* Pause, and set a goal. */
 void player_begin(struct player *player, enum step_goal goal);
 
 /* Complete the present goal at once, so that the key that follows it is not lost. */

@@ -24,43 +24,43 @@ static struct {
     char sequence[256];
     struct sigaction previous[NSIG];
     volatile sig_atomic_t ending;
-} rescue;
+} saved_terminal;
 
 static void restore_now(void)
 {
-    if (rescue.owner != getpid())
+    if (saved_terminal.owner != getpid())
         return;
-    rescue.owner = 0;
-    if (write(STDOUT_FILENO, rescue.sequence, strlen(rescue.sequence)) >= 0)
-        tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
+    saved_terminal.owner = 0;
+    if (write(STDOUT_FILENO, saved_terminal.sequence, strlen(saved_terminal.sequence)) >= 0)
+        tcsetattr(STDOUT_FILENO, TCSANOW, &saved_terminal.modes);
 }
 
 static void on_fatal(int number)
 {
     restore_now();
-    sigaction(number, &rescue.previous[number], NULL);
+    sigaction(number, &saved_terminal.previous[number], NULL);
     raise(number);
 }
 
 /* The main loop answers the first request. A second means that it is stuck. */
 static void on_ending(int number)
 {
-    if (rescue.owner != getpid() || (rescue.ending && number != SIGHUP))
+    if (saved_terminal.owner != getpid() || (saved_terminal.ending && number != SIGHUP))
         on_fatal(number);
-    rescue.ending = 1;
+    saved_terminal.ending = 1;
 }
 
 static void catch_signals(const int *numbers, size_t count, void (*handler)(int))
 {
     const struct sigaction action = { .sa_handler = handler, .sa_flags = SA_ONSTACK | SA_RESTART };
     for (size_t i = 0; i < count; i++)
-        sigaction(numbers[i], &action, &rescue.previous[numbers[i]]);
+        sigaction(numbers[i], &action, &saved_terminal.previous[numbers[i]]);
 }
 
 static void release_signals(const int *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        sigaction(numbers[i], &rescue.previous[numbers[i]], NULL);
+        sigaction(numbers[i], &saved_terminal.previous[numbers[i]], NULL);
 }
 
 static const char *capability(const char *name)
@@ -80,8 +80,8 @@ static bool start_curses(struct terminal *terminal, struct error *error)
         return error_set(error, "cannot draw on this terminal (TERM=%s); try `h2oviz run`",
                          name ? name : "");
     }
-    snprintf(rescue.sequence, sizeof rescue.sequence, "%s%s%s%s", capability("sgr0"),
-             capability("cnorm"), capability("rmkx"), capability("rmcup"));
+    snprintf(saved_terminal.sequence, sizeof saved_terminal.sequence, "%s%s%s%s",
+             capability("sgr0"), capability("cnorm"), capability("rmkx"), capability("rmcup"));
     cbreak();
     noecho();
     curs_set(0);
@@ -97,7 +97,7 @@ bool terminal_open(struct terminal *terminal, struct error *error)
 {
     *terminal = (struct terminal){ .unicode = text_is_unicode() };
     /* Standard input may have carried the scenario. */
-    if (tcgetattr(STDOUT_FILENO, &rescue.modes) == 0)
+    if (tcgetattr(STDOUT_FILENO, &saved_terminal.modes) == 0)
         terminal->input = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
     if (!terminal->input)
         return error_set(error, "the visualizer needs a terminal; `h2oviz run` works without one");
@@ -114,8 +114,8 @@ bool terminal_open(struct terminal *terminal, struct error *error)
     sigaddset(&deferred, SIGTSTP);
     pthread_sigmask(SIG_BLOCK, &deferred, &terminal->usual_mask);
 
-    rescue.owner = getpid();
-    rescue.ending = 0;
+    saved_terminal.owner = getpid();
+    saved_terminal.ending = 0;
     atexit(restore_now);
     catch_signals(ending_signals, ARRAY_LEN(ending_signals), on_ending);
     catch_signals(fatal_signals, ARRAY_LEN(fatal_signals), on_fatal);
@@ -131,7 +131,7 @@ void terminal_close(struct terminal *terminal)
         endwin();
         delscreen(terminal->screen);
     }
-    rescue.owner = 0;
+    saved_terminal.owner = 0;
     release_signals(ending_signals, ARRAY_LEN(ending_signals));
     release_signals(fatal_signals, ARRAY_LEN(fatal_signals));
     signal(SIGTSTP, SIG_DFL);
@@ -154,11 +154,11 @@ bool terminal_wait(const struct terminal *terminal, int descriptor, int64_t micr
     for (size_t i = 0; i < ARRAY_LEN(ending_signals); i++)
         sigaddset(&held, ending_signals[i]);
     pthread_sigmask(SIG_BLOCK, &held, &before);
-    if (!rescue.ending)
+    if (!saved_terminal.ending)
         ppoll(watched, ARRAY_LEN(watched), micros < 0 ? NULL : &timeout, &terminal->usual_mask);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 
-    return !rescue.ending && !(watched[0].revents & (POLLHUP | POLLERR | POLLNVAL));
+    return !saved_terminal.ending && !(watched[0].revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 
 int terminal_key(void)

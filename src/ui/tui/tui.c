@@ -9,7 +9,7 @@
 /* Waking this much later than asked means that the program was stopped. */
 enum { OVERSLEPT = SECOND / 2 };
 
-static bool is_held(const struct app *app)
+static bool is_paused_by_panel(const struct app *app)
 {
     return app->panel.kind && !app->panel.kind->live;
 }
@@ -17,14 +17,15 @@ static bool is_held(const struct app *app)
 static void advance(struct app *app)
 {
     struct error error;
-    if (is_held(app))
+    if (is_paused_by_panel(app))
         player_skip_time(&app->player);
     else if (!player_advance(&app->player, &error))
         app_say(app, HUE_BAD, "%s", error.text);
 }
 
-/* A flood of keys still leaves time to draw. True if some may be left. A key may set a free
- * run going, which sends no news until it is asked for a step, so the last is followed by one. */
+/* Stops after a frame's time, so that a flood of keys leaves time to draw; true if some may be
+ * left. A key may start a free run, whose descriptor stays silent until it is asked for a step,
+ * so the player advances after the last key. */
 static bool read_keys(struct app *app)
 {
     bool any = false;
@@ -43,25 +44,15 @@ static bool read_keys(struct app *app)
     return true;
 }
 
-static void draw(struct app *app, const struct theme *theme)
-{
-    const struct canvas screen = canvas_of(stdscr, theme);
-    const struct frame frame =
-        view_frame(app->session, player_playback(&app->player), app->player.speed, clock_now());
-    if (view_draw(&app->view, &frame, &screen) && app->panel.kind)
-        app->panel.kind->draw(&screen, app);
-    refresh();
-}
-
 /* Sleep until a key, or until there is something new to show, but at least to the end of the
  * frame, however fast a free run sends news. False if the program must end. */
-static bool rest(struct app *app, const struct terminal *terminal, int64_t frame_began,
-                 bool stepped, int panel_news)
+static bool wait_for_work(struct app *app, const struct terminal *terminal, int64_t frame_began,
+                          bool stepped, int panel_descriptor)
 {
     const int64_t now = clock_now();
     const int64_t to_frame = frame_began + FRAME_TIME > now ? frame_began + FRAME_TIME - now : 0;
-    int64_t delay = is_held(app) ? NEVER : player_delay(&app->player);
-    int descriptor = is_held(app) ? panel_news : player_descriptor(&app->player);
+    int64_t delay = is_paused_by_panel(app) ? NEVER : player_delay(&app->player);
+    int descriptor = is_paused_by_panel(app) ? panel_descriptor : player_descriptor(&app->player);
     if (app->view.motion.moving || (stepped && descriptor >= 0) ||
         (delay != NEVER && delay < to_frame)) {
         delay = to_frame;
@@ -96,10 +87,13 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         if (app.quit)
             break;
         const struct panel_kind *panel = app.panel.kind;
-        const int panel_news = panel && panel->update ? panel->update(&app) : -1;
-        draw(&app, &theme);
+        const int panel_descriptor = panel && panel->update ? panel->update(&app) : -1;
+        const struct canvas screen = canvas_of(stdscr, &theme);
+        app_draw(&app, &screen, clock_now());
+        refresh();
         alive = more_keys ? terminal_wait(&terminal, -1, 0)
-                          : rest(&app, &terminal, frame_began, app.view.step != shown, panel_news);
+                          : wait_for_work(&app, &terminal, frame_began, app.view.step != shown,
+                                          panel_descriptor);
     }
     panel_close(&app.panel);
     terminal_close(&terminal);

@@ -4,7 +4,6 @@
 
 #include "ui/tui/layout.h"
 #include "ui/tui/panes/panes.h"
-#include "ui/tui/panes/timeline.h"
 
 struct frame view_frame(const struct session *session, enum playback playback, double speed,
                         int64_t now)
@@ -114,11 +113,11 @@ bool view_draw(struct view *view, const struct frame *frame, const struct canvas
     werase(screen->window);
     motion_begin(&view->motion, (struct point){ screen->width, screen->height }, frame->now);
     if (screen->width < LEAST_COLUMNS || screen->height < LEAST_ROWS) {
-        char text[96];
-        snprintf(text, sizeof text,
-                 "Terminal too small: h2oviz needs %d×%d, and is best from 80×24.", LEAST_COLUMNS,
-                 LEAST_ROWS);
-        canvas_paragraph(screen, 0, 0, bold(HUE_PLAIN), text);
+        canvas_paragraph(
+            screen, 0, 0, bold(HUE_PLAIN),
+            text_format("Terminal too small: h2oviz needs %d×%d, and is best from 80×24.",
+                        LEAST_COLUMNS, LEAST_ROWS)
+                .text);
         return false;
     }
     if (view->step != frame->run.step)

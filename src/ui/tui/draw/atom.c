@@ -83,11 +83,12 @@ void atom_draw(const struct canvas *canvas, struct point at, const struct scene 
     const int width = text_width(text), x = at.x - width / 2;
 
     if (look.size >= ATOM_BIG) {
-        const int interval = atom_width(scene, look.size), height = atom_height(look.size);
-        const struct rect block = { at.x - interval / 2, at.y - height / 2, interval, height };
+        const int block_width = atom_width(scene, look.size), height = atom_height(look.size);
+        const struct rect block = { at.x - block_width / 2, at.y - height / 2, block_width,
+                                    height };
         draw_block(canvas, block, style);
         if (thread && thread->asleep)
-            canvas_text(canvas, block.x + interval - 3, block.y, bold(style.hue), "zz");
+            canvas_text(canvas, block.x + block_width - 3, block.y, bold(style.hue), "zz");
     }
     canvas_text(canvas, x, at.y, style, text);
     if (look.picked && look.size != ATOM_TINY)

@@ -36,31 +36,31 @@ int text_width(const char *text)
     return width;
 }
 
-/* Take the first line of `text`, broken between words if it can be; returns the rest. */
-static const char *text_take_line(const char *text, int width, struct text_line *line)
+int text_fit(const char *text, int width, char stop)
 {
-    const char *end = text, *gap = NULL;
-    for (int used = 0; *end && *end != '\n';) {
-        const struct glyph glyph = read_glyph(end);
-        if (*end == ' ')
+    int end = 0, gap = 0;
+    for (int used = 0; text[end] && text[end] != stop;) {
+        const struct glyph glyph = read_glyph(text + end);
+        if (text[end] == ' ')
             gap = end;
         used += glyph.cells;
-        if (end > text && (used > width || end - text + glyph.bytes >= (int)sizeof line->text)) {
-            end = gap ? gap : end;
-            break;
-        }
+        if (end && (used > width || end + glyph.bytes >= (int)sizeof(struct text_line)))
+            return gap ? gap : end;
         end += glyph.bytes;
     }
-    snprintf(line->text, sizeof line->text, "%.*s", (int)(end - text), text);
+    return end;
+}
+
+static const char *skip_line_break(const char *end)
+{
     return *end == '\n' ? end + 1 : end + strspn(end, " ");
 }
 
 int text_rows(const char *text, int width)
 {
-    struct text_line line;
     int rows = 0;
     for (; *text; rows++)
-        text = text_take_line(text, width, &line);
+        text = skip_line_break(text + text_fit(text, width, '\n'));
     return rows;
 }
 
@@ -187,21 +187,31 @@ int canvas_paragraph(const struct canvas *canvas, int x, int y, struct style sty
                      const char *text)
 {
     for (; *text && y < canvas->height; y++) {
-        struct text_line line;
-        text = text_take_line(text, canvas->width - x, &line);
-        canvas_print(canvas, x, y, style, "%s%s", line.text,
+        const char *line = text;
+        const int length = text_fit(line, canvas->width - x, '\n');
+        text = skip_line_break(line + length);
+        canvas_print(canvas, x, y, style, "%.*s%s", length, line,
                      *text && y == canvas->height - 1 ? "…" : "");
     }
     return y;
 }
 
-struct text_line text_sentence(const char *text)
+struct text_line text_format(const char *format, ...)
 {
     struct text_line line;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line.text, sizeof line.text, format, arguments);
+    va_end(arguments);
+    return line;
+}
+
+struct text_line text_sentence(const char *text)
+{
     const size_t word = strspn(text, "abcdefghijklmnopqrstuvwxyz"), length = strlen(text);
     const bool plain = word && text[word] == ' ' && !strchr(text, ':');
-    snprintf(line.text, sizeof line.text, "%s%s", text,
-             plain && isalnum((unsigned char)text[length - 1]) ? "." : "");
+    struct text_line line =
+        text_format("%s%s", text, plain && isalnum((unsigned char)text[length - 1]) ? "." : "");
     if (plain)
         line.text[0] = (char)toupper((unsigned char)text[0]);
     return line;

@@ -54,6 +54,11 @@ int canvas_paragraph(const struct canvas *canvas, int x, int y, struct style sty
 int text_width(const char *text);
 int text_rows(const char *text, int width);
 
+/* How many bytes before `stop` fit in `width` cells, in whole words if possible. */
+int text_fit(const char *text, int width, char stop);
+
+struct text_line text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* An error's text as a sentence. One that begins with a path or a place is left as it is. */
 struct text_line text_sentence(const char *text);
 

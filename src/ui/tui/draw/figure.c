@@ -84,7 +84,7 @@ static bool plan_lattice(struct figure *figure, struct rect area, struct point a
 }
 
 /* A member with no socket of its own element takes the last free one. */
-static void slot(struct figure *figure, int member, int element)
+static void assign_socket(struct figure *figure, int member, int element)
 {
     int chosen = 0;
     for (int socket = 0; socket < figure->size; socket++) {
@@ -106,7 +106,7 @@ bool figure_plan(struct figure *figure, const struct molecule *molecule, const s
     for (int socket = 0; socket < figure->size; socket++)
         figure->members[socket] = -1;
     for (int i = 0; group && i < group->count; i++)
-        slot(figure, i, (int)group->members[i].element);
+        assign_socket(figure, i, (int)group->members[i].element);
 
     const int hub = hub_of(molecule);
     if (hub != NO_ELEMENT && strcmp(molecule->symbol[1 - hub], "H") == 0)

@@ -20,7 +20,7 @@ struct figure {
     int bond_count;
 };
 
-/* Centre a figure in `area`, for atoms of `atom` columns and rows, and seat the members of `group`
+/* Centre a figure in `area`, for atoms of `atom` columns and rows, and place the members of `group`
  * (which may be NULL). False if it does not fit. */
 bool figure_plan(struct figure *figure, const struct molecule *molecule, const struct group *group,
                  struct rect area, struct point atom);

@@ -1,4 +1,5 @@
-/* Atoms transition. The scene says where each belongs; this remembers where it was last drawn. */
+/* Atoms move smoothly. The scene says where each belongs; this remembers where it was last drawn.
+ */
 #ifndef UI_TUI_DRAW_MOTION_H
 #define UI_TUI_DRAW_MOTION_H
 
@@ -19,7 +20,7 @@ struct motion {
     int count;
     int64_t now;
     struct point size; /* of the canvas */
-    bool fresh;        /* nothing transitions into the first frame at a size */
+    bool fresh;        /* the first frame at a size is not animated */
     bool moving;       /* the next frame will differ from this one */
 };
 

@@ -65,18 +65,25 @@ struct theme theme_start(bool ascii)
     return theme;
 }
 
-struct theme theme_for(const struct theme *theme, const struct molecule *molecule)
+int theme_shade(const struct molecule *molecule, int element)
 {
     const int hydrogen = molecule_element(molecule, "H"), oxygen = molecule_element(molecule, "O");
+    if (element == hydrogen || element == oxygen)
+        return element == oxygen;
+    int shade = -1;
+    for (int other = 0; other <= element; other++) {
+        shade += other != hydrogen && other != oxygen;
+        shade += shade == 0 && hydrogen >= 0;
+        shade += shade == 1 && oxygen >= 0;
+    }
+    return shade;
+}
+
+struct theme theme_for(const struct theme *theme, const struct molecule *molecule)
+{
     struct theme fitted = *theme;
-    int next = 0;
     for (int element = 0; element < molecule->elements; element++) {
-        int shade = element == oxygen;
-        if (element != hydrogen && element != oxygen) {
-            next += next == 0 && hydrogen >= 0;
-            next += next == 1 && oxygen >= 0;
-            shade = next++;
-        }
+        const int shade = theme_shade(molecule, element);
         fitted.ink[HUE_ELEMENT + element] = theme->ink[HUE_ELEMENT + shade];
         fitted.fill[HUE_ELEMENT + element] = theme->fill[HUE_ELEMENT + shade];
     }
@@ -101,7 +108,7 @@ wchar_t theme_ascii(wchar_t character)
 {
     static const struct {
         const wchar_t *from, *to;
-    } twins[] = {
+    } replacements[] = {
         { L"─│┌┐└┘├┤┬┴┼╭╮╰╯━┃┏┓┗┛╱╲–—", L"-|++++||+++..''=#++++/\\--" },
         { L"▶▸◀←→↑↓●○·…✓✗×█░‹›«»‘’“”", L">><<>^v*o.~+xx#.<><>''\"\"" },
         { L"₀₁₂₃₄₅₆₇₈₉\u00a0", L"0123456789 " },
@@ -110,10 +117,10 @@ wchar_t theme_ascii(wchar_t character)
     };
     if (character <= L'~')
         return character;
-    for (size_t i = 0; i < ARRAY_LEN(twins); i++) {
-        const wchar_t *found = wcschr(twins[i].from, character);
+    for (size_t i = 0; i < ARRAY_LEN(replacements); i++) {
+        const wchar_t *found = wcschr(replacements[i].from, character);
         if (found)
-            return twins[i].to[found - twins[i].from];
+            return replacements[i].to[found - replacements[i].from];
     }
     return L'?';
 }

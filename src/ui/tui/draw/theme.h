@@ -35,7 +35,11 @@ struct theme {
 /* Sets up the colours of the current curses screen. */
 struct theme theme_start(bool ascii);
 
-/* Hydrogen and oxygen keep their colours wherever they stand in a formula. */
+/* Which of the element colours an element has. Hydrogen and oxygen keep the first two wherever they
+ * stand in a formula; the others take what is left, in order. */
+int theme_shade(const struct molecule *molecule, int element);
+
+/* The theme with its element hues in this formula's order. */
 struct theme theme_for(const struct theme *theme, const struct molecule *molecule);
 
 attr_t theme_attributes(const struct theme *theme, struct style style);

@@ -57,7 +57,8 @@ static void adjust(struct app *app, bool longer)
         const int64_t value = notch(longer ? i : NOTCHES - 1 - i);
         if (longer ? value > *micros : value < *micros) {
             *micros = value;
-            session_set_delays(app->session, delays, &app->panel.failure);
+            session_request(app->session, (struct request){ REQUEST_DELAYS, .delays = delays },
+                            &app->panel.failure);
             return;
         }
     }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/scenario/lessons.h"
 #include "ui/tui/app.h"
 
 enum { PICKER_WIDTH = 72, FOOTNOTE_ROWS = 3, STRATEGY_WIDTH = 20 };
@@ -11,14 +12,12 @@ static void load_lessons(struct app *app)
 {
     struct panel *panel = &app->panel;
     const char *present = session_scenario(app->session)->origin;
-    size_t capacity = 0;
-    for (struct scenario *lesson; (lesson = session_lesson((size_t)panel->lesson_count));) {
-        panel->lessons = (struct scenario **)memory_reserve((void *)panel->lessons, &capacity,
-                                                            (size_t)panel->lesson_count + 1,
-                                                            sizeof(struct scenario *));
-        if (present && strcmp(lesson->origin, present) == 0)
-            panel->cursor = panel->lesson_count;
-        panel->lessons[panel->lesson_count++] = lesson;
+    panel->lesson_count = (int)lesson_count();
+    panel->lessons = (struct scenario **)memory_new(lesson_count(), sizeof(struct scenario *));
+    for (int i = 0; i < panel->lesson_count; i++) {
+        panel->lessons[i] = session_lesson((size_t)i);
+        if (present && strcmp(panel->lessons[i]->origin, present) == 0)
+            panel->cursor = i;
     }
 }
 

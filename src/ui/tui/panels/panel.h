@@ -11,7 +11,7 @@ struct panel_kind {
     void (*draw)(const struct canvas *screen, struct app *app);
     bool (*key)(struct app *app, int key); /* false leaves the key to the main screen */
     bool live;                             /* the run goes on beneath it */
-    /* May be NULL. Takes up any news, and returns a descriptor that will have more, or -1. */
+    /* May be NULL. Reads background results; returns a descriptor that will have more, or -1. */
     int (*update)(struct app *app);
 };
 
@@ -54,7 +54,7 @@ struct style panel_row(const struct canvas *list, int y, bool chosen, struct sty
 /* Rule off the last `rows` of the panel's inside, fill them with text, and return what is above. */
 struct canvas panel_footnote(const struct canvas *inside, int rows, const char *text);
 
-/* What a menu leaves to the main screen: the key that quits. */
+/* Whether a menu consumes this key, as it does all but the one that quits. */
 bool panel_keeps(int key);
 
 #endif

@@ -84,11 +84,10 @@ static void draw(const struct canvas *screen, struct app *app)
     const struct verification *verification = app->panel.verification;
     const bool searching = verification && !verification_proof(verification)->finished;
     const char *group = scenario_group_label(session_scenario(app->session));
-    char title[96];
-    snprintf(title, sizeof title, "Verify %s", session_source(app->session).strategy);
+    const struct text_line title = text_format("Verify %s", session_source(app->session).strategy);
     const struct canvas inside = panel_frame(
-        screen, &app->panel, (struct point){ PANEL_WIDTH, verification ? PANEL_ROWS : 1 }, title,
-        searching ? "Esc stop" : "Esc close");
+        screen, &app->panel, (struct point){ PANEL_WIDTH, verification ? PANEL_ROWS : 1 },
+        title.text, searching ? "Esc stop" : "Esc close");
     if (searching) {
         canvas_text(&inside, 1, 1, bold(HUE_PLAIN), "Trying every arrival order and interleaving…");
         canvas_print(&inside, 1, 3, ink(HUE_PLAIN), "Size %d of %d: %" PRIu64 " states so far",

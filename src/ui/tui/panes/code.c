@@ -22,9 +22,7 @@ int code_columns(const char *source)
     int columns = CODE_COLUMNS;
     while (*source) {
         const int length = (int)strcspn(source, "\n");
-        struct text_line line;
-        snprintf(line.text, sizeof line.text, "%.*s", length, source);
-        columns = larger(columns, text_width(line.text));
+        columns = larger(columns, text_width(text_format("%.*s", length, source).text));
         source += length + (source[length] == '\n');
     }
     return columns;
@@ -120,8 +118,7 @@ static const char *draw_line(const struct canvas *canvas, int y, const char *tex
                                      [SYNTAX_KEYWORD] = HUE_KEYWORD,
                                      [SYNTAX_CALL] = HUE_ACCENT,
                                      [SYNTAX_LITERAL] = HUE_GOOD };
-    struct text_line line;
-    snprintf(line.text, sizeof line.text, "%.*s", (int)strcspn(text, "\n"), text);
+    struct text_line line = text_format("%.*s", (int)strcspn(text, "\n"), text);
     struct canvas clip = *canvas;
     if (y >= 0 && text_width(line.text) > canvas->width)
         canvas_text(canvas, --clip.width, y, ink(HUE_MUTED), "…");

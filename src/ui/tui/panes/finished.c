@@ -27,10 +27,9 @@ static void draw_group(const struct canvas *canvas, int y, int rows, const struc
                        const struct group *group)
 {
     const struct molecule *molecule = scene_molecule(scene);
-    char title[48];
-    snprintf(title, sizeof title, " #%" PRIu64 " %s ", group->number,
-             group->malformed ? "malformed" : "✓");
-    canvas_centre(canvas, y, group->malformed ? filled(HUE_BAD) : ink(HUE_GOOD), title);
+    const struct text_line title =
+        text_format(" #%" PRIu64 " %s ", group->number, group->malformed ? "malformed" : "✓");
+    canvas_centre(canvas, y, group->malformed ? filled(HUE_BAD) : ink(HUE_GOOD), title.text);
 
     struct figure figure;
     if (!figure_plan(&figure, molecule, group, (struct rect){ 0, y + 1, canvas->width, rows },

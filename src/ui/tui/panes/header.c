@@ -33,11 +33,9 @@ static struct text_line subject(const struct frame *frame)
 {
     const struct molecule *molecule = scene_molecule(frame->scene);
     const struct formula_text formula = molecule_formula(molecule, 0, FORMULA_SUBSCRIPTS);
-    struct text_line line;
-    snprintf(line.text, sizeof line.text, "%s · %s%s ",
-             molecule->compositions == 1 ? formula.text : scene_words(frame->scene)->group,
-             frame->source.strategy, frame->run.free ? " · free" : "");
-    return line;
+    return text_format(
+        "%s · %s%s ", molecule->compositions == 1 ? formula.text : scene_words(frame->scene)->group,
+        frame->source.strategy, frame->run.free ? " · free" : "");
 }
 
 /* A scenario with no name goes by its arrivals: "Arrivals HHO ×100 O". */

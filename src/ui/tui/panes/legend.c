@@ -1,10 +1,9 @@
 /* The reactor's top border: who arrives next, and a key to the marks that are on show. */
-#include <string.h>
 
 #include "ui/tui/panes/panes.h"
 #include "ui/tui/panes/reactor_layout.h"
 
-/* The legend is narrower than the vessel by the pane's title and its margins. */
+/* The legend is narrower than the reactor by the pane's title and its margins. */
 enum { LEAST_NEXT = 14, LEGEND_INSET = 12 };
 
 /* Each key is drawn from `x` and returns the column after; a canvas of no height measures it. */
@@ -12,10 +11,10 @@ static int draw_words(const struct canvas *canvas, int x, const struct scene *sc
 {
     const struct molecule *molecule = scene_molecule(scene);
     for (int element = 0; element < molecule->elements; element++) {
-        const char *symbol = molecule->symbol[element], *chemical = element_name(symbol);
-        const char *word = scene_words(scene)->element[element];
-        if (strcmp(word, symbol) == 0 || (chemical && strcmp(word, chemical) == 0))
+        if (!scene_has_own_word(scene, element))
             continue;
+        const char *symbol = molecule->symbol[element],
+                   *word = scene_words(scene)->element[element];
         x = canvas_print(canvas, x, 0, bold(theme_element_hue(element)), " %s", symbol);
         x = canvas_print(canvas, x, 0, ink(HUE_PLAIN), " %s ", word);
     }

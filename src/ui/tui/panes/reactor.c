@@ -25,7 +25,7 @@ static void draw_arrow(const struct reactor_layout *layout, int from, int to, in
     canvas_text(&layout->canvas, to, y, ink(HUE_MUTED), "▶");
 }
 
-/* Centred over a fixture, on the row above the vessel. */
+/* Centred over a fixture, on the row above the lanes. */
 static void draw_heading(const struct canvas *headings, struct rect fixture, struct style style,
                          const char *text)
 {
@@ -93,7 +93,7 @@ static void draw_lanes(const struct reactor_layout *layout, const struct canvas 
     draw_heading(headings, (struct rect){ start, 0, end - start + 1, 1 }, ink(HUE_MUTED), title);
 }
 
-/* The strategy's own threads work the chamber, so they sit in its floor. */
+/* The strategy's own threads release the chamber's atoms, so they go on its bottom border. */
 static void draw_started(const struct reactor_layout *layout)
 {
     struct actor threads[THREADS_ASKED];
@@ -107,23 +107,20 @@ static void draw_started(const struct reactor_layout *layout)
         atom_names(&floor, (struct point){ 1, 0 }, layout->scene, threads, THREADS_ASKED, count);
         return;
     }
-    char text[sizeof(struct actor_name) + 16];
-    snprintf(text, sizeof text, " %s %s ",
-             actor_name(scene_molecule(layout->scene), threads[0]).text,
-             scene_thread(layout->scene, threads[0])->asleep ? "asleep" : "awake");
-    canvas_centre(&floor, 0, atom_style(layout->scene, threads[0]), text);
+    const struct text_line label =
+        text_format(" %s %s ", actor_name(scene_molecule(layout->scene), threads[0]).text,
+                    scene_thread(layout->scene, threads[0])->asleep ? "asleep" : "awake");
+    canvas_centre(&floor, 0, atom_style(layout->scene, threads[0]), label.text);
 }
 
 static void draw_chamber(const struct reactor_layout *layout, const struct canvas *headings)
 {
-    const int barrier = reactor_barrier(layout->scene);
-    char title[48] = "admitted";
-    if (barrier != NO_PART) {
-        const struct scene_part *part = scene_part(layout->scene, barrier);
-        snprintf(title, sizeof title, "barrier %d/%d", part->value, part->size);
-    }
-    draw_heading(headings, layout->chamber, barrier == NO_PART ? ink(HUE_MUTED) : bold(HUE_PLAIN),
-                 title);
+    const struct scene_part *barrier = scene_part(layout->scene, reactor_barrier(layout->scene));
+    if (barrier)
+        draw_heading(headings, layout->chamber, bold(HUE_PLAIN),
+                     text_format("barrier %d/%d", barrier->value, barrier->size).text);
+    else
+        draw_heading(headings, layout->chamber, ink(HUE_MUTED), "admitted");
     canvas_box(&layout->canvas, layout->chamber, ink(HUE_PLAIN));
     draw_started(layout);
     draw_arrow(layout, layout->chamber.x + layout->chamber.width + 1, layout->product.x - 1,
@@ -132,21 +129,18 @@ static void draw_chamber(const struct reactor_layout *layout, const struct canva
 
 static void draw_product_heading(const struct reactor_layout *layout, const struct canvas *headings)
 {
-    const struct validator *validator = scene_validator(layout->scene);
-    const uint64_t number = validator_group_count(validator);
-    const struct group *group = number ? validator_group(validator, number) : NULL;
+    const struct group *group = scene_latest_group(layout->scene);
+    const uint64_t number = group ? group->number : 1;
     const bool whole = group && group->count == scene_molecule(layout->scene)->size;
-    struct text_line title;
     if (group && group->malformed) {
-        snprintf(title.text, sizeof title.text, " #%" PRIu64 " malformed ", number);
-        draw_heading(headings, layout->product, filled(HUE_BAD), title.text);
+        draw_heading(headings, layout->product, filled(HUE_BAD),
+                     text_format(" #%" PRIu64 " malformed ", number).text);
         return;
     }
-    snprintf(title.text, sizeof title.text, "%s %" PRIu64 "%s", scene_words(layout->scene)->group,
-             group ? number : 1, whole ? " ✓" : "  ");
+    struct text_line title = text_format("%s %" PRIu64 "%s", scene_words(layout->scene)->group,
+                                         number, whole ? " ✓" : "  ");
     if (text_width(title.text) > layout->product.width)
-        snprintf(title.text, sizeof title.text, "#%" PRIu64 "%s", group ? number : 1,
-                 whole ? " ✓" : "");
+        title = text_format("#%" PRIu64 "%s", number, whole ? " ✓" : "");
     draw_heading(headings, layout->product, whole ? bold(HUE_GOOD) : ink(HUE_MUTED), title.text);
 }
 

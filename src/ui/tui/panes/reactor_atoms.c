@@ -1,4 +1,4 @@
-/* Where each atom stands in the vessel. Only as many are asked for as can be shown. */
+/* Where each atom stands in the reactor. Only as many are asked for as can be shown. */
 #include <inttypes.h>
 
 #include "base/duration.h"
@@ -14,8 +14,8 @@ static struct atom_look look_of(const struct reactor_layout *layout, struct acto
                                                scene_thread(layout->scene, actor) };
 }
 
-static void transition(const struct reactor_layout *layout, struct actor actor, struct point target,
-                       struct point entry, enum atom_size size)
+static void draw_moving(const struct reactor_layout *layout, struct actor actor,
+                        struct point target, struct point entry, enum atom_size size)
 {
     atom_draw(&layout->canvas, motion_place(&layout->view->motion, actor, target, entry),
               layout->scene, actor, look_of(layout, actor, size));
@@ -31,14 +31,11 @@ static struct text_line caption(const struct reactor_layout *layout, struct acto
 {
     const struct scene_fairness fairness = scene_fairness(layout->scene, actor);
     const double seconds = (double)fairness.waited / SECOND;
-    struct text_line line = { "" };
     if (!layout->captioned || (seconds < 0.05 && !fairness.overtaken))
-        return line;
-    const int used = snprintf(line.text, sizeof line.text, "%.*fs", seconds < 9.95, seconds);
-    if (fairness.overtaken)
-        snprintf(line.text + used, sizeof line.text - (size_t)used, " %" PRIu64 "×",
-                 fairness.overtaken);
-    return line;
+        return (struct text_line){ "" };
+    if (!fairness.overtaken)
+        return text_format("%.*fs", seconds < 9.95, seconds);
+    return text_format("%.*fs %" PRIu64 "×", seconds < 9.95, seconds, fairness.overtaken);
 }
 
 static void draw_caption(const struct reactor_layout *layout, struct actor actor, struct point at)
@@ -76,7 +73,7 @@ static void draw_queue(const struct reactor_layout *layout, int element)
     for (int i = shown - 1; i >= 0; i--) {
         const struct point at = { end - (i + 1) * (width + 1) + width / 2, y };
         draw_caption(layout, actors[i], at);
-        transition(layout, actors[i], at, (struct point){ area.x + width / 2, y }, layout->size);
+        draw_moving(layout, actors[i], at, (struct point){ area.x + width / 2, y }, layout->size);
     }
 }
 
@@ -104,10 +101,9 @@ static struct atom_row plan_row(const struct reactor_layout *layout, struct rect
 static size_t add_bonded_sleepers(const struct reactor_layout *layout, int element,
                                   struct actor *actors, size_t total)
 {
-    const int barrier = reactor_barrier(layout->scene);
     struct actor sleepers[MOST_IN_ROW];
     const size_t count =
-        barrier == NO_PART ? 0 : scene_sleepers(layout->scene, barrier, sleepers, MOST_IN_ROW);
+        scene_sleepers(layout->scene, reactor_barrier(layout->scene), sleepers, MOST_IN_ROW);
     for (size_t i = 0; i < count && i < MOST_IN_ROW && total < MOST_IN_ROW; i++) {
         const struct scene_thread *thread = scene_thread(layout->scene, sleepers[i]);
         if (thread && sleepers[i].element == element && thread->place > PLACE_ADMITTED)
@@ -148,7 +144,7 @@ static void draw_admitted(const struct reactor_layout *layout, int element)
     for (int i = places - 1; i >= 0; i--) {
         const struct point at = { row.first + i * row.pitch, layout->lanes[element] };
         if ((size_t)i < admitted) {
-            transition(layout, actors[i], at, at, row.size);
+            draw_moving(layout, actors[i], at, at, row.size);
         } else if ((size_t)i < total && row.size != ATOM_TINY) {
             const struct actor_name name = actor_name(scene_molecule(layout->scene), actors[i]);
             canvas_print(&layout->canvas, at.x - (text_width(name.text) + 1) / 2, at.y, bonded,
@@ -244,10 +240,10 @@ static bool draw_leader(const struct reactor_layout *layout, const struct group 
         group->count < scene_molecule(scene)->size)
         return false;
     const struct canvas part = canvas_part(&layout->canvas, layout->product);
-    struct text_line line;
-    snprintf(line.text, sizeof line.text, " %s ", scene_leading(scene).text);
+
     if (scene_status(scene)->led == group->number)
-        canvas_centre(&part, part.height - 1, filled(HUE_GOOD), line.text);
+        canvas_centre(&part, part.height - 1, filled(HUE_GOOD),
+                      text_format(" %s ", scene_leading(scene).text).text);
     else
         canvas_centre(&part, part.height - 1, ink(HUE_MUTED), "awaits its leader");
     return true;
@@ -255,10 +251,9 @@ static bool draw_leader(const struct reactor_layout *layout, const struct group 
 
 void reactor_draw_atoms(const struct reactor_layout *layout)
 {
-    const struct validator *validator = scene_validator(layout->scene);
-    const uint64_t latest = validator_group_count(validator);
+    const struct group *group = scene_latest_group(layout->scene);
+    const uint64_t latest = group ? group->number : 0;
     const int elements = scene_molecule(layout->scene)->elements;
-    const struct group *group = latest ? validator_group(validator, latest) : NULL;
     if (!draw_stragglers(layout, latest, PLACE_BONDING) && !draw_leader(layout, group))
         draw_stragglers(layout, latest, PLACE_BONDED);
     for (int element = 0; element < elements; element++) {

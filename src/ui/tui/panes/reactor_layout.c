@@ -32,9 +32,7 @@ int reactor_barrier(const struct scene *scene)
 
 struct text_line reactor_part_family(const struct scene_part *part)
 {
-    struct text_line family;
-    snprintf(family.text, sizeof family.text, "%.*s", (int)strcspn(part->name, "["), part->name);
-    return family;
+    return text_format("%.*s", (int)strcspn(part->name, "["), part->name);
 }
 
 static int lane_pitch(int elements, enum atom_size size)

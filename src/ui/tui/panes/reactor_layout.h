@@ -27,7 +27,7 @@ struct reactor_layout reactor_layout_plan(const struct canvas *canvas, const str
 int reactor_gate(const struct scene *scene, int element);
 int reactor_barrier(const struct scene *scene);
 
-/* How many dots stand for a gate's places in a vessel this wide; 0 if it shows a number. */
+/* How many dots stand for a gate's places in a reactor this wide; 0 if it shows a number. */
 int reactor_dots(const struct scene *scene, int width, const struct scene_part *gate);
 
 /* "gate" of "gate[H]". */

@@ -1,8 +1,8 @@
 /* The timeline: a window on the lanes that matter most, and on the time that they cover. */
-#include "ui/tui/panes/timeline.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
+
+#include "ui/tui/panes/panes.h"
 
 enum { TICK_CELLS = 10, BRACKET_ROWS = 2, AXIS_ROWS = 1, LEAST_ROWS_FOR_BRACKETS = 6 };
 
