@@ -25,7 +25,9 @@ void finished_draw(const struct canvas *canvas, const struct scene *scene);
 
 /* Its cost depends on its size, and not on the run's length or its queue. */
 void timeline_draw(const struct canvas *canvas, const struct frame *frame, struct actor picked);
-void timeline_draw_legend(const struct canvas *top_border, const struct timeline *timeline);
+
+/* Drawn over the pane's top border. */
+void timeline_draw_legend(const struct canvas *edge, const struct timeline *timeline);
 
 int code_rows(const char *source);
 
