@@ -13,59 +13,58 @@ static void add_choice(struct choice_list *list, enum choice_kind kind, int who,
 
 /* Except in a plain search, a call that would block gets no step: to sleep and retry has the same
  * effect as making the call once it can succeed. */
-static void add_steps(const struct execution *execution, const bool *twin, int slot,
+static void add_steps(const struct execution *exec, const bool *twin, int slot,
                       struct choice_list *list)
 {
-    const struct thread *thread = execution->machine->threads.slots[slot];
-    if (execution->search->spurious && machine_awaits_signal(thread))
+    const struct thread *thread = exec->machine->threads.slots[slot];
+    if (exec->search->spurious && machine_awaits_signal(thread))
         add_choice(list, CHOICE_SPURIOUS, slot, -1, false);
     if (machine_can_time_out(thread))
         add_choice(list, CHOICE_STEP, slot, -1, false);
     if (thread->state != THREAD_READY)
         return;
-    if (execution_may_track(execution, thread) &&
+    if (execution_may_track(exec, thread) &&
         (thread->host.call.op != OP_SEM_WAIT || machine_would_block(thread)))
         add_choice(list, CHOICE_STEP, slot, -1, true);
-    if (execution->search->mode != SEARCH_PLAIN && execution_is_blocked(thread))
+    if (exec->search->mode != SEARCH_PLAIN && execution_is_blocked(thread))
         return;
-    const struct wait_queue *sleepers = machine_choices(execution->machine, thread);
+    const struct wait_queue *sleepers = machine_choices(exec->machine, thread);
     if (!sleepers)
         add_choice(list, CHOICE_STEP, slot, -1, false);
-    for (int other = 0; sleepers && other < execution->aux.slots; other++)
-        if (execution->machine->threads.slots[other]->wait_object == sleepers->wait_object &&
+    for (int other = 0; sleepers && other < exec->aux.slots; other++)
+        if (exec->machine->threads.slots[other]->wait_object == sleepers->wait_object &&
             !twin[other])
             add_choice(list, CHOICE_STEP, slot, other, false);
 }
 
-void execution_choices(const struct execution *execution, const bool *twin,
-                       struct choice_list *list)
+void execution_choices(const struct execution *exec, const bool *twin, struct choice_list *list)
 {
     list->count = 0;
-    for (int slot = 0; slot < execution->aux.slots; slot++)
+    for (int slot = 0; slot < exec->aux.slots; slot++)
         if (!twin[slot])
-            add_steps(execution, twin, slot, list);
-    for (int e = 0; e < execution->config.molecule.elements && !execution->aux.setting_up; e++)
-        if (execution->aux.rules.of[e].arrived < (uint64_t)execution->search->atoms[e]) {
+            add_steps(exec, twin, slot, list);
+    for (int e = 0; e < exec->config.molecule.elements && !exec->aux.setting_up; e++)
+        if (exec->aux.rules.of[e].arrived < (uint64_t)exec->search->atoms[e]) {
             add_choice(list, CHOICE_ARRIVE, e, -1, false);
-            if (execution_needs_tracked_atom(execution))
+            if (execution_needs_tracked_atom(exec))
                 add_choice(list, CHOICE_ARRIVE, e, -1, true);
         }
-    if (execution->search->closing && !execution->aux.closed && !execution->aux.setting_up)
+    if (exec->search->closing && !exec->aux.closed && !exec->aux.setting_up)
         add_choice(list, CHOICE_CLOSE, 0, -1, false);
 }
 
-rule_set execution_judge_rest(const struct execution *execution)
+rule_set execution_judge_rest(const struct execution *exec)
 {
-    struct rules rules = execution->aux.rules;
+    struct rules rules = exec->aux.rules;
     bool stranded = false;
-    for (int e = 0; e < execution->config.molecule.elements; e++) {
+    for (int e = 0; e < exec->config.molecule.elements; e++) {
         struct rules_element *of = &rules.of[e];
-        of->arrived = (uint64_t)execution->search->atoms[e];
-        stranded |= execution->aux.closed && of->left + of->cancelled < of->arrived;
+        of->arrived = (uint64_t)exec->search->atoms[e];
+        stranded |= exec->aux.closed && of->left + of->cancelled < of->arrived;
     }
     const struct event rest = { .kind = EVENT_REST, .thread = NOBODY, .atom = NOBODY };
-    return rules_apply(&execution->config, &rules, execution->atoms, &rest) |
-           (stranded ? RULE_BIT(RULE_PROGRESS) & execution->config.checked : 0);
+    return rules_apply(&exec->config, &rules, exec->atoms, &rest) |
+           (stranded ? RULE_BIT(RULE_PROGRESS) & exec->config.checked : 0);
 }
 
 /* A call on a primitive reads it, so to overwrite one that is in use is a race too. */
@@ -80,11 +79,11 @@ static bool conflicts(const struct call *writer, const struct call *other)
            (writer->op == OP_WRITE || other->op == OP_READ || other->op == OP_WRITE);
 }
 
-bool execution_races(const struct execution *execution)
+bool execution_races(const struct execution *exec)
 {
-    struct thread *const *threads = execution->machine->threads.slots;
-    for (int a = 0; a < execution->aux.slots; a++)
-        for (int b = 0; call_writes(&threads[a]->host.call) && b < execution->aux.slots; b++)
+    struct thread *const *threads = exec->machine->threads.slots;
+    for (int a = 0; a < exec->aux.slots; a++)
+        for (int b = 0; call_writes(&threads[a]->host.call) && b < exec->aux.slots; b++)
             if (a != b && conflicts(&threads[a]->host.call, &threads[b]->host.call))
                 return true;
     return false;

@@ -15,47 +15,43 @@ enum {
 
 /* The `order` check tracks one sleeping atom in each run, and the search tries every atom as that
  * one. This keeps the order of the other sleepers out of the state. True until one is chosen. */
-bool execution_needs_tracked_atom(const struct execution *execution)
+bool execution_needs_tracked_atom(const struct execution *exec)
 {
-    if (execution->search->mode == SEARCH_PLAIN ||
-        !(execution->config.checked & RULE_BIT(RULE_ORDER)))
+    if (exec->search->mode == SEARCH_PLAIN || !(exec->config.checked & RULE_BIT(RULE_ORDER)))
         return false;
-    for (int e = 0; e < execution->config.molecule.elements; e++)
-        if (execution->aux.rules.of[e].tickets)
+    for (int e = 0; e < exec->config.molecule.elements; e++)
+        if (exec->aux.rules.of[e].tickets)
             return false;
     return true;
 }
 
-static void name_thread(struct execution *execution, struct actor actor)
+static void name_thread(struct execution *exec, struct actor actor)
 {
-    actor.number = ++execution->named[actor.element + 1];
-    execution->names[actor.slot] = actor;
+    actor.number = ++exec->named[actor.element + 1];
+    exec->names[actor.slot] = actor;
 }
 
 static void on_event(void *context, const struct event *event)
 {
-    struct execution *execution = context;
-    if (execution->coroutines->faulted)
+    struct execution *exec = context;
+    if (exec->coroutines->faulted)
         return;
     if (event->kind == EVENT_WARNING) {
-        execution->warning = event->text;
-        execution->warning_line = event->line;
-        reduction_ignore_locks(execution->reduction);
-    } else if (event->kind == EVENT_WAIT && execution->search->mode != SEARCH_PLAIN) {
-        if (!execution->tracking)
+        exec->warning = event->text;
+        exec->warning_line = event->line;
+        reduction_ignore_locks(exec->reduction);
+    } else if (event->kind == EVENT_WAIT && exec->search->mode != SEARCH_PLAIN) {
+        if (!exec->tracking)
             return;
-        execution->tracking = false;
-        execution->tracked = rules_queues(event->op);
-    } else if (execution->recording &&
-               (event->kind == EVENT_ARRIVE || event->kind == EVENT_START)) {
-        name_thread(execution, event->atom);
+        exec->tracking = false;
+        exec->tracked = rules_queues(event->op);
+    } else if (exec->recording && (event->kind == EVENT_ARRIVE || event->kind == EVENT_START)) {
+        name_thread(exec, event->atom);
     }
-    execution->broken |=
-        rules_apply(&execution->config, &execution->aux.rules, execution->atoms, event);
+    exec->broken |= rules_apply(&exec->config, &exec->aux.rules, exec->atoms, event);
 }
 
-bool execution_open(struct execution *execution, struct checker *checker,
-                    const struct search *search)
+bool execution_open(struct execution *exec, struct checker *checker, const struct search *search)
 {
     const struct problem *problem = checker->problem;
     const struct molecule *molecule = &problem->molecule;
@@ -67,7 +63,7 @@ bool execution_open(struct execution *execution, struct checker *checker,
             search->atoms[e] == search->atoms[0] / molecule->need[0][0] * molecule->need[0][e];
     }
     const size_t slots = (checker->program->instrumented ? 2 * atoms : atoms) + SPARE_COROUTINES;
-    *execution = (struct execution){
+    *exec = (struct execution){
         .search = search,
         .checker = checker,
         .program = checker->program,
@@ -79,67 +75,67 @@ bool execution_open(struct execution *execution, struct checker *checker,
                     .checked = search->wanted,
                     .anonymous = balanced && !problem->has_leader },
     };
-    if (!execution->coroutines)
+    if (!exec->coroutines)
         return false;
-    execution->atoms = memory_new(slots, sizeof *execution->atoms);
-    execution->names = memory_new(slots, sizeof *execution->names);
+    exec->atoms = memory_new(slots, sizeof *exec->atoms);
+    exec->names = memory_new(slots, sizeof *exec->names);
     memset(checker->water.start, 0, checker->water.size);
     if (checker->globals.size)
         memcpy(checker->globals.start, checker->initial_globals, checker->globals.size);
-    execution->machine = machine_new(&(struct machine_config){
+    exec->machine = machine_new(&(struct machine_config){
         .program = checker->program,
         .problem = problem,
         .water = (struct water *)checker->water.start,
-        .contexts = &execution->coroutines->contexts,
-        .sink = { on_event, execution },
+        .contexts = &exec->coroutines->contexts,
+        .sink = { on_event, exec },
         .keeps_slots = true,
     });
     return true;
 }
 
-void execution_close(struct execution *execution)
+void execution_close(struct execution *exec)
 {
-    machine_free(execution->machine);
-    coroutines_free(execution->coroutines);
-    free(execution->atoms);
-    free(execution->names);
+    machine_free(exec->machine);
+    coroutines_free(exec->coroutines);
+    free(exec->atoms);
+    free(exec->names);
 }
 
-static void record(struct execution *execution, enum move_kind kind, struct actor thread,
+static void record(struct execution *exec, enum move_kind kind, struct actor thread,
                    const struct thread *sleeper)
 {
-    struct trace *trace = execution->recording;
+    struct trace *trace = exec->recording;
     if (!trace)
         return;
-    trace->moves = memory_reserve(trace->moves, &execution->recording_capacity, trace->length + 1,
+    trace->moves = memory_reserve(trace->moves, &exec->recording_capacity, trace->length + 1,
                                   sizeof *trace->moves);
     trace->moves[trace->length++] = (struct move){
         .kind = kind,
-        .thread = execution->names[thread.slot],
-        .sleeper = sleeper ? execution->names[sleeper->actor.slot] : NOBODY,
+        .thread = exec->names[thread.slot],
+        .sleeper = sleeper ? exec->names[sleeper->actor.slot] : NOBODY,
         .micros = MOVE_UNTIMED,
     };
 }
 
 /* What is wrong with the address that a user's call names, or NULL. Snapshots hold only live
  * memory, so to let any other be used would let one run leak into another. */
-static const char *memory_fault(const struct execution *execution, const struct call *call)
+static const char *memory_fault(const struct execution *exec, const struct call *call)
 {
     const bool access = op_uses_memory(call->op);
-    if (!execution->program->instrumented || (!access && !op_uses_primitive(call->op)))
+    if (!exec->program->instrumented || (!access && !op_uses_primitive(call->op)))
         return NULL;
     const uintptr_t start = (uintptr_t)call->object;
     const uintptr_t end = start + (access ? (uintptr_t)call->argument : 1);
-    const int slot = coroutines_owner(execution->coroutines, start);
+    const int slot = coroutines_owner(exec->coroutines, start);
     if (slot < 0) {
-        const uintptr_t globals = (uintptr_t)execution->program->globals;
-        const bool global = start >= globals && end <= globals + execution->program->globals_size;
-        const uintptr_t water = (uintptr_t)execution->machine->config.water;
-        const bool ours = start >= water && end <= water + execution->program->size;
+        const uintptr_t globals = (uintptr_t)exec->program->globals;
+        const bool global = start >= globals && end <= globals + exec->program->globals_size;
+        const uintptr_t water = (uintptr_t)exec->machine->config.water;
+        const bool ours = start >= water && end <= water + exec->program->size;
         return global || ours || (access && !call_writes(call)) ? NULL
                                                                 : "writes through a bad pointer";
     }
-    const struct coroutine *coroutine = coroutines_at(execution->coroutines, (size_t)slot);
+    const struct coroutine *coroutine = coroutines_at(exec->coroutines, (size_t)slot);
     const uintptr_t heap = (uintptr_t)coroutine->arena->bytes;
     const uintptr_t error_number = (uintptr_t)&coroutine->thread.host.error_number;
     if (start < (uintptr_t)coroutine->live)
@@ -150,96 +146,94 @@ static const char *memory_fault(const struct execution *execution, const struct 
                : "goes past the end of a block of memory";
 }
 
-static bool is_ready(const struct execution *execution, const struct thread *thread)
+static bool is_ready(const struct execution *exec, const struct thread *thread)
 {
-    return thread->state == THREAD_READY && !execution->coroutines->faulted;
+    return thread->state == THREAD_READY && !exec->coroutines->faulted;
 }
 
 /* Check the thread's next call for a fault; true if a reduced search may make it at once. */
-static bool inspect(struct execution *execution, const struct thread *thread)
+static bool inspect(struct execution *exec, const struct thread *thread)
 {
-    if (!is_ready(execution, thread))
+    if (!is_ready(exec, thread))
         return false;
     const struct call *call = &thread->host.call;
-    const char *fault = memory_fault(execution, call);
+    const char *fault = memory_fault(exec, call);
     if (fault) {
-        record(execution, MOVE_STEP, thread->actor, NULL);
-        execution->coroutines->faulted = true;
-        execution->coroutines->fault.line = call->line;
-        snprintf(execution->coroutines->fault.text, sizeof execution->coroutines->fault.text,
-                 "%s at line %d", fault, call->line);
+        record(exec, MOVE_STEP, thread->actor, NULL);
+        exec->coroutines->faulted = true;
+        exec->coroutines->fault.line = call->line;
+        snprintf(exec->coroutines->fault.text, sizeof exec->coroutines->fault.text, "%s at line %d",
+                 fault, call->line);
         return false;
     }
-    if (execution->search->mode != SEARCH_REDUCED ||
-        !reduction_observe(execution->reduction, execution->coroutines, thread))
+    if (exec->search->mode != SEARCH_REDUCED ||
+        !reduction_observe(exec->reduction, exec->coroutines, thread))
         return false;
     /* The `order` check tracks one sleeping atom, so a post cannot run early here: that atom might
      * then never sleep. */
-    if ((call->op == OP_SEM_POST || call->op == OP_COND_WAIT) &&
-        execution_needs_tracked_atom(execution))
+    if ((call->op == OP_SEM_POST || call->op == OP_COND_WAIT) && execution_needs_tracked_atom(exec))
         return false;
-    const struct wait_queue *sleepers = machine_choices(execution->machine, thread);
+    const struct wait_queue *sleepers = machine_choices(exec->machine, thread);
     return !sleepers || sleepers->count == 1;
 }
 
 /* If the call wakes a thread and `sleeper` is NULL, it wakes the oldest. */
-static bool step(struct execution *execution, struct thread *thread, struct thread *sleeper)
+static bool step(struct execution *exec, struct thread *thread, struct thread *sleeper)
 {
-    const struct wait_queue *sleepers =
-        sleeper ? NULL : machine_choices(execution->machine, thread);
+    const struct wait_queue *sleepers = sleeper ? NULL : machine_choices(exec->machine, thread);
     if (sleepers)
         sleeper = sleepers->oldest;
-    record(execution, MOVE_STEP, thread->actor, sleeper);
-    return machine_step(execution->machine, thread, sleeper);
+    record(exec, MOVE_STEP, thread->actor, sleeper);
+    return machine_step(exec->machine, thread, sleeper);
 }
 
-static void run_invisible(struct execution *execution, struct thread *thread)
+static void run_invisible(struct execution *exec, struct thread *thread)
 {
-    for (int steps = 0; inspect(execution, thread) && steps < MAX_INVISIBLE_STEPS; steps++)
-        step(execution, thread, NULL);
+    for (int steps = 0; inspect(exec, thread) && steps < MAX_INVISIBLE_STEPS; steps++)
+        step(exec, thread, NULL);
 }
 
-static enum outcome finish_move(struct execution *execution, bool stepped)
+static enum outcome finish_move(struct execution *exec, bool stepped)
 {
-    struct machine *machine = execution->machine;
+    struct machine *machine = exec->machine;
     for (int slot = 0; stepped && slot < machine->threads.used; slot++) {
         const enum op op = machine->threads.slots[slot]->host.call.op;
         if (op == OP_BARRIER_RETURN || op == OP_THREAD_START)
-            run_invisible(execution, machine->threads.slots[slot]);
+            run_invisible(exec, machine->threads.slots[slot]);
     }
     /* This move may have popped the stack frame that another thread's next call points into. */
-    for (int slot = 0; execution->program->instrumented && slot < machine->threads.used; slot++)
-        if (is_ready(execution, machine->threads.slots[slot]) &&
-            memory_fault(execution, &machine->threads.slots[slot]->host.call))
-            inspect(execution, machine->threads.slots[slot]);
-    execution->aux.slots = (uint16_t)machine->threads.used;
-    execution->aux.setting_up = machine->setting_up != NULL;
+    for (int slot = 0; exec->program->instrumented && slot < machine->threads.used; slot++)
+        if (is_ready(exec, machine->threads.slots[slot]) &&
+            memory_fault(exec, &machine->threads.slots[slot]->host.call))
+            inspect(exec, machine->threads.slots[slot]);
+    exec->aux.slots = (uint16_t)machine->threads.used;
+    exec->aux.setting_up = machine->setting_up != NULL;
 
-    if (execution->coroutines->faulted && execution->coroutines->fault.limit)
-        stepped = error_limit(&machine->failure, "%s", execution->coroutines->fault.text);
+    if (exec->coroutines->faulted && exec->coroutines->fault.limit)
+        stepped = error_limit(&machine->failure, "%s", exec->coroutines->fault.text);
     if (!stepped)
         return OUTCOME_LIMIT;
-    if (execution->reduction->refuted && execution->search->mode != SEARCH_PLAIN)
+    if (exec->reduction->refuted && exec->search->mode != SEARCH_PLAIN)
         return OUTCOME_RESTART;
-    if (execution->coroutines->faulted) {
-        execution->broken |= RULE_BIT(RULE_CRASH) & execution->config.checked;
+    if (exec->coroutines->faulted) {
+        exec->broken |= RULE_BIT(RULE_CRASH) & exec->config.checked;
         return OUTCOME_DEAD_END;
     }
     /* A solution that releases without end has no last state, and has long since broken `once`. */
-    for (int e = 0; e < execution->config.molecule.elements; e++)
-        if (execution->aux.rules.of[e].begun > 2 * (uint64_t)execution->search->atoms[e] + 2)
+    for (int e = 0; e < exec->config.molecule.elements; e++)
+        if (exec->aux.rules.of[e].begun > 2 * (uint64_t)exec->search->atoms[e] + 2)
             return OUTCOME_DEAD_END;
     return OUTCOME_MOVED;
 }
 
-enum outcome execution_set_up(struct execution *execution)
+enum outcome execution_set_up(struct execution *exec)
 {
-    execution->coroutines->last_resume = MAX_SET_UP_STEPS;
-    const bool stepped = machine_set_up(execution->machine);
-    execution->coroutines->last_resume = 0;
-    if (stepped && execution->machine->setting_up)
-        run_invisible(execution, execution->machine->setting_up);
-    return finish_move(execution, stepped);
+    exec->coroutines->last_resume = MAX_SET_UP_STEPS;
+    const bool stepped = machine_set_up(exec->machine);
+    exec->coroutines->last_resume = 0;
+    if (stepped && exec->machine->setting_up)
+        run_invisible(exec, exec->machine->setting_up);
+    return finish_move(exec, stepped);
 }
 
 bool execution_is_blocked(const struct thread *thread)
@@ -247,95 +241,93 @@ bool execution_is_blocked(const struct thread *thread)
     return machine_would_block(thread) && !call_is_timed(&thread->host.call);
 }
 
-bool execution_may_track(const struct execution *execution, const struct thread *thread)
+bool execution_may_track(const struct execution *exec, const struct thread *thread)
 {
     return thread->kind == THREAD_ATOM && thread->bond == UNBONDED &&
-           rules_queues(thread->host.call.op) && execution_needs_tracked_atom(execution);
+           rules_queues(thread->host.call.op) && execution_needs_tracked_atom(exec);
 }
 
-static bool advance(struct execution *execution, struct thread *thread, struct thread *sleeper)
+static bool advance(struct execution *exec, struct thread *thread, struct thread *sleeper)
 {
     /* An untracked timed wait that blocks matters only if it times out, so take both steps. */
-    const bool runs_out = execution->search->mode != SEARCH_PLAIN && !execution->tracking &&
+    const bool runs_out = exec->search->mode != SEARCH_PLAIN && !exec->tracking &&
                           thread->state == THREAD_READY && machine_would_block(thread);
-    if (!step(execution, thread, sleeper) || (runs_out && !step(execution, thread, NULL)))
+    if (!step(exec, thread, sleeper) || (runs_out && !step(exec, thread, NULL)))
         return false;
-    run_invisible(execution, thread);
+    run_invisible(exec, thread);
     return true;
 }
 
 /* Arriving later can only break more rules, so an atom arrives when it can make its first call. */
-static enum outcome arrive(struct execution *execution, int element)
+static enum outcome arrive(struct execution *exec, int element)
 {
-    struct machine *machine = execution->machine;
+    struct machine *machine = exec->machine;
     const int slot = machine->threads.used;
-    machine->threads.arrived[element] =
-        (uint32_t)slot; /* in a search, a thread's number is its slot's */
+    /* In a search, a thread's number is its slot's. */
+    machine->threads.arrived[element] = (uint32_t)slot;
     if (!machine_arrive(machine, element))
         return OUTCOME_LIMIT;
     struct thread *thread = machine->threads.slots[slot];
-    record(execution, MOVE_STEP, thread->actor, NULL);
+    record(exec, MOVE_STEP, thread->actor, NULL);
 
     const struct call *call = &thread->host.call;
-    const enum search_mode mode = execution->search->mode;
-    for (int steps = 0; inspect(execution, thread) && steps < MAX_INVISIBLE_STEPS &&
+    const enum search_mode mode = exec->search->mode;
+    for (int steps = 0; inspect(exec, thread) && steps < MAX_INVISIBLE_STEPS &&
                         (op_uses_memory(call->op) || call->op == OP_YIELD);
          steps++)
-        step(execution, thread, NULL);
-    if (mode == SEARCH_PLAIN || execution->reduction->rewrites || execution->reduction->refuted ||
-        !is_ready(execution, thread) || op_uses_memory(call->op))
-        return finish_move(execution, true);
-    if (execution->tracking ? !execution_may_track(execution, thread)
-                            : execution_is_blocked(thread))
+        step(exec, thread, NULL);
+    if (mode == SEARCH_PLAIN || exec->reduction->rewrites || exec->reduction->refuted ||
+        !is_ready(exec, thread) || op_uses_memory(call->op))
+        return finish_move(exec, true);
+    if (exec->tracking ? !execution_may_track(exec, thread) : execution_is_blocked(thread))
         return OUTCOME_REDUNDANT;
     const struct wait_queue *sleepers = machine_choices(machine, thread);
-    if (mode == SEARCH_SHORTEST && !execution->tracking)
-        return finish_move(execution, true);
-    return finish_move(execution,
-                       (sleepers && sleepers->count > 1) || advance(execution, thread, NULL));
+    if (mode == SEARCH_SHORTEST && !exec->tracking)
+        return finish_move(exec, true);
+    return finish_move(exec, (sleepers && sleepers->count > 1) || advance(exec, thread, NULL));
 }
 
-static enum outcome perform(struct execution *execution, struct choice choice)
+static enum outcome perform(struct execution *exec, struct choice choice)
 {
-    struct machine *machine = execution->machine;
+    struct machine *machine = exec->machine;
     if (choice.kind == CHOICE_ARRIVE)
-        return arrive(execution, choice.who);
-    if (choice.kind == CHOICE_STEP)
-        return finish_move(
-            execution, advance(execution, machine->threads.slots[choice.who],
-                               choice.sleeper < 0 ? NULL : machine->threads.slots[choice.sleeper]));
-    if (choice.kind == CHOICE_SPURIOUS) {
-        record(execution, MOVE_SPURIOUS, machine->threads.slots[choice.who]->actor, NULL);
-        machine_wake_spuriously(machine, machine->threads.slots[choice.who]);
-        return finish_move(execution, true);
+        return arrive(exec, choice.who);
+    struct thread *const *threads = machine->threads.slots;
+    if (choice.kind == CHOICE_STEP) {
+        struct thread *sleeper = choice.sleeper < 0 ? NULL : threads[choice.sleeper];
+        return finish_move(exec, advance(exec, threads[choice.who], sleeper));
     }
-    record(execution, MOVE_CLOSE, NOBODY, NULL);
-    execution->aux.closed = true;
+    if (choice.kind == CHOICE_SPURIOUS) {
+        record(exec, MOVE_SPURIOUS, threads[choice.who]->actor, NULL);
+        machine_wake_spuriously(machine, threads[choice.who]);
+        return finish_move(exec, true);
+    }
+    record(exec, MOVE_CLOSE, NOBODY, NULL);
+    exec->aux.closed = true;
     const bool started = machine_start_closer(machine);
     if (started)
-        run_invisible(execution, machine->threads.slots[machine->threads.used - 1]);
-    return finish_move(execution, started);
+        run_invisible(exec, machine->threads.slots[machine->threads.used - 1]);
+    return finish_move(exec, started);
 }
 
 /* Once the tracked atom is released or cancelled, nobody can overtake it any more. */
-static bool tracking_is_over(const struct execution *execution)
+static bool tracking_is_over(const struct execution *exec)
 {
-    for (int e = 0; e < execution->config.molecule.elements; e++)
-        if (execution->aux.rules.of[e].tickets && !execution->aux.rules.of[e].oldest)
-            return execution->search->mode != SEARCH_PLAIN;
+    for (int e = 0; e < exec->config.molecule.elements; e++)
+        if (exec->aux.rules.of[e].tickets && !exec->aux.rules.of[e].oldest)
+            return exec->search->mode != SEARCH_PLAIN;
     return false;
 }
 
-enum outcome execution_move(struct execution *execution, struct choice choice)
+enum outcome execution_move(struct execution *exec, struct choice choice)
 {
-    execution->coroutines->faulted = false;
-    execution->coroutines->fault.text[0] = '\0';
-    execution->broken = 0;
-    execution->tracking = choice.track;
-    execution->tracked = false;
-    const enum outcome outcome = perform(execution, choice);
-    if (outcome == OUTCOME_MOVED &&
-        (choice.track != execution->tracked || tracking_is_over(execution)))
+    exec->coroutines->faulted = false;
+    exec->coroutines->fault.text[0] = '\0';
+    exec->broken = 0;
+    exec->tracking = choice.track;
+    exec->tracked = false;
+    const enum outcome outcome = perform(exec, choice);
+    if (outcome == OUTCOME_MOVED && (choice.track != exec->tracked || tracking_is_over(exec)))
         return OUTCOME_REDUNDANT;
     return outcome;
 }

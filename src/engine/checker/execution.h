@@ -66,28 +66,26 @@ static inline bool choice_is_due(struct choice choice)
 }
 
 /* False if the memory cannot be had. */
-bool execution_open(struct execution *execution, struct checker *checker,
-                    const struct search *search);
-void execution_close(struct execution *execution);
+bool execution_open(struct execution *exec, struct checker *checker, const struct search *search);
+void execution_close(struct execution *exec);
 
-enum outcome execution_set_up(struct execution *execution);
+enum outcome execution_set_up(struct execution *exec);
 
 /* Fill `list` with the moves out of this state. A slot is skipped if `twin[slot]` says that a lower
  * slot holds an interchangeable thread. */
-void execution_choices(const struct execution *execution, const bool *twin,
-                       struct choice_list *list);
+void execution_choices(const struct execution *exec, const bool *twin, struct choice_list *list);
 
-enum outcome execution_move(struct execution *execution, struct choice choice);
+enum outcome execution_move(struct execution *exec, struct choice choice);
 
 /* The rules that would be broken if nothing moved again, and the last atoms came and slept. */
-rule_set execution_judge_rest(const struct execution *execution);
+rule_set execution_judge_rest(const struct execution *exec);
 
 /* Whether two threads stand before conflicting accesses. */
-bool execution_races(const struct execution *execution);
+bool execution_races(const struct execution *exec);
 
 /* Shared by execution.c and choices.c only. */
-bool execution_needs_tracked_atom(const struct execution *execution);
-bool execution_may_track(const struct execution *execution, const struct thread *thread);
+bool execution_needs_tracked_atom(const struct execution *exec);
+bool execution_may_track(const struct execution *exec, const struct thread *thread);
 bool execution_is_blocked(const struct thread *thread);
 
 #endif

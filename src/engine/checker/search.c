@@ -25,7 +25,7 @@ struct failure {
 
 struct bfs {
     const struct search *search;
-    struct execution execution;
+    struct execution exec;
     struct snapshots snapshots;
     struct graph graph;
     struct layer first, now, next;
@@ -61,7 +61,7 @@ static void note_failure(struct bfs *bfs, rule_set broken, uint32_t state,
                 .state = state,
                 .moved = choice != NULL,
                 .choice = choice ? *choice : (struct choice){ .who = 0 },
-                .fault = bfs->execution.coroutines->fault,
+                .fault = bfs->exec.coroutines->fault,
             };
 }
 
@@ -74,30 +74,30 @@ static bool note_outcome(struct bfs *bfs, enum outcome outcome)
         findings->coverage = COVERAGE_DEAD_ENDS;
     if (outcome == OUTCOME_LIMIT) {
         findings->coverage = COVERAGE_LIMIT;
-        findings->limit = bfs->execution.machine->failure;
+        findings->limit = bfs->exec.machine->failure;
     }
     /* An endless loop takes a second to detect, so stop at the first. */
-    return !bfs->restart && outcome != OUTCOME_LIMIT && !bfs->execution.coroutines->endless;
+    return !bfs->restart && outcome != OUTCOME_LIMIT && !bfs->exec.coroutines->endless;
 }
 
 static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
 {
-    struct execution *execution = &bfs->execution;
+    struct execution *exec = &bfs->exec;
     struct graph *graph = &bfs->graph;
     restore(bfs, entry);
-    const rule_set at_rest = execution_judge_rest(execution);
-    if ((bfs->search->wanted & RULE_BIT(RULE_RACE)) && execution_races(execution))
+    const rule_set at_rest = execution_judge_rest(exec);
+    if ((bfs->search->wanted & RULE_BIT(RULE_RACE)) && execution_races(exec))
         note_failure(bfs, RULE_BIT(RULE_RACE), state, NULL);
 
     bool moves = false;
-    execution_choices(execution, snapshots_twins(&bfs->snapshots), &bfs->list);
+    execution_choices(exec, snapshots_twins(&bfs->snapshots), &bfs->list);
     for (size_t i = 0; i < bfs->list.count; i++) {
         const struct choice choice = bfs->list.choices[i];
         restore(bfs, entry);
-        const enum outcome outcome = execution_move(execution, choice);
+        const enum outcome outcome = execution_move(exec, choice);
         snapshots_capture(&bfs->snapshots);
         if (outcome != OUTCOME_RESTART)
-            note_failure(bfs, execution->broken, state, &choice);
+            note_failure(bfs, exec->broken, state, &choice);
         if (!note_outcome(bfs, outcome))
             return false;
         moves |= outcome != OUTCOME_REDUNDANT && choice_is_due(choice);
@@ -144,7 +144,7 @@ static bool expand_all(struct bfs *bfs, enum outcome outcome)
     push_current(&bfs->snapshots, &bfs->first);
     push_current(&bfs->snapshots, &bfs->next);
     graph_reach(&bfs->graph, snapshots_key(&bfs->snapshots), 0, (struct choice){ .who = 0 });
-    note_failure(bfs, bfs->execution.broken, 0, NULL);
+    note_failure(bfs, bfs->exec.broken, 0, NULL);
     if (!note_outcome(bfs, outcome) || outcome != OUTCOME_MOVED)
         return false;
 
@@ -161,22 +161,22 @@ static bool expand_all(struct bfs *bfs, enum outcome outcome)
 
 static void redo_move(struct bfs *bfs, struct choice choice)
 {
-    execution_move(&bfs->execution, choice);
+    execution_move(&bfs->exec, choice);
     snapshots_capture(&bfs->snapshots);
 }
 
 /* Extend the trace with steps that stay in the cycle, enough that a replay repeats a state. */
 static void record_cycle(struct bfs *bfs, const uint32_t *component, uint32_t home)
 {
-    struct execution *execution = &bfs->execution;
-    struct trace *trace = execution->recording;
+    struct execution *exec = &bfs->exec;
+    struct trace *trace = exec->recording;
     const size_t known = bfs->graph.states.count;
     struct layer here = { .words = NULL };
     for (size_t lap = 0; lap < SPIN_LAP_MOVES; lap++) {
         here.count = 0;
         push_current(&bfs->snapshots, &here);
         const size_t length = trace->length;
-        execution_choices(execution, snapshots_twins(&bfs->snapshots), &bfs->list);
+        execution_choices(exec, snapshots_twins(&bfs->snapshots), &bfs->list);
         for (size_t i = 0; i < bfs->list.count; i++) {
             const struct choice choice = bfs->list.choices[(i + lap / 16) % bfs->list.count];
             if (choice.kind != CHOICE_STEP)
@@ -196,7 +196,7 @@ static void record_cycle(struct bfs *bfs, const uint32_t *component, uint32_t ho
 static void record_trace(struct bfs *bfs, enum rule rule, const struct trace *set_up,
                          const uint32_t *named)
 {
-    struct execution *execution = &bfs->execution;
+    struct execution *exec = &bfs->exec;
     const struct failure *failure = &bfs->failures[rule];
     struct trace *trace = &bfs->findings.traces[rule];
     *trace = (struct trace){
@@ -204,9 +204,9 @@ static void record_trace(struct bfs *bfs, enum rule rule, const struct trace *se
         .length = set_up->length,
         .fault = failure->fault,
     };
-    execution->recording = trace;
-    execution->recording_capacity = trace->length;
-    memcpy(execution->named, named, sizeof execution->named);
+    exec->recording = trace;
+    exec->recording_capacity = trace->length;
+    memcpy(exec->named, named, sizeof exec->named);
 
     size_t depth = 0;
     for (uint32_t state = failure->state; state; state = bfs->graph.nodes[state].parent)
@@ -225,13 +225,13 @@ static void record_trace(struct bfs *bfs, enum rule rule, const struct trace *se
 
 static void run_search(struct bfs *bfs)
 {
-    struct execution *execution = &bfs->execution;
+    struct execution *exec = &bfs->exec;
     struct trace set_up = { .moves = NULL };
-    uint32_t named[ARRAY_LEN(execution->named)];
-    execution->recording = &set_up;
-    const enum outcome outcome = execution_set_up(execution);
-    execution->recording = NULL;
-    memcpy(named, execution->named, sizeof named);
+    uint32_t named[ARRAY_LEN(exec->named)];
+    exec->recording = &set_up;
+    const enum outcome outcome = execution_set_up(exec);
+    exec->recording = NULL;
+    memcpy(named, exec->named, sizeof named);
 
     struct cycles cycles = { .component = NULL };
     if (expand_all(bfs, outcome) && bfs->findings.coverage == COVERAGE_WHOLE) {
@@ -243,8 +243,8 @@ static void run_search(struct bfs *bfs)
                 note_failure(bfs, RULE_BIT(rule), (uint32_t)cycles.trapped[rule], NULL);
     }
     bfs->findings.states = bfs->graph.states.count;
-    bfs->findings.warning = execution->warning;
-    bfs->findings.warning_line = execution->warning_line;
+    bfs->findings.warning = exec->warning;
+    bfs->findings.warning_line = exec->warning_line;
     for (int rule = 0; rule < RULE_COUNT && !bfs->restart; rule++) {
         if (!(bfs->findings.broken & RULE_BIT(rule)))
             continue;
@@ -261,15 +261,15 @@ struct findings checker_search(struct checker *checker, const struct search *sea
     for (;;) {
         struct bfs bfs = { .search = search };
         checker->reduction.refuted = false;
-        if (!execution_open(&bfs.execution, checker, search)) {
+        if (!execution_open(&bfs.exec, checker, search)) {
             bfs.findings.coverage = COVERAGE_LIMIT;
             error_limit(&bfs.findings.limit, "there is not enough memory for the threads' stacks");
             return bfs.findings;
         }
-        snapshots_open(&bfs.snapshots, &bfs.execution);
+        snapshots_open(&bfs.snapshots, &bfs.exec);
         run_search(&bfs);
         snapshots_close(&bfs.snapshots);
-        execution_close(&bfs.execution);
+        execution_close(&bfs.exec);
         graph_free(&bfs.graph);
         free(bfs.first.words);
         free(bfs.now.words);

@@ -29,19 +29,19 @@ static size_t whole_words(size_t size)
 
 static inline struct piece_layout layout_of(const struct snapshots *snapshots, size_t index)
 {
-    struct execution *execution = snapshots->execution;
+    struct execution *exec = snapshots->exec;
     if (index == PIECE_MEMORY)
-        return (struct piece_layout){ { execution->checker->water, execution->checker->globals } };
+        return (struct piece_layout){ { exec->checker->water, exec->checker->globals } };
     if (index == PIECE_AUX) {
-        char *start = (char *)&execution->aux;
-        const char *end = (char *)&execution->aux.rules.of[execution->config.molecule.elements];
+        char *start = (char *)&exec->aux;
+        const char *end = (char *)&exec->aux.rules.of[exec->config.molecule.elements];
         return (struct piece_layout){ { { start, (size_t)(end - start) } } };
     }
     const size_t slot = index - PIECE_FIRST_COROUTINE;
-    struct coroutine *coroutine = coroutines_at(execution->coroutines, slot);
+    struct coroutine *coroutine = coroutines_at(exec->coroutines, slot);
     return (struct piece_layout){ {
         { coroutine->live, (size_t)(coroutine_state_end(coroutine) - coroutine->live) },
-        { (char *)&execution->atoms[slot], sizeof execution->atoms[slot] },
+        { (char *)&exec->atoms[slot], sizeof exec->atoms[slot] },
         { (char *)coroutine->arena->bytes, whole_words(coroutine->arena->used) },
     } };
 }
@@ -73,7 +73,7 @@ static void forget_slots(struct aux_state *aux, int elements)
 /* The scratch holds the piece's `size` bytes, and is overwritten. */
 static struct piece *new_piece(struct snapshots *snapshots, size_t index, size_t size)
 {
-    const struct coroutines *coroutines = snapshots->execution->coroutines;
+    const struct coroutines *coroutines = snapshots->exec->coroutines;
     const int self = (int)index - PIECE_FIRST_COROUTINE;
     uintptr_t *words = (uintptr_t *)snapshots->scratch;
     size_t references = 0;
@@ -100,7 +100,7 @@ static struct piece *new_piece(struct snapshots *snapshots, size_t index, size_t
         }
     }
     if (index == PIECE_AUX)
-        forget_slots((struct aux_state *)words, snapshots->execution->config.molecule.elements);
+        forget_slots((struct aux_state *)words, snapshots->exec->config.molecule.elements);
     piece->shape = key_of(words, size);
     return piece;
 }
@@ -133,13 +133,13 @@ static uint32_t intern_piece(struct snapshots *snapshots, size_t index,
 
 void snapshots_capture(struct snapshots *snapshots)
 {
-    struct execution *execution = snapshots->execution;
-    const size_t length = PIECE_FIRST_COROUTINE + (size_t)execution->machine->threads.used;
+    struct execution *exec = snapshots->exec;
+    const size_t length = PIECE_FIRST_COROUTINE + (size_t)exec->machine->threads.used;
     for (size_t index = 0; index < length; index++) {
         const size_t slot = index - PIECE_FIRST_COROUTINE;
         if (index >= PIECE_FIRST_COROUTINE &&
-            execution->machine->threads.slots[slot]->kind == THREAD_UNUSED)
-            memset(&execution->atoms[slot], 0, sizeof execution->atoms[slot]);
+            exec->machine->threads.slots[slot]->kind == THREAD_UNUSED)
+            memset(&exec->atoms[slot], 0, sizeof exec->atoms[slot]);
         const struct piece_layout layout = layout_of(snapshots, index);
         if (index >= snapshots->length ||
             !matches(snapshots->pieces[snapshots->current[index]], &layout))
@@ -159,18 +159,18 @@ static void copy_back(const struct piece *piece, const struct piece_layout *layo
 /* With no piece, the slot is reset to unused. */
 static void restore_coroutine(struct snapshots *snapshots, size_t slot, const struct piece *piece)
 {
-    struct execution *execution = snapshots->execution;
-    struct coroutine *coroutine = coroutines_at(execution->coroutines, slot);
+    struct execution *exec = snapshots->exec;
+    struct coroutine *coroutine = coroutines_at(exec->coroutines, slot);
     struct thread *thread = &coroutine->thread;
     if (thread->wait_object)
-        sleepers_remove(&execution->machine->sleepers, thread);
+        sleepers_remove(&exec->machine->sleepers, thread);
     const size_t used = piece ? piece->sizes[2] : 0;
     if (coroutine->arena->used > used)
         memset(coroutine->arena->bytes + used, 0, coroutine->arena->used - used);
     coroutine->arena->used = used;
     if (!piece) {
         coroutine_clear(coroutine);
-        memset(&execution->atoms[slot], 0, sizeof execution->atoms[slot]);
+        memset(&exec->atoms[slot], 0, sizeof exec->atoms[slot]);
         return;
     }
     coroutine->live = coroutine_state_end(coroutine) - piece->sizes[0];
@@ -182,12 +182,12 @@ static void restore_coroutine(struct snapshots *snapshots, size_t slot, const st
         .element = (int8_t)(thread->kind == THREAD_ATOM ? thread->atom.element : NO_ELEMENT),
     };
     if (thread->wait_object)
-        sleepers_add(&execution->machine->sleepers, thread);
+        sleepers_add(&exec->machine->sleepers, thread);
 }
 
 void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, size_t length)
 {
-    struct execution *execution = snapshots->execution;
+    struct execution *exec = snapshots->exec;
     for (size_t index = length; index < snapshots->length; index++)
         restore_coroutine(snapshots, index - PIECE_FIRST_COROUTINE, NULL);
     for (size_t index = 0; index < length; index++) {
@@ -202,9 +202,8 @@ void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, si
         }
     }
     snapshots->length = length;
-    execution->machine->threads.used = (int)(length - PIECE_FIRST_COROUTINE);
-    execution->machine->setting_up =
-        execution->aux.setting_up ? execution->machine->threads.slots[0] : NULL;
+    exec->machine->threads.used = (int)(length - PIECE_FIRST_COROUTINE);
+    exec->machine->setting_up = exec->aux.setting_up ? exec->machine->threads.slots[0] : NULL;
 }
 
 /* A state with its slots renumbered (ranked) in the order in which pointers first reach them. */
@@ -259,7 +258,7 @@ struct key snapshots_key(struct snapshots *snapshots)
 {
     struct canonical_form canonical = { .snapshots = snapshots,
                                         .slots = (int)(snapshots->length - PIECE_FIRST_COROUTINE) };
-    if (snapshots->execution->search->no_symmetry)
+    if (snapshots->exec->search->no_symmetry)
         return key_of(snapshots->current, snapshots->length * sizeof *snapshots->current);
     memset(snapshots->rank, UNRANKED, (size_t)canonical.slots * sizeof *snapshots->rank);
     append_piece(&canonical, snapshots->pieces[snapshots->current[PIECE_MEMORY]]);
@@ -283,7 +282,7 @@ struct key snapshots_key(struct snapshots *snapshots)
 
 const bool *snapshots_twins(struct snapshots *snapshots)
 {
-    if (snapshots->execution->search->no_symmetry)
+    if (snapshots->exec->search->no_symmetry)
         return snapshots->twin;
     snapshots_key(snapshots);
     for (int slot = 0; slot < (int)(snapshots->length - PIECE_FIRST_COROUTINE); slot++) {
@@ -296,11 +295,11 @@ const bool *snapshots_twins(struct snapshots *snapshots)
     return snapshots->twin;
 }
 
-void snapshots_open(struct snapshots *snapshots, struct execution *execution)
+void snapshots_open(struct snapshots *snapshots, struct execution *exec)
 {
-    const size_t slots = execution->coroutines->count;
+    const size_t slots = exec->coroutines->count;
     *snapshots = (struct snapshots){
-        .execution = execution,
+        .exec = exec,
 
         .current = memory_new(PIECE_FIRST_COROUTINE + slots, sizeof *snapshots->current),
         .twin = memory_new(slots, sizeof *snapshots->twin),

@@ -9,7 +9,7 @@
 enum { PIECE_MEMORY, PIECE_AUX, PIECE_FIRST_COROUTINE };
 
 struct snapshots {
-    struct execution *execution;
+    struct execution *exec;
 
     struct table numbers;
     struct piece **pieces;
@@ -24,7 +24,7 @@ struct snapshots {
     bool *twin;
 };
 
-void snapshots_open(struct snapshots *snapshots, struct execution *execution);
+void snapshots_open(struct snapshots *snapshots, struct execution *exec);
 void snapshots_close(struct snapshots *snapshots);
 
 /* Bring `current` up to date with the execution. Call it after every move, wanted or not. */
