@@ -1,25 +1,17 @@
 #include "base/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 bool error_set(struct error *error, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->text, sizeof error->text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(error->text, format);
     error->kind = ERROR_INPUT;
     return false;
 }
 
 bool error_limit(struct error *error, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->text, sizeof error->text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(error->text, format);
     error->kind = ERROR_LIMIT;
     return false;
 }
@@ -27,10 +19,7 @@ bool error_limit(struct error *error, const char *format, ...)
 bool error_prefix(struct error *error, const char *format, ...)
 {
     const struct error cause = *error;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->text, sizeof error->text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(error->text, format);
     const size_t used = strlen(error->text);
     const size_t kept = strnlen(cause.text, sizeof error->text - used - 1);
     memcpy(error->text + used, cause.text, kept);

@@ -9,7 +9,6 @@
 #include "base/names.h"
 #include "base/number.h"
 #include "cli/command.h"
-#include "cli/interrupt.h"
 #include "cli/report/bench.h"
 #include "strategies/catalog.h"
 

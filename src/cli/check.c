@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "cli/check/check.h"
 #include "cli/command.h"
-#include "cli/interrupt.h"
 #include "cli/report/json.h"
 #include "cli/report/plain.h"
 

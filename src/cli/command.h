@@ -2,6 +2,8 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include <signal.h>
+
 #include "model/rules/validator.h"
 #include "model/scenario/scenario.h"
 #include "program/loader/solution.h"
@@ -94,5 +96,8 @@ const char *command_solution_path(const struct arguments *arguments);
 
 /* As solution_compile(), printing the compiler's message if there is one. */
 struct solution *command_compile(const char *path, enum solution_build build, struct error *error);
+
+/* From now on the first SIGINT or SIGTERM sets the flag, and a second ends the program. */
+volatile sig_atomic_t *interrupt_catch(void);
 
 #endif

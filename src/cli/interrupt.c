@@ -1,6 +1,5 @@
-#include "cli/interrupt.h"
-
-#include <stddef.h>
+/* Ctrl-C, for the commands that end with what they have so far. */
+#include "cli/command.h"
 
 static volatile sig_atomic_t interrupted;
 

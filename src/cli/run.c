@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/interrupt.h"
 #include "cli/report/json.h"
 #include "cli/report/plain.h"
 #include "engine/open.h"

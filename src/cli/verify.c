@@ -11,7 +11,6 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/interrupt.h"
 #include "cli/report/plain.h"
 #include "cli/report/proof.h"
 #include "engine/verify/verification.h"

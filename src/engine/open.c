@@ -2,7 +2,6 @@
 
 #include "engine/child/child_run.h"
 #include "engine/free/free_run.h"
-#include "engine/stepped/child_stepper.h"
 #include "engine/stepped/stepper.h"
 #include "strategies/catalog.h"
 

@@ -112,7 +112,7 @@ static void does_not_guess_between_symbols(void **state)
 struct stream {
     uint64_t seed, draws;
     FILE *out;
-    struct position next;
+    struct text_position next;
     uint64_t molecules, skipped;
     struct bad_group bad;
 };
@@ -128,7 +128,7 @@ static void put(struct stream *stream, const char *text, bool lower)
         fputc(lower ? tolower(*text) : *text, stream->out);
         stream->next.column++;
         if (*text == '\n')
-            stream->next = (struct position){ stream->next.line + 1, 1 };
+            stream->next = (struct text_position){ stream->next.line + 1, 1 };
     }
 }
 
@@ -162,7 +162,7 @@ static void put_group(struct stream *stream, const struct molecule *molecule, ui
         if (draw(stream, stream->seed % 2 ? 3 : 1000) == 0)
             put_gap(stream, molecule);
         if (i == 0)
-            group.place = stream->next;
+            group.position = stream->next;
         put(stream, molecule->symbol[element], stream->seed % 5 == 0);
     }
     if (!group.malformed && size == molecule->size)
@@ -198,7 +198,8 @@ static void agrees_with_a_plain_count(void **state)
         assert_int_equal(result->skipped, stream.skipped);
         assert_int_equal(result->bad.number, stream.bad.number);
         assert_int_equal(result->bad.malformed, stream.bad.malformed);
-        assert_memory_equal(&result->bad.place, &stream.bad.place, sizeof stream.bad.place);
+        assert_memory_equal(&result->bad.position, &stream.bad.position,
+                            sizeof stream.bad.position);
         assert_int_equal(read_text(formula, STRICT, text).judged, stream.skipped == 0);
         ++*(!stream.bad.number ? &passed : stream.bad.malformed ? &malformed : &unfinished);
         free(text);

@@ -1,5 +1,4 @@
-#include "engine/bench/passes.h"
-
+/* The passes of one trial, in its own process. */
 #include <sys/resource.h>
 
 #include "base/clock.h"

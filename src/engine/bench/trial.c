@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/duration.h"
 #include "base/memory.h"
-#include "engine/bench/passes.h"
 #include "program/api/fault.h"
 
 enum { POLL_INTERVAL = 100 * MILLISECOND, GRACE = 20 * SECOND };

@@ -48,4 +48,7 @@ struct measurement {
 void trial_measure(const struct trial *trial, const volatile sig_atomic_t *interrupted,
                    struct measurement *measurement);
 
+/* The trial's process: warm up, time the waits, then count molecules with the clocks off. */
+_Noreturn void passes_run(const struct trial *trial, struct measurement *measurement);
+
 #endif

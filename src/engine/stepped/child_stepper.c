@@ -1,5 +1,4 @@
-#include "engine/stepped/child_stepper.h"
-
+/* The child's end of a stepped run of a user's file. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -3,11 +3,13 @@
 #ifndef ENGINE_STEPPED_STEPPER_H
 #define ENGINE_STEPPED_STEPPER_H
 
-#include "engine/child/crash_record.h"
-#include "engine/run/run.h"
+#include "engine/child/child_run.h"
 
 /* `crash_record`, if there is one, is told of each step before it is taken. */
 struct run *stepper_open(const struct run_setup *setup, const struct program *program,
                          struct crash_record *crash_record, struct error *error);
+
+/* For child_run_open(): the same run of a user's file, answering requests in a child process. */
+void child_stepper_main(const struct child_context *context);
 
 #endif

@@ -7,7 +7,6 @@
 
 #include "base/text.h"
 #include "model/scenario/lessons.h"
-#include "model/scenario/override.h"
 #include "model/scenario/read.h"
 #include "model/scenario/shorthand.h"
 

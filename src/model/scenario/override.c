@@ -1,4 +1,4 @@
-#include "model/scenario/override.h"
+#include "model/scenario/read.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* From a loaded document's strings to a checked scenario. */
+/* From a loaded document's strings, and then the command line's, to a checked scenario. */
 #ifndef MODEL_SCENARIO_READ_H
 #define MODEL_SCENARIO_READ_H
 
@@ -15,5 +15,10 @@ struct document_reader {
 };
 
 bool read_scenario(const struct document_reader *reader);
+
+/* Applies every option but --molecule, which is needed before the scenario can be read.
+ * Errors begin with the option's name. */
+bool override_scenario(struct scenario *scenario, const struct overrides *overrides,
+                       const char *const *strategies, struct error *error);
 
 #endif

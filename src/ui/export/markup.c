@@ -1,6 +1,5 @@
 #include "ui/export/markup.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,10 +42,7 @@ void markup_line(FILE *out, struct box box, const char *colour, const char *attr
 void markup_text(FILE *out, double x, double y, struct font font, const char *format, ...)
 {
     struct text_line line;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line.text, sizeof line.text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(line.text, format);
     fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"%d\" fill=\"%s\"%s>", x,
             y + font.size * 0.35, font.size, font.colour, font.attributes);
     markup_escape(out, line.text);

@@ -1,16 +1,11 @@
 #include "ui/tui/app.h"
 
-#include <stdarg.h>
-
 #include "base/memory.h"
 #include "ui/tui/keys.h"
 
 void app_say(struct app *app, enum hue hue, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(app->view.message.text, sizeof app->view.message.text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(app->view.message.text, format);
     app->view.message_hue = hue;
 }
 

@@ -1,7 +1,6 @@
 #include "ui/tui/draw/canvas.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -116,10 +115,7 @@ int canvas_print(const struct canvas *canvas, int x, int y, struct style style, 
                  ...)
 {
     struct text_line line;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line.text, sizeof line.text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(line.text, format);
 
     /* The ellipsis has a cell of its own: half of a wide character must never be overwritten. */
     struct canvas clip = *canvas;
@@ -199,10 +195,7 @@ int canvas_paragraph(const struct canvas *canvas, int x, int y, struct style sty
 struct text_line text_format(const char *format, ...)
 {
     struct text_line line;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line.text, sizeof line.text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(line.text, format);
     return line;
 }
 

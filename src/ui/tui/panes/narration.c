@@ -1,6 +1,5 @@
 /* What happened, in words, under banners for whatever must be read first. */
 #include <inttypes.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "base/duration.h"
@@ -24,10 +23,7 @@ __attribute__((format(printf, 3, 4))) static void add_banner(struct banners *ban
 {
     struct banner *banner = &banners->items[banners->count++];
     banner->hue = hue;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(banner->text, sizeof banner->text, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(banner->text, format);
 }
 
 static void add_picked(struct banners *banners, const struct scene *scene, struct actor picked)
