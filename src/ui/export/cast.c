@@ -66,7 +66,7 @@ static bool hold(struct cast *cast, enum playback playback, int64_t micros, stru
     for (bool moving = true; moving && when < cast->now; when = cast->next_frame) {
         if (!write_frame(cast, playback, when, error))
             return false;
-        moving = cast->offscreen.view.motion.moving;
+        moving = picture_moving(&cast->offscreen.view.picture);
     }
     return true;
 }
@@ -104,7 +104,7 @@ static bool write_steps(struct cast *cast, const struct export_run *run, struct 
             return false;
     }
     /* However fast it played, it ends with every atom in its place. */
-    cast->offscreen.view.motion = (struct motion){ 0 };
+    picture_hide(&cast->offscreen.view.picture);
     if (!write_frame(cast, PLAYBACK_PLAYING, cast->now, error))
         return false;
     write_output(cast, cast->now, PARK_CURSOR);

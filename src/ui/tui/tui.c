@@ -53,7 +53,7 @@ static bool wait_for_work(struct app *app, const struct terminal *terminal, int6
     const int64_t to_frame = frame_began + FRAME_TIME > now ? frame_began + FRAME_TIME - now : 0;
     int64_t delay = is_paused_by_panel(app) ? NEVER : player_delay(&app->player);
     int descriptor = is_paused_by_panel(app) ? panel_descriptor : player_descriptor(&app->player);
-    if (app->view.motion.moving || (stepped && descriptor >= 0) ||
+    if (picture_moving(&app->view.picture) || (stepped && descriptor >= 0) ||
         (delay != NEVER && delay < to_frame)) {
         delay = to_frame;
         descriptor = -1;

@@ -89,7 +89,7 @@ static void draw_pane(const struct canvas *canvas, const struct frame *frame, st
     draw_title(&edge, frame, pane);
     switch (pane) {
     case PANE_REACTOR:
-        reactor_draw(&inside, frame, view, layout->atom_size);
+        picture_draw(&view->picture, &inside, frame, view->picked);
         break;
     case PANE_TIMELINE:
         timeline_draw(&inside, frame, view->picked);
@@ -111,7 +111,8 @@ static void draw_pane(const struct canvas *canvas, const struct frame *frame, st
 bool view_draw(struct view *view, const struct frame *frame, const struct canvas *screen)
 {
     werase(screen->window);
-    motion_begin(&view->motion, (struct point){ screen->width, screen->height }, frame->now);
+    if (view->timeline)
+        picture_hide(&view->picture);
     if (screen->width < LEAST_COLUMNS || screen->height < LEAST_ROWS) {
         canvas_paragraph(
             screen, 0, 0, bold(HUE_PLAIN),

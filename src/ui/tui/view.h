@@ -5,7 +5,7 @@
 
 #include "ui/scene/timeline.h"
 #include "ui/session/session.h"
-#include "ui/tui/draw/motion.h"
+#include "ui/tui/picture/picture.h"
 
 enum { UPCOMING_SHOWN = 12, CODE_PAGES = 256 };
 
@@ -20,7 +20,7 @@ struct code_page {
 
 /* What the screen remembers from frame to frame. It starts zeroed. */
 struct view {
-    struct motion motion;
+    struct picture picture;
     bool timeline;                           /* it stands in the reactor's place */
     int code_top;                            /* source lines scrolled off the top */
     struct code_page code_pages[CODE_PAGES]; /* by step, so that going back shows the same lines */

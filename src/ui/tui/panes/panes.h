@@ -11,8 +11,7 @@ void header_draw(const struct canvas *canvas, const struct frame *frame);
 void key_bar_draw(const struct canvas *canvas, const struct frame *frame);
 
 int reactor_rows(const struct scene *scene, int width, enum atom_size size);
-void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct view *view,
-                  enum atom_size size);
+void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct motion *motion, struct actor picked);
 
 /* Drawn over the reactor's top border. */
 void legend_draw(const struct canvas *canvas, const struct frame *frame);

@@ -180,10 +180,10 @@ static void draw_cancelled(const struct canvas *canvas, const struct scene *scen
         canvas_text(canvas, x, 0, ink(HUE_MUTED), " nobody");
 }
 
-void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct view *view,
-                  enum atom_size size)
+void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct motion *motion, struct actor picked)
 {
     const struct scene *scene = frame->scene;
+    const enum atom_size size = ATOM_SMALL;
     const int width = canvas->width, shared_state_height = shared_state_rows(scene, width);
     const int top = margin(size) + (canvas->height - reactor_rows(scene, width, size)) / 2;
     const struct canvas headings =
@@ -193,7 +193,8 @@ void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct
     const struct canvas shared_state =
         canvas_part(canvas, (struct rect){ 0, canvas->height - shared_state_height, width,
                                            shared_state_height });
-    const struct reactor_layout layout = reactor_layout_plan(&floor, scene, view, size);
+    struct reactor_layout layout = reactor_layout_plan(&floor, scene, motion, size);
+    layout.picked = picked;
     if (is_shut_down(scene))
         draw_cancelled(&shared_state, scene);
     else

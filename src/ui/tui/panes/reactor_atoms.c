@@ -10,14 +10,14 @@ enum { MOST_IN_ROW = MAX_GROUP_SIZE };
 static struct atom_look look_of(const struct reactor_layout *layout, struct actor actor,
                                 enum atom_size size)
 {
-    return (struct atom_look){ size, .picked = actor_same(actor, layout->view->picked) &&
+    return (struct atom_look){ size, .picked = actor_same(actor, layout->picked) &&
                                                scene_thread(layout->scene, actor) };
 }
 
 static void draw_moving(const struct reactor_layout *layout, struct actor actor,
                         struct point target, struct point entry, enum atom_size size)
 {
-    atom_draw(&layout->canvas, motion_place(&layout->view->motion, actor, target, entry),
+    atom_draw(&layout->canvas, motion_place(layout->motion, actor, target, entry),
               layout->scene, actor, look_of(layout, actor, size));
 }
 
@@ -188,7 +188,7 @@ static void draw_figure(const struct reactor_layout *layout, const struct group 
     for (int i = 0; group && i < figure.size; i++) {
         if (figure.members[i] < 0)
             continue;
-        at[i] = motion_place(&layout->view->motion, group->members[figure.members[i]],
+        at[i] = motion_place(layout->motion, group->members[figure.members[i]],
                              figure.sockets[i], figure.sockets[i]);
         landed[i] = point_same(at[i], figure.sockets[i]);
     }

@@ -81,9 +81,9 @@ int reactor_dots(const struct scene *scene, int width, const struct scene_part *
 }
 
 struct reactor_layout reactor_layout_plan(const struct canvas *canvas, const struct scene *scene,
-                                          struct view *view, enum atom_size size)
+                                          struct motion *motion, enum atom_size size)
 {
-    struct reactor_layout layout = { *canvas, scene, view, .size = size };
+    struct reactor_layout layout = { *canvas, scene, motion, .size = size };
     const int elements = scene_molecule(scene)->elements;
     const int rows = reactor_layout_rows(scene, size), pitch = lane_pitch(elements, size);
     layout.captioned = pitch > atom_height(size);

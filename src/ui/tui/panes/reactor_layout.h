@@ -11,7 +11,8 @@ enum { ARROW_WIDTH = 4 };
 struct reactor_layout {
     struct canvas canvas;
     const struct scene *scene;
-    struct view *view;
+    struct motion *motion;
+    struct actor picked;
     enum atom_size size;
     int lanes[MAX_ELEMENTS]; /* rows */
     bool captioned;          /* there is a free row under each queue */
@@ -21,7 +22,7 @@ struct reactor_layout {
 
 int reactor_layout_rows(const struct scene *scene, enum atom_size size);
 struct reactor_layout reactor_layout_plan(const struct canvas *canvas, const struct scene *scene,
-                                          struct view *view, enum atom_size size);
+                                          struct motion *motion, enum atom_size size);
 
 /* The part that stands in an element's lane, and the barrier that the chamber is; or NO_PART. */
 int reactor_gate(const struct scene *scene, int element);
