@@ -11,7 +11,7 @@ static void every_key_is_read(void **state)
     struct scenario *s = loading_parse(
         "version: 1\nname: Boat\nchapter: Others\ndescription: |\n  Two\n  lines\n"
         "molecule: [D4, D2R2]\nlabels: {r: serf, group: crew}\nleader: {action: row, element: d}\n"
-        "strategy: No_Gates\nseed: 010\nwakeup: LIFO\nspurious: yes\n"
+        "strategy: No_Gates\ncompare: Barrier\nseed: 010\nwakeup: LIFO\nspurious: yes\n"
         "delays: {arrival: 1, step: 2 us, bond: 0.8s, jitter: 4ms}\n"
         "arrivals:\n- DD\n- {atoms: R, repeat: 2, shuffle: true, after: 2s, note: Why?, pause: "
         "on}\n"
@@ -29,6 +29,7 @@ static void every_key_is_read(void **state)
     assert_string_equal(s->leader_action, "row");
     assert_int_equal(s->leader_element, 0);
     assert_string_equal(s->strategy, "no-gates");
+    assert_string_equal(s->compare, "barrier");
     assert_true(s->seed == 10 && s->wakeup == WAKEUP_LIFO && s->spurious && s->limit == 9);
     const struct delays delays = { 1000, 2, 800000, 4000 };
     assert_memory_equal(&s->delays, &delays, sizeof delays);

@@ -86,6 +86,25 @@ static bool read_settings(const struct document_reader *reader)
            read_rules(reader, document->require, document->require_count, &scenario->require);
 }
 
+/* With another molecule it is dropped, since the second strategy may not be able to build that. */
+static bool read_compare(const struct document_reader *reader, bool other_molecule)
+{
+    const char *scalar = reader->document->compare, *name = NULL;
+    if (!scalar)
+        return true;
+    const char *text = scalar_text(scalar);
+    if (strchr(text, '/') || strstr(text, ".c") || value_is(text, STRATEGY_EXTERNAL))
+        return REFUSE(reader, scalar,
+                      "\"compare\" takes a built-in strategy; a scenario never runs outside code, "
+                      "so give a file with --compare FILE.c");
+    if (!READ(reader, value_strategy, scalar, reader->strategies, &name))
+        return false;
+    if (strcmp(name, reader->scenario->strategy) == 0)
+        return REFUSE(reader, scalar, "\"compare\" needs a second strategy; %s is the first", name);
+    reader->scenario->compare = other_molecule ? NULL : memory_string(name);
+    return true;
+}
+
 static bool read_delays(const struct document_reader *reader)
 {
     const struct document_delays *given = reader->document->delays;
@@ -338,8 +357,8 @@ bool read_scenario(const struct document_reader *reader)
     if (other_molecule)
         scenario->molecule = *reader->molecule;
 
-    if (!read_settings(reader) || !read_delays(reader) || !read_labels(reader, other_molecule) ||
-        !read_leader(reader, other_molecule))
+    if (!read_settings(reader) || !read_compare(reader, other_molecule) || !read_delays(reader) ||
+        !read_labels(reader, other_molecule) || !read_leader(reader, other_molecule))
         return false;
     if (!reader->document->arrivals_count && !reader->arrivals_replaced)
         return error_set(reader->error, "1:1: a scenario needs arrivals, such as \"arrivals: "

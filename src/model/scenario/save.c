@@ -53,6 +53,7 @@ static void write_settings(struct document *document, const struct scenario *sce
     document->chapter = memory_string(scenario->chapter);
     document->description = memory_string(scenario->description);
     document->strategy = memory_string(scenario->strategy);
+    document->compare = memory_string(scenario->compare);
     document->seed = number_text(scenario->seed);
     document->wakeup = memory_string(wakeup_names[scenario->wakeup]);
     document->spurious = flag_text(scenario->spurious);

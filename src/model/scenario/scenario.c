@@ -30,8 +30,10 @@ struct scenario *scenario_new(const char *origin)
 struct scenario *scenario_copy(const struct scenario *scenario)
 {
     struct scenario *copy = memory_copy(scenario, sizeof *scenario);
-    char **texts[] = { &copy->origin,      &copy->name,          &copy->description, &copy->chapter,
-                       &copy->group_label, &copy->leader_action, &copy->strategy };
+    char **texts[] = {
+        &copy->origin,      &copy->name,          &copy->description, &copy->chapter,
+        &copy->group_label, &copy->leader_action, &copy->strategy,    &copy->compare
+    };
     for (size_t i = 0; i < ARRAY_LEN(texts); i++)
         *texts[i] = memory_string(*texts[i]);
     for (size_t i = 0; i < MAX_ELEMENTS; i++)
@@ -94,6 +96,7 @@ void scenario_free(struct scenario *scenario)
     free(scenario->group_label);
     free(scenario->leader_action);
     free(scenario->strategy);
+    free(scenario->compare);
     free(scenario);
 }
 
@@ -103,6 +106,8 @@ void scenario_set_strategy(struct scenario *scenario, const char *strategy)
         return;
     free(scenario->strategy);
     scenario->strategy = memory_string(strategy);
+    free(scenario->compare);
+    scenario->compare = NULL;
     scenario_forget_run(scenario);
 }
 

@@ -63,6 +63,7 @@ struct scenario {
     char *leader_action;        /* NULL if there is no leader */
     int leader_element;         /* NO_ELEMENT for any */
     char *strategy;             /* a built-in's name, or STRATEGY_EXTERNAL */
+    char *compare;              /* another built-in to show beside it, or NULL */
     uint64_t seed;
     enum wakeup wakeup;
     bool spurious;
@@ -113,7 +114,7 @@ void scenario_forget_run(struct scenario *scenario);
 
 void scenario_clear_arrivals(struct scenario *scenario);
 
-/* Keep the arrivals and change the strategy, dropping what described the old run. */
+/* Keep the arrivals and change the strategy, dropping `compare` and what described the old run. */
 void scenario_set_strategy(struct scenario *scenario, const char *strategy);
 
 /* The word for an element: its label, else its chemical name, else its symbol. */

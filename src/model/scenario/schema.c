@@ -101,6 +101,7 @@ static const cyaml_schema_field_t document_fields[] = {
     LIST(document, labels, OPTIONAL | FLOW, label),
     SECTION(leader, leader_fields),
     SCALAR(document, strategy, OPTIONAL),
+    SCALAR(document, compare, OPTIONAL),
     SCALAR(document, seed, OPTIONAL),
     SCALAR(document, wakeup, OPTIONAL),
     SCALAR(document, spurious, OPTIONAL),

@@ -40,6 +40,7 @@ struct document_expect {
 
 struct document {
     char *version, *name, *chapter, *description, *strategy, *seed, *wakeup, *spurious, *limit;
+    char *compare;
     char **molecule, **require, **schedule;
     struct document_pair *labels;
     struct document_leader *leader;
