@@ -127,6 +127,16 @@ static void explain_boundary(const struct explanation *about)
           count > 1 ? "were" : "was");
 }
 
+static bool enough_unspent(const struct explanation *about)
+{
+    for (int e = 0; e < about->molecule->elements; e++) {
+        const struct rules_element *of = &about->before->of[e];
+        if (of->arrived < of->cancelled + of->spent + about->molecule->need[0][e])
+            return false;
+    }
+    return true;
+}
+
 static void explain_progress(const struct explanation *about)
 {
     const struct validator *validator = about->validator;
@@ -137,7 +147,14 @@ static void explain_progress(const struct explanation *about)
             validator->atoms[slot].released && count++ < NAMES_SHOWN)
             stuck[count - 1] = validator->actors[slot];
 
-    if (about->before->closed_inside) {
+    /* After a foreign release, an atom that seems stuck may be a spare that was credited with it. */
+    uint64_t left = 0;
+    for (int e = 0; e < about->molecule->elements; e++)
+        left += about->before->of[e].left;
+    const bool maybe_spare = about->before->foreign && about->before->open == 0 &&
+                             left == about->before->groups * (uint64_t)about->molecule->size &&
+                             enough_unspent(about);
+    if (about->before->closed_inside && !maybe_spare) {
         const struct phrase who = names(about->molecule, stuck, count);
         BRIEF(about, "%s never return%s", who.text, count > 1 ? "" : "s");
         CAUSE(about, "The run hangs: %s bonded and never returned", who.text);

@@ -116,6 +116,7 @@ static rule_set begin_release(const struct rules_context *context, const struct 
                      !context->atoms[event->atom.slot].released;
 
     rule_set broken = broken_if(!own, RULE_OWN_RELEASE);
+    rules->foreign |= !own && !context->config->anonymous;
     if (rules->open == 0)
         broken |=
             broken_if(rules->bonding > 0, RULE_BOUNDARY) | broken_if(rules->lead_owed, RULE_LEADER);
@@ -161,6 +162,15 @@ static void depart(const struct rules_context *context, struct actor actor)
     atom->gone = true;
 }
 
+/* Whether as many threads of each element have returned as this many molecules hold. */
+static bool enough_returned(const struct rules_context *context, uint64_t molecules)
+{
+    for (int e = 0; e < context->molecule->elements; e++)
+        if (context->rules->of[e].left < molecules * context->molecule->need[0][e])
+            return false;
+    return true;
+}
+
 static bool made_progress(const struct rules_context *context)
 {
     const struct molecule *molecule = context->molecule;
@@ -180,6 +190,10 @@ static bool made_progress(const struct rules_context *context)
     const uint64_t owed = possible * (uint64_t)molecule->size;
     if (ended < owed || left < owed)
         return false;
+    /* A user's release names no atom. Which one a foreign release was for is a guess, so from then
+     * on only counts are evidence. */
+    if (rules->foreign)
+        return enough_returned(context, possible);
     /* A spare atom that has returned must not stand in for a member that is stuck. */
     return rules->closed_inside == 0 || rules->groups > possible;
 }

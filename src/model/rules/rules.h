@@ -41,7 +41,8 @@ struct rules {
     uint32_t open;   /* releases begun in the next */
     uint32_t bonding;
     uint32_t open_inside, closed_inside; /* members whose threads have not returned */
-    uint64_t lead_owed;                  /* a flag, as wide as it takes to leave no padding */
+    uint32_t lead_owed;                  /* a flag, as wide as it takes to leave no padding */
+    uint32_t foreign; /* likewise: a thread has released for another. Never set if anonymous */
     struct rules_element of[MAX_ELEMENTS];
 };
 
