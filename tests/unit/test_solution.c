@@ -85,7 +85,7 @@ static void prepare(struct host *host, enum object_kind kind, void *object, int 
 static void work(int socket, void *context)
 {
     (void)socket;
-    static const struct host_type type = { perform, prepare };
+    static const struct host_type type = { .perform = perform, .prepare = prepare };
     struct recorder *recorder = context;
     struct problem problem = { 0 };
     struct error error;

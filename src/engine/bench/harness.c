@@ -225,7 +225,7 @@ static int element_of(const struct molecule *molecule, int caller)
 
 void harness_start(struct harness *harness)
 {
-    static const struct host_type type = { perform, prepare };
+    static const struct host_type type = { .perform = perform, .prepare = prepare };
     const struct trial *trial = harness->trial;
     struct bench_thread self = { .thread.host = { .type = &type, .problem = &trial->problem },
                                  .harness = harness };

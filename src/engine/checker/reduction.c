@@ -148,8 +148,7 @@ bool reduction_observe(struct reduction *reduction, const struct coroutines *cor
 {
     const struct observer observer = { reduction, coroutines, thread };
     const struct call *call = &thread->host.call;
-    const bool tries =
-        call->op == OP_SEM_TRYWAIT || call->op == OP_TRYLOCK || call->op == OP_SEM_GETVALUE;
+    const bool tries = op_tries(call->op) || call->op == OP_SEM_GETVALUE;
     switch (call->op) {
     case OP_READ:
     case OP_WRITE:
@@ -166,10 +165,19 @@ bool reduction_observe(struct reduction *reduction, const struct coroutines *cor
         return observe_unlock(&observer, call->object);
     case OP_SEM_POST:
         return observe_primitive(&observer, call->object, false);
+    case OP_RWUNLOCK: { /* it fails if the lock is not held, so then it matters when it is made */
+        const struct soft_rwlock *lock = call->object;
+        return observe_primitive(&observer, lock,
+                                 lock->writer != thread->identity && !lock->readers);
+    }
     case OP_LOCK:
     case OP_TRYLOCK:
+    case OP_WRLOCK: /* a writer holds the lock as if it were a mutex */
+    case OP_TRYWRLOCK:
         note_lock(reduction, location_of(coroutines, call->object));
         /* fall through */
+    case OP_RDLOCK:
+    case OP_TRYRDLOCK:
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:
     case OP_SEM_GETVALUE:

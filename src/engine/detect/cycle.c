@@ -88,8 +88,16 @@ digest_mutex(const struct soft_mutex *mutex)
     return map_key((uintptr_t)mutex, mutex->owner != 0);
 }
 
+__attribute__((no_sanitize("address", "thread"))) static uint64_t
+digest_rwlock(const struct soft_rwlock *lock)
+{
+    return map_key((uintptr_t)lock, lock->writer ? UINT64_MAX : (uint64_t)lock->readers);
+}
+
 static struct memory_hash touched_by(const struct call *call)
 {
+    if (op_uses_rwlock(call->op))
+        return (struct memory_hash){ .primitives = digest_rwlock(call->object) };
     switch (call->op) {
     case OP_WRITE:
     case OP_ATOMIC:
@@ -151,7 +159,7 @@ void cycle_before(struct cycle *cycle, const struct thread *thread)
     cycle->touched = touched_by(&cycle->call);
     cycle->forgotten = false;
     const enum op op = cycle->call.op;
-    cycle->timing_dependent |= op == OP_SEM_TRYWAIT || op == OP_TRYLOCK || op == OP_SEM_GETVALUE ||
+    cycle->timing_dependent |= op_tries(op) || op == OP_SEM_GETVALUE ||
                                (op_uses_primitive(op) && cycle->call.argument == CALL_TIMED);
 }
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/table.h"
 #include "engine/machine/machine.h"
+#include "engine/machine/rwlock.h"
 
 enum {
     LANES = 64, /* of a clock; threads take them in turn, and two that share one never race */
@@ -156,13 +157,16 @@ static void synchronize(struct races *races, const struct thread *thread,
     const enum op op = call->op;
     const bool times_out = thread->state == THREAD_ASLEEP;
     struct sync_clocks *sync = sync_of(races, op == OP_COND_WAIT ? call->other : call->object);
-    if (times_out || op == OP_SEM_TRYWAIT || op == OP_TRYLOCK || op == OP_SEM_GETVALUE)
+    /* A writer comes after all who held the lock, and a reader only after the writers. */
+    const bool writer_leaves =
+        op == OP_RWUNLOCK && ((const struct soft_rwlock *)call->object)->writer;
+    if (times_out || op_tries(op) || op == OP_SEM_GETVALUE || op == OP_WRLOCK)
         clock_join(clock, &sync->touched);
-    else if (op != OP_SEM_POST && op != OP_UNLOCK && op != OP_COND_WAIT)
+    else if (op != OP_SEM_POST && op != OP_UNLOCK && op != OP_COND_WAIT && op != OP_RWUNLOCK)
         clock_join(clock, &sync->released);
 
     if (op == OP_SEM_POST || op == OP_UNLOCK || op == OP_COND_WAIT || op == OP_BARRIER_WAIT ||
-        (op == OP_ATOMIC && call->other))
+        writer_leaves || (op == OP_ATOMIC && call->other))
         clock_join(&sync->released, clock);
     clock_join(&sync->touched, clock);
 }

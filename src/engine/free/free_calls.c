@@ -104,7 +104,7 @@ static int perform_blocking(struct free_thread *self, bool announced)
 static int acquire(struct free_thread *self)
 {
     const struct call *call = &self->thread.host.call;
-    const bool tries = call->op == OP_SEM_TRYWAIT || call->op == OP_TRYLOCK;
+    const bool tries = op_tries(call->op);
     const bool waits = !tries && !native_try(call);
     int result = tries ? native_perform(&self->thread.host) : 0;
     lock_step(self);
@@ -221,6 +221,10 @@ static int perform(struct host *host)
     case OP_SEM_TRYWAIT:
     case OP_LOCK:
     case OP_TRYLOCK:
+    case OP_RDLOCK:
+    case OP_TRYRDLOCK:
+    case OP_WRLOCK:
+    case OP_TRYWRLOCK:
     case OP_THREAD_JOIN:
         return acquire(self);
     case OP_COND_WAIT:
@@ -249,4 +253,13 @@ static void prepare(struct host *host, enum object_kind kind, void *object, int 
     native_prepare(kind, object, value);
 }
 
-const struct host_type free_calls_host = { perform, prepare };
+static void warn(struct host *host, const char *text, int line)
+{
+    struct free_thread *self = (struct free_thread *)host;
+    const struct event event = event_warning(self->thread.actor, line, text);
+    lock_step(self);
+    emitter_emit(&self->threads->emitter, &event);
+    unlock_step(self);
+}
+
+const struct host_type free_calls_host = { perform, prepare, warn };

@@ -32,7 +32,15 @@ static void prepare(struct host *host, enum object_kind kind, void *object, int 
                    config->sink);
 }
 
-static const struct host_type machine_host = { perform, prepare };
+static void warn(struct host *host, const char *text, int line)
+{
+    const struct thread *thread = (struct thread *)host;
+    const struct sink sink = thread->machine->config.sink;
+    const struct event event = event_warning(thread->actor, line, text);
+    sink.emit(sink.context, &event);
+}
+
+static const struct host_type machine_host = { perform, prepare, warn };
 
 void thread_main(struct thread *thread)
 {

@@ -25,6 +25,7 @@ void primitive_prepare(enum object_kind kind, void *object, int value)
         *(struct soft_barrier *)object = (struct soft_barrier){ .size = value };
         break;
     case OBJECT_CONDITION:
+    case OBJECT_RWLOCK:
     case OBJECT_MEMORY:
         break;
     }
@@ -220,11 +221,43 @@ static bool mutex_unlock(struct machine *machine, struct thread *thread, struct 
     return true;
 }
 
+static bool rwlock_take(struct machine *machine, struct thread *thread)
+{
+    struct soft_rwlock *lock = thread->host.call.object;
+    const int refusal = rwlock_refusal(thread);
+    if (!refusal && op_locks_to_write(thread->host.call.op))
+        lock->writer = thread->identity;
+    else if (!refusal)
+        lock->readers++;
+    return complete(machine, thread, refusal);
+}
+
+/* Any number of readers may go on, so every sleeper is woken to try again. */
+static bool rwlock_give(struct machine *machine, struct thread *thread)
+{
+    struct soft_rwlock *lock = thread->host.call.object;
+    if (lock->writer == thread->identity)
+        lock->writer = 0;
+    else if (lock->readers)
+        lock->readers--;
+    else
+        return complete(machine, thread, EPERM);
+    complete(machine, thread, 0);
+    if (!lock->readers)
+        primitive_wake_all(machine, thread, lock);
+    return true;
+}
+
 static bool cond_wait(struct machine *machine, struct thread *thread, struct thread *sleeper)
 {
     struct soft_mutex *mutex = thread->host.call.other;
     if (!may_unlock(mutex, thread))
         return complete(machine, thread, EPERM);
+    const struct wait_queue *others = sleepers_on(&machine->sleepers, thread->host.call.object);
+    if (others && others->oldest->host.call.other != mutex) {
+        const struct event warning = parts_second_mutex(thread->actor, thread->host.call.line);
+        emit(machine, &warning);
+    }
     fall_asleep(machine, thread, thread->host.call.object);
     mutex_give(machine, thread, mutex, sleeper);
     return false;
@@ -261,6 +294,9 @@ bool machine_would_block(const struct thread *thread)
     case OP_LOCK:
     case OP_RELOCK:
         return mutex->owner && !(mutex->owner == thread->identity && checks_owner(mutex));
+    case OP_RDLOCK:
+    case OP_WRLOCK:
+        return rwlock_refusal(thread) == EBUSY;
     case OP_THREAD_JOIN:
         return ((const struct thread *)call->object)->state != THREAD_GONE;
     default:
@@ -308,6 +344,13 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
         return mutex_take(machine, thread);
     case OP_UNLOCK:
         return mutex_unlock(machine, thread, sleeper);
+    case OP_RDLOCK:
+    case OP_TRYRDLOCK:
+    case OP_WRLOCK:
+    case OP_TRYWRLOCK:
+        return rwlock_take(machine, thread);
+    case OP_RWUNLOCK:
+        return rwlock_give(machine, thread);
     case OP_COND_WAIT:
         return cond_wait(machine, thread, sleeper);
     case OP_BARRIER_WAIT:

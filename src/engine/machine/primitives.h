@@ -1,10 +1,11 @@
-/* Semaphores, mutexes, condition variables and barriers, as the machine models them. Each keeps
+/* Semaphores, locks, condition variables and barriers, as the machine models them. Each keeps
  * its state in the solution's own object, so zeroed memory works and a snapshot carries it.
  * All are weak, like libc's: a woken thread tries again, and a newcomer may have been quicker. */
 #ifndef ENGINE_MACHINE_PRIMITIVES_H
 #define ENGINE_MACHINE_PRIMITIVES_H
 
 #include "engine/machine/machine.h"
+#include "engine/machine/rwlock.h"
 
 /* These lie over libc's types, hence may_alias. */
 struct __attribute__((may_alias)) soft_semaphore {

@@ -8,7 +8,8 @@ const char *const event_names[EVENT_KINDS + 1] = {
 
 const char *const op_names[OP_COUNT + 1] = {
     "none",        "sem-wait",  "sem-trywait",  "sem-post",     "sem-getvalue",
-    "lock",        "trylock",   "unlock",       "cond-wait",    "relock",
+    "lock",        "trylock",   "unlock",       "rdlock",       "tryrdlock",
+    "wrlock",      "trywrlock", "rwunlock",     "cond-wait",    "relock",
     "signal",      "broadcast", "barrier-wait", "barrier-open", "barrier-return",
     "bond-begin",  "bond-end",  "lead",         "thread-start", "thread-create",
     "thread-join", "yield",     "read",         "write",        "atomic",

@@ -20,6 +20,11 @@ enum op {
     OP_LOCK,
     OP_TRYLOCK,
     OP_UNLOCK,
+    OP_RDLOCK, /* these five are on a reader-writer lock */
+    OP_TRYRDLOCK,
+    OP_WRLOCK,
+    OP_TRYWRLOCK,
+    OP_RWUNLOCK,
     OP_COND_WAIT, /* gives up the lock and sleeps; once woken the thread stands at OP_RELOCK */
     OP_RELOCK,    /* takes the lock again and returns from the wait */
     OP_SIGNAL,
@@ -39,6 +44,17 @@ enum op {
     OP_ATOMIC,
     OP_COUNT,
 };
+
+/* Whether the call fails where it would otherwise wait. */
+static inline bool op_tries(enum op op)
+{
+    return op == OP_SEM_TRYWAIT || op == OP_TRYLOCK || op == OP_TRYRDLOCK || op == OP_TRYWRLOCK;
+}
+
+static inline bool op_uses_rwlock(enum op op)
+{
+    return op >= OP_RDLOCK && op <= OP_RWUNLOCK;
+}
 
 /* A part is a named piece of the solution's shared state. */
 enum part_role {
@@ -102,6 +118,13 @@ static inline struct event event_of(enum event_kind kind, struct actor thread, s
     return (struct event){
         .kind = kind, .part = NO_PART, .line = line, .thread = thread, .atom = atom
     };
+}
+
+static inline struct event event_warning(struct actor thread, int line, const char *text)
+{
+    struct event event = event_of(EVENT_WARNING, thread, thread, line);
+    event.text = text;
+    return event;
 }
 
 /* As written in JSON and in a note's `when`. Indexed by kind or op; each ends with NULL. */

@@ -25,6 +25,12 @@ void host_prepare(enum object_kind kind, void *object, int value)
     current->type->prepare(current, kind, object, value);
 }
 
+void host_warn(const char *text, int line)
+{
+    if (current->type->warn)
+        current->type->warn(current, text, line);
+}
+
 void host_release(struct atom *atom, int element, int line)
 {
     host_call(OP_BOND_BEGIN, atom, NULL, element, NULL, line);

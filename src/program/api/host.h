@@ -30,6 +30,7 @@ enum { CALL_TIMED = 1 };
 
 /*   op                 object       other             argument
  *   SEM_WAIT, LOCK     the object                     CALL_TIMED or 0
+ *   RDLOCK, WRLOCK     the object                     CALL_TIMED or 0
  *   SEM_GETVALUE       the object   where to put it
  *   COND_WAIT          condition    mutex             CALL_TIMED or 0
  *   BARRIER_WAIT       barrier                        1 if the last thread has an action to run
@@ -63,6 +64,7 @@ enum object_kind {
     OBJECT_MUTEX,
     OBJECT_CONDITION,
     OBJECT_BARRIER,
+    OBJECT_RWLOCK,
     OBJECT_MEMORY
 };
 
@@ -80,6 +82,8 @@ struct host_type {
      * PTHREAD_BARRIER_SERIAL_THREAD. */
     int (*perform)(struct host *host);
     void (*prepare)(struct host *host, enum object_kind kind, void *object, int value);
+    /* Emit EVENT_WARNING with this constant text. NULL if nobody would hear it. */
+    void (*warn)(struct host *host, const char *text, int line);
 };
 
 struct host {
@@ -90,6 +94,8 @@ struct host {
     struct arena *arena;             /* NULL outside a search */
     int error_number;                /* a user's errno */
     uint32_t exit_offset;            /* locates where a user's pthread_exit() jumps to */
+    void *cleanup;                   /* a user's newest pthread_cleanup_push(), or NULL */
+    uintptr_t second_turns;          /* a flag: a user's deadline has just overflowed */
 };
 
 /* The host of the calling thread. Coroutines set it at each switch. */
@@ -98,6 +104,7 @@ struct host *host_current(void);
 
 int host_call(enum op op, void *object, void *other, intptr_t argument, const char *name, int line);
 void host_prepare(enum object_kind kind, void *object, int value);
+void host_warn(const char *text, int line);
 
 /* A release is two steps, so that others can be seen to overlap it. */
 void host_release(struct atom *atom, int element, int line);

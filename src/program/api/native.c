@@ -24,6 +24,9 @@ void native_prepare(enum object_kind kind, void *object, int value)
     case OBJECT_BARRIER:
         pthread_barrier_init(object, NULL, (unsigned)value);
         break;
+    case OBJECT_RWLOCK:
+        pthread_rwlock_init(object, NULL);
+        break;
     case OBJECT_MEMORY:
         break;
     }
@@ -47,7 +50,9 @@ static int sem_result(int result)
 bool native_try(const struct call *call)
 {
     return (call->op == OP_SEM_WAIT && sem_trywait(call->object) == 0) ||
-           (call->op == OP_LOCK && pthread_mutex_trylock(call->object) == 0);
+           (call->op == OP_LOCK && pthread_mutex_trylock(call->object) == 0) ||
+           (call->op == OP_RDLOCK && pthread_rwlock_tryrdlock(call->object) == 0) ||
+           (call->op == OP_WRLOCK && pthread_rwlock_trywrlock(call->object) == 0);
 }
 
 int native_perform(const struct host *host)
@@ -70,6 +75,18 @@ int native_perform(const struct host *host)
         return pthread_mutex_trylock(object);
     case OP_UNLOCK:
         return pthread_mutex_unlock(object);
+    case OP_RDLOCK:
+        return deadline ? pthread_rwlock_timedrdlock(object, deadline)
+                        : pthread_rwlock_rdlock(object);
+    case OP_TRYRDLOCK:
+        return pthread_rwlock_tryrdlock(object);
+    case OP_WRLOCK:
+        return deadline ? pthread_rwlock_timedwrlock(object, deadline)
+                        : pthread_rwlock_wrlock(object);
+    case OP_TRYWRLOCK:
+        return pthread_rwlock_trywrlock(object);
+    case OP_RWUNLOCK:
+        return pthread_rwlock_unlock(object);
     case OP_COND_WAIT:
         return deadline ? pthread_cond_timedwait(object, call->other, deadline)
                         : pthread_cond_wait(object, call->other);

@@ -147,8 +147,14 @@ struct event parts_event(struct parts *parts, enum event_kind kind, struct actor
 
 struct event parts_foreign_unlock(struct actor thread, int line)
 {
-    struct event event = event_of(EVENT_WARNING, thread, thread, line);
-    event.text = "a mutex is unlocked by a thread that does not hold it; "
-                 "glibc allows that, POSIX does not";
-    return event;
+    return event_warning(thread, line,
+                         "a mutex is unlocked by a thread that does not hold it; "
+                         "glibc allows that, POSIX does not");
+}
+
+struct event parts_second_mutex(struct actor thread, int line)
+{
+    return event_warning(thread, line,
+                         "a condition variable is waited on with two mutexes at "
+                         "once, which POSIX leaves undefined");
 }

@@ -66,4 +66,7 @@ struct event parts_event(struct parts *parts, enum event_kind kind, struct actor
 /* The warning for a thread that unlocks a mutex that it does not hold. */
 struct event parts_foreign_unlock(struct actor thread, int line);
 
+/* The same for a condition wait with another mutex than its other waiters gave up. */
+struct event parts_second_mutex(struct actor thread, int line);
+
 #endif

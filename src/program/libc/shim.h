@@ -4,6 +4,7 @@
 #define PROGRAM_LIBC_SHIM_H
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdarg.h>
 
 #include "base/span.h"
@@ -28,7 +29,8 @@ struct shim {
     }
 
 extern const struct shim access_shims[], atomic_shims[], heap_shims[], process_shims[],
-    release_shims[], string_shims[], sync_shims[], thread_shims[], spinlock_once_shims[];
+    release_shims[], string_shims[], sync_shims[], thread_shims[], spinlock_once_shims[],
+    stdlib_shims[], time_shims[];
 
 /* What stands in for an import; 0 if nothing does. */
 uintptr_t shim_resolve(const char *name);
@@ -44,6 +46,8 @@ extern struct loaded {
     const int *lines;
     bool instrumented;
     bool exits_threads;
+    bool compares_self;            /* some pthread_self() is more than printed */
+    pthread_mutex_t *stream_locks; /* for each of shim_streams; NULL if it never locks one */
     int element[ROLES];
     const void *own_release[ROLES]; /* where the file defines them itself */
 } loaded;
@@ -88,6 +92,18 @@ size_t shim_read_string(const char *text, size_t limit, int line);
 
 /* A read of each string that a format prints. `arguments` is not used up. */
 void shim_read_format(const char *format, va_list arguments, int line);
+
+enum { LAST_NANOSECOND = 999999999 };
+
+static inline bool shim_is_normalized(const struct timespec *time)
+{
+    return time->tv_nsec >= 0 && time->tv_nsec <= LAST_NANOSECOND;
+}
+
+static inline bool shim_steps_as_released(void)
+{
+    return false;
+}
 
 /* C11's name for the result of a POSIX call. */
 int shim_c11(int failure);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "program/libc/heap.h"
 #include "program/libc/shim.h"
@@ -129,6 +130,37 @@ static char *shim_strchr(const char *text, int wanted)
     return strchr(text, wanted);
 }
 
+static size_t shim_strnlen(const char *text, size_t limit)
+{
+    return shim_read_string(text, limit, CALLER);
+}
+
+static char *shim_strrchr(const char *text, int wanted)
+{
+    read_all(text, CALLER);
+    return strrchr(text, wanted);
+}
+
+static char *shim_strstr(const char *text, const char *wanted)
+{
+    read_all(text, CALLER);
+    read_all(wanted, CALLER);
+    return strstr(text, wanted);
+}
+
+static int shim_strcasecmp(const char *left, const char *right)
+{
+    read_all(left, CALLER);
+    read_all(right, CALLER);
+    return strcasecmp(left, right);
+}
+
+static void *shim_memchr(const void *bytes, int wanted, size_t size)
+{
+    shim_read(bytes, size, CALLER);
+    return memchr(bytes, wanted, size);
+}
+
 static char *shim_strcpy(char *to, const char *from)
 {
     return copy(to, from, read_all(from, CALLER) + 1, CALLER);
@@ -199,6 +231,18 @@ __attribute__((format(printf, 2, 3))) static int shim_sprintf(char *to, const ch
     return length;
 }
 
+__attribute__((format(printf, 3, 0))) static int
+shim_vsnprintf(char *to, size_t room, const char *format, va_list arguments)
+{
+    return format_into(to, room, format, arguments, CALLER);
+}
+
+__attribute__((format(printf, 2, 0))) static int shim_vsprintf(char *to, const char *format,
+                                                               va_list arguments)
+{
+    return format_into(to, SIZE_MAX, format, arguments, CALLER);
+}
+
 static const char *shim_strerror(void)
 {
     return "an error";
@@ -221,7 +265,12 @@ const struct shim string_shims[] = {
     SHIM("snprintf", shim_snprintf),
     SHIM("sprintf", shim_sprintf),
     SHIM("strerror", shim_strerror),
-    SHIM("abs", abs),
-    SHIM("labs", labs),
+    SHIM("vsnprintf", shim_vsnprintf),
+    SHIM("vsprintf", shim_vsprintf),
+    SHIM("strnlen", shim_strnlen),
+    SHIM("strrchr", shim_strrchr),
+    SHIM("strstr", shim_strstr),
+    SHIM("strcasecmp", shim_strcasecmp),
+    SHIM("memchr", shim_memchr),
     { 0 },
 };

@@ -1,4 +1,4 @@
-/* Semaphores, mutexes, condition variables and barriers, from POSIX and from C11. */
+/* Semaphores, locks, condition variables and barriers, from POSIX and from C11. */
 #include <limits.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -24,6 +24,7 @@ static const struct {
     [OBJECT_MUTEX] = { "mutex", sizeof(pthread_mutex_t) },
     [OBJECT_CONDITION] = { "condition variable", sizeof(pthread_cond_t) },
     [OBJECT_BARRIER] = { "barrier", sizeof(pthread_barrier_t) },
+    [OBJECT_RWLOCK] = { "reader-writer lock", sizeof(pthread_rwlock_t) },
 };
 
 __attribute__((noinline)) static _Noreturn void misuse(enum object_kind kind, const char *problem,
@@ -73,26 +74,53 @@ static int set_up(enum object_kind kind, void *object, int value, int line)
     return 0;
 }
 
-/* It becomes as if never initialized. On free threads it is left alone: libc's waiters may still be
- * on their way out of it. */
+/* On the machine a woken thread has left the object. On free threads it may still be on its way
+ * out, and libc's destroy waits for it. */
+static void await_leavers(enum object_kind kind, void *object)
+{
+    if (kind == OBJECT_CONDITION)
+        pthread_cond_destroy(object);
+    else if (kind == OBJECT_BARRIER && !is_zero(object, kinds[kind].size))
+        pthread_barrier_destroy(object);
+}
+
+/* It becomes as if never initialized, but for a locked mutex. Both libc's and the machine's have a
+ * first word that is zero just while they are free. */
 static int destroy(enum object_kind kind, void *object, int line)
 {
     overwrite(kind, object, line);
+    if (kind == OBJECT_MUTEX && !is_zero(object, sizeof(uintptr_t)) && !shim_steps_as_released())
+        return EBUSY;
+    if (!loaded.instrumented)
+        await_leavers(kind, object);
     if (loaded.instrumented)
         memset((char *)object + kinds[kind].size - TAIL, POISON_FRESH, TAIL);
     return 0;
+}
+
+static int refuse_deadline(int line)
+{
+    host_current()->second_turns = true;
+    if (!shim_steps_as_released())
+        host_warn("a timed wait fails with EINVAL: its tv_nsec is not kept below 1000000000", line);
+    return EINVAL;
 }
 
 static int call(enum op op, enum object_kind kind, void *object, void *other,
                 const struct timespec *deadline, int line)
 {
     check(kind, object, line);
+    if (kind == OBJECT_RWLOCK && ((const pthread_rwlock_t *)object)->__data.__flags)
+        fault_limit("uses a reader-writer lock that prefers writers, which is not modelled");
     if (op == OP_COND_WAIT)
         check(OBJECT_MUTEX, other, line);
-    if (deadline) {
+    if (deadline)
         shim_read(deadline, sizeof *deadline, line);
-        if (deadline->tv_nsec < 0 || deadline->tv_nsec > 999999999)
-            return EINVAL;
+    if (deadline && !shim_is_normalized(deadline)) {
+        /* Only a mutex is tried before its deadline is looked at. */
+        const bool taken = op == OP_LOCK && !shim_steps_as_released() &&
+                           host_call(OP_TRYLOCK, object, NULL, 0, NULL, line) == 0;
+        return taken ? 0 : refuse_deadline(line);
     }
     host_current()->deadline = deadline;
     const int result = host_call(op, object, other, deadline ? CALL_TIMED : 0, NULL, line);
@@ -111,6 +139,18 @@ static int as_posix(int result)
     return result;
 }
 
+static int clock_call(enum op op, enum object_kind kind, void *object, void *other, clockid_t clock,
+                      const struct timespec *deadline, int line)
+{
+    const bool known = clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC;
+    return known ? call(op, kind, object, other, deadline, line) : EINVAL;
+}
+
+#define CLOCK_CALL(name, op, kind, convention)                                                     \
+    static int name(void *object, clockid_t clock, const struct timespec *deadline)                \
+    {                                                                                              \
+        return convention(clock_call(op, kind, object, NULL, clock, deadline, CALLER));            \
+    }
 #define PLAIN_CALL(name, op, kind, convention)                                                     \
     static int name(void *object)                                                                  \
     {                                                                                              \
@@ -150,10 +190,35 @@ PLAIN_CALL(semaphore_trywait, OP_SEM_TRYWAIT, OBJECT_SEMAPHORE, shim_errno)
 TIMED_CALL(semaphore_timedwait, OP_SEM_WAIT, OBJECT_SEMAPHORE, shim_errno)
 PLAIN_CALL(semaphore_post, OP_SEM_POST, OBJECT_SEMAPHORE, shim_errno)
 PLAIN_CALL(barrier_wait, OP_BARRIER_WAIT, OBJECT_BARRIER, as_posix)
+PLAIN_CALL(read_lock, OP_RDLOCK, OBJECT_RWLOCK, as_posix)
+PLAIN_CALL(read_trylock, OP_TRYRDLOCK, OBJECT_RWLOCK, as_posix)
+TIMED_CALL(read_timedlock, OP_RDLOCK, OBJECT_RWLOCK, as_posix)
+PLAIN_CALL(write_lock, OP_WRLOCK, OBJECT_RWLOCK, as_posix)
+PLAIN_CALL(write_trylock, OP_TRYWRLOCK, OBJECT_RWLOCK, as_posix)
+TIMED_CALL(write_timedlock, OP_WRLOCK, OBJECT_RWLOCK, as_posix)
+CLOCK_CALL(read_clocklock, OP_RDLOCK, OBJECT_RWLOCK, as_posix)
+CLOCK_CALL(write_clocklock, OP_WRLOCK, OBJECT_RWLOCK, as_posix)
+CLOCK_CALL(mutex_clocklock, OP_LOCK, OBJECT_MUTEX, as_posix)
+CLOCK_CALL(semaphore_clockwait, OP_SEM_WAIT, OBJECT_SEMAPHORE, shim_errno)
+DESTRUCTOR(rwlock_destroy, OBJECT_RWLOCK)
 DESTRUCTOR(semaphore_destroy, OBJECT_SEMAPHORE)
 DESTRUCTOR(mutex_destroy, OBJECT_MUTEX)
 DESTRUCTOR(condition_destroy, OBJECT_CONDITION)
 DESTRUCTOR(barrier_destroy, OBJECT_BARRIER)
+
+static int condition_clockwait(void *condition, void *mutex, clockid_t clock,
+                               const struct timespec *deadline)
+{
+    return clock_call(OP_COND_WAIT, OBJECT_CONDITION, condition, mutex, clock, deadline, CALLER);
+}
+
+/* In glibc this corrupts the lock. */
+static int rwlock_unlock(void *lock)
+{
+    if (call(OP_RWUNLOCK, OBJECT_RWLOCK, lock, NULL, NULL, CALLER) == EPERM)
+        shim_fault(CALLER, "unlocks a reader-writer lock that it does not hold");
+    return 0;
+}
 
 static int semaphore_init(void *semaphore, int shared, unsigned value)
 {
@@ -202,14 +267,41 @@ static int c11_mutex_init(void *mutex, int type)
                   type & mtx_recursive ? PTHREAD_MUTEX_RECURSIVE : PTHREAD_MUTEX_DEFAULT, CALLER);
 }
 
-static int condition_init(void *condition)
+static int c11_condition_init(void *condition)
 {
     return set_up(OBJECT_CONDITION, condition, 0, CALLER);
 }
 
-static int barrier_init(void *barrier, const void *attributes, unsigned size)
+/* Other attributes change nothing here, but libc reads them, so they must have been set. */
+static int other_attributes_init(int *attributes)
 {
-    (void)attributes;
+    if (!shim_steps_as_released())
+        shim_write(attributes, sizeof *attributes, CALLER);
+    *attributes = 0;
+    return 0;
+}
+
+static void read_attributes(const int *attributes, int line)
+{
+    if (attributes && !shim_steps_as_released())
+        shim_read_value(attributes, sizeof *attributes, line);
+}
+
+static int rwlock_init(void *lock, const int *attributes)
+{
+    read_attributes(attributes, CALLER);
+    return set_up(OBJECT_RWLOCK, lock, 0, CALLER);
+}
+
+static int condition_init(void *condition, const int *attributes)
+{
+    read_attributes(attributes, CALLER);
+    return set_up(OBJECT_CONDITION, condition, 0, CALLER);
+}
+
+static int barrier_init(void *barrier, const int *attributes, unsigned size)
+{
+    read_attributes(attributes, CALLER);
     if (size == 0 || size >= INT_MAX)
         misuse(OBJECT_BARRIER, size ? "of an impossible size" : "of size 0", CALLER);
     return set_up(OBJECT_BARRIER, barrier, (int)size, CALLER);
@@ -231,11 +323,29 @@ const struct shim sync_shims[] = {
     SHIM("pthread_mutex_unlock", posix_unlock),
     SHIM("pthread_mutexattr_init", attributes_init),
     SHIM("pthread_mutexattr_settype", attributes_settype),
-    SHIM("pthread_mutexattr_setpshared pthread_mutexattr_destroy pthread_condattr_init "
+    SHIM("pthread_mutexattr_setpshared pthread_mutexattr_destroy "
+         "pthread_mutexattr_setprotocol pthread_rwlockattr_setpshared pthread_rwlockattr_destroy "
          "pthread_condattr_setclock pthread_condattr_setpshared pthread_condattr_destroy "
-         "pthread_barrierattr_init pthread_barrierattr_setpshared pthread_barrierattr_destroy",
+         "pthread_barrierattr_setpshared pthread_barrierattr_destroy",
          shim_succeed),
-    SHIM("pthread_cond_init cnd_init", condition_init),
+    SHIM("pthread_condattr_init pthread_barrierattr_init pthread_rwlockattr_init",
+         other_attributes_init),
+    SHIM("pthread_rwlock_init", rwlock_init),
+    SHIM("pthread_rwlock_destroy", rwlock_destroy),
+    SHIM("pthread_rwlock_rdlock", read_lock),
+    SHIM("pthread_rwlock_tryrdlock", read_trylock),
+    SHIM("pthread_rwlock_timedrdlock", read_timedlock),
+    SHIM("pthread_rwlock_clockrdlock", read_clocklock),
+    SHIM("pthread_rwlock_wrlock", write_lock),
+    SHIM("pthread_rwlock_trywrlock", write_trylock),
+    SHIM("pthread_rwlock_timedwrlock", write_timedlock),
+    SHIM("pthread_rwlock_clockwrlock", write_clocklock),
+    SHIM("pthread_rwlock_unlock", rwlock_unlock),
+    SHIM("sem_clockwait", semaphore_clockwait),
+    SHIM("pthread_mutex_clocklock", mutex_clocklock),
+    SHIM("pthread_cond_clockwait", condition_clockwait),
+    SHIM("cnd_init", c11_condition_init),
+    SHIM("pthread_cond_init", condition_init),
     SHIM("pthread_cond_destroy cnd_destroy", condition_destroy),
     SHIM("pthread_cond_wait", posix_wait),
     SHIM("pthread_cond_timedwait", posix_timedwait),

@@ -1,7 +1,6 @@
-/* Threads that a solution starts, and time: sleeps and clocks. */
+/* Threads that a solution starts, their ids and their cleanup handlers. */
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/time.h>
 
 #include "program/libc/heap.h"
 #include "program/libc/shim.h"
@@ -30,9 +29,18 @@ void *shim_run_thread(void *(*body)(void *), void *argument)
     return loaded.exits_threads ? run_with_exit_point(body, argument) : body(argument);
 }
 
+static void cleanup_pop(const struct _pthread_cleanup_buffer *handler, int execute)
+{
+    host_current()->cleanup = handler->__prev;
+    if (execute)
+        handler->__routine(handler->__arg);
+}
+
 UNSANITIZED static void thread_exit(void *result)
 {
     const struct host *host = host_current();
+    while (host->cleanup)
+        cleanup_pop(host->cleanup, true);
     char *here = __builtin_frame_address(0);
     const uint32_t above = (uint32_t)((uintptr_t)host + host->exit_offset - (uintptr_t)here);
     struct exit_point *exit_point = (struct exit_point *)(here + above);
@@ -80,6 +88,12 @@ static void *self(void)
     return loaded.instrumented ? host_current() : (void *)pthread_self(); // NOLINT(*-no-int-to-ptr)
 }
 
+/* Ids that are only printed are all the same, or a narrowed one would tell equal states apart. */
+static uintptr_t visible_self(void)
+{
+    return loaded.compares_self ? (uintptr_t)self() : 1;
+}
+
 static int join(void *id, void **result, int line)
 {
     if ((uintptr_t)id < NULL_PAGE)
@@ -114,73 +128,30 @@ static int equal(const void *left, const void *right)
     return left == right;
 }
 
-/* A sleep guarantees no order, so any length of sleep is one yield. */
-static int yield(void)
+/* What pthread_cleanup_push() keeps on the stack; loader/compile.c defines that macro. */
+static void cleanup_push(struct _pthread_cleanup_buffer *handler, void (*routine)(void *),
+                         void *argument)
 {
-    host_call(OP_YIELD, NULL, NULL, 0, NULL, CALLER);
-    return 0;
-}
-
-/* Every clock is the one that libc's timed waits go by. The machine times a wait out when it
- * chooses, so there the clock stands still. */
-static struct timespec now(void)
-{
-    struct timespec time = { .tv_sec = 1000000000 };
-    if (!loaded.instrumented)
-        clock_gettime(CLOCK_REALTIME, &time);
-    return time;
-}
-
-static int read_clock(clockid_t clock, struct timespec *time)
-{
-    (void)clock;
-    shim_write(time, sizeof *time, CALLER);
-    *time = now();
-    return 0;
-}
-
-static int read_c11_clock(struct timespec *time, int base)
-{
-    shim_write(time, sizeof *time, CALLER);
-    *time = now();
-    return base;
-}
-
-static int read_time_of_day(struct timeval *time)
-{
-    shim_write(time, sizeof *time, CALLER);
-    const struct timespec exact = now();
-    TIMESPEC_TO_TIMEVAL(time, &exact);
-    return 0;
-}
-
-static time_t read_seconds(time_t *out)
-{
-    const time_t seconds = now().tv_sec;
-    if (out) {
-        shim_write(out, sizeof *out, CALLER);
-        *out = seconds;
-    }
-    return seconds;
+    struct host *host = host_current();
+    *handler = (struct _pthread_cleanup_buffer){ routine, argument, .__prev = host->cleanup };
+    host->cleanup = handler;
 }
 
 const struct shim thread_shims[] = {
     SHIM("pthread_create", posix_create),
     SHIM("pthread_join", posix_join),
     SHIM("pthread_detach pthread_attr_init pthread_attr_setdetachstate "
-         "pthread_attr_setstacksize pthread_attr_destroy thrd_detach",
+         "pthread_attr_setstacksize pthread_attr_destroy thrd_detach "
+         "pthread_attr_setguardsize pthread_attr_setscope pthread_attr_setinheritsched "
+         "pthread_attr_setschedpolicy pthread_attr_setschedparam pthread_setname_np "
+         "pthread_setconcurrency pthread_testcancel",
          shim_succeed),
     SHIM("pthread_exit thrd_exit", thread_exit),
-    SHIM("pthread_self thrd_current", self),
+    SHIM("pthread_self thrd_current", visible_self),
     SHIM("pthread_equal thrd_equal", equal),
     SHIM("thrd_create", c11_create),
     SHIM("thrd_join", c11_join),
-    SHIM("thrd_yield thrd_sleep sched_yield pthread_yield sleep usleep nanosleep "
-         "clock_nanosleep",
-         yield),
-    SHIM("clock_gettime", read_clock),
-    SHIM("timespec_get", read_c11_clock),
-    SHIM("gettimeofday", read_time_of_day),
-    SHIM("time", read_seconds),
+    SHIM("_pthread_cleanup_push", cleanup_push),
+    SHIM("_pthread_cleanup_pop", cleanup_pop),
     { 0 },
 };

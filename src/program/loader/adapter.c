@@ -1,6 +1,7 @@
 /* Loads a compiled solution, and presents it as a `struct program`, like a built-in strategy. */
 #include <string.h>
 
+#include "base/memory.h"
 #include "program/libc/shim.h"
 #include "program/loader/solution_private.h"
 #include "program/loader/variables.h"
@@ -8,8 +9,14 @@
 enum { STACK_SIZE = 1 << 20 };
 
 struct water {
-    void *object; /* what h2oCreate returned */
+    void *object;                                          /* what h2oCreate returned */
+    pthread_mutex_t stream_locks[ARRAY_LEN(shim_streams)]; /* there only if locks_streams() */
 };
+
+static bool locks_streams(const struct image *image)
+{
+    return image_imports(image, "flockfile") || image_imports(image, "ftrylockfile");
+}
 
 static const char *const release_names[ROLES] = { "releaseHydrogen", "releaseOxygen" };
 
@@ -113,6 +120,9 @@ static void *run_oxygen(void *object)
 
 static void init(struct water *water)
 {
+    loaded.stream_locks = locks_streams(&loaded.solution->image) ? water->stream_locks : NULL;
+    for (size_t i = 0; loaded.stream_locks && i < ARRAY_LEN(water->stream_locks); i++)
+        host_prepare(OBJECT_MUTEX, &water->stream_locks[i], PTHREAD_MUTEX_RECURSIVE);
     shim_run_thread(run_set_up, water);
 }
 
@@ -129,6 +139,10 @@ static void list_variables(const struct water *water, struct parts *parts)
 
 static struct variable_name name_of(const struct water *water, const void *address)
 {
+    static const struct variable_name streams[] = { { "file" }, { "stdout" }, { "stderr" } };
+    for (size_t i = 0; loaded.stream_locks && i < ARRAY_LEN(streams); i++)
+        if (address == &loaded.stream_locks[i])
+            return streams[i];
     return variables_name(loaded.solution, loaded.base, water->object, address);
 }
 
@@ -163,6 +177,7 @@ const struct program *solution_load(const struct solution *solution, const struc
         .lines = solution->lines,
         .instrumented = solution->build == SOLUTION_INSTRUMENTED,
         .exits_threads = image_imports(image, "pthread_exit") || image_imports(image, "thrd_exit"),
+        .compares_self = true,
         .element = { molecule_element(&problem->molecule, "H"),
                      molecule_element(&problem->molecule, "O") },
     };
@@ -174,7 +189,7 @@ const struct program *solution_load(const struct solution *solution, const struc
     /* Rounded up to whole words, which is safe because the mapping is of whole pages. */
     const size_t globals_size = (image->globals.end - image->globals.start + 7) & ~(size_t)7;
     program = (struct program){
-        .size = sizeof(struct water),
+        .size = locks_streams(image) ? sizeof(struct water) : offsetof(struct water, stream_locks),
         .init = init,
         .join = join,
         .instrumented = loaded.instrumented,

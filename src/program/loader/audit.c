@@ -15,7 +15,7 @@ static const struct {
 } reasons[] = {
     { "rand", "its state is hidden from a search" },
     { "srand", "its state is hidden from a search" },
-    { "pthread_rwlock", "reader-writer locks are not modelled; use a mutex" },
+    { "pthread_rwlockattr_setkind", "only a lock that prefers readers, the default, is modelled" },
     { "pthread_cancel", "cancellation is not modelled" },
     { "pthread_key", "thread-local storage is not modelled" },
     { "pthread_getspecific", "thread-local storage is not modelled" },

@@ -48,8 +48,19 @@ static const char *const clang_options[] = {
     "-shared -nostdlib -Wl,--gc-sections,-Bsymbolic,-z,relro,-z,now,-Ttext-segment=0x10000000 "    \
     "-Wl,-u,h2oCreate,-u,hydrogen,-u,oxygen"
 
+/* glibc's own cleanup macros call sigsetjmp(), whose scrambled pointers a search cannot compare. */
+#define CLEANUP_MACROS                                                                             \
+    "#undef pthread_cleanup_push\n#undef pthread_cleanup_pop\n"                                    \
+    "void _pthread_cleanup_push(struct _pthread_cleanup_buffer *, void (*)(void *), void *);\n"    \
+    "void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *, int);\n"                          \
+    "#define pthread_cleanup_push(routine, argument) do { struct _pthread_cleanup_buffer "         \
+    "__handler; _pthread_cleanup_push(&__handler, routine, argument); do {\n"                      \
+    "#define pthread_cleanup_pop(run) ; } while (0); _pthread_cleanup_pop(&__handler, run); } "    \
+    "while (0)\n"
+
 #define CORE_HEADERS                                                                               \
-    "#include <pthread.h>\n#include <semaphore.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+    "#include <pthread.h>\n#include <semaphore.h>\n#include <stdio.h>\n#include "                  \
+    "<stdlib.h>\n" CLEANUP_MACROS
 
 /* Headers put before a file that forgot its own. Its names may clash with theirs, so each further
  * attempt to compile it supplies fewer. */
@@ -57,7 +68,7 @@ static const char *const headers[] = {
     "#define _GNU_SOURCE\n" CORE_HEADERS
     "#include <assert.h>\n#include <errno.h>\n#include <limits.h>\n#include <stdatomic.h>\n"
     "#include <stdbool.h>\n#include <stdint.h>\n#include <string.h>\n#include <sys/time.h>\n"
-    "#include <threads.h>\n#include <unistd.h>\n",
+    "#include <threads.h>\n#include <time.h>\n#include <unistd.h>\n",
     CORE_HEADERS,
     "",
 };

@@ -21,6 +21,8 @@ static const struct {
     { "pthread_cond_t", PART_CONDITION },
     { "cnd_t", PART_CONDITION },
     { "pthread_barrier_t", PART_BARRIER },
+    { "pthread_rwlock_t", NOT_SHOWN },
+    { "pthread_rwlockattr_t", NOT_SHOWN },
     { "pthread_once_t", NOT_SHOWN },
     { "once_flag", NOT_SHOWN },
     { "pthread_attr_t", NOT_SHOWN },

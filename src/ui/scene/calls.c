@@ -12,6 +12,11 @@ static const struct wording {
 } wordings[] = {
     [OP_SEM_POST] = { "post to %s", NULL },
     [OP_UNLOCK] = { "free %s", NULL },
+    [OP_RDLOCK] = { "take %s for reading", "takes %s for reading" },
+    [OP_TRYRDLOCK] = { "try %s for reading", "takes %s for reading" },
+    [OP_WRLOCK] = { "take %s for writing", "takes %s for writing" },
+    [OP_TRYWRLOCK] = { "try %s for writing", "takes %s for writing" },
+    [OP_RWUNLOCK] = { "let go of %s", "lets go of %s" },
     [OP_SEM_GETVALUE] = { "read %s", "reads the count of %s" },
     [OP_COND_WAIT] = { NULL, "has the lock again and returns from its wait" },
     [OP_RELOCK] = { "take its lock again", "has the lock again and returns from its wait" },
@@ -104,7 +109,7 @@ static struct scene_text fails(const struct event *event, const char *object)
         return phrase("has %s again, and returns from a wait that timed out", object);
     if (event->value == ETIMEDOUT)
         return phrase("gives up waiting for %s: its time ran out", object);
-    if (event->op == OP_SEM_TRYWAIT || event->op == OP_TRYLOCK)
+    if (op_tries(event->op))
         return phrase("tries %s, finds it taken, and goes on without it", object);
     return phrase("gets error %d from %s on %s", event->value, op_names[event->op], object);
 }

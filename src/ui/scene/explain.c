@@ -193,7 +193,8 @@ static struct scene_text where(const struct scene *scene, const struct scene_thr
     const char *preposition = "on";
     if (thread->op == OP_BARRIER_WAIT || (part && part->role == PART_GATE))
         preposition = "at";
-    else if (thread->op == OP_LOCK || thread->op == OP_RELOCK || (part && part->role == PART_LOCK))
+    else if (thread->op == OP_LOCK || thread->op == OP_RELOCK || op_uses_rwlock(thread->op) ||
+             (part && part->role == PART_LOCK))
         preposition = "for";
     return phrase("%s %s", preposition,
                   phrase_object(scene, thread->op, thread->part, thread->object).text);

@@ -182,6 +182,8 @@ struct scene_text phrase_lack(const struct scene *scene, const uint32_t counts[M
 
 static const char *kind_used_by(enum op op)
 {
+    if (op_uses_rwlock(op))
+        return "reader-writer lock";
     switch (op) {
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:

@@ -1,5 +1,5 @@
-/* Read-write locks are not modelled. */
-/* expect: error; says: pthread_rwlock */
+/* A reader-writer lock, taken for writing, serves as a mutex. */
+/* expect: pass; broken: quorum */
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
