@@ -26,7 +26,8 @@ enum status playback_run(const struct arguments *arguments,
         return command_fail(&error);
     const bool free = arguments->options[OPTION_FREE] != NULL;
     const char *path = command_solution_path(arguments);
-    struct solution *solution = path ? command_compile(path, run_build(free), &error) : NULL;
+    struct solution *solution =
+        path ? command_compile(path, run_build(scenario, free), &error) : NULL;
     if (path && !solution) {
         scenario_free(scenario);
         return command_fail(&error);

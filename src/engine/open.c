@@ -5,12 +5,20 @@
 #include "engine/stepped/stepper.h"
 #include "strategies/catalog.h"
 
+static struct run *open_file(struct run_setup setup, struct error *error)
+{
+    setup.solution = solution_rebuilt(setup.solution, run_build(setup.scenario, setup.free), error);
+    if (!setup.solution)
+        return NULL;
+    return child_run_open(&setup, NULL, setup.free ? free_run_main : child_stepper_main, error);
+}
+
 struct run *run_open(const struct run_setup *setup, struct error *error)
 {
     if (!run_check(setup, error))
         return NULL;
     if (setup->solution)
-        return child_run_open(setup, NULL, setup->free ? free_run_main : child_stepper_main, error);
+        return open_file(*setup, error);
     const struct program *program = catalog_find(setup->scenario->strategy)->program;
     return setup->free ? child_run_open(setup, program, free_run_main, error)
                        : stepper_open(setup, program, NULL, error);

@@ -54,7 +54,7 @@ static void bad_values(void **state)
 {
     (void)state;
     static const char *const cases[][3] = {
-        { "version: 2", "1:10", "unknown version" },
+        { "version: 3", "1:10", "unknown version" },
         { "seed: 10ms", "1:7", "whole number" },
         { "spurious: flase", "1:11", "did you mean \"false\"?" },
         { "spurious: n", "1:11", "true or false" },

@@ -13,7 +13,7 @@ static struct solution *compile(const char *name)
 {
     char *path = test_format("tests/solutions/%s.c", name), *diagnostics = NULL;
     struct error error;
-    struct solution *solution = solution_compile(path, run_build(false), &diagnostics, &error);
+    struct solution *solution = solution_compile(path, SOLUTION_INSTRUMENTED, &diagnostics, &error);
     if (!solution)
         test_fail("%s", error.text);
     free(path);

@@ -57,6 +57,8 @@ json_t *report_event_json(const struct scene *scene, const struct event *event)
                             report_string(event->text));
     if (event->line)
         json_object_set_new(object, "line", json_integer(event->line));
+    if (kind == EVENT_UNCHECKED)
+        json_object_set_new(object, "rule", json_string(rule_names[event->value]));
     if (kind == EVENT_RACE)
         json_object_set_new(object, "other_line", json_integer(event->value));
     if ((kind == EVENT_BOND_BEGIN || kind == EVENT_CANCEL) && event->atom.number &&
@@ -66,6 +68,20 @@ json_t *report_event_json(const struct scene *scene, const struct event *event)
         json_object_set_new(object, "overtaken", count(fairness.overtaken));
     }
     return object;
+}
+
+/* NULL if there are none. */
+static json_t *doubts_json(const struct verdict *verdict)
+{
+    json_t *doubts = NULL;
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
+        const char *doubt = verdict_doubt(verdict, (enum rule)rule);
+        if (doubt && !doubts)
+            doubts = json_object();
+        if (doubt)
+            json_object_set_new(doubts, rule_names[rule], report_string(doubt));
+    }
+    return doubts;
 }
 
 json_t *report_verdict_json(const char *subject, const struct molecule *molecule,
@@ -82,10 +98,10 @@ json_t *report_verdict_json(const char *subject, const struct molecule *molecule
             json_object_set_new(causes, rule_names[rule],
                                 report_string(verdict->findings[rule].cause));
     }
-    return json_pack("{ss so ss so so so so}", "event", "verdict", "subject",
+    return json_pack("{ss so ss so so so so so*}", "event", "verdict", "subject",
                      report_string(subject), "result", result_names[verdict->result], "molecules",
                      count(verdict->molecules), "leftover", leftover, "rules", rules, "causes",
-                     causes);
+                     causes, "unchecked_because", doubts_json(verdict));
 }
 
 void report_json(json_t *object)

@@ -20,7 +20,7 @@ static void list_rules(const struct verdict *verdict, enum rule_state state)
 {
     bool any = false;
     for (int rule = 0; rule < RULE_COUNT; rule++) {
-        if (verdict->rules[rule] != state)
+        if (verdict->rules[rule] != state || verdict_doubt(verdict, (enum rule)rule))
             continue;
         if (!any)
             printf("  %-10s", rule_state_names[state]);
@@ -38,6 +38,12 @@ void report_rules(const struct verdict *verdict)
             printf("  %-10s %s: ", verdict->required & RULE_BIT(rule) ? "broken" : "warning",
                    rule_names[rule]);
             text_print(stdout, verdict->findings[rule].cause);
+            puts(".");
+        }
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (verdict_doubt(verdict, (enum rule)rule)) {
+            printf("  %-10s %s: ", rule_state_names[RULE_UNCHECKED], rule_names[rule]);
+            text_print(stdout, verdict_doubt(verdict, (enum rule)rule));
             puts(".");
         }
     list_rules(verdict, RULE_OK);

@@ -4,9 +4,11 @@
 
 #include "strategies/catalog.h"
 
-enum solution_build run_build(bool free)
+enum solution_build run_build(const struct scenario *scenario, bool free)
 {
-    return free ? SOLUTION_PLAIN : SOLUTION_INSTRUMENTED;
+    if (free)
+        return SOLUTION_PLAIN;
+    return scenario->version_1_steps ? SOLUTION_VERSION_1 : SOLUTION_INSTRUMENTED;
 }
 
 struct problem run_problem(const struct scenario *scenario)

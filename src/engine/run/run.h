@@ -48,8 +48,8 @@ struct run {
 
 struct run_setup {
     const struct scenario *scenario; /* outlives the run */
-    /* A user's file to run in place of the scenario's strategy, or NULL. It outlives the run, and
-     * was compiled as run_build() says. */
+    /* A user's file to run in place of the scenario's strategy, or NULL. It outlives the run.
+     * run_open() compiles it again unless it is the build that run_build() names. */
     const struct solution *solution;
     struct sink sink;
     bool free;      /* the kernel schedules */
@@ -63,7 +63,8 @@ bool run_check(const struct run_setup *setup, struct error *error);
  * failed, though even then the run has been shut down. */
 bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error);
 
-enum solution_build run_build(bool free);
+/* The build of a user's file that such a run uses. */
+enum solution_build run_build(const struct scenario *scenario, bool free);
 struct problem run_problem(const struct scenario *scenario);
 
 /* The rules that such a run can check. */

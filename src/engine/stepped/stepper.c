@@ -294,6 +294,17 @@ static void close_run(struct run *run)
     free(stepper);
 }
 
+static void announce_doubts(struct stepper *stepper, const struct doubt *doubts)
+{
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
+        struct event event = event_of(EVENT_UNCHECKED, NOBODY, NOBODY, doubts[rule].line);
+        event.value = rule;
+        event.text = doubts[rule].reason;
+        if (*event.text)
+            emitter_emit(&stepper->emitter, &event);
+    }
+}
+
 struct run *stepper_open(const struct run_setup *setup, const struct program *program,
                          struct crash_record *crash_record, struct error *error)
 {
@@ -321,6 +332,8 @@ struct run *stepper_open(const struct run_setup *setup, const struct program *pr
         close_run(&stepper->run);
         return NULL;
     }
+    if (setup->solution)
+        announce_doubts(stepper, solution_doubts(setup->solution));
     end_step(stepper);
     return &stepper->run;
 }

@@ -7,6 +7,7 @@
 #include "base/child.h"
 #include "base/memory.h"
 #include "engine/open.h"
+#include "engine/verify/doubts.h"
 #include "strategies/catalog.h"
 
 /* Past its schedule, a replay needs only long enough to come to rest. */
@@ -31,8 +32,12 @@ struct verification *verification_start(const struct verify_request *request, st
         error_set(error, "--close needs a strategy that shuts itself down, such as fifo");
         return NULL;
     }
+    const struct solution *solution = request->solution;
+    if (solution && !(solution = solution_rebuilt(solution, SOLUTION_INSTRUMENTED, error)))
+        return NULL;
     struct verification *verification = memory_new(1, sizeof *verification);
     verification->request = *request;
+    verification->request.solution = solution;
     verification->proof.reported = RULE_COUNT;
     if (child_start(&verification->child, deepening_main, &verification->request,
                     request->solution ? CHILD_SILENT : CHILD_KEEPS_STDERR, error))
@@ -238,6 +243,7 @@ static void conclude(struct verification *verification)
         verdict->result = RESULT_FAIL;
     else
         verdict->result = proof->reached ? RESULT_PASS : RESULT_INCONCLUSIVE;
+    doubts_apply(verification->request.scenario, verification->request.solution, verdict);
 }
 
 static bool receive(struct verification *verification)

@@ -1,9 +1,9 @@
 #include "model/events/event.h"
 
 const char *const event_names[EVENT_KINDS + 1] = {
-    "arrive", "wait",  "wake", "bond-begin", "bond-end", "lead",  "leave", "cancel",
-    "rest",   "start", "call", "next",       "part",     "value", "note",  "close",
-    "end",    "race",  "spin", "crash",      "warning",  NULL,
+    "arrive", "wait",  "wake", "bond-begin", "bond-end", "lead",      "leave", "cancel",
+    "rest",   "start", "call", "next",       "part",     "value",     "note",  "close",
+    "end",    "race",  "spin", "crash",      "warning",  "unchecked", NULL,
 };
 
 const char *const op_names[OP_COUNT + 1] = {

@@ -78,22 +78,23 @@ enum event_kind {
     EVENT_BOND_BEGIN, /* `thread` began the release of `atom`, which is usually its own */
     EVENT_BOND_END,
     EVENT_LEAD,
-    EVENT_LEAVE,   /* the thread's function returned */
-    EVENT_CANCEL,  /* instead of LEAVE, or after it for an atom that was never released.
-                      value: 1 if the solution turned it away itself, 0 if shutdown did */
-    EVENT_REST,    /* no thread can move and no arrival is due; a key may still add an atom */
-    EVENT_START,   /* `thread` (nobody, in set-up) started the background thread `atom` */
-    EVENT_CALL,    /* `op` completed; value: 0, or the errno of a failed try or a timeout */
-    EVENT_NEXT,    /* the thread now stands before `op` at `line` */
-    EVENT_PART,    /* declares `part`: `role`, `text`, and atom.element or NO_ELEMENT */
-    EVENT_VALUE,   /* `part` now has `value` */
-    EVENT_NOTE,    /* the scenario says `text`; value: 1 to pause */
-    EVENT_CLOSE,   /* shutdown begins: no more arrivals */
-    EVENT_END,     /* every thread is joined; always the last event */
-    EVENT_RACE,    /* `thread` at `line` and `atom` at line `value` both stand before `text` */
-    EVENT_SPIN,    /* `thread` is going round a loop at `line` that changes nothing */
-    EVENT_CRASH,   /* `text` says how; END follows */
-    EVENT_WARNING, /* `text`: legal here, but not portable */
+    EVENT_LEAVE,     /* the thread's function returned */
+    EVENT_CANCEL,    /* instead of LEAVE, or after it for an atom that was never released.
+                        value: 1 if the solution turned it away itself, 0 if shutdown did */
+    EVENT_REST,      /* no thread can move and no arrival is due; a key may still add an atom */
+    EVENT_START,     /* `thread` (nobody, in set-up) started the background thread `atom` */
+    EVENT_CALL,      /* `op` completed; value: 0, or the errno of a failed try or a timeout */
+    EVENT_NEXT,      /* the thread now stands before `op` at `line` */
+    EVENT_PART,      /* declares `part`: `role`, `text`, and atom.element or NO_ELEMENT */
+    EVENT_VALUE,     /* `part` now has `value` */
+    EVENT_NOTE,      /* the scenario says `text`; value: 1 to pause */
+    EVENT_CLOSE,     /* shutdown begins: no more arrivals */
+    EVENT_END,       /* every thread is joined; always the last event */
+    EVENT_RACE,      /* `thread` at `line` and `atom` at line `value` both stand before `text` */
+    EVENT_SPIN,      /* `thread` is going round a loop at `line` that changes nothing */
+    EVENT_CRASH,     /* `text` says how; END follows */
+    EVENT_WARNING,   /* `text`: legal here, but not portable */
+    EVENT_UNCHECKED, /* the rule `value` cannot be judged, because of `text` at `line` */
     EVENT_KINDS,
 };
 

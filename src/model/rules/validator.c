@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,7 +94,10 @@ static void record(struct validator *validator, const struct event *event, rule_
         record_begin(validator, event->atom, broken);
     } else if (event->kind == EVENT_BOND_END) {
         record_end(validator, event->atom);
+    } else if (event->kind == EVENT_UNCHECKED && (unsigned)event->value < RULE_COUNT) {
+        verdict_add_doubt(&validator->verdict, (enum rule)event->value, event->line, event->text);
     } else if (event->kind == EVENT_REST && *progress == RULE_UNCHECKED &&
+               !verdict_doubt(&validator->verdict, RULE_PROGRESS) &&
                (validator->config.checked & RULE_BIT(RULE_PROGRESS))) {
         *progress = RULE_OK;
     }
@@ -147,6 +151,26 @@ const struct group *validator_group(const struct validator *validator, uint64_t 
 const struct group *validator_first_malformed(const struct validator *validator)
 {
     return validator_group(validator, validator->first_malformed.number);
+}
+
+void verdict_add_doubt(struct verdict *verdict, enum rule rule, int line, const char *reason)
+{
+    if (verdict->rules[rule] == RULE_BROKEN || verdict_doubt(verdict, rule))
+        return;
+    struct finding *finding = &verdict->findings[rule];
+    verdict->rules[rule] = RULE_UNCHECKED;
+    if (line)
+        snprintf(finding->cause, sizeof finding->cause, "At line %d, %s", line, reason);
+    else
+        snprintf(finding->cause, sizeof finding->cause, "In this file, %s", reason);
+    if (verdict->result == RESULT_PASS && (verdict->required & RULE_BIT(rule)))
+        verdict->result = RESULT_INCONCLUSIVE;
+}
+
+const char *verdict_doubt(const struct verdict *verdict, enum rule rule)
+{
+    const char *cause = verdict->findings[rule].cause;
+    return verdict->rules[rule] == RULE_UNCHECKED && *cause ? cause : NULL;
 }
 
 rule_set verdict_broken(const struct verdict *verdict)

@@ -54,6 +54,13 @@ uint64_t validator_group_count(const struct validator *validator);
 const struct group *validator_group(const struct validator *validator, uint64_t number);
 const struct group *validator_first_malformed(const struct validator *validator);
 
+/* Leave a rule that has not broken unchecked, for a reason that is a clause. If the rule is
+ * required, what would have been a pass is inconclusive. The first reason stands. */
+void verdict_add_doubt(struct verdict *verdict, enum rule rule, int line, const char *reason);
+
+/* Why the rule is unchecked, as a sentence with no final stop; NULL if no doubt was raised. */
+const char *verdict_doubt(const struct verdict *verdict, enum rule rule);
+
 rule_set verdict_broken(const struct verdict *verdict);
 
 /* The word for `leftover`: "stuck" if the run hung with enough there for a group. */

@@ -33,13 +33,20 @@ static char *copy_line(const char *scalar)
     return line;
 }
 
+/* The versions differ only in the steps that a schedule names in a user's file. */
+static bool has_version(const struct document *document, const char *whole, const char *decimal)
+{
+    const char *text = document->version ? scalar_text(document->version) : "1";
+    return value_is(text, whole) || value_is(text, decimal);
+}
+
 static bool read_version(const struct document_reader *reader)
 {
-    const char *version = reader->document->version;
-    return !version || value_is(scalar_text(version), "1") ||
-           value_is(scalar_text(version), "1.0") ||
-           REFUSE(reader, version, "unknown version \"%.20s\"; this program reads version 1",
-                  scalar_text(version));
+    const struct document *document = reader->document;
+    return has_version(document, "1", "1.0") || has_version(document, "2", "2.0") ||
+           REFUSE(reader, document->version,
+                  "unknown version \"%.20s\"; this program reads versions 1 and 2",
+                  scalar_text(document->version));
 }
 
 static bool read_molecule(const struct document_reader *reader)
@@ -263,6 +270,7 @@ static bool read_schedule(const struct document_reader *reader)
             scenario->schedule = memory_reserve(scenario->schedule, &capacity,
                                                 scenario->schedule_length + 1, sizeof move);
             scenario->schedule[scenario->schedule_length++] = move;
+            scenario->version_1_steps = has_version(reader->document, "1", "1.0");
             if (single)
                 break;
         }

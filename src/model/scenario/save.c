@@ -48,7 +48,8 @@ static char **rule_words(rule_set rules, size_t *count)
 
 static void write_settings(struct document *document, const struct scenario *scenario)
 {
-    document->version = number_text(1);
+    const bool external = strcmp(scenario->strategy, STRATEGY_EXTERNAL) == 0;
+    document->version = number_text(external && !scenario->version_1_steps ? 2 : 1);
     document->name = memory_string(scenario->name);
     document->chapter = memory_string(scenario->chapter);
     document->description = memory_string(scenario->description);

@@ -57,6 +57,7 @@ void scenario_forget_run(struct scenario *scenario)
     free(scenario->schedule);
     scenario->schedule = NULL;
     scenario->schedule_length = 0;
+    scenario->version_1_steps = false;
     for (size_t i = 0; i < scenario->note_count; i++)
         free(scenario->notes[i].text);
     free(scenario->notes);

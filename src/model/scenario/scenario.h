@@ -73,6 +73,7 @@ struct scenario {
     uint64_t limit;
     struct move *schedule;
     size_t schedule_length;
+    bool version_1_steps; /* a user's file steps as it did when this schedule was saved */
     struct timed_note *notes;
     size_t note_count;
     rule_set require; /* as named; RULES_ALWAYS_REQUIRED is not added */

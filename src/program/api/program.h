@@ -27,6 +27,7 @@ struct program {
 
     /* The rest is zero for a built-in strategy. */
     bool instrumented; /* its reads, writes and atomics are calls too */
+    bool has_atomics;  /* and their calls say what memory order they have */
     size_t stack_size; /* that its threads need */
     void *globals;     /* all the writable data that it has outside `struct water` and its heap */
     size_t globals_size;

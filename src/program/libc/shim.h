@@ -45,6 +45,7 @@ extern struct loaded {
     struct span whole, constants, code; /* in memory */
     const int *lines;
     bool instrumented;
+    bool version_1; /* it must take the steps that saved runs of that version name */
     bool exits_threads;
     bool compares_self;            /* some pthread_self() is more than printed */
     pthread_mutex_t *stream_locks; /* for each of shim_streams; NULL if it never locks one */

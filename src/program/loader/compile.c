@@ -21,20 +21,28 @@ enum { OUTPUT_FILE_LIMIT = 64 << 20 };
     "-fno-common -fno-builtin -fno-inline -fgnu89-inline -fno-optimize-sibling-calls "             \
     "-finstrument-functions -fno-stack-protector -U_FORTIFY_SOURCE -fno-strict-aliasing "          \
     "-fno-asynchronous-unwind-tables -fdiagnostics-color=never -w -Wno-implicit-int "              \
-    "-Wno-implicit-function-declaration -Wno-int-conversion -Wno-incompatible-pointer-types "
+    "-Wno-implicit-function-declaration -Wno-int-conversion -Wno-incompatible-pointer-types "      \
+    "-Wno-return-mismatch -Wno-return-type "
 #define GCC_OPTIONS COMMON_OPTIONS "-fmax-errors=10 -fkeep-static-functions "
 #define CLANG_OPTIONS COMMON_OPTIONS "-ferror-limit=10 -femit-all-decls "
 
-/* Any more optimization hoists the read out of `while (x);`. */
+#define GCC_HOOKS "-fsanitize=thread --param=tsan-instrument-func-entry-exit=0 "
+#define CLANG_HOOKS                                                                                \
+    "-fsanitize=thread -mllvm -tsan-instrument-func-entry-exit=0 "                                 \
+    "-mllvm -tsan-instrument-read-before-write "
+
+/* Even -Og drops the second read of a variable that was just written. */
+#define EVERY_ACCESS "-O0 -fno-omit-frame-pointer "
+
+/* The options of SOLUTION_VERSION_1 decide the steps of saved runs, and must never change. */
 static const char *const gcc_options[] = {
-    [SOLUTION_INSTRUMENTED] =
-        GCC_OPTIONS "-Og -fsanitize=thread --param=tsan-instrument-func-entry-exit=0",
+    [SOLUTION_INSTRUMENTED] = GCC_OPTIONS GCC_HOOKS EVERY_ACCESS,
+    [SOLUTION_VERSION_1] = GCC_OPTIONS GCC_HOOKS "-Og",
     [SOLUTION_PLAIN] = GCC_OPTIONS "-O2",
 };
 static const char *const clang_options[] = {
-    [SOLUTION_INSTRUMENTED] = CLANG_OPTIONS "-O0 -fsanitize=thread "
-                                            "-mllvm -tsan-instrument-func-entry-exit=0 "
-                                            "-mllvm -tsan-instrument-read-before-write",
+    [SOLUTION_INSTRUMENTED] = CLANG_OPTIONS CLANG_HOOKS EVERY_ACCESS,
+    [SOLUTION_VERSION_1] = CLANG_OPTIONS CLANG_HOOKS "-O0",
     [SOLUTION_PLAIN] = CLANG_OPTIONS "-O2",
 };
 

@@ -1,8 +1,10 @@
 #include "program/loader/solution.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "program/loader/solution_private.h"
 #include "program/loader/source.h"
 
@@ -21,20 +23,18 @@ static bool examine(struct solution *solution, struct error *error)
     return true;
 }
 
-struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
-                                  struct error *error)
+/* Takes the text. */
+static struct solution *build_text(const char *path, char *text, enum solution_build build,
+                                   char **diagnostics, struct error *error)
 {
-    *diagnostics = NULL;
-    char *text = source_read(path, error);
-    if (!text)
-        return NULL;
     struct solution *solution = memory_new(1, sizeof *solution);
     solution->path = memory_string(path);
+    solution->text = text;
     solution->source = source_display(text);
     solution->build = build;
+    solution->rebuilt = memory_new(SOLUTION_BUILDS, sizeof(struct solution *));
     const bool built = compile(path, text, build, &solution->compiled, diagnostics, error) &&
                        examine(solution, error);
-    free(text);
     if (!built)
         error_prefix(error, "%s: ", path);
     else if (solution_audit(solution, error))
@@ -43,10 +43,59 @@ struct solution *solution_compile(const char *path, enum solution_build build, c
     return NULL;
 }
 
+struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
+                                  struct error *error)
+{
+    *diagnostics = NULL;
+    char *text = source_read(path, error);
+    return text ? build_text(path, text, build, diagnostics, error) : NULL;
+}
+
+const struct solution *solution_rebuilt(const struct solution *solution, enum solution_build build,
+                                        struct error *error)
+{
+    if (build == solution->build)
+        return solution;
+    char *diagnostics = NULL;
+    if (!solution->rebuilt[build])
+        solution->rebuilt[build] =
+            build_text(solution->path, memory_string(solution->text), build, &diagnostics, error);
+    free(diagnostics);
+    return solution->rebuilt[build];
+}
+
+void solution_doubt(struct solution *solution, enum rule rule, int line, const char *reason)
+{
+    struct doubt *doubt = &solution->doubts[rule];
+    if (*doubt->reason)
+        return;
+    doubt->line = line;
+    snprintf(doubt->reason, sizeof doubt->reason, "%s", reason);
+}
+
+const struct doubt *solution_doubts(const struct solution *solution)
+{
+    return solution->doubts;
+}
+
+bool solution_has_atomics(const struct solution *solution)
+{
+    for (size_t i = 0; i < solution->image.relocation_count; i++) {
+        const char *name = solution->image.relocations[i].import;
+        if (name && text_starts_with(name, "__tsan_atomic"))
+            return true;
+    }
+    return false;
+}
+
 void solution_free(struct solution *solution)
 {
     if (!solution)
         return;
+    for (int build = 0; build < SOLUTION_BUILDS; build++)
+        solution_free(solution->rebuilt[build]);
+    free(solution->rebuilt);
+    free(solution->text);
     debug_info_close(&solution->debug);
     image_close(&solution->image);
     compiled_free(&solution->compiled);

@@ -2,11 +2,14 @@
 #ifndef PROGRAM_LOADER_SOLUTION_H
 #define PROGRAM_LOADER_SOLUTION_H
 
+#include "model/events/rule.h"
 #include "program/api/program.h"
 
 enum solution_build {
     SOLUTION_INSTRUMENTED, /* each access to shared memory is a call: for stepping and search */
+    SOLUTION_VERSION_1,    /* the same with the steps that version 1 of the scenario format names */
     SOLUTION_PLAIN,        /* optimized, and only its synchronization is routed: for free threads */
+    SOLUTION_BUILDS,
 };
 
 struct solution;
@@ -17,6 +20,23 @@ struct solution;
 struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
                                   struct error *error);
 void solution_free(struct solution *solution);
+
+/* The same text in another build, which is compiled when first asked for and belongs to `solution`.
+ * NULL on failure. */
+const struct solution *solution_rebuilt(const struct solution *solution, enum solution_build build,
+                                        struct error *error);
+
+/* Why a rule cannot be judged for this file, whatever it does. */
+struct doubt {
+    int line;
+    char reason[200]; /* a clause; empty if there is no doubt */
+};
+
+/* Indexed by rule. */
+const struct doubt *solution_doubts(const struct solution *solution);
+
+/* Whether it has atomic operations, whose memory orders a search does not model. */
+bool solution_has_atomics(const struct solution *solution);
 
 const char *solution_path(const struct solution *solution);
 

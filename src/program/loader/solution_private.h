@@ -7,6 +7,9 @@
 
 struct solution {
     char *path, *source;
+    char *text;                /* as compiled */
+    struct solution **rebuilt; /* by build; NULL until needed */
+    struct doubt doubts[RULE_COUNT];
     enum solution_build build;
     struct compiled compiled;
     struct image image;
@@ -14,6 +17,9 @@ struct solution {
     struct entries entries;
     int *lines; /* for each byte of image.code */
 };
+
+/* Leave the rule unchecked. Only the first reason for each rule is kept. */
+void solution_doubt(struct solution *solution, enum rule rule, int line, const char *reason);
 
 /* False, with the place and the name, if it uses what cannot be modelled. */
 bool solution_audit(const struct solution *solution, struct error *error);

@@ -249,6 +249,10 @@ static void tell_run_event(struct scene *scene, const struct event *event, rule_
             phrase("Every thread %s. The run is over.",
                    scene->status.crashed ? "dies with the process" : "is joined"));
         break;
+    case EVENT_UNCHECKED:
+        say(scene, TONE_WARNING,
+            phrase("The rule %s cannot be checked: %s.", rule_names[event->value], event->text));
+        break;
     case EVENT_WARNING:
         say(scene, TONE_WARNING, phrase("Warning: %s.", event->text));
         break;
