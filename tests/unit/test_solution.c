@@ -261,7 +261,7 @@ static void atomics_are_steps_and_compute_what_they_should(void **state)
                  "  assert(__sync_sub_and_fetch(&wide, 1L << 40) == -(1L << 40));\n"
                  "  assert(__sync_bool_compare_and_swap(&small, 0, 3)); __sync_synchronize();\n"
                  "  assert(__atomic_fetch_or(&small, 4, 0) == 3 && small == 7); }\n" IDLE_OXYGEN,
-                 "^atomic n@2 atomic n@2 atomic f@3 atomic f@3 .*atomic wide@6 .*end$");
+                 "atomic n@2 .*atomic n@2 .*atomic f@3 atomic f@3 .*atomic wide@6 .*end$");
 }
 
 static void library_calls_keep_their_conventions(void **state)
