@@ -14,9 +14,9 @@ static void stepping_a_picked_thread_in_the_past_branches(void **state)
 {
     struct terminal *terminal = LAUNCH(state, "--arrivals", "HHO", "--paused");
     terminal_await(terminal, "step 0");
-    press(terminal, "Right Right Right Right Right", "step 5/5");
-    press(terminal, "Left Left Left Left", "step 1/5");
-    press(terminal, "Tab .", "step 2/2");
+    press(terminal, "Right Right Right Right Right", "step 5 ─");
+    press(terminal, "Left Left Left Left", "step 1 .4 back");
+    press(terminal, "Tab .", "step 2 ─");
     press(terminal, ". .", "H1 is asleep");
     terminal_quit(terminal);
 }

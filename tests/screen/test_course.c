@@ -117,11 +117,11 @@ static void stepping_back_shows_the_same_source_lines(void **state)
 {
     struct terminal *terminal = PAUSED(state, "--strategy", "eager", "--arrivals", "HHO");
 
-    terminal_await(terminal, "step 0/0(.|\n)* 1 /\\* Wait while");
+    terminal_await(terminal, "step 0 ─(.|\n)* 1 /\\* Wait while");
     terminal_press(terminal, "Right");
-    terminal_await(terminal, "step 1/1(.|\n)*mutex_lock");
+    terminal_await(terminal, "step 1 ─(.|\n)*mutex_lock");
     terminal_press(terminal, "Left");
-    terminal_await(terminal, "step 0/1(.|\n)* 1 /\\* Wait while");
+    terminal_await(terminal, "step 0 .1 back(.|\n)* 1 /\\* Wait while");
     terminal_quit(terminal);
 }
 

@@ -12,7 +12,7 @@ static struct terminal *open_paused(void **state, const char *arrivals)
                          .columns = 120,
                          .rows = 100 });
 
-    terminal_await(terminal, "paused.*step 0/0");
+    terminal_await(terminal, "paused(.|\n)*step 0 ─");
     return terminal;
 }
 
@@ -53,7 +53,7 @@ static void space_plays_and_pauses(void **state)
     struct terminal *terminal =
         LAUNCH(state, "--arrivals", "HHO", "--repeat", "forever", "--paused");
 
-    terminal_await(terminal, "paused.*step 0/");
+    terminal_await(terminal, "paused(.|\n)*step 0 ");
     terminal_press(terminal, "Space");
     terminal_await(terminal, "playing.*step [1-9]");
     terminal_press(terminal, "Space");
@@ -95,11 +95,11 @@ static void stepping_back_gives_the_screen_that_stepping_forward_gave(void **sta
         terminal_press(both[i], "End");
         terminal_await(both[i], "H3 is a leftover");
         terminal_press(both[i], "Home");
-        terminal_await(both[i], "step 0/[1-9]");
+        terminal_await(both[i], "step 0 .[1-9]");
     }
     for (int stop = 1; stop <= STOPS; stop++) {
-        char *here = test_format("step %d/", stop * STEPS_BETWEEN);
-        char *past = test_format("step %d/", stop * STEPS_BETWEEN + STEPS_PAST);
+        char *here = test_format("step %d ", stop * STEPS_BETWEEN);
+        char *past = test_format("step %d ", stop * STEPS_BETWEEN + STEPS_PAST);
 
         terminal_repeat(direct, "Right", STEPS_BETWEEN);
         terminal_repeat(wandering, "Right", STEPS_BETWEEN + STEPS_PAST);
@@ -152,7 +152,7 @@ static void one_thread_can_be_stepped_alone(void **state)
     struct terminal *terminal = open_paused(state, "HHO");
 
     terminal_press(terminal, "Right Tab .");
-    terminal_await(terminal, "step 2/2");
+    terminal_await(terminal, "step 2 ─");
     terminal_await(terminal, "H1 takes an H permit");
     terminal_quit(terminal);
 }
@@ -174,7 +174,7 @@ static void restart_goes_back_to_the_beginning(void **state)
     terminal_press(terminal, "n n n");
     terminal_await(terminal, "made 1");
     terminal_press(terminal, "r");
-    terminal_await(terminal, "step 0/0");
+    terminal_await(terminal, "step 0 ─");
     terminal_await(terminal, "made 0");
     terminal_await(terminal, "next: H H O");
     terminal_quit(terminal);

@@ -105,7 +105,7 @@ static void torment(const char *folder, uint64_t seed, const char *const *argume
         .seed = seed + 100 * setting("SEED", 0),
     };
     free(command);
-    pty_await(monkey.pty, "Reactor");
+    pty_await(monkey.pty, "Validator");
     for (uint64_t round = setting("ROUNDS", USUAL_ROUNDS); round; round--)
         play_round(&monkey);
 

@@ -101,7 +101,7 @@ static void ctrl_z_gives_the_terminal_back_until_the_run_resumes(void **state)
         terminal_await(terminal, "H3 waits at the H gate");
         terminal_press(terminal, "C-z");
         terminal_await_shell(terminal, SIGNALLED + SIGTSTP);
-        assert_no_match(terminal->screen, "Reactor");
+        assert_no_match(terminal->screen, "Validator");
         terminal_press(terminal, "Enter");
     }
     terminal_await(terminal, "H3 waits at the H gate");

@@ -4,7 +4,7 @@
 static void it_follows_the_run_and_the_cursor(void **state)
 {
     struct terminal *terminal = LAUNCH(state, "overlap", "--paused", "--ascii");
-    terminal_await(terminal, "Reactor");
+    terminal_await(terminal, "Validator");
     terminal_press(terminal, "t End");
     terminal_await(terminal, "O2 [ |]+=+X+#+.* #2");
     terminal_await(terminal, "#1 HHO.*\n.*#2 HHO");
@@ -19,14 +19,14 @@ static void it_follows_the_run_and_the_cursor(void **state)
     terminal_press(terminal, "r");
     terminal_await(terminal, "Each thread will have a lane");
     terminal_press(terminal, "Escape");
-    terminal_await(terminal, "Reactor");
+    terminal_await(terminal, "Validator");
     terminal_quit(terminal);
 }
 
 static void a_starving_thread_stays_in_the_window(void **state)
 {
     struct terminal *terminal = LAUNCH(state, "starvation", "--paused");
-    terminal_await(terminal, "Reactor");
+    terminal_await(terminal, "Validator");
     terminal_press(terminal, "t End");
     terminal_await(terminal, "O10 .*▇.*#10");
     terminal_await(terminal, "H3 +‹(·){30,}.* 21\\.5s");

@@ -11,7 +11,7 @@ void report_narration(const struct scene *scene, uint64_t *printed)
         if (!line)
             continue;
         printf("%4" PRIu64 "  %s", line->step, line->tone == TONE_NOTE ? "Note: " : "");
-        text_print(stdout, line->text);
+        text_print(stdout, line->note ? line->note : line->text);
         putchar('\n');
     }
 }

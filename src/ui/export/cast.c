@@ -6,14 +6,7 @@
 #include "ui/export/offscreen.h"
 #include "ui/tui/player.h"
 
-/* At normal speed. A reader takes in about twenty characters a second. */
-enum {
-    GLANCE = SECOND,
-    PAUSE = 2 * SECOND,
-    PER_CHARACTER = SECOND / 20,
-    LONGEST_READING = 12 * SECOND,
-};
-enum { MOST_MINUTES = 30 };
+enum { PAUSE = 2 * SECOND, MOST_MINUTES = 30 };
 
 #define HIDE_CURSOR "\033[?25l"
 #define PARK_CURSOR "\033[m\033[24;1H\033[?25h"
@@ -71,25 +64,29 @@ static bool hold(struct cast *cast, enum playback playback, int64_t micros, stru
     return true;
 }
 
-static int64_t reading_time(const char *text)
+/* Stop for each page that this step gives a viewer to read. However fast the recording plays, each
+ * has a frame. */
+static bool hold_for_reading(struct cast *cast, struct error *error)
 {
-    const int64_t time = text ? GLANCE + (int64_t)text_width(text) * PER_CHARACTER : 0;
-    return time < LONGEST_READING ? time : LONGEST_READING;
-}
-
-/* How long to stop for what this step gives a viewer to read. */
-static int64_t reading_pause(const struct session *session)
-{
+    const struct session *session = cast->run->session;
     const struct scene *scene = session_scene(session);
-    const struct scene_status *status = scene_status(scene);
-    int64_t time = status->pause == PAUSE_NONE ? 0 : PAUSE;
-    if (status->step == 0)
-        time += GLANCE + reading_time(session_scenario(session)->description);
-    if (status->note_step == status->step)
-        time += reading_time(status->note);
-    if (status->broken != RULE_COUNT && status->broken_at == status->step)
-        time += reading_time(scene_verdict(scene).findings[status->broken].cause);
-    return time;
+    struct view *view = &cast->offscreen.view;
+    int64_t extra = scene_status(scene)->pause == PAUSE_NONE ? 0 : PAUSE;
+    if (scene_status(scene)->step == 0) {
+        offscreen_draw(&cast->offscreen, cast->run, PLAYBACK_PAUSED, cast->now); /* sizes a page */
+        extra += SECOND + reading_time_of(session_scenario(session)->description);
+    }
+    do {
+        const int64_t time = reading_time(&view->reading, scene);
+        if (time && cast->now < cast->next_frame)
+            cast->now = cast->next_frame;
+        if (time && !write_frame(cast, PLAYBACK_PAUSED, cast->now, error))
+            return false;
+        if (!hold(cast, PLAYBACK_PAUSED, time + extra, error))
+            return false;
+        extra = 0;
+    } while (view_turn_page(view, scene, true));
+    return true;
 }
 
 static bool write_steps(struct cast *cast, const struct export_run *run, struct error *error)
@@ -99,7 +96,7 @@ static bool write_steps(struct cast *cast, const struct export_run *run, struct 
         session_seek(session, step);
         const int64_t gap =
             step < run->last ? session_due(session) - session_status(session).micros : PAUSE;
-        if (!hold(cast, PLAYBACK_PAUSED, reading_pause(session), error) ||
+        if (!hold_for_reading(cast, error) ||
             !hold(cast, PLAYBACK_PLAYING, gap > 0 ? gap : 0, error))
             return false;
     }

@@ -55,7 +55,8 @@ static rule_set broken_rules(const struct session *session)
     return verdict_broken(validator_verdict(scene_validator(session_scene(session))));
 }
 
-/* The picture ends at rest, with the leftovers in sight, unless shutdown changes the verdict. */
+/* The picture ends at rest, with the leftovers in sight, unless shutdown changes the verdict or
+ * has a note. */
 static bool record(struct export_run *run, struct error *error)
 {
     struct session *session = run->session;
@@ -66,7 +67,8 @@ static bool record(struct export_run *run, struct error *error)
     if (!session_status(session).shut_down &&
         !(session_shut_down(session, error) && run_until_still(session, error)))
         return false;
-    if (broken_rules(session) != at_rest)
+    const struct scene_status *status = scene_status(session_scene(session));
+    if (broken_rules(session) != at_rest || status->note_step > run->last)
         run->last = session_status(session).step;
     session_seek(session, run->last);
     return true;

@@ -49,7 +49,8 @@ void offscreen_draw(struct offscreen *offscreen, const struct export_run *run,
                     enum playback playback, int64_t now)
 {
     struct frame frame = view_frame(run->session, playback, run->options->speed, now);
-    frame.run.last_step = run->last;
+    frame.run.last_step = frame.run.step;
+    frame.exported = true;
     const struct canvas canvas = canvas_of(offscreen->picture, &offscreen->theme);
     view_draw(&offscreen->view, &frame, &canvas);
 }

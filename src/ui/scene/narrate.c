@@ -15,6 +15,7 @@ static void write_line(struct scene *scene, enum tone tone, const struct scene_t
     line->step = scene->status.step;
     line->micros = scene->status.micros;
     line->tone = tone;
+    line->note = NULL;
     memcpy(line->text, text->text, sizeof line->text);
     scene->step_told = true;
 }
@@ -234,6 +235,7 @@ static void tell_run_event(struct scene *scene, const struct event *event, rule_
     switch (event->kind) {
     case EVENT_NOTE:
         say(scene, TONE_NOTE, phrase("%s", event->text));
+        scene->lines[(scene->line_count - 1) % SCENE_LINES].note = event->text;
         break;
     case EVENT_REST:
         if (scene->status.hung)

@@ -24,6 +24,8 @@ struct scene *scene_copy(const struct scene *scene)
     copy->slot_capacity = scene->slot_count;
     copy->parts = memory_copy(scene->parts, scene->part_count * sizeof *scene->parts);
     copy->part_capacity = scene->part_count;
+    copy->notes = memory_copy(scene->notes, scene->note_count * sizeof *scene->notes);
+    copy->note_capacity = scene->note_count;
     copy->source_lines =
         memory_copy(scene->source_lines, scene->source_capacity * sizeof *scene->source_lines);
     for (int element = 0; element < MAX_ELEMENTS; element++) {
@@ -41,6 +43,7 @@ void scene_free(struct scene *scene)
     validator_free(scene->validator);
     free(scene->slots);
     free(scene->parts);
+    free(scene->notes);
     free(scene->source_lines);
     for (int element = 0; element < MAX_ELEMENTS; element++)
         free(scene->backlogs[element].numbers);
@@ -148,6 +151,19 @@ static void count_leftovers(struct scene *scene)
            sizeof scene->status.leftover);
 }
 
+static void add_note(struct scene *scene, const struct event *event)
+{
+    struct scene_status *status = &scene->status;
+    scene->notes = memory_reserve(scene->notes, &scene->note_capacity, scene->note_count + 1,
+                                  sizeof *scene->notes);
+    scene->notes[scene->note_count++] =
+        (struct scene_note){ event->step, event->text, event->value };
+    status->note = event->text;
+    status->note_step = event->step;
+    if (event->value && status->pause == PAUSE_NONE)
+        status->pause = PAUSE_NOTE;
+}
+
 static void fold(struct scene *scene, const struct event *event, rule_set broken)
 {
     struct scene_status *status = &scene->status;
@@ -174,10 +190,7 @@ static void fold(struct scene *scene, const struct event *event, rule_set broken
         status->led = validator_group_count(scene->validator);
         break;
     case EVENT_NOTE:
-        status->note = event->text;
-        status->note_step = event->step;
-        if (event->value && status->pause == PAUSE_NONE)
-            status->pause = PAUSE_NOTE;
+        add_note(scene, event);
         break;
     case EVENT_REST:
         status->at_rest = true;
@@ -270,4 +283,10 @@ const struct scene_words *scene_words(const struct scene *scene)
 const struct scene_status *scene_status(const struct scene *scene)
 {
     return &scene->status;
+}
+
+size_t scene_notes(const struct scene *scene, const struct scene_note **notes)
+{
+    *notes = scene->notes;
+    return scene->note_count;
 }

@@ -61,7 +61,7 @@ enum tone {
     TONE_GOOD,    /* a group is whole */
     TONE_WARNING, /* an advisory rule breaks, or a call is not portable */
     TONE_BAD,     /* a required rule breaks */
-    TONE_NOTE,    /* the scenario's note, which scene_status() also holds */
+    TONE_NOTE,    /* the scenario's note */
     TONE_REST,    /* rest, leftovers and shutdown */
 };
 
@@ -71,6 +71,13 @@ struct scene_line {
     int64_t micros;
     enum tone tone;
     char text[SCENE_TEXT_SIZE];
+    const char *note; /* for TONE_NOTE, the whole of what `text` may have cut short */
+};
+
+struct scene_note {
+    uint64_t step;
+    const char *text;
+    bool pause;
 };
 
 enum pause {
@@ -197,5 +204,8 @@ struct scene_record scene_most_overtaken(const struct scene *scene);
  * that is older, or not yet made, gives NULL. */
 uint64_t scene_line_count(const struct scene *scene);
 const struct scene_line *scene_line(const struct scene *scene, uint64_t index);
+
+/* Every note so far, oldest first. */
+size_t scene_notes(const struct scene *scene, const struct scene_note **notes);
 
 #endif

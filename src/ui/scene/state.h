@@ -93,6 +93,9 @@ struct scene {
     struct actor last_served;
     struct scene_fairness last_fairness;
 
+    struct scene_note *notes;
+    size_t note_count, note_capacity;
+
     bool muted;
     bool step_told;
     struct draft draft;

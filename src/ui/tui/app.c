@@ -12,7 +12,8 @@ void app_say(struct app *app, enum hue hue, const char *format, ...)
 void app_begin_run(struct app *app, bool playing)
 {
     panel_close(&app->panel);
-    app->view = (struct view){ .timeline = app->view.timeline };
+    app->view =
+        (struct view){ .timeline = app->view.timeline, .reading.size = app->view.reading.size };
     player_reset(&app->player, playing);
 }
 
@@ -22,6 +23,8 @@ void app_draw(struct app *app, const struct canvas *screen, int64_t now)
         view_frame(app->session, player_playback(&app->player), app->player.speed, now);
     if (view_draw(&app->view, &frame, screen) && app->panel.kind)
         app->panel.kind->draw(screen, app);
+    if (app->player.playing && view_has_more_to_read(&app->view, frame.scene))
+        player_reset(&app->player, false);
 }
 
 static void seek(struct app *app, uint64_t step)
@@ -143,6 +146,8 @@ static void dismiss(struct app *app, bool had_message)
         return;
     if (app->view.picked.number)
         app->view.picked = (struct actor){ 0 };
+    else if (app->view.enlarged)
+        app->view.enlarged = PANE_NONE;
     else if (app->view.timeline)
         app->view.timeline = false;
     else
@@ -194,13 +199,16 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
     case ACTION_STEP_THREAD:
         return step_picked(app, error);
     case ACTION_SCROLL:
-        app->view.code_top += forward ? 1 : -1;
-        app->view.code_held = true;
+        view_scroll(&app->view, app->view.enlarged, forward ? 1 : -1);
+        break;
+    case ACTION_ENLARGE:
+        view_enlarge_next(&app->view);
         break;
     case ACTION_RESTART:
         return restart(app, error);
     case ACTION_TIMELINE:
-        app->view.timeline = !app->view.timeline;
+        app->view.timeline = !app->view.timeline || app->view.enlarged;
+        app->view.enlarged = PANE_NONE;
         break;
     case ACTION_SHUT_DOWN:
         return session_shut_down(app->session, error) && run_threads_to_rest(app);
@@ -226,7 +234,18 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
 static bool waits_for_goal(enum action action)
 {
     return action == ACTION_STEP || action == ACTION_PREVIOUS_ARRIVAL || action == ACTION_JUMP ||
-           action == ACTION_PICK_THREAD || action == ACTION_SHUT_DOWN || action == ACTION_SAVE;
+           action == ACTION_NEXT_ARRIVAL || action == ACTION_PICK_THREAD ||
+           action == ACTION_SHUT_DOWN || action == ACTION_SAVE;
+}
+
+/* The keys that move the run first go through the pages of this step's notes. */
+static bool turn_page(struct app *app, struct key_match match)
+{
+    const bool on = match.action == ACTION_PLAY || match.action == ACTION_NEXT_ARRIVAL;
+    if (!on && match.action != ACTION_STEP && match.action != ACTION_PREVIOUS_ARRIVAL)
+        return false;
+    return view_turn_page(&app->view, session_scene(app->session),
+                          on || (match.action == ACTION_STEP && match.which % 2));
 }
 
 void app_key(struct app *app, int key)
@@ -238,6 +257,6 @@ void app_key(struct app *app, int key)
     *app->view.message.text = '\0';
     struct error error;
     if ((waits_for_goal(match.action) && !player_finish(&app->player, &error)) ||
-        !perform(app, match, had_message, &error))
+        !(turn_page(app, match) || perform(app, match, had_message, &error)))
         app_say(app, HUE_BAD, "%s", error.text);
 }

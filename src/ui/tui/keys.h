@@ -23,6 +23,7 @@ enum action {
     ACTION_PICK_THREAD,
     ACTION_STEP_THREAD,
     ACTION_SCROLL,
+    ACTION_ENLARGE,
     ACTION_STRATEGIES,
     ACTION_LESSONS,
     ACTION_RESTART,
@@ -33,6 +34,7 @@ enum action {
     ACTION_HELP,
     ACTION_DISMISS,
     ACTION_QUIT,
+    ACTION_COUNT,
 };
 
 struct binding {

@@ -1,28 +1,21 @@
-/* Where the panes go at a given size. Rectangles include their borders, which neighbours share. */
+/* Where the panes go. That depends on the terminal's size, the scenario and the user's keys, and
+ * never on the step, so that rows stay still. Rectangles include their borders, which neighbours
+ * share. The header lies over the top border. */
 #ifndef UI_TUI_LAYOUT_H
 #define UI_TUI_LAYOUT_H
 
-#include "ui/tui/draw/atom.h"
 #include "ui/tui/view.h"
 
 enum { LEAST_COLUMNS = 40, LEAST_ROWS = 10 };
 
-enum pane {
-    PANE_REACTOR,
-    PANE_TIMELINE,
-    PANE_FINISHED,
-    PANE_CODE,
-    PANE_VALIDATOR,
-    PANE_NARRATION,
-    PANE_COUNT
-};
-
 struct screen_layout {
     struct rect panes[PANE_COUNT]; /* of no width if dropped */
-    enum atom_size atom_size;
 };
 
 struct screen_layout layout_plan(const struct frame *frame, const struct view *view, int width,
                                  int height);
+
+/* Outline each rectangle that has a width, and join the lines where they meet. */
+void layout_draw_borders(const struct canvas *canvas, const struct rect *rects, int count);
 
 #endif

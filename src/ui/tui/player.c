@@ -24,6 +24,7 @@ void player_reset(struct player *player, bool playing)
     player->playing = playing;
     player->goal = GOAL_NONE;
     player->interrupted = false;
+    player->held_until = 0;
     player->playhead = session_status(player->session).micros;
     player_skip_time(player);
 }
@@ -54,8 +55,13 @@ static bool is_live(const struct player *player)
 static enum step_result step(struct player *player, enum request_kind kind, struct error *error)
 {
     const enum step_result result = session_step(player->session, kind, error);
+    const struct scene_status *status = scene_status(session_scene(player->session));
+    const bool noted = result == STEPPED && status->note && status->note_step == status->step;
     const bool pause = result == STEPPED && player->goal != GOAL_END &&
-                       scene_status(session_scene(player->session))->pause != PAUSE_NONE;
+                       (status->pause != PAUSE_NONE || (noted && player->goal != GOAL_NONE));
+    if (noted)
+        player->held_until =
+            player->clock() + (int64_t)((double)reading_time_of(status->note) / player->speed);
     if (pause || result == STEPPED_FAILED) {
         const bool on_goal = player->goal != GOAL_NONE;
         player_reset(player, false);
@@ -94,7 +100,13 @@ static bool run_goal(struct player *player, int64_t until, int64_t deadline, str
 
 static bool play(struct player *player, int64_t now, struct error *error)
 {
-    /* The run's clock stands still at rest. */
+    /* The run's clock stands still while a note is read, and at rest. */
+    if (now < player->held_until) {
+        player->anchored_at = now;
+        return true;
+    }
+    if (player->anchored_at < player->held_until)
+        player->anchored_at = player->held_until;
     if (session_due(player->session) != NEVER || is_live(player))
         player->playhead += (int64_t)((double)(now - player->anchored_at) * player->speed);
     player->anchored_at = now;
@@ -106,8 +118,8 @@ static bool play(struct player *player, int64_t now, struct error *error)
         const enum step_result result = step(player, REQUEST_CLOCK, error);
         if (result != STEPPED)
             return result == STEPPED_NOTHING;
-        if (player->clock() - now >= FRAME_BUDGET) {
-            /* The frame is used up: drop the backlog, or later frames would race to catch up. */
+        if (player->held_until > now || player->clock() - now >= FRAME_BUDGET) {
+            /* The frame is over: drop the backlog, or later frames would race to catch up. */
             player->playhead = session_status(player->session).micros;
             break;
         }
@@ -125,7 +137,9 @@ bool player_advance(struct player *player, struct error *error)
 int64_t player_delay(const struct player *player)
 {
     int64_t wake = player->goal_due;
-    if (player->goal == GOAL_NONE) {
+    if (player->playing && player->held_until > player->anchored_at) {
+        wake = player->held_until;
+    } else if (player->goal == GOAL_NONE) {
         const int64_t due = player->playing ? session_due(player->session) : NEVER;
         if (due == NEVER)
             return NEVER;
@@ -138,7 +152,9 @@ int64_t player_delay(const struct player *player)
 
 int player_descriptor(const struct player *player)
 {
-    return player->playing && is_live(player) ? session_descriptor(player->session) : -1;
+    return player->playing && is_live(player) && player->held_until <= player->anchored_at
+               ? session_descriptor(player->session)
+               : -1;
 }
 
 bool player_finish(struct player *player, struct error *error)

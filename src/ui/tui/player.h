@@ -21,6 +21,7 @@ struct player {
     bool playing;
     int64_t playhead;    /* on the run's clock... */
     int64_t anchored_at; /* ...at this time */
+    int64_t held_until;  /* playing waits for a note to be read, lest the next replace it */
     enum step_goal goal;
     bool interrupted; /* a pause cut the last goal short */
     int64_t goal_due, goal_steps;

@@ -22,98 +22,121 @@ struct frame view_frame(const struct session *session, enum playback playback, d
     return frame;
 }
 
-/* The glyph that joins every border that meets at a point. */
-static const char *junction(const struct screen_layout *layout, int x, int y)
+bool frame_is_over(const struct frame *frame)
 {
-    enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };
-    static const char *const glyphs[] = { " ", "│", "│", "│", "─", "╯", "╮", "┤",
-                                          "─", "╰", "╭", "├", "─", "┴", "┬", "┼" };
-    int arms = 0;
-    for (int pane = 0; pane < PANE_COUNT; pane++) {
-        const struct rect rect = layout->panes[pane];
-        const int right = rect.x + rect.width - 1;
-        const int bottom = rect.y + rect.height - 1;
-        if (x < rect.x || x > right || y < rect.y || y > bottom)
-            continue;
-        if (x == rect.x || x == right)
-            arms |= (y > rect.y ? UP : 0) | (y < bottom ? DOWN : 0);
-        if (y == rect.y || y == bottom)
-            arms |= (x > rect.x ? LEFT : 0) | (x < right ? RIGHT : 0);
-    }
-    return glyphs[arms];
+    const struct scene_status *status = scene_status(frame->scene);
+    return status->ended ||
+           (status->at_rest && !frame->upcoming_count && frame->run.step == frame->run.last_step);
 }
 
-static void draw_borders(const struct canvas *canvas, const struct screen_layout *layout)
+void view_enlarge_next(struct view *view)
 {
-    for (int pane = 0; pane < PANE_COUNT; pane++)
-        if (layout->panes[pane].width)
-            canvas_box(canvas, layout->panes[pane], ink(HUE_MUTED));
-    for (int pane = 0; pane < PANE_COUNT; pane++) {
-        const struct rect rect = layout->panes[pane];
-        for (int corner = 0; corner < 4 && rect.width; corner++) {
-            const int x = rect.x + corner % 2 * (rect.width - 1);
-            const int y = rect.y + corner / 2 * (rect.height - 1);
-            canvas_text(canvas, x, y, ink(HUE_MUTED), junction(layout, x, y));
-        }
+    view->enlarged = view->enlarged == PANE_VALIDATOR ? PANE_NONE : view->enlarged + 1;
+    view->code_held = false;
+    view->narration_back = view->rules_top = 0;
+}
+
+void view_scroll(struct view *view, enum pane pane, int rows)
+{
+    if (pane == PANE_NARRATION) {
+        view->narration_back = larger(0, view->narration_back - rows);
+    } else if (pane == PANE_VALIDATOR) {
+        view->rules_top = larger(0, view->rules_top + rows);
+    } else if (pane == PANE_CODE || pane == PANE_NONE) {
+        view->code_top = larger(0, view->code_top + rows);
+        view->code_held = true;
     }
 }
 
-static void draw_title(const struct canvas *edge, const struct frame *frame, enum pane pane)
+static bool is_dismissed(const struct view *view, const struct scene *scene)
 {
-    static const char *const titles[PANE_COUNT] = {
-        [PANE_REACTOR] = "Reactor",         [PANE_TIMELINE] = "Timeline",
-        [PANE_FINISHED] = "Finished",       [PANE_VALIDATOR] = "Validator",
-        [PANE_NARRATION] = "What happened",
-    };
-    const int x = 1 + canvas_print(edge, 0, 0, bold(HUE_PLAIN), " %s ",
-                                   pane == PANE_CODE ? frame->source.file : titles[pane]);
-    const struct canvas rest = canvas_part(edge, (struct rect){ x, 0, edge->width - x, 1 });
-    if (pane == PANE_REACTOR)
-        legend_draw(&rest, frame);
-    if (pane == PANE_TIMELINE)
-        timeline_draw_legend(&rest, frame->timeline);
-    if (pane != PANE_VALIDATOR)
+    return scene_status(scene)->step < view->read_before;
+}
+
+bool view_has_more_to_read(const struct view *view, const struct scene *scene)
+{
+    return !is_dismissed(view, scene) && reading_has_more(&view->reading, scene);
+}
+
+bool view_turn_page(struct view *view, const struct scene *scene, bool forward)
+{
+    return !is_dismissed(view, scene) && reading_turn(&view->reading, scene, forward);
+}
+
+void view_follow(struct view *view, const struct frame *frame)
+{
+    if (frame->run.step < view->reading.step)
+        view->reading.page = 0;
+    if (view->step == frame->run.step)
         return;
-    char made[32];
-    const int width = snprintf(made, sizeof made, " made %" PRIu64 " ",
-                               validator_verdict(scene_validator(frame->scene))->molecules);
-    canvas_text(edge, edge->width - width, 0, ink(HUE_PLAIN), made);
+    view->step = frame->run.step;
+    view->code_held = false;
+    view->narration_back = 0;
+    view->picked_before = view->picked;
 }
 
-static void draw_pane(const struct canvas *canvas, const struct frame *frame, struct view *view,
-                      const struct screen_layout *layout, enum pane pane)
+/* Returns the rest of the edge. A click on the title enlarges the pane. */
+static struct canvas draw_title(const struct canvas *edge, const char *title, enum pane pane)
 {
-    const struct canvas whole = canvas_part(canvas, layout->panes[pane]);
-    const struct canvas edge = canvas_inset(&whole, 2, 0);
+    const int width = canvas_print(edge, 0, 0, bold(HUE_PLAIN), " %s ", title);
+    if (pane <= PANE_VALIDATOR)
+        canvas_target(edge, (struct rect){ 0, 0, width, 1 },
+                      (struct target){ .kind = TARGET_TITLE, .value = (int)pane });
+    return canvas_part(edge, (struct rect){ width + 1, 0, edge->width, 1 });
+}
+
+static void draw_validator(const struct canvas *inside, const struct canvas *edge,
+                           const struct frame *frame, struct view *view)
+{
+    const struct canvas rest = draw_title(edge, "Validator", PANE_VALIDATOR);
+    const uint64_t count = validator_verdict(scene_validator(frame->scene))->molecules;
+    const struct text_line made = text_format(" made %" PRIu64 " ", count);
+    if (count)
+        canvas_text(&rest, rest.width - text_width(made.text), 0, ink(HUE_PLAIN), made.text);
+    if (view->enlarged == PANE_VALIDATOR)
+        validator_draw_enlarged(inside, frame, &view->rules_top);
+    else
+        validator_draw(inside, frame);
+}
+
+void view_draw_pane(struct view *view, const struct frame *frame, const struct canvas *canvas,
+                    struct rect rect, enum pane pane)
+{
+    const struct canvas whole = canvas_part(canvas, rect);
     const struct canvas inside = canvas_inset(&whole, 1, 1);
-    draw_title(&edge, frame, pane);
+    struct canvas edge = canvas_part(&whole, (struct rect){ 2, 0, whole.width - 4, 1 });
+    canvas_target(&inside, (struct rect){ 0, 0, inside.width, inside.height },
+                  (struct target){ .kind = TARGET_PANE, .value = (int)pane });
     switch (pane) {
-    case PANE_REACTOR:
+    case PANE_PICTURE:
         picture_draw(&view->picture, &inside, frame, view->picked);
         break;
     case PANE_TIMELINE:
+        edge = draw_title(&edge, "Timeline", pane);
+        timeline_draw_legend(&edge, frame->timeline);
         timeline_draw(&inside, frame, view->picked);
         break;
-    case PANE_FINISHED:
-        finished_draw(&inside, frame->scene);
-        break;
     case PANE_CODE:
+        draw_title(&edge, frame->source.file, pane);
         code_draw(&inside, frame, view);
         break;
     case PANE_VALIDATOR:
-        validator_draw(&inside, frame->scene);
+        draw_validator(&inside, &edge, frame, view);
         break;
     default:
+        edge = draw_title(&edge, "What happened", pane);
         narration_draw(&inside, frame, view);
+        narration_draw_step(&edge, frame);
+        edge = canvas_part(&whole, (struct rect){ 2, whole.height - 1, whole.width - 4, 1 });
+        narration_draw_cue(&edge, frame, view);
     }
 }
 
 bool view_draw(struct view *view, const struct frame *frame, const struct canvas *screen)
 {
     werase(screen->window);
-    if (view->timeline)
-        picture_hide(&view->picture);
     if (screen->width < LEAST_COLUMNS || screen->height < LEAST_ROWS) {
+        picture_hide(&view->picture);
         canvas_paragraph(
             screen, 0, 0, bold(HUE_PLAIN),
             text_format("Terminal too small: h2oviz needs %d×%d, and is best from 80×24.",
@@ -121,21 +144,22 @@ bool view_draw(struct view *view, const struct frame *frame, const struct canvas
                 .text);
         return false;
     }
-    if (view->step != frame->run.step)
-        view->code_held = false;
-    view->step = frame->run.step;
+    view_follow(view, frame);
 
     const struct theme theme = theme_for(screen->theme, scene_molecule(frame->scene));
-    const struct canvas canvas = canvas_of(screen->window, &theme);
+    struct canvas canvas = *screen;
+    canvas.theme = &theme;
     const struct screen_layout layout = layout_plan(frame, view, canvas.width, canvas.height);
-    draw_borders(&canvas, &layout);
+    layout_draw_borders(&canvas, layout.panes, PANE_COUNT);
+    if (!layout.panes[PANE_PICTURE].width)
+        picture_hide(&view->picture);
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
         if (layout.panes[pane].width)
-            draw_pane(&canvas, frame, view, &layout, pane);
+            view_draw_pane(view, frame, &canvas, layout.panes[pane], pane);
 
     const struct canvas bar =
         canvas_part(&canvas, (struct rect){ 0, canvas.height - 1, canvas.width, 1 });
     header_draw(&canvas, frame);
-    key_bar_draw(&bar, frame);
+    key_bar_draw(&bar, frame, view);
     return true;
 }

@@ -6,30 +6,50 @@
 #include "ui/scene/timeline.h"
 #include "ui/session/session.h"
 #include "ui/tui/picture/picture.h"
+#include "ui/tui/reading.h"
 
 enum { UPCOMING_SHOWN = 12, CODE_PAGES = 256 };
 
 enum playback { PLAYBACK_PAUSED, PLAYBACK_PLAYING, PLAYBACK_STEPPING };
 
-/* How far the source was scrolled when a step was last drawn. */
+/* Those that can be enlarged come first, in their turn. */
+enum pane {
+    PANE_NONE,
+    PANE_CODE,
+    PANE_NARRATION,
+    PANE_VALIDATOR,
+    PANE_PICTURE,
+    PANE_TIMELINE,
+    PANE_COUNT
+};
+
+/* How far the source was scrolled when a step was last drawn in a pane of `rows`. */
 struct code_page {
-    bool drawn;
     uint64_t step;
-    int top;
+    int rows, top;
 };
 
 /* What the screen remembers from frame to frame. It starts zeroed. */
 struct view {
     struct picture picture;
-    bool timeline;                           /* it stands in the reactor's place */
+    bool timeline;                           /* it stands in the picture's place */
+    enum pane enlarged;                      /* or PANE_NONE */
     int code_top;                            /* source lines scrolled off the top */
     struct code_page code_pages[CODE_PAGES]; /* by step, so that going back shows the same lines */
     bool code_held;                          /* scrolled by hand, until the run moves */
+    int narration_back;                      /* rows scrolled off the foot, until the run moves */
+    int rules_top;                           /* rows scrolled off the enlarged Validator */
     uint64_t step;                           /* at the last frame */
     struct actor picked;                     /* its number is 0 if no thread is picked */
+    struct actor picked_before;              /* when the run came to this step */
+    struct reading reading;
     uint64_t read_before; /* notes and alarms of earlier steps have been dismissed */
     struct error message; /* the answer to the last key; its text is empty if there is none */
     enum hue message_hue;
+};
+
+struct lesson_place {
+    int number, count; /* from 1; both are 0 outside a course */
 };
 
 /* One moment of a run. It is valid until the session next changes. */
@@ -38,10 +58,13 @@ struct frame {
     const struct timeline *timeline;
     const struct scenario *scenario;
     struct session_source source;
+    const bool *marked_lines; /* of the source, indexed from 1, to be set apart; or NULL */
     struct session_status run;
+    struct lesson_place lesson;
     uint8_t upcoming[UPCOMING_SHOWN];
     size_t upcoming_count;
     enum playback playback;
+    bool exported; /* its reader has no keys to press */
     double speed;
     int64_t now; /* animation time, in microseconds from any origin */
 };
@@ -49,7 +72,27 @@ struct frame {
 struct frame view_frame(const struct session *session, enum playback playback, double speed,
                         int64_t now);
 
+/* Whether no step is to come unless the user adds an atom. */
+bool frame_is_over(const struct frame *frame);
+
 /* Fill a whole window with every pane that fits. False if it is too small for any. */
 bool view_draw(struct view *view, const struct frame *frame, const struct canvas *screen);
+
+/* For a screen that has a layout of its own: view_follow() once a frame, and then view_draw_pane()
+ * for each pane, over borders that are already drawn. `rect` includes them. */
+void view_follow(struct view *view, const struct frame *frame);
+void view_draw_pane(struct view *view, const struct frame *frame, const struct canvas *canvas,
+                    struct rect rect, enum pane pane);
+
+void view_enlarge_next(struct view *view);
+
+/* Down if `rows` is positive. PANE_NONE stands for the source. */
+void view_scroll(struct view *view, enum pane pane, int rows);
+
+/* Whether this step's notes have a page after the one on show. */
+bool view_has_more_to_read(const struct view *view, const struct scene *scene);
+
+/* False if this step's notes have no page that way. */
+bool view_turn_page(struct view *view, const struct scene *scene, bool forward);
 
 #endif

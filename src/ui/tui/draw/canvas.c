@@ -63,9 +63,16 @@ int text_rows(const char *text, int width)
     return rows;
 }
 
+const char *text_after_rows(const char *text, int width, int rows)
+{
+    for (; *text && rows > 0; rows--)
+        text = skip_line_break(text + text_fit(text, width, '\n'));
+    return text;
+}
+
 struct canvas canvas_of(WINDOW *window, const struct theme *theme)
 {
-    return (struct canvas){ window, theme, 0, 0, getmaxx(window), getmaxy(window) };
+    return (struct canvas){ window, theme, 0, 0, getmaxx(window), getmaxy(window), NULL };
 }
 
 struct canvas canvas_part(const struct canvas *canvas, struct rect rect)
@@ -82,6 +89,18 @@ struct canvas canvas_inset(const struct canvas *canvas, int columns, int rows)
 {
     return canvas_part(canvas, (struct rect){ columns, rows, canvas->width - 2 * columns,
                                               canvas->height - 2 * rows });
+}
+
+void canvas_target(const struct canvas *canvas, struct rect rect, struct target target)
+{
+    rect.width += smaller(rect.x, 0);
+    rect.height += smaller(rect.y, 0);
+    const struct canvas part = canvas_part(canvas, rect);
+    struct targets *targets = canvas->targets;
+    if (!targets || !part.width || !part.height || targets->count == MOST_TARGETS)
+        return;
+    target.rect = (struct rect){ part.left, part.top, part.width, part.height };
+    targets->items[targets->count++] = target;
 }
 
 static void put_glyph(const struct canvas *canvas, int x, int y, struct glyph glyph)

@@ -3,6 +3,7 @@
 #ifndef UI_TUI_DRAW_CANVAS_H
 #define UI_TUI_DRAW_CANVAS_H
 
+#include "model/events/actor.h"
 #include "ui/tui/draw/theme.h"
 
 struct point {
@@ -13,11 +14,38 @@ struct rect {
     int x, y, width, height;
 };
 
+enum { MOST_TARGETS = 512 };
+
+/* What a part of the screen means to the mouse. */
+enum target_kind {
+    TARGET_KEY,    /* a click presses the key `value` */
+    TARGET_THREAD, /* a click picks `thread` */
+    TARGET_PANE,   /* the wheel scrolls the pane `value` */
+    TARGET_TITLE,  /* a click enlarges the pane `value`, or restores it */
+    TARGET_PANEL,  /* it covers whatever was drawn before */
+    TARGET_ITEM,   /* a click chooses the open panel's item `value` */
+    TARGET_SLIDER, /* a click sets the open panel's item `value` to the column within it */
+};
+
+struct target {
+    enum target_kind kind;
+    int value;
+    struct actor thread;
+    struct rect rect; /* in the window; canvas_target() sets it */
+};
+
+/* Those of one frame, in the order drawn. */
+struct targets {
+    struct target items[MOST_TARGETS];
+    int count;
+};
+
 struct canvas {
     WINDOW *window;
     const struct theme *theme;
     int left, top; /* in the window */
     int width, height;
+    struct targets *targets; /* NULL where there is no mouse */
 };
 
 /* One line of wrapped text. */
@@ -28,6 +56,9 @@ struct text_line {
 struct canvas canvas_of(WINDOW *window, const struct theme *theme);
 struct canvas canvas_part(const struct canvas *canvas, struct rect rect);
 struct canvas canvas_inset(const struct canvas *canvas, int columns, int rows);
+
+/* Record what the visible part of a rectangle means to the mouse. */
+void canvas_target(const struct canvas *canvas, struct rect rect, struct target target);
 
 /* Each returns the column after its text. canvas_text() cuts at the edge, and canvas_print()
  * shows an ellipsis there. */
@@ -53,6 +84,9 @@ int canvas_paragraph(const struct canvas *canvas, int x, int y, struct style sty
 
 int text_width(const char *text);
 int text_rows(const char *text, int width);
+
+/* What is left of a text after its first `rows` wrapped rows. */
+const char *text_after_rows(const char *text, int width, int rows);
 
 /* How many bytes before `stop` fit in `width` cells, in whole words if possible. */
 int text_fit(const char *text, int width, char stop);

@@ -1,20 +1,24 @@
-/* The strategy's source, with each thread marked at the call that it stands before. */
+/* The strategy's source, with each thread named at the call that it stands before. */
 #include <string.h>
 
+#include "base/text.h"
 #include "ui/tui/draw/atom.h"
+#include "ui/tui/draw/outline.h"
 #include "ui/tui/draw/syntax.h"
 #include "ui/tui/panes/panes.h"
 
-enum { NAMES_ASKED = 6, WIDEST_GUTTER = 16, LINES_AHEAD = 2 };
+enum { NAMES_ASKED = 8, LEAST_GUTTER = 8, WIDEST_GUTTER = 24, NUMBER_WIDTH = 4, LINES_AHEAD = 2 };
 
-int code_rows(const char *source)
+/* Where a reader of the source has got to. */
+struct cursor {
+    const char *text;
+    bool in_comment;
+    bool in_flaw; /* the comment is one that gives the flaw away */
+};
+
+static bool is_users_file(const struct frame *frame)
 {
-    int rows = 0;
-    for (; *source; rows++) {
-        source += strcspn(source, "\n");
-        source += *source == '\n';
-    }
-    return rows;
+    return strcmp(frame->scenario->strategy, STRATEGY_EXTERNAL) == 0;
 }
 
 int code_columns(const char *source)
@@ -87,53 +91,40 @@ static int stay(int top, int rows, const struct scene *scene)
     return line > 0 && (line <= top || line > top + rows) ? follow(top, rows, scene, line) : top;
 }
 
-static void draw_gutter(const struct canvas *gutter, const struct scene *scene, int line,
-                        const struct scene_thread *focus)
+/* A function that fits is shown whole, so that it stays still while threads pass through it. */
+static bool show_whole(struct function_lines function, int rows, int *top)
 {
-    struct actor actors[NAMES_ASKED];
-    const size_t total = scene_threads_at(scene, line, actors, NAMES_ASKED);
-    if (!total) {
-        canvas_print(gutter, 0, 0, ink(HUE_MUTED), "%*d", gutter->width, line);
-        return;
-    }
-    if (focus && focus->line == line) {
-        size_t index = 0;
-        while (index + 1 < total && index + 1 < NAMES_ASKED &&
-               !actor_same(actors[index], focus->actor))
-            index++;
-        memmove(actors + 1, actors, index * sizeof *actors);
-        actors[0] = focus->actor;
-    }
-    const struct canvas ruler = canvas_part(gutter, (struct rect){ 0, 0, gutter->width, 0 });
-    const int width = atom_names(&ruler, (struct point){ 0, 0 }, scene, actors, NAMES_ASKED, total);
-    atom_names(gutter, (struct point){ gutter->width - width, 0 }, scene, actors, NAMES_ASKED,
-               total);
+    if (!function.last || function.last - function.brace - 1 > rows)
+        return false;
+    const int spare = rows - (function.last - function.first + 1);
+    if (spare < 0)
+        *top = smaller(function.last - rows, function.brace);
+    else if (*top >= function.first || *top + rows < function.last)
+        *top = function.first - 1 - spare / 3;
+    return true;
 }
 
-/* Returns the next line. */
-static const char *draw_line(const struct canvas *canvas, int y, const char *text, bool *in_comment,
-                             const struct style *mark)
+/* The function that threads run. */
+static int opening_top(const struct frame *frame, int rows)
 {
-    static const enum hue hues[] = { [SYNTAX_COMMENT] = HUE_MUTED,
-                                     [SYNTAX_KEYWORD] = HUE_KEYWORD,
-                                     [SYNTAX_CALL] = HUE_ACCENT,
-                                     [SYNTAX_LITERAL] = HUE_GOOD };
-    struct text_line line = text_format("%.*s", (int)strcspn(text, "\n"), text);
-    struct canvas clip = *canvas;
-    if (y >= 0 && text_width(line.text) > canvas->width)
-        canvas_text(canvas, --clip.width, y, ink(HUE_MUTED), "…");
+    const struct function_lines function =
+        outline_function_named(frame->source.text, is_users_file(frame) ? "hydrogen" : "join");
+    int top = function.first;
+    if (show_whole(function, rows, &top))
+        return top;
+    return function.brace - function.first < rows / 4 ? function.first - 1 : function.brace;
+}
 
-    const char *const start = text + strspn(text, " \t");
-    for (int x = 0; *text && *text != '\n';) {
-        const struct syntax_token token = syntax_token(text, in_comment);
-        if (y >= 0 && x < clip.width) {
-            snprintf(line.text, sizeof line.text, "%.*s", (int)token.length, text);
-            x = canvas_text(&clip, x, y, mark && text >= start ? *mark : ink(hues[token.kind]),
-                            line.text);
-        }
-        text += token.length;
-    }
-    return text + (*text == '\n');
+static int top_for(const struct scene_thread *focus, int top, int rows, const struct frame *frame)
+{
+    if (!focus && !scene_status(frame->scene)->last_line)
+        return opening_top(frame, rows);
+    const int line = focus ? focus->line : scene_status(frame->scene)->last_line;
+    if (!focus && (line <= top || line > top + rows))
+        return stay(top, rows, frame->scene);
+    if (show_whole(outline_function_at(frame->source.text, line), rows, &top))
+        return top;
+    return focus ? follow(top, rows, frame->scene, line) : stay(top, rows, frame->scene);
 }
 
 static void scroll_to(const struct scene_thread *focus, int rows, const struct frame *frame,
@@ -141,14 +132,111 @@ static void scroll_to(const struct scene_thread *focus, int rows, const struct f
 {
     struct code_page *page = &view->code_pages[frame->run.step % CODE_PAGES];
     int top = view->code_top;
-    if (!view->code_held) {
-        if (page->drawn && page->step == frame->run.step)
-            top = page->top;
-        top = focus ? follow(top, rows, frame->scene, focus->line) : stay(top, rows, frame->scene);
-    }
-    view->code_top = clamp(top, 0, code_rows(frame->source.text) - rows);
     if (!view->code_held)
-        *page = (struct code_page){ true, frame->run.step, view->code_top };
+        top = top_for(focus, page->rows == rows && page->step == frame->run.step ? page->top : top,
+                      rows, frame);
+    view->code_top = clamp(top, 0, outline_line_count(frame->source.text) - rows);
+    if (!view->code_held)
+        *page = (struct code_page){ frame->run.step, rows, view->code_top };
+}
+
+/* Draws a name that ends at column `end`, and returns where it starts. */
+static int draw_name(const struct canvas *gutter, int end, const struct scene *scene,
+                     struct actor actor)
+{
+    const struct actor_name name = actor_name(scene_molecule(scene), actor);
+    const int x = end - text_width(name.text);
+    canvas_text(gutter, x, 0, atom_style(scene, actor), name.text);
+    canvas_target(gutter, (struct rect){ x, 0, end - x, 1 },
+                  (struct target){ .kind = TARGET_THREAD, .thread = actor });
+    return x;
+}
+
+/* "+3 H3 ▶O1": the thread in focus is nearest to the code. False if no thread is at this line. */
+static bool draw_names(const struct canvas *gutter, const struct scene *scene, int line,
+                       const struct scene_thread *focus)
+{
+    struct actor actors[NAMES_ASKED];
+    const size_t total = scene_threads_at(scene, line, actors, NAMES_ASKED);
+    const bool focused = focus && focus->line == line;
+    size_t left = total - (focused && total);
+    int end = gutter->width;
+    if (focused) {
+        end = draw_name(gutter, end, scene, focus->actor) - 1;
+        canvas_text(gutter, end--, 0, bold(HUE_PLAIN), "▶");
+    }
+
+    struct actor shown[NAMES_ASKED];
+    int count = 0;
+    for (int i = 0, room = end; i < NAMES_ASKED && (size_t)i < total; i++) {
+        if (focused && actor_same(actors[i], focus->actor))
+            continue;
+        room -= text_width(actor_name(scene_molecule(scene), actors[i]).text) + 1;
+        if (room + 1 < (left > 1 ? snprintf(NULL, 0, "+%zu ", left - 1) : 0))
+            break;
+        shown[count++] = actors[i];
+        left--;
+    }
+    while (count > 0)
+        end = draw_name(gutter, end, scene, shown[--count]) - 1;
+    const struct text_line more = text_format("+%zu", left);
+    if (left && text_width(more.text) <= end + 1)
+        canvas_text(gutter, larger(0, end - text_width(more.text)), 0, ink(HUE_PLAIN), more.text);
+    return total > 0;
+}
+
+static bool opens_flaw(const char *comment)
+{
+    return text_starts_with(comment + strspn(comment, "/* "), "Flaw:");
+}
+
+/* Moves the cursor to the next line. */
+static void draw_line(const struct canvas *canvas, int y, struct cursor *cursor, bool hide_flaw,
+                      const struct style *mark)
+{
+    static const enum hue hues[] = { [SYNTAX_COMMENT] = HUE_MUTED,
+                                     [SYNTAX_KEYWORD] = HUE_KEYWORD,
+                                     [SYNTAX_CALL] = HUE_ACCENT,
+                                     [SYNTAX_LITERAL] = HUE_GOOD };
+    const char *text = cursor->text, *const start = text + strspn(text, " \t");
+    struct canvas clip = *canvas;
+    if (y >= 0 &&
+        text_width(text_format("%.*s", (int)strcspn(text, "\n"), text).text) > canvas->width)
+        canvas_text(canvas, --clip.width, y, ink(HUE_MUTED), "…");
+
+    /* A comment in // runs on over the // lines that follow it. */
+    cursor->in_flaw &= cursor->in_comment || text_starts_with(start, "//");
+    for (int x = 0; *text && *text != '\n';) {
+        const struct syntax_token token = syntax_token(text, &cursor->in_comment);
+        const bool comment = token.kind == SYNTAX_COMMENT;
+        const bool opens = comment && hide_flaw && !cursor->in_flaw && opens_flaw(text);
+        cursor->in_flaw |= opens;
+        if (opens)
+            x = canvas_text(&clip, x, y, ink(HUE_MUTED), "/* Hidden until the run shows it. */");
+        else if (y >= 0 && x < clip.width && !(comment && cursor->in_flaw))
+            x = canvas_text(&clip, x, y, mark && text >= start ? *mark : ink(hues[token.kind]),
+                            text_format("%.*s", (int)token.length, text).text);
+        text += token.length;
+    }
+    cursor->text = text + (*text == '\n');
+}
+
+static void draw_margin(const struct canvas *margin, const struct frame *frame, int line,
+                        const struct scene_thread *focus)
+{
+    const bool roomy = margin->width >= CODE_GUTTER + NUMBER_WIDTH;
+    const int left = roomy ? NUMBER_WIDTH + 1 : 0, rule = margin->width - 2;
+    const struct canvas gutter = canvas_part(margin, (struct rect){ left, 0, rule - 1 - left, 1 });
+    const bool named = draw_names(&gutter, frame->scene, line, focus);
+    /* The narration of a user's file speaks of lines by number. */
+    if (roomy || (!named && is_users_file(frame)))
+        canvas_print(margin, 0, 0, ink(HUE_MUTED), "%*d", roomy ? NUMBER_WIDTH : rule - 1, line);
+    if (is_faulty(frame->scene, line))
+        canvas_text(margin, rule, 0, bold(HUE_BAD), "✗");
+    else if (frame->marked_lines && frame->marked_lines[line])
+        canvas_text(margin, rule, 0, filled(HUE_WARNING), "*");
+    else
+        canvas_text(margin, rule, 0, ink(HUE_MUTED), "│");
 }
 
 void code_draw(const struct canvas *canvas, const struct frame *frame, struct view *view)
@@ -157,29 +245,24 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
     scroll_to(focus, canvas->height, frame, view);
 
     const int columns = code_columns(frame->source.text);
-    const int gutter = clamp(canvas->width - columns - 1, CODE_GUTTER, WIDEST_GUTTER);
+    const int gutter =
+        clamp(canvas->width - columns,
+              smaller(CODE_GUTTER, larger(LEAST_GUTTER, canvas->width / 4)), WIDEST_GUTTER);
     const struct canvas page =
         canvas_part(canvas, (struct rect){ gutter, 0, canvas->width, canvas->height });
-    const char *text = frame->source.text;
-    bool in_comment = false;
-    for (int y = -view->code_top; *text && y < canvas->height; y++) {
+    const bool hide_flaw = scene_status(frame->scene)->broken == RULE_COUNT;
+    struct cursor cursor = { .text = frame->source.text };
+    for (int y = -view->code_top; *cursor.text && y < canvas->height; y++) {
         const int line = view->code_top + y + 1;
-        const bool current = focus && focus->line == line;
         const bool faulty = is_faulty(frame->scene, line);
         const struct style mark = filled(faulty ? HUE_BAD : HUE_ACCENT);
         /* A source that is too wide gives up half of its indentation. */
-        if (columns > canvas->width - gutter)
-            text += strspn(text, " ") / 2;
-        /* Names take a column of the line's indentation, so that three fit clear of the border. */
-        const int edge = gutter - 1 + (*text == ' ' && is_marked(frame->scene, line));
-        text = draw_line(&page, y, text, &in_comment, current || faulty ? &mark : NULL);
-        if (y < 0)
-            continue;
-        const struct canvas margin = canvas_part(canvas, (struct rect){ 1, y, edge - 1, 1 });
-        draw_gutter(&margin, frame->scene, line, focus);
-        if (faulty)
-            canvas_text(canvas, edge, y, bold(HUE_BAD), "✗");
-        else if (current)
-            canvas_text(canvas, edge, y, bold(HUE_PLAIN), "▶");
+        if (columns > page.width)
+            cursor.text += strspn(cursor.text, " ") / 2;
+        draw_line(&page, y, &cursor, hide_flaw,
+                  faulty || (focus && focus->line == line) ? &mark : NULL);
+        const struct canvas margin = canvas_part(canvas, (struct rect){ 0, y, gutter, 1 });
+        if (y >= 0)
+            draw_margin(&margin, frame, line, focus);
     }
 }

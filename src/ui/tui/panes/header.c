@@ -1,9 +1,10 @@
-/* The top line: what is running, and how. */
+/* The top line: which lesson this is, what runs it, and how. */
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "ui/tui/panes/panes.h"
 
-enum { LEAST_TITLE = 16 };
+enum { LEAST_TITLE = 20 };
 
 struct state {
     const char *word;
@@ -28,58 +29,73 @@ static struct state run_state(const struct frame *frame)
     return (struct state){ "playing", HUE_GOOD };
 }
 
-/* "H₂O · barrier". Several allowed groups go by their word, as their formulas would not fit. */
-static struct text_line subject(const struct frame *frame)
+/* A scenario with no name goes by its arrivals: "Arrivals HHO ×100 O". */
+static struct text_line title_of(const struct scenario *scenario)
 {
-    const struct molecule *molecule = scene_molecule(frame->scene);
-    const struct formula_text formula = molecule_formula(molecule, 0, FORMULA_SUBSCRIPTS);
-    return text_format(
-        "%s · %s%s ", molecule->compositions == 1 ? formula.text : scene_words(frame->scene)->group,
-        frame->source.strategy, frame->run.free ? " · free" : "");
+    enum { MOST_ATOMS = 200 };
+    if (scenario->name || !scenario->batch_count)
+        return text_format("%s", scenario->name ? scenario->name : "Sandbox");
+    struct text_line title = { "Arrivals" };
+    for (size_t b = 0, atoms = 0; b < scenario->batch_count && atoms < MOST_ATOMS; b++) {
+        const struct batch *batch = &scenario->batches[b];
+        for (size_t i = 0; i < batch->atoms.count && atoms++ < MOST_ATOMS; i++)
+            text_append(title.text, sizeof title.text, "%s%s", i ? "" : " ",
+                        scenario->molecule.symbol[batch->atoms.elements[i]]);
+        if (batch->repeat == REPEAT_FOREVER)
+            text_append(title.text, sizeof title.text, " for ever");
+        else if (batch->repeat != 1)
+            text_append(title.text, sizeof title.text, " ×%" PRIu64, batch->repeat);
+    }
+    return title;
 }
 
-/* A scenario with no name goes by its arrivals: "Arrivals HHO ×100 O". */
-static void draw_title(const struct canvas *canvas, const struct scenario *scenario)
+static struct text_line place_of(const struct frame *frame)
 {
-    const struct style style = bold(HUE_PLAIN);
-    if (scenario->name || !scenario->batch_count) {
-        canvas_print(canvas, 0, 0, style, "%s", scenario->name ? scenario->name : "Sandbox");
-        return;
-    }
-    int x = canvas_print(canvas, 0, 0, style, "Arrivals");
-    for (size_t b = 0; b < scenario->batch_count && x < canvas->width; b++) {
-        const struct batch *batch = &scenario->batches[b];
-        for (size_t i = 0; i < batch->atoms.count && x < canvas->width; i++)
-            x = canvas_print(canvas, x, 0, style, "%s%s", i ? "" : " ",
-                             scenario->molecule.symbol[batch->atoms.elements[i]]);
-        if (batch->repeat == REPEAT_FOREVER)
-            x = canvas_print(canvas, x, 0, style, " for ever");
-        else if (batch->repeat != 1)
-            x = canvas_print(canvas, x, 0, style, " ×%" PRIu64, batch->repeat);
-    }
-    if (x >= canvas->width)
-        canvas_text(canvas, canvas->width - 1, 0, style, "…");
+    return frame->lesson.number ? text_format(" %d/%d ", frame->lesson.number, frame->lesson.count)
+                                : (struct text_line){ "" };
+}
+
+/* Text with a space at each side, cut to `room`. */
+static void draw_label(const struct canvas *canvas, int x, int room, struct style style,
+                       const char *text)
+{
+    const int width = smaller(text_width(text) + 2, room);
+    const struct canvas label = canvas_part(canvas, (struct rect){ x, 0, width, 1 });
+    const struct canvas inside = canvas_inset(&label, 1, 0);
+    canvas_clear(&label, ink(HUE_PLAIN));
+    canvas_print(&inside, 0, 0, style, "%s", text);
+}
+
+/* The state has a fixed width, so that its neighbours stay still. Returns its first column. */
+static int draw_state(const struct canvas *row, const struct frame *frame)
+{
+    const struct state state = run_state(frame);
+    const struct text_line speed = text_format(" %g× ", frame->speed);
+    const int width = text_width("shut down") + 1, end = row->width - text_width(speed.text);
+    const struct rect rect = { end - width, 0, width, 1 };
+    const struct canvas badge = canvas_part(row, rect);
+    canvas_text(row, end, 0, ink(HUE_PLAIN), speed.text);
+    canvas_clear(&badge, filled(state.hue));
+    canvas_centre(&badge, 0, filled(state.hue), state.word);
+    canvas_target(row, rect, (struct target){ .kind = TARGET_KEY, .value = ' ' });
+    return rect.x;
 }
 
 void header_draw(const struct canvas *canvas, const struct frame *frame)
 {
-    const struct state state = run_state(frame);
-    const struct text_line what = subject(frame);
-    char position[80];
-    snprintf(position, sizeof position, " %g× · step %" PRIu64 "/%" PRIu64 " ", frame->speed,
-             frame->run.step, frame->run.last_step);
+    const struct canvas row = canvas_inset(canvas, 1, 0);
+    const struct text_line title = title_of(frame->scenario);
+    const struct text_line strategy =
+        text_format("%s%s", frame->source.strategy, frame->run.free ? " · free" : "");
+    const int start = canvas_text(&row, 0, 0, filled(HUE_ACCENT), place_of(frame).text);
+    int end = draw_state(&row, frame);
 
-    /* The counter has room to grow, so that its neighbours stay still. */
-    int x = canvas->width - larger(text_width(position), text_width(" 1× · step 10/10 "));
-    canvas_text(canvas, x, 0, ink(HUE_PLAIN), position);
-    x -= larger(text_width(state.word), text_width("stepping")) + 2;
-    canvas_print(canvas, x, 0, filled(state.hue), " %s ", state.word);
-
-    const int what_width = clamp(text_width(what.text), 0, x - LEAST_TITLE);
-    x -= what_width;
-    const struct canvas middle = canvas_part(canvas, (struct rect){ x, 0, what_width, 1 });
-    canvas_print(&middle, 0, 0, ink(HUE_PLAIN), "%s", what.text);
-
-    const struct canvas title = canvas_part(canvas, (struct rect){ 1, 0, x - 3, 1 });
-    draw_title(&title, frame->scenario);
+    /* The source's border names the strategy too, so a lesson's title comes first. */
+    const int kept = frame->scenario->name ? text_width(title.text) + 2 : LEAST_TITLE;
+    const int width = text_width(strategy.text) + 2;
+    if (end - width - start >= kept) {
+        end -= width;
+        draw_label(&row, end, width, ink(HUE_PLAIN), strategy.text);
+    }
+    draw_label(&row, start, end - start, bold(HUE_PLAIN), title.text);
 }

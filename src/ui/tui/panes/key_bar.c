@@ -1,8 +1,14 @@
-/* The function bar: as many of the key table's rows as fit, most useful first. */
+/* The key bar: the keys that matter now, as many as fit. */
 #include "ui/tui/keys.h"
 #include "ui/tui/panes/panes.h"
 
-enum { LAST_RANK = 32 };
+enum { LAST_RANK = 64, NEVER_SHOWN = 0, URGENT = 3 };
+
+/* A row of the key table, as it applies at this moment. */
+struct entry {
+    const char *label, *word;
+    int rank;
+};
 
 /* These do nothing once every thread is joined, and give their room to the keys that do. */
 static bool needs_live_run(enum action action)
@@ -12,40 +18,103 @@ static bool needs_live_run(enum action action)
            action == ACTION_PICK_THREAD || action == ACTION_SHUT_DOWN;
 }
 
-static bool is_shown(const struct binding *row, const struct frame *frame, int rank)
+static bool adds_by_symbol(const struct molecule *molecule)
 {
-    const struct molecule *molecule = scene_molecule(frame->scene);
-    const bool by_symbol = molecule->elements == 2 && molecule_element(molecule, "H") >= 0 &&
-                           molecule_element(molecule, "O") >= 0;
-    return row->bar_rank > 0 && row->bar_rank <= rank &&
-           !(frame->run.shut_down && needs_live_run(row->action)) &&
-           row->action != (by_symbol ? ACTION_ADD_NTH : ACTION_ADD_SYMBOL);
+    return molecule->elements == 2 && molecule_element(molecule, "H") >= 0 &&
+           molecule_element(molecule, "O") >= 0;
+}
+
+static const char *next_enlargement(enum pane enlarged)
+{
+    static const char *const words[PANE_COUNT] = { [PANE_NONE] = "enlarge",
+                                                   [PANE_CODE] = "narration",
+                                                   [PANE_NARRATION] = "Validator",
+                                                   [PANE_VALIDATOR] = "restore" };
+    return words[enlarged];
+}
+
+static struct entry entry_for(const struct binding *row, const struct frame *frame,
+                              const struct view *view)
+{
+    struct entry entry = { row->bar_label, row->bar_word, row->bar_rank };
+    const bool over = frame_is_over(frame) && !view_has_more_to_read(view, frame->scene);
+    const bool by_symbol = adds_by_symbol(scene_molecule(frame->scene));
+    const bool scripted = frame->lesson.number && frame->scenario->batch_count;
+    switch (row->action) {
+    case ACTION_PLAY:
+        entry.word = frame->playback == PLAYBACK_PLAYING ? "pause" : "play ";
+        entry.rank = over && scripted ? NEVER_SHOWN : entry.rank;
+        break;
+    case ACTION_NEXT_ARRIVAL:
+        entry = (struct entry){ "Enter", "go on", over ? NEVER_SHOWN : entry.rank };
+        break;
+    case ACTION_ADD_SYMBOL:
+    case ACTION_ADD_NTH:
+        /* In mid-lesson an added atom would leave the notes behind. */
+        if (by_symbol != (row->action == ACTION_ADD_SYMBOL) || (scripted && !over))
+            entry.rank = NEVER_SHOWN;
+        break;
+    case ACTION_SCROLL:
+        entry.rank = view->enlarged ? URGENT : NEVER_SHOWN;
+        break;
+    case ACTION_ENLARGE:
+        entry.word = next_enlargement(view->enlarged);
+        entry.rank = view->enlarged ? URGENT : entry.rank;
+        break;
+    case ACTION_STEP_THREAD:
+        entry = (struct entry){ ".", "step it", view->picked.number ? URGENT : NEVER_SHOWN };
+        break;
+    case ACTION_RESTART:
+        entry.rank = over && frame->scenario->batch_count ? URGENT + 3 : entry.rank;
+        break;
+    default:
+        break;
+    }
+    if (frame->run.shut_down && needs_live_run(row->action))
+        entry.rank = NEVER_SHOWN;
+    return entry;
+}
+
+/* A label with several keys, "←→" or "h o", is clicked key by key; its word stands for the last. */
+static void add_targets(const struct canvas *canvas, const struct binding *row, struct rect whole,
+                        int label_width)
+{
+    const bool pair = row->keys[1] != KEY_NONE && label_width <= 3 && label_width > 1 &&
+                      row->action != ACTION_ADD_NTH && row->action != ACTION_PICK_THREAD;
+    const bool last = pair || row->action == ACTION_PICK_THREAD;
+    canvas_target(canvas, whole, (struct target){ .kind = TARGET_KEY, .value = row->keys[last] });
+    if (pair)
+        canvas_target(canvas, (struct rect){ whole.x - 1, 0, 2, 1 },
+                      (struct target){ .kind = TARGET_KEY, .value = row->keys[0] });
 }
 
 /* Returns the width, which a canvas of no height measures without drawing. */
-static int draw_rows(const struct canvas *canvas, const struct frame *frame, int rank)
+static int draw_entries(const struct canvas *canvas, const struct entry *entries, int most_rank)
 {
     int x = -1;
-    for (const struct binding *row = bindings; row->action != ACTION_NONE; row++) {
-        if (!is_shown(row, frame, rank))
+    for (int i = 0; bindings[i].action != ACTION_NONE; i++) {
+        const struct entry *entry = &entries[i];
+        if (entry->rank == NEVER_SHOWN || entry->rank > most_rank)
             continue;
-        const bool pauses = row->action == ACTION_PLAY && frame->playback == PLAYBACK_PLAYING;
-        x = canvas_text(canvas, x + 2, 0, filled(HUE_KEY), row->bar_label);
-        x = canvas_text(canvas, x + 1, 0, (struct style){ HUE_MUTED, .filled = true },
-                        pauses ? "pause" : row->bar_word);
+        const int start = x + 2;
+        x = canvas_text(canvas, start, 0, filled(HUE_KEY), entry->label);
+        x = canvas_text(canvas, x + 1, 0, (struct style){ HUE_MUTED, .filled = true }, entry->word);
+        add_targets(canvas, &bindings[i], (struct rect){ start, 0, x - start, 1 },
+                    text_width(entry->label));
     }
     return x;
 }
 
-void key_bar_draw(const struct canvas *canvas, const struct frame *frame)
+void key_bar_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view)
 {
+    struct entry entries[ACTION_COUNT] = { 0 };
+    for (int i = 0; bindings[i].action != ACTION_NONE; i++)
+        entries[i] = entry_for(&bindings[i], frame, view);
     const struct canvas ruler = canvas_part(canvas, (struct rect){ 0, 0, canvas->width, 0 });
-    struct frame widest = *frame;
-    widest.playback = PLAYBACK_PLAYING;
     int rank = 1;
     for (int stride = LAST_RANK / 2; stride > 0; stride /= 2)
-        if (draw_rows(&ruler, &widest, rank + stride) <= canvas->width)
+        if (draw_entries(&ruler, entries, rank + stride) <= canvas->width)
             rank += stride;
     canvas_clear(canvas, filled(HUE_MUTED));
-    draw_rows(canvas, frame, rank);
+    draw_entries(canvas, entries, rank);
 }

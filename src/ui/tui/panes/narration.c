@@ -1,77 +1,88 @@
-/* What happened, in words, under banners for whatever must be read first. */
+/* The bottom pane: what happened, in words, and under it whatever must be read first. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/duration.h"
+#include "base/text.h"
+#include "ui/tui/keys.h"
 #include "ui/tui/panes/panes.h"
 
-enum { MOST_BANNERS = 4, BANNER_SIZE = 8192 };
+enum { MARK_WIDTH = 2, WIDEST_TEXT = 100, ROOMY = 9 };
 
-struct banner {
-    enum hue hue;
-    char text[BANNER_SIZE];
-};
-
+/* The blocks of colour at the foot of the pane. */
 struct banners {
-    struct banner items[MOST_BANNERS];
-    int count;
-    const char *cause; /* of the broken rule, if it has a banner */
+    struct scene_text alarm;
+    struct reading_page page;
+    struct text_line answer; /* to the last key; empty if there is none */
+    enum hue answer_hue;
 };
 
-__attribute__((format(printf, 3, 4))) static void add_banner(struct banners *banners, enum hue hue,
-                                                             const char *format, ...)
+static struct text_line picked_words(const struct scene *scene, struct actor picked)
 {
-    struct banner *banner = &banners->items[banners->count++];
-    banner->hue = hue;
-    FORMAT_ARGUMENTS(banner->text, format);
-}
-
-static void add_picked(struct banners *banners, const struct scene *scene, struct actor picked)
-{
-    char fairness[96] = "";
+    struct text_line line = text_format("▶ %s", scene_explain(scene, picked).text);
     if (picked.element != NO_ELEMENT && scene_thread(scene, picked)) {
         const struct scene_fairness served = scene_fairness(scene, picked);
-        snprintf(fairness, sizeof fairness, " Waited %.1fs; overtaken %" PRIu64 "×.",
-                 (double)served.waited / SECOND, served.overtaken);
+        if (served.overtaken)
+            text_append(line.text, sizeof line.text, " Waited %.1fs; overtaken %" PRIu64 "×.",
+                        (double)served.waited / SECOND, served.overtaken);
     }
-    add_banner(banners, HUE_ACCENT, "▶ %s%s", scene_explain(scene, picked).text, fairness);
+    return line;
 }
 
-/* A note and an alarm each stand until the other is newer, or until they are dismissed. */
+/* After their step, an alarm and a note that did not wait for a key stand until newer news. */
+static void add_standing(struct banners *banners, const struct scene *scene,
+                         const struct view *view)
+{
+    const struct scene_status *status = scene_status(scene);
+    const struct scene_note *notes;
+    const size_t count = scene_notes(scene, &notes);
+    const struct point size = view->reading.size;
+    const bool alarm =
+        status->broken != RULE_COUNT && (!count || status->broken_at >= notes[count - 1].step);
+    if (!alarm && (!status->note || status->ended || notes[count - 1].pause))
+        return;
+    const char *text = alarm ? banners->alarm.text : status->note;
+    const int rows = text_rows(text, size.x);
+    if (rows < size.y && (alarm ? status->broken_at : status->note_step) >= view->read_before)
+        *(alarm ? &banners->page.alarm : &banners->page.note) = (struct passage){ text, rows };
+}
+
 static void gather(struct banners *banners, const struct frame *frame, const struct view *view)
 {
-    const struct scene_status *status = scene_status(frame->scene);
-    const bool broken = status->broken != RULE_COUNT;
-    banners->count = 0;
-    banners->cause = NULL;
-    if (*view->message.text)
-        add_banner(banners, view->message_hue, "%s", text_sentence(view->message.text).text);
-    if (view->picked.number)
-        add_picked(banners, frame->scene, view->picked);
-
-    /* An answer to a key displaces old news. */
-    const uint64_t since =
-        banners->count && status->step > view->read_before ? status->step : view->read_before;
-    if (broken && status->broken_at >= since &&
-        (!status->note || status->broken_at >= status->note_step)) {
-        banners->cause =
-            validator_verdict(scene_validator(frame->scene))->findings[status->broken].cause;
-        add_banner(banners, HUE_BAD, "✗ %s: %s.", rule_names[status->broken], banners->cause);
+    *banners = (struct banners){ .alarm = reading_alarm(frame->scene), .answer_hue = HUE_ACCENT };
+    if (*view->message.text) {
+        banners->answer = text_sentence(view->message.text);
+        banners->answer_hue = view->message_hue;
+    } else if (view->picked.number) {
+        banners->answer = picked_words(frame->scene, view->picked);
     }
-    const bool outlived = status->ended && status->note_step < status->step;
-    if (status->note && status->note_step >= since && !outlived &&
-        (!broken || status->note_step >= status->broken_at))
-        add_banner(banners, HUE_WARNING, "%s", status->note);
+    if (frame->run.step >= view->read_before)
+        banners->page = reading_page(&view->reading, frame->scene, &banners->alarm);
+    if (!banners->page.count && !*banners->answer.text)
+        add_standing(banners, frame->scene, view);
 }
 
-int narration_banner_rows(const struct frame *frame, const struct view *view, int width)
+static struct canvas text_column(const struct canvas *canvas, int indent)
 {
-    struct banners banners;
-    gather(&banners, frame, view);
-    int rows = 0;
-    for (int i = 0; i < banners.count; i++)
-        rows += text_rows(banners.items[i].text, width - 2);
-    return rows;
+    return canvas_part(canvas, (struct rect){ 1 + indent, 0,
+                                              smaller(canvas->width - 2 - indent, WIDEST_TEXT),
+                                              canvas->height });
+}
+
+/* Fill the foot of `rest`, and shorten it. A tall pane pads the text if `padded`. */
+static void draw_banner(struct canvas *rest, struct passage passage, enum hue hue, bool padded)
+{
+    if (!passage.text)
+        return;
+    const int pad = padded && rest->height >= passage.rows + 2 + ROOMY / 2;
+    const int rows = smaller(passage.rows + 2 * pad, rest->height);
+    const struct canvas block =
+        canvas_part(rest, (struct rect){ 0, rest->height - rows, rest->width, rows });
+    const struct canvas padded_block = canvas_inset(&block, 0, pad);
+    const struct canvas column = text_column(&padded_block, 0);
+    canvas_clear(&block, filled(hue));
+    canvas_paragraph(&column, 0, 0, filled(hue), passage.text);
+    rest->height -= rows;
 }
 
 static struct style style_of(const struct scene_line *line, bool latest)
@@ -80,69 +91,138 @@ static struct style style_of(const struct scene_line *line, bool latest)
                                      [TONE_WARNING] = HUE_WARNING,
                                      [TONE_BAD] = HUE_BAD,
                                      [TONE_NOTE] = HUE_WARNING,
-                                     [TONE_REST] = HUE_ACCENT };
+                                     [TONE_REST] = HUE_PLAIN };
     return (struct style){ .hue = hues[line->tone], .bold = latest };
 }
 
-/* A note has its banner; so may the cause of a broken rule. */
-static bool is_told(const struct scene_line *line, const struct banners *banners)
-{
-    return line->tone != TONE_NOTE &&
-           !(banners->cause && line->tone == TONE_BAD && strstr(line->text, banners->cause));
-}
-
-/* The latest lines that fit whole, oldest first. */
-static void draw_narration(const struct canvas *canvas, const struct frame *frame,
+/* A line's text; NULL if a banner has it, or will on a later page. A rule's name is left to the
+ * enlarged Validator, which defines it. */
+static const char *text_of(const struct scene_line *line, const struct scene *scene,
                            const struct banners *banners)
 {
-    const struct scene *scene = frame->scene;
-    const uint64_t step = scene_status(scene)->step, count = scene_line_count(scene);
-    const int digits = larger(2, snprintf(NULL, 0, "%" PRIu64, step)), indent = digits + 2;
-    uint64_t first = count;
-    for (int rows = 0; first > 0 && scene_line(scene, first - 1); first--) {
-        const struct scene_line *line = scene_line(scene, first - 1);
-        const int needed =
-            is_told(line, banners) ? text_rows(line->text, canvas->width - indent) : 0;
-        if (rows > 0 && rows + needed > canvas->height)
-            break;
-        rows += needed;
-    }
+    const struct reading_page *page = &banners->page;
+    const struct scene_status *status = scene_status(scene);
+    const bool paged = page->count && line->step == status->step;
+    if (line->tone == TONE_NOTE)
+        return paged || line->note == page->note.text ? NULL : line->note;
+    const char *named = strstr(line->text, "): ");
+    if (!named ||
+        !(text_starts_with(line->text, "Broken (") || text_starts_with(line->text, "Warning (")))
+        return line->text;
+    const char *cause = named + strlen("): ");
+    return (paged || page->alarm.text) && strstr(banners->alarm.text, cause) ? NULL : cause;
+}
 
-    for (int y = 0; first < count; first++) {
-        const struct scene_line *line = scene_line(scene, first);
-        if (!is_told(line, banners))
+/* The rows that the lines from `first` on take. */
+static int count_rows(const struct scene *scene, const struct banners *banners, uint64_t first,
+                      int width)
+{
+    int rows = 0;
+    for (const struct scene_line *line; (line = scene_line(scene, first)); first++) {
+        const char *text = text_of(line, scene, banners);
+        rows += text ? text_rows(text, width) : 0;
+    }
+    return rows;
+}
+
+/* The latest line is at the foot. Unless the user has scrolled, a line shows whole or not at all.
+ */
+static void draw_lines(const struct canvas *canvas, const struct scene *scene,
+                       const struct banners *banners, int *back)
+{
+    const uint64_t count = scene_line_count(scene), step = scene_status(scene)->step;
+    const struct canvas column = text_column(canvas, MARK_WIDTH);
+    if (*back) {
+        const uint64_t oldest = count > SCENE_LINES ? count - SCENE_LINES : 0;
+        *back = clamp(*back, 0, count_rows(scene, banners, oldest, column.width) - canvas->height);
+    }
+    int y = canvas->height + *back;
+    for (uint64_t index = count; y > 0 && index > 0 && scene_line(scene, index - 1); index--) {
+        const struct scene_line *line = scene_line(scene, index - 1);
+        const char *text = text_of(line, scene, banners);
+        if (!text)
             continue;
-        canvas_print(canvas, 0, y, ink(HUE_MUTED), "%*" PRIu64, digits, line->step);
-        y = canvas_paragraph(canvas, indent, y, style_of(line, line->step == step), line->text);
+        const bool is_first = y == canvas->height, latest = line->step == step;
+        y -= text_rows(text, column.width);
+        if (y < 0 && !*back && !is_first)
+            break;
+        y = *back ? y : larger(y, 0);
+        if (latest)
+            canvas_text(canvas, 1, y, style_of(line, true), "▸");
+        canvas_paragraph(&column, 0, y, style_of(line, latest), text);
     }
 }
 
 static void draw_opening(const struct canvas *canvas, const struct frame *frame)
 {
+    const struct canvas column = text_column(canvas, 0);
     const char *description = frame->scenario->description;
-    const int y = canvas_paragraph(canvas, 0, 0, bold(HUE_PLAIN), description ? description : "");
-    canvas_paragraph(canvas, 0, y, ink(HUE_MUTED),
-                     frame->upcoming_count ? "Press n for the first arrival, or Space to play."
-                                           : "Nothing is due to arrive. Add atoms by key.");
+    const int y = canvas_paragraph(&column, 0, 0, bold(HUE_PLAIN), description ? description : "");
+    if (!frame->upcoming_count)
+        canvas_paragraph(&column, 0, y, ink(HUE_PLAIN),
+                         "Nothing is due to arrive. Add atoms by key.");
 }
 
-void narration_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view)
+void narration_draw(const struct canvas *canvas, const struct frame *frame, struct view *view)
 {
+    const int width = text_column(canvas, 0).width;
+    view->reading.size = (struct point){ width, canvas->height };
     struct banners banners;
     gather(&banners, frame, view);
-    const struct canvas inside = canvas_inset(canvas, 1, 0);
-    int y = 0;
-    for (int i = 0; i < banners.count; i++) {
-        const struct banner *banner = &banners.items[i];
-        const int rows = text_rows(banner->text, inside.width);
-        canvas_fill(canvas, (struct rect){ 0, y, canvas->width, rows }, filled(banner->hue), " ");
-        y = canvas_paragraph(&inside, 0, y, filled(banner->hue), banner->text);
-    }
+    const struct reading_page *page = &banners.page;
 
-    const struct canvas rest =
-        canvas_part(&inside, (struct rect){ 0, y, inside.width, inside.height });
+    /* Where an answer and a note do not both fit, the newer shows. */
+    struct canvas rest = *canvas;
+    struct passage answer = { banners.answer.text, text_rows(banners.answer.text, width) };
+    const bool crowded = answer.rows + page->alarm.rows + page->note.rows > rest.height;
+    if (crowded && page->count && !*view->message.text &&
+        actor_same(view->picked, view->picked_before))
+        answer.rows = 0;
+    if (!crowded || !answer.rows) {
+        draw_banner(&rest, page->note, HUE_WARNING, !page->alarm.text && !answer.rows);
+        draw_banner(&rest, page->alarm, HUE_BAD, false);
+    }
+    if (answer.rows)
+        draw_banner(&rest, answer, banners.answer_hue, false);
     if (frame->run.step == 0)
         draw_opening(&rest, frame);
     else
-        draw_narration(&rest, frame, &banners);
+        draw_lines(&rest, frame->scene, &banners, &view->narration_back);
+}
+
+void narration_draw_step(const struct canvas *edge, const struct frame *frame)
+{
+    const uint64_t back = frame->run.last_step - frame->run.step;
+    struct text_line step = text_format(" step %" PRIu64 " ", frame->run.step);
+    if (back && frame->playback == PLAYBACK_PAUSED)
+        text_append(step.text, sizeof step.text, "(%" PRIu64 " back) ", back);
+    canvas_text(edge, edge->width - text_width(step.text), 0, ink(HUE_PLAIN), step.text);
+}
+
+void narration_draw_cue(const struct canvas *edge, const struct frame *frame,
+                        const struct view *view)
+{
+    const struct scene_text alarm = reading_alarm(frame->scene);
+    const struct reading_page page = reading_page(&view->reading, frame->scene, &alarm);
+    const bool more = page.number < page.count, over = frame_is_over(frame) && !more;
+    struct text_line cue = { "" };
+    if (page.count > 1)
+        cue = text_format(" %d of %d ", page.number, page.count);
+
+    int key = KEY_NONE;
+    if (!frame->exported && over && frame->lesson.number < frame->lesson.count) {
+        key = ']';
+        text_append(cue.text, sizeof cue.text, " Press ] for the next lesson ▶ ");
+    } else if (!frame->exported && !over && frame->playback == PLAYBACK_PAUSED &&
+               (page.count || (frame->run.step == 0 && frame->upcoming_count))) {
+        key = '\n';
+        text_append(cue.text, sizeof cue.text, " Press Enter to %s ▶ ",
+                    more                            ? "read on"
+                    : frame->run.step || page.count ? "go on"
+                                                    : "begin");
+    }
+    const struct rect rect = { edge->width - text_width(cue.text), 0, text_width(cue.text), 1 };
+    canvas_text(edge, rect.x, 0, filled(HUE_ACCENT), cue.text);
+    if (key != KEY_NONE)
+        canvas_target(edge, rect, (struct target){ .kind = TARGET_KEY, .value = key });
 }

@@ -5,13 +5,14 @@
 #include "ui/tui/draw/atom.h"
 #include "ui/tui/view.h"
 
-enum { CODE_COLUMNS = 38, CODE_GUTTER = 9 };
+enum { CODE_COLUMNS = 38, CODE_GUTTER = 11, VALIDATOR_LEAST_ROWS = 4 };
 
 void header_draw(const struct canvas *canvas, const struct frame *frame);
-void key_bar_draw(const struct canvas *canvas, const struct frame *frame);
+void key_bar_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view);
 
 int reactor_rows(const struct scene *scene, int width, enum atom_size size);
-void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct motion *motion, struct actor picked);
+void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct motion *motion,
+                  struct actor picked);
 
 /* Drawn over the reactor's top border. */
 void legend_draw(const struct canvas *canvas, const struct frame *frame);
@@ -28,17 +29,23 @@ void timeline_draw(const struct canvas *canvas, const struct frame *frame, struc
 /* Drawn over the pane's top border. */
 void timeline_draw_legend(const struct canvas *edge, const struct timeline *timeline);
 
-int code_rows(const char *source);
-
 /* Of its widest line, and at least CODE_COLUMNS. */
 int code_columns(const char *source);
 void code_draw(const struct canvas *canvas, const struct frame *frame, struct view *view);
 
-void validator_draw(const struct canvas *canvas, const struct scene *scene);
+/* The rows that it needs for this scenario, at any step. */
+int validator_rows(const struct frame *frame);
+void validator_draw(const struct canvas *canvas, const struct frame *frame);
 
-/* The rows that the note and the other banners need above the narration. */
-int narration_banner_rows(const struct frame *frame, const struct view *view, int width);
-void narration_draw(const struct canvas *canvas, const struct frame *frame,
-                    const struct view *view);
+/* Every rule, with its name and meaning. `top` is how far they are scrolled, and is kept in range.
+ */
+void validator_draw_enlarged(const struct canvas *canvas, const struct frame *frame, int *top);
+
+void narration_draw(const struct canvas *canvas, const struct frame *frame, struct view *view);
+
+/* Drawn over the narration's borders: the step's number above, and the key that goes on below. */
+void narration_draw_step(const struct canvas *edge, const struct frame *frame);
+void narration_draw_cue(const struct canvas *edge, const struct frame *frame,
+                        const struct view *view);
 
 #endif

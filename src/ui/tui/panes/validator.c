@@ -1,182 +1,261 @@
-/* The validator's pane: each group as it forms, and each rule's state. */
+/* The Validator: the groups so far, and under them what the problem asks. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/duration.h"
 #include "ui/tui/draw/atom.h"
 #include "ui/tui/panes/panes.h"
+#include "ui/tui/panes/rule_words.h"
 
-enum { RULE_CELL = 14, ROOMY = 11 };
+enum { ASKED = RULE_PROGRESS + 1, ROOMY = 8, WORDS_WIDTH = 28, NAME_WIDTH = 13, GAP = 2 };
 
-/* How much is said about broken rules. The pane uses the most that fits. */
-struct detail {
-    int explained; /* how many of them */
-    bool at_length;
-    int cell; /* the pitch of the other rules; 0 packs them */
-};
+#define RULES_ASKED (RULE_BIT(ASKED) - 1)
 
-static int draw_chip(const struct canvas *canvas, int x, const struct molecule *molecule,
-                     const struct group *group)
+static rule_set lesson_rules(const struct frame *frame)
 {
-    const struct style style = bold(group->malformed ? HUE_BAD : HUE_GOOD);
-    if (molecule->size * 2 > canvas->width)
+    const struct scenario *scenario = frame->scenario;
+    return scenario->require | scenario->expect.broken |
+           (scenario->leader_action ? RULE_BIT(RULE_LEADER) : 0);
+}
+
+static bool is_about_fairness(const struct frame *frame)
+{
+    return (lesson_rules(frame) & RULE_BIT(RULE_ORDER)) || frame->scenario->wakeup == WAKEUP_LIFO;
+}
+
+int validator_rows(const struct frame *frame)
+{
+    return VALIDATOR_LEAST_ROWS + 1 + is_about_fairness(frame);
+}
+
+/* Returns the column after. A canvas of no height measures it. */
+static int draw_group(const struct canvas *canvas, int x, const struct scene *scene,
+                      const struct group *group)
+{
+    const struct molecule *molecule = scene_molecule(scene);
+    const bool brief = molecule->size * 2 > canvas->width;
+    if (group->malformed) {
+        const struct style style = filled(HUE_BAD);
+        x = canvas_text(canvas, x, 0, style, " ");
+        for (int i = 0; i < group->count && !brief; i++)
+            x = canvas_text(canvas, x, 0, style, molecule->symbol[group->members[i].element]);
+        if (brief)
+            x = canvas_print(canvas, x, 0, style, "#%" PRIu64, group->number);
+        const bool first =
+            group->number == validator_first_malformed(scene_validator(scene))->number;
+        return canvas_text(canvas, x, 0, style, first ? " ✗ malformed " : " ✗ ");
+    }
+    if (brief)
         x = canvas_print(canvas, x, 0, ink(HUE_PLAIN), "#%" PRIu64 " %d/%d", group->number,
                          group->count, molecule->size);
     else
         x = atom_symbols(canvas, (struct point){ x, 0 }, molecule, group);
-    if (group->malformed)
-        return canvas_text(canvas, x, 0, style, " ✗");
-    return canvas_text(canvas, x, 0, style, group->count == molecule->size ? " ✓" : "  ");
+    return canvas_text(canvas, x, 0, bold(HUE_GOOD), group->count == molecule->size ? " ✓" : "  ");
 }
 
-/* As many of the latest groups as fit. */
+/* The earliest group from which the rest fit in `room`; past the last if none does. */
+static uint64_t first_that_fits(const struct canvas *ruler, const struct scene *scene, int room)
+{
+    const struct validator *validator = scene_validator(scene);
+    uint64_t first = validator_group_count(validator) + 1;
+    for (room += GAP; first > 1 && validator_group(validator, first - 1); first--) {
+        room -= GAP + draw_group(ruler, 0, scene, validator_group(validator, first - 1));
+        if (room < 0)
+            break;
+    }
+    return first;
+}
+
+/* As many of the latest groups as fit. The first malformed one never scrolls away. */
 static void draw_groups(const struct canvas *canvas, const struct scene *scene)
 {
     const struct validator *validator = scene_validator(scene);
+    const struct group *malformed = validator_first_malformed(validator);
     const struct canvas ruler = canvas_part(canvas, (struct rect){ 0, 0, canvas->width, 0 });
     const uint64_t last = validator_group_count(validator);
-    uint64_t first = last + 1;
-    for (int used = -2; first > 1 && validator_group(validator, first - 1); first--) {
-        used +=
-            2 + draw_chip(&ruler, 0, scene_molecule(scene), validator_group(validator, first - 1));
-        if (used > canvas->width && first <= last)
-            break;
+    if (!last) {
+        const char *word = scene_words(scene)->group;
+        const bool triple = scene_molecule(scene)->size == 3 && strcmp(word, "molecule") == 0;
+        canvas_print(canvas, 0, 0, ink(HUE_PLAIN), "no %s yet", triple ? "triple" : word);
+        return;
     }
-    if (!last)
-        canvas_print(canvas, 0, 0, ink(HUE_MUTED), "no %s has begun", scene_words(scene)->group);
-    for (int x = 0; first <= last; first++)
-        x = 2 + draw_chip(canvas, x, scene_molecule(scene), validator_group(validator, first));
-}
-
-static void draw_malformed(const struct canvas *canvas, int y, const struct molecule *molecule,
-                           const struct group *group)
-{
-    int x = canvas_print(canvas, 0, y, filled(HUE_BAD), " #%" PRIu64 " malformed ", group->number);
-    for (int i = 0; i < group->count; i++)
-        x = canvas_print(canvas, x, y, bold(HUE_BAD), " %s",
-                         actor_name(molecule, group->members[i]).text);
-}
-
-static int draw_rule(const struct canvas *canvas, struct point at, const struct verdict *verdict,
-                     enum rule rule)
-{
-    const char *name = rule_names[rule];
-    if (verdict->rules[rule] == RULE_UNCHECKED)
-        return canvas_print(canvas, at.x, at.y, ink(HUE_MUTED), "· %s", name);
-    if (verdict->rules[rule] == RULE_OK) {
-        canvas_text(canvas, at.x, at.y, bold(HUE_GOOD), "✓");
-        return canvas_text(canvas, at.x + 2, at.y, ink(HUE_PLAIN), name);
-    }
-    const bool required = verdict->required & RULE_BIT(rule);
-    return canvas_print(canvas, at.x, at.y, bold(required ? HUE_BAD : HUE_WARNING), "%s %s",
-                        required ? "✗" : "!", name);
-}
-
-static int draw_finding(const struct canvas *canvas, int y, const struct verdict *verdict,
-                        enum rule rule, bool at_length)
-{
-    const struct finding *finding = &verdict->findings[rule];
-    const char *text = at_length ? finding->cause : finding->brief;
-    int x = draw_rule(canvas, (struct point){ 0, y }, verdict, rule) + 1;
-    if (canvas->width >= 4 * RULE_CELL) {
-        x = RULE_CELL + 1;
-    } else if (x + text_width(text) > canvas->width) {
-        x = 2;
-        y++;
-    }
-    canvas_paragraph(canvas, x, y, ink(HUE_PLAIN), text);
-    return y + larger(1, text_rows(text, canvas->width - x));
-}
-
-/* Broken rules first. Returns the row after, which a canvas of no height measures. */
-static int draw_rules(const struct canvas *canvas, int y, const struct scene *scene,
-                      struct detail detail)
-{
-    const struct verdict verdict = scene_verdict(scene);
-    const rule_set broken = verdict_broken(&verdict);
-    const rule_set shown = validator_config(scene_validator(scene))->checked | broken;
+    uint64_t first = first_that_fits(&ruler, scene, canvas->width);
     int x = 0;
-    for (int turn = 0; turn < 2 * RULE_COUNT; turn++) {
-        const enum rule rule = (enum rule)(turn % RULE_COUNT);
-        const bool is_broken = broken & RULE_BIT(rule);
-        if (!(shown & RULE_BIT(rule)) || is_broken != (turn < RULE_COUNT))
-            continue;
-        if (is_broken && detail.explained-- > 0) {
-            y = draw_finding(canvas, y, &verdict, rule, detail.at_length);
-            continue;
-        }
-        const int needed = larger(detail.cell - 2, 2 + text_width(rule_names[rule]));
-        if (x > 0 && x + needed > canvas->width) {
-            x = 0;
-            y++;
-        }
-        const int end = draw_rule(canvas, (struct point){ x, y }, &verdict, rule);
-        x = larger(end + 1, x + detail.cell);
+    if (malformed && malformed->number < first) {
+        x = GAP +
+            canvas_text(canvas, draw_group(canvas, 0, scene, malformed), 0, ink(HUE_PLAIN),
+                        malformed->number < last ? " …" : "") -
+            1;
+        first = first_that_fits(&ruler, scene, canvas->width - x);
+    } else if (first > last) {
+        first = last;
     }
-    return y + (x > 0);
+    for (; first <= last; first++)
+        x = GAP + draw_group(canvas, x, scene, validator_group(validator, first));
 }
 
-/* The rules pack tightly to leave a row for leftovers or overtakes, but give up no finding. */
-static struct detail most_detail(const struct canvas *canvas, int y, const struct scene *scene)
+/* A rule is ticked only once it has had something to judge. */
+static enum rule_state state_of(const struct scene *scene, const struct verdict *verdict,
+                                enum rule rule)
 {
-    const struct validator *validator = scene_validator(scene);
-    bool record = scene_most_overtaken(scene).amount > 0;
-    for (int element = 0; element < MAX_ELEMENTS; element++)
-        record = record || scene_status(scene)->leftover[element];
-    const struct canvas ruler = canvas_part(canvas, (struct rect){ 0, 0, canvas->width, 0 });
-    struct detail detail = { __builtin_popcount(verdict_broken(validator_verdict(validator))), true,
-                             RULE_CELL + 1 };
-    while (draw_rules(&ruler, y, scene, detail) + (record && detail.cell) > canvas->height) {
-        if (detail.at_length)
-            detail.at_length = false;
-        else if (detail.cell)
-            detail.cell = 0;
-        else if (detail.explained-- <= 0)
-            break;
-    }
-    return detail;
+    const struct scene_status *status = scene_status(scene);
+    bool judged = verdict->molecules + verdict->malformed > 0;
+    if (rule == RULE_PROGRESS)
+        judged = status->at_rest || status->ended;
+    else if (rule == RULE_RACE || rule == RULE_CRASH || rule == RULE_SPIN)
+        judged = status->step > 0;
+    return verdict->rules[rule] == RULE_OK && !judged ? RULE_UNCHECKED : verdict->rules[rule];
 }
 
-/* Each on a row of its own, while rows last. */
-static void draw_records(const struct canvas *canvas, int y, const struct scene *scene)
+/* Draws the rule's mark, and returns the style for its words. */
+static struct style draw_mark(const struct canvas *canvas, int y, enum rule_state state,
+                              bool required)
+{
+    if (state != RULE_BROKEN) {
+        canvas_text(canvas, 0, y, bold(state == RULE_OK ? HUE_GOOD : HUE_PLAIN),
+                    state == RULE_OK ? "✓" : "·");
+        return ink(HUE_PLAIN);
+    }
+    const struct style style = bold(required ? HUE_BAD : HUE_WARNING);
+    canvas_text(canvas, 0, y, style, required ? "✗" : "!");
+    return style;
+}
+
+static void draw_rule(const struct canvas *canvas, int y, const struct scene *scene,
+                      const struct verdict *verdict, enum rule rule)
+{
+    const enum rule_state state = state_of(scene, verdict, rule);
+    const struct style style = draw_mark(canvas, y, state, verdict->required & RULE_BIT(rule));
+    const struct text_line words = rule_words(scene, rule, state == RULE_BROKEN, canvas->width - 2);
+    const int x =
+        larger(canvas_print(canvas, 2, y, style, "%s", words.text) + GAP, WORDS_WIDTH + 2);
+    const char *brief = verdict->findings[rule].brief;
+    if (state == RULE_BROKEN && x + text_width(brief) <= canvas->width)
+        canvas_text(canvas, x, y, ink(HUE_PLAIN), brief);
+}
+
+/* The three that the problem asks, then the lesson's own, then others in the order in which they
+ * broke: so a line keeps its place. Returns how many. */
+static int list_rules(enum rule rules[RULE_COUNT], const struct frame *frame,
+                      const struct verdict *verdict)
+{
+    const rule_set fixed =
+        RULES_ASKED | lesson_rules(frame) | (is_about_fairness(frame) ? RULE_BIT(RULE_ORDER) : 0);
+    int count = 0;
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++)
+        if (fixed & RULE_BIT(rule))
+            rules[count++] = rule;
+    const int first_other = count;
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        if (!(verdict_broken(verdict) & ~fixed & RULE_BIT(rule)))
+            continue;
+        int place = count++;
+        for (; place > first_other &&
+               verdict->findings[rules[place - 1]].step > verdict->findings[rule].step;
+             place--)
+            rules[place] = rules[place - 1];
+        rules[place] = rule;
+    }
+    return count;
+}
+
+/* A failure is never out of sight: it takes the last row if the list is cut. */
+static int draw_rules(const struct canvas *canvas, int y, int rows, const struct frame *frame)
+{
+    const struct verdict verdict = scene_verdict(frame->scene);
+    const rule_set failed = verdict_broken(&verdict) & verdict.required;
+    enum rule rules[RULE_COUNT];
+    const int count = list_rules(rules, frame, &verdict);
+    for (int i = rows; i < count && rows > 0; i++)
+        if ((failed & RULE_BIT(rules[i])) && !(failed & RULE_BIT(rules[rows - 1])))
+            rules[rows - 1] = rules[i];
+    for (int i = 0; i < count && i < rows; i++)
+        draw_rule(canvas, y++, frame->scene, &verdict, rules[i]);
+    return y;
+}
+
+static void draw_fairness(const struct canvas *canvas, int y, const struct scene *scene)
 {
     const struct molecule *molecule = scene_molecule(scene);
-    const uint64_t *leftover = scene_status(scene)->leftover;
-    const char *word = verdict_leftover_word(validator_verdict(scene_validator(scene)), molecule);
-    int x = 0;
-    for (int element = 0; element < molecule->elements; element++) {
-        if (!leftover[element])
-            continue;
-        x = x ? x : canvas_text(canvas, 0, y, ink(HUE_MUTED), word);
-        x = canvas_print(canvas, x, y, bold(theme_element_hue(element)), " %" PRIu64 " %s",
-                         leftover[element], molecule->symbol[element]);
-    }
-    y += x > 0;
-
-    const struct scene_record overtaken = scene_most_overtaken(scene);
-    if (overtaken.atom.number && overtaken.amount) {
-        x = canvas_text(canvas, 0, y, ink(HUE_MUTED), "most overtaken ");
-        canvas_print(canvas, x, y++, ink(HUE_PLAIN), "%s %" PRId64 "×",
-                     actor_name(molecule, overtaken.atom).text, overtaken.amount);
-    }
-    const struct scene_record wait = scene_longest_wait(scene);
-    if (wait.atom.number && wait.amount) {
-        x = canvas_text(canvas, 0, y, ink(HUE_MUTED), "longest wait ");
-        canvas_print(canvas, x, y, ink(HUE_PLAIN), "%s %.1f s",
-                     actor_name(molecule, wait.atom).text, (double)wait.amount / SECOND);
-    }
+    const struct scene_record wait = scene_longest_wait(scene),
+                              passed = scene_most_overtaken(scene);
+    const bool overtaken = passed.atom.number && passed.amount;
+    if (!wait.atom.number || !wait.amount)
+        return;
+    const struct text_line longest =
+        text_format("longest wait %s %.1fs", actor_name(molecule, wait.atom).text,
+                    (double)wait.amount / SECOND);
+    const struct text_line most = text_format(
+        "%s overtaken %" PRId64 "×", actor_name(molecule, passed.atom).text, passed.amount);
+    if (!overtaken)
+        canvas_print(canvas, 2, y, ink(HUE_PLAIN), "%s", longest.text);
+    else if (text_width(longest.text) + text_width(most.text) + 4 <= canvas->width)
+        canvas_print(canvas, 2, y, ink(HUE_PLAIN), "%s; %s", longest.text, most.text);
+    else if (actor_same(wait.atom, passed.atom))
+        canvas_print(canvas, 2, y, ink(HUE_PLAIN), "%s in %.0fs", most.text,
+                     (double)wait.amount / SECOND);
+    else
+        canvas_print(canvas, 2, y, ink(HUE_PLAIN), "%s", most.text);
 }
 
-void validator_draw(const struct canvas *canvas, const struct scene *scene)
+/* The canvas with a margin at its left only, as the words need every column at 80. */
+static struct canvas with_margin(const struct canvas *canvas)
+{
+    return canvas_part(canvas, (struct rect){ 1, 0, canvas->width, canvas->height });
+}
+
+void validator_draw(const struct canvas *canvas, const struct frame *frame)
+{
+    const struct canvas inside = with_margin(canvas);
+    const bool fairness = is_about_fairness(frame) && inside.height >= validator_rows(frame);
+    const int top = 1 + (inside.height >= ROOMY);
+    draw_groups(&inside, frame->scene);
+    draw_rules(&inside, top, inside.height - top - fairness, frame);
+    if (fairness)
+        draw_fairness(&inside, inside.height - 1, frame->scene);
+}
+
+/* Returns the row after. */
+static int draw_definition(const struct canvas *canvas, int y, const struct scene *scene,
+                           const struct verdict *verdict, enum rule rule)
+{
+    const enum rule_state state = state_of(scene, verdict, rule);
+    struct style style = draw_mark(canvas, y, state, verdict->required & RULE_BIT(rule));
+    const int x = 2 + NAME_WIDTH;
+    const struct text_line meaning = rule_meaning(scene, rule);
+    canvas_paragraph(canvas, x, y, ink(HUE_PLAIN), meaning.text);
+    style.bold = true;
+    canvas_text(canvas, 2, y, style, rule_names[rule]);
+    y += text_rows(meaning.text, canvas->width - x);
+    if (state != RULE_BROKEN)
+        return y;
+    const struct text_line cause = text_format("%s.", verdict->findings[rule].cause);
+    canvas_paragraph(canvas, x, y, style, cause.text);
+    return y + text_rows(cause.text, canvas->width - x);
+}
+
+static int draw_definitions(const struct canvas *canvas, int y, const struct frame *frame)
+{
+    const struct verdict verdict = scene_verdict(frame->scene);
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++)
+        y = draw_definition(canvas, y, frame->scene, &verdict, rule);
+    canvas_print(canvas, 0, y++, ink(HUE_PLAIN),
+                 "✓ kept so far   ✗ broken   ! broken, but not required   · not checked");
+    if (is_about_fairness(frame))
+        draw_fairness(canvas, y++, frame->scene);
+    return y;
+}
+
+void validator_draw_enlarged(const struct canvas *canvas, const struct frame *frame, int *top)
 {
     const struct canvas inside = canvas_inset(canvas, 1, 0);
-    const struct validator *validator = scene_validator(scene);
-    const struct group *malformed = validator_first_malformed(validator);
-    const int gap = inside.height >= ROOMY;
-    int y = 1;
-    draw_groups(&inside, scene);
-    if (malformed)
-        draw_malformed(&inside, y++, scene_molecule(scene), malformed);
-    y += gap;
-    y = draw_rules(&inside, y, scene, most_detail(&inside, y, scene));
-    draw_records(&inside, y + gap, scene);
+    const struct canvas list =
+        canvas_part(&inside, (struct rect){ 0, 1, inside.width, inside.height });
+    const struct canvas ruler = canvas_part(&list, (struct rect){ 0, 0, list.width, 0 });
+    const int rows = draw_definitions(&ruler, 0, frame);
+    *top = clamp(*top, 0, rows - list.height);
+    draw_groups(&inside, frame->scene);
+    draw_definitions(&list, -*top, frame);
+    if (*top + list.height < rows)
+        canvas_text(canvas, canvas->width - 1, canvas->height - 1, bold(HUE_ACCENT), "↓");
 }

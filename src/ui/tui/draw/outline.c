@@ -1,0 +1,77 @@
+#include "ui/tui/draw/outline.h"
+
+#include <string.h>
+
+#include "ui/tui/draw/syntax.h"
+
+struct scanner {
+    const char *text;
+    int line;
+    bool in_comment;
+    const char *name; /* of the latest function, up to its parenthesis */
+};
+
+int outline_line_count(const char *source)
+{
+    int lines = 0;
+    for (; *source; lines++) {
+        source += strcspn(source, "\n");
+        source += *source == '\n';
+    }
+    return lines;
+}
+
+/* A function is a name and a parenthesis outside all brackets, and then a brace with no semicolon
+ * between. */
+static struct function_lines next_function(struct scanner *scanner)
+{
+    struct function_lines function = { 0 };
+    for (int braces = 0, parentheses = 0; *scanner->text;) {
+        const char *text = scanner->text;
+        if (*text == '\n') {
+            scanner->line++;
+            scanner->text++;
+            continue;
+        }
+        const struct syntax_token token = syntax_token(text, &scanner->in_comment);
+        scanner->text += token.length;
+        if (token.kind == SYNTAX_CALL && !braces && !parentheses) {
+            function.first = scanner->line;
+            scanner->name = text;
+        }
+        if (token.kind != SYNTAX_PLAIN)
+            continue;
+        parentheses += (*text == '(') - (*text == ')');
+        if (*text == ';' && !braces)
+            function.first = 0;
+        if (*text == '{' && !braces++)
+            function.brace = scanner->line;
+        if (*text == '}' && braces && !--braces && function.first) {
+            function.last = scanner->line;
+            return function;
+        }
+    }
+    return (struct function_lines){ 0 };
+}
+
+struct function_lines outline_function_at(const char *source, int line)
+{
+    struct scanner scanner = { .text = source, .line = 1 };
+    struct function_lines function;
+    do
+        function = next_function(&scanner);
+    while (function.last && function.last < line);
+    return function.first <= line ? function : (struct function_lines){ 0 };
+}
+
+struct function_lines outline_function_named(const char *source, const char *name)
+{
+    struct scanner scanner = { .text = source, .line = 1, .name = "" };
+    const size_t length = strlen(name);
+    struct function_lines function;
+    do
+        function = next_function(&scanner);
+    while (function.last &&
+           (strncmp(scanner.name, name, length) != 0 || scanner.name[length] != '('));
+    return function;
+}
