@@ -11,10 +11,9 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/report/plain.h"
+#include "cli/report/failure.h"
 #include "cli/report/proof.h"
 #include "engine/verify/verification.h"
-#include "ui/session/scene_setup.h"
 
 enum { PROGRESS_AFTER = 500 * MILLISECOND, LOGGED_PROGRESS_EVERY = 5 * SECOND };
 
@@ -102,27 +101,6 @@ static void start(struct grading *grading, struct subject *subject)
         subject->verification = verification_start(&subject->request, error);
 }
 
-static void narrate(void *context, const struct event *event)
-{
-    struct scene *scene = context;
-    uint64_t printed = scene_line_count(scene);
-    scene_apply(scene, event);
-    report_narration(scene, &printed);
-}
-
-static void narrate_failure(const struct subject *subject, const struct scenario *failure)
-{
-    const struct proof *proof = verification_proof(subject->verification);
-
-    printf("%s schedule that breaks %s:\n", proof->shortest ? "A shortest" : "A",
-           rule_names[proof->reported]);
-    struct scene *scene =
-        scene_for_run(&(struct run_setup){ .scenario = failure, .solution = subject->solution });
-    verification_emit_failure(subject->verification, (struct sink){ narrate, scene });
-    scene_free(scene);
-    putchar('\n');
-}
-
 /* Of several files, the most severe status is the exit status. */
 static void merge_status(struct grading *grading, enum status status)
 {
@@ -158,7 +136,7 @@ static void report(struct grading *grading, const struct subject *subject)
     const struct subject_report found = {
         subject->name, &subject->request,
         verification ? verification_proof(verification) : &subject->not_started,
-        verification ? verification_verdict(verification) : &unasked
+        verification ? verification_verdict(verification) : &unasked, verification
     };
     const bool error = found.verdict->result == RESULT_ERROR;
     struct scenario *failure =
@@ -174,7 +152,7 @@ static void report(struct grading *grading, const struct subject *subject)
         report_table_row(&found, grading->width);
     } else if (!error) {
         if (failure && !grading->quiet)
-            narrate_failure(subject, failure);
+            report_failure(&found, failure);
         report_proof(&found);
     }
     const char *path = grading->arguments->options[OPTION_SAVE];

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "cli/report/failure.h"
 #include "cli/report/json.h"
 
 static const char *const assumptions[] = {
@@ -20,18 +21,14 @@ static int bound_of(const struct subject_report *report, int rule)
     return report->verdict->rules[rule] == RULE_OK ? report->proof->covered : 0;
 }
 
-static json_t *failure_json(const struct subject_report *report)
+static json_t *sampled_json(const struct proof *proof)
 {
-    const struct proof *proof = report->proof;
-    const struct trace *trace = &proof->counterexamples[proof->reported].trace;
-    const uint64_t last = report->verdict->findings[proof->reported].step;
-    json_t *schedule = json_array();
-    for (size_t i = 0; i < trace->length && i < last; i++)
-        json_array_append_new(
-            schedule,
-            json_string(move_format(&report->request->scenario->molecule, &trace->moves[i]).text));
-    return json_pack("{ss sb so}", "rule", rule_names[proof->reported], "shortest", proof->shortest,
-                     "schedule", schedule);
+    json_t *broken = json_array();
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (proof->counterexamples[rule].sampled)
+            json_array_append_new(broken, json_string(rule_names[rule]));
+    return json_pack("{si si so}", "schedules", proof->samples, "molecules",
+                     proof->sampled_molecules, "broken", broken);
 }
 
 #define STALL_WARNING "a spare atom can hold a molecule up; see it with --arrivals %s"
@@ -64,7 +61,11 @@ void report_proof_json(const struct subject_report *report)
     json_object_set_new(object, "states", json_integer((json_int_t)proof->states));
     json_object_set_new(object, "assumptions", assumes);
     if (proof->broken)
-        json_object_set_new(object, "failure", failure_json(report));
+        json_object_set_new(object, "failure", report_failure_json(report));
+    if (proof->broken & RULE_BIT(RULE_PROGRESS))
+        json_object_set_new(object, "stuck", report_stuck_json(report));
+    if (proof->samples)
+        json_object_set_new(object, "sampled", sampled_json(proof));
     if (*proof->warning || *proof->stalls)
         json_object_set_new(object, "warnings", warnings_json(proof));
     if (*proof->stop.text)
@@ -90,9 +91,15 @@ static void print_rule(const struct subject_report *report, int rule)
         fputs(" at ", stdout);
         print_groups(report, bound_of(report, rule));
     }
+    if (report->proof->counterexamples[rule].sampled)
+        fputs(", in a sample", stdout);
     if (broken) {
         fputs(": ", stdout);
         text_print(stdout, verdict->findings[rule].cause);
+        putchar('.');
+    } else if (verdict_doubt(verdict, (enum rule)rule)) {
+        fputs(": ", stdout);
+        text_print(stdout, verdict_doubt(verdict, (enum rule)rule));
         putchar('.');
     } else if (rule == RULE_ORDER && advisory) {
         fputs(" (add --require order)", stdout);
@@ -100,6 +107,20 @@ static void print_rule(const struct subject_report *report, int rule)
         fputs(" (checked only in your own file)", stdout);
     }
     putchar('\n');
+    if (broken && rule == RULE_PROGRESS)
+        report_stuck(report);
+}
+
+static void print_samples(const struct subject_report *report)
+{
+    const struct proof *proof = report->proof;
+    if (!proof->samples || (report->verdict->result == RESULT_FAIL &&
+                            !proof->counterexamples[proof->reported].sampled))
+        return;
+    printf("Only sampled, not proved: %d schedule%s of up to ", proof->samples,
+           proof->samples == 1 ? "" : "s");
+    print_groups(report, proof->sampled_molecules);
+    puts(report->verdict->result == RESULT_FAIL ? "." : ". None failed.");
 }
 
 static void print_coverage(const struct subject_report *report)
@@ -108,12 +129,13 @@ static void print_coverage(const struct subject_report *report)
     if (!proof->any) {
         fputs("No size was searched to the end", stdout);
     } else if (report->request->own_arrivals) {
-        fputs("Every order and interleaving of these arrivals was searched", stdout);
+        fputs("Each ok is proved for every order and interleaving of these arrivals", stdout);
     } else {
-        fputs("Every arrival order and interleaving was searched up to ", stdout);
+        fputs("Each ok is proved for every arrival order and interleaving up to ", stdout);
         print_groups(report, proof->covered);
     }
     printf(" (%" PRIu64 " states).\n", proof->states);
+    print_samples(report);
     if (*proof->stop.text) {
         fputs("Stopped at ", stdout);
         print_groups(report, proof->searching);
@@ -121,9 +143,9 @@ static void print_coverage(const struct subject_report *report)
         text_print(stdout, proof->stop.text);
         puts(".");
     }
-    if (report->verdict->result == RESULT_INCONCLUSIVE && !report->request->molecules &&
-        !report->request->own_arrivals)
-        printf("A pass needs at least %d; --timeout allows more time.\n", LEAST_BOUND);
+    if (report->verdict->result == RESULT_INCONCLUSIVE && !proof->reached &&
+        !report->request->molecules && !report->request->own_arrivals)
+        printf("A pass needs %d; --timeout allows more time.\n", USUAL_BOUND);
     printf("Assumes: %s, %s, %s.\n", assumptions[0], assumptions[1], assumptions[2]);
 }
 
@@ -155,9 +177,10 @@ void report_table_row(const struct subject_report *report, int width)
     const char *joint = "  ";
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (verdict->rules[rule] == RULE_BROKEN) {
-            printf("%s%s%s (%d)", joint,
+            printf("%s%s%s (%d%s)", joint,
                    verdict->required & RULE_BIT(rule) ? "" : "warning: ", rule_names[rule],
-                   bound_of(report, rule));
+                   bound_of(report, rule),
+                   report->proof->counterexamples[rule].sampled ? ", sampled" : "");
             joint = ", ";
         }
     if (*report->proof->warning) {
@@ -168,7 +191,13 @@ void report_table_row(const struct subject_report *report, int width)
         printf("%swarning: stalls on %s", joint, report->proof->stalls);
         joint = ", ";
     }
-    if (verdict->result >= RESULT_INCONCLUSIVE) {
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (verdict_doubt(verdict, (enum rule)rule)) {
+            printf("%s%s unchecked: ", joint, rule_names[rule]);
+            text_print(stdout, verdict_doubt(verdict, (enum rule)rule));
+            joint = ", ";
+        }
+    if (verdict->result >= RESULT_INCONCLUSIVE && *report->proof->stop.text) {
         fputs(joint, stdout);
         text_print(stdout, report->proof->stop.text);
     }

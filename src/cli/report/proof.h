@@ -2,7 +2,7 @@
 #ifndef CLI_REPORT_PROOF_H
 #define CLI_REPORT_PROOF_H
 
-#include "engine/verify/proof.h"
+#include "engine/verify/verification.h"
 
 /* One strategy or file. With RESULT_ERROR, only proof->stop is read, for the reason. */
 struct subject_report {
@@ -10,6 +10,7 @@ struct subject_report {
     const struct verify_request *request;
     const struct proof *proof;
     const struct verdict *verdict;
+    const struct verification *verification; /* NULL if it never began */
 };
 
 void report_proof_json(const struct subject_report *report);

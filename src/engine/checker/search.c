@@ -123,8 +123,9 @@ static bool may_go_on(struct bfs *bfs, uint32_t state)
     struct findings *findings = &bfs->findings;
     const bool found = search->mode == SEARCH_SHORTEST ? findings->broken != 0
                                                        : findings->broken == search->wanted;
-    if (found || (state % CHECK_EVERY == 0 && search->keep_going &&
-                  !search->keep_going(search->context, bfs->graph.states.count))) {
+    if (found || (findings->broken & search->stop_at) ||
+        (state % CHECK_EVERY == 0 && search->keep_going &&
+         !search->keep_going(search->context, bfs->graph.states.count))) {
         findings->coverage = COVERAGE_STOPPED;
         return false;
     }

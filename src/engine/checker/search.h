@@ -20,7 +20,8 @@ struct search {
     enum search_mode mode;
     bool no_symmetry;
     int atoms[MAX_ELEMENTS];
-    rule_set wanted; /* unless the mode is PLAIN, `order` must be wanted alone */
+    rule_set wanted;  /* unless the mode is PLAIN, `order` must be wanted alone */
+    rule_set stop_at; /* the search ends as soon as one of these breaks */
     bool spurious;
     bool closing; /* the program's close may be called at any moment, and arrivals go on */
     size_t memory_limit;

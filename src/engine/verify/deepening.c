@@ -1,4 +1,5 @@
-/* The child's side of `verify`: one search after another, each a molecule larger. */
+/* The child's side of `verify`: one search after another, each a molecule larger, and
+ * samples of what is too large to search. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,26 +10,38 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "engine/run/run.h"
-#include "engine/verify/proof.h"
+#include "engine/sampler/sampler.h"
+#include "engine/sampler/shrink.h"
+#include "engine/verify/replay.h"
 #include "model/scenario/arrival_cursor.h"
 #include "strategies/catalog.h"
 
 enum {
-    USUAL_TIME = 9 * SECOND, /* leaves one of ten seconds to compile and report */
+    USUAL_TIME = 9 * SECOND,      /* for all but the last size, and for that one: */
+    LAST_SIZE_TIME = 60 * SECOND, /* a file that got so far is probably right, and should pass */
     ASKED_TIME = 120 * SECOND,
     UPDATE_EVERY = 100 * MILLISECOND,
-    SHORTENING_STATES = 150000,
+    /* With no bound asked for, a known failure leaves only this much for the other rules. */
+    AFTER_FAILURE_TIME = 400 * MILLISECOND,
+    AFTER_FAILURE_STATES = 50000,
+    USUAL_SHORTENING_STATES = 50000,
+    ASKED_SHORTENING_STATES = 150000,
     MEMORY_MB = 2048,
 };
 
 struct deepening {
     const struct verify_request *request;
+    bool bounded; /* the request says what to search */
     struct problem problem;
     struct checker *checker;
     struct proof proof;
+    struct sample sample; /* a failure waits here, since a search may yet find a better one */
     int socket;
-    int64_t time_limit, deadline, next_update;
+    bool interrupted;
+    int64_t start, time_limit, next_update;
     uint64_t earlier_states;
+    int64_t failed_at; /* when a failure was first known, or 0; and the states until then */
+    uint64_t failed_after;
 };
 
 static void send_proof(const struct deepening *deepening)
@@ -40,25 +53,59 @@ static void send_proof(const struct deepening *deepening)
     }
 }
 
+/* Send the proof if that is due. False once the parent has asked for an end. */
+static bool keep_in_touch(struct deepening *deepening)
+{
+    if (clock_now() >= deepening->next_update) {
+        deepening->next_update = clock_now() + UPDATE_EVERY;
+        send_proof(deepening);
+        deepening->interrupted = child_readable(deepening->socket, 0);
+    }
+    return !deepening->interrupted ||
+           error_limit(&deepening->proof.stop, "the search was interrupted");
+}
+
+static bool has_time(struct deepening *deepening)
+{
+    return clock_now() - deepening->start < deepening->time_limit ||
+           error_limit(&deepening->proof.stop, "the search reached its time limit of %s",
+                       duration_format(deepening->time_limit).text);
+}
+
 static bool keep_going(void *context, uint64_t states)
 {
     struct deepening *deepening = context;
-    const int64_t now = clock_now();
-    if (now >= deepening->deadline)
-        return error_limit(&deepening->proof.stop, "the search reached its time limit of %s",
-                           duration_format(deepening->time_limit).text);
-    if (now < deepening->next_update)
-        return true;
-    deepening->next_update = now + UPDATE_EVERY;
-    deepening->proof.states = deepening->earlier_states + states;
-    send_proof(deepening);
-    return !child_readable(deepening->socket, 0) ||
-           error_limit(&deepening->proof.stop, "the search was interrupted");
+    struct proof *proof = &deepening->proof;
+    proof->states = deepening->earlier_states + states;
+    if (deepening->failed_at && (proof->states - deepening->failed_after > AFTER_FAILURE_STATES ||
+                                 clock_now() - deepening->failed_at > AFTER_FAILURE_TIME))
+        return error_limit(&proof->stop, "a failure was already found; --molecules %d searches on",
+                           USUAL_BOUND);
+    return has_time(deepening) && keep_in_touch(deepening);
 }
 
 static bool keep_shortening(void *context, uint64_t states)
 {
-    return states < SHORTENING_STATES && keep_going(context, 0);
+    struct deepening *deepening = context;
+    return states < (deepening->bounded ? ASKED_SHORTENING_STATES : USUAL_SHORTENING_STATES) &&
+           has_time(deepening) && keep_in_touch(deepening);
+}
+
+/* Samples matter most when a search has used up the time, so they get a tenth more. */
+static bool keep_sampling(void *context, uint64_t states)
+{
+    struct deepening *deepening = context;
+    (void)states;
+    return clock_now() - deepening->start < deepening->time_limit + deepening->time_limit / 10 &&
+           keep_in_touch(deepening);
+}
+
+static void note_failure(struct deepening *deepening)
+{
+    if (deepening->bounded || deepening->failed_at)
+        return;
+    deepening->failed_at = clock_now();
+    deepening->failed_after = deepening->earlier_states;
 }
 
 /* Arrays grow by doubling, so leave room for the old one beside the new. */
@@ -95,7 +142,7 @@ static void keep_failures(struct deepening *deepening, const struct search *sear
         if (!(findings->broken & RULE_BIT(rule)))
             continue;
         free(example->trace.moves);
-        *example = (struct counterexample){ proof->searching, { 0 }, findings->traces[rule] };
+        *example = (struct counterexample){ proof->searching, .trace = findings->traces[rule] };
         memcpy(example->atoms, search->atoms, sizeof example->atoms);
     }
 }
@@ -112,7 +159,8 @@ static enum rule shortest_rule(const struct proof *proof, rule_set among)
 
 /* The first required rule to break is the one to report, or failing that the first advisory one.
  * A reduced search takes steps that the failure does not need, so look again a step at a time. */
-static void choose_failure(struct deepening *deepening, const int *atoms, rule_set fresh)
+static void choose_failure(struct deepening *deepening, const struct search *reduced,
+                           rule_set fresh)
 {
     struct proof *proof = &deepening->proof;
     if (fresh & proof->required)
@@ -127,8 +175,10 @@ static void choose_failure(struct deepening *deepening, const int *atoms, rule_s
         strcmp(proof->counterexamples[proof->reported].trace.fault.text, FAULT_ENDLESS_LOOP) == 0)
         return;
 
-    struct search search = search_for(
-        deepening, atoms, proof->reported == RULE_ORDER ? fresh : fresh & ~RULE_BIT(RULE_SPIN));
+    /* A search that stopped at its first failure may have missed a shorter one of another rule. */
+    if (fresh & reduced->stop_at)
+        fresh = reduced->wanted & reduced->stop_at;
+    struct search search = search_for(deepening, reduced->atoms, fresh & ~RULE_BIT(RULE_SPIN));
     search.mode = SEARCH_SHORTEST;
     search.keep_going = keep_shortening;
     struct findings findings = checker_search(deepening->checker, &search);
@@ -136,6 +186,9 @@ static void choose_failure(struct deepening *deepening, const int *atoms, rule_s
     if (findings.broken) {
         proof->reported = shortest_rule(proof, findings.broken);
         proof->shortest = true;
+    } else {
+        shrink(deepening->checker, &search, proof->reported, proof->searching,
+               &proof->counterexamples[proof->reported]);
     }
 }
 
@@ -145,18 +198,25 @@ static bool search_once(struct deepening *deepening, const int *atoms, rule_set 
     struct proof *proof = &deepening->proof;
     if (!wanted)
         return true;
-    const struct search search = search_for(deepening, atoms, wanted);
+    struct search search = search_for(deepening, atoms, wanted);
+    if (!deepening->bounded && !(proof->broken & proof->required))
+        search.stop_at = proof->required;
     struct findings findings = checker_search(deepening->checker, &search);
     proof->states = deepening->earlier_states += findings.states;
     if (findings.warning)
         snprintf(proof->warning, sizeof proof->warning, "line %d: %s", findings.warning_line,
                  findings.warning);
     keep_failures(deepening, &search, &findings);
-    choose_failure(deepening, atoms, findings.broken);
+    choose_failure(deepening, &search, findings.broken);
+    if (findings.broken & proof->required)
+        note_failure(deepening);
+    if (findings.coverage == COVERAGE_STOPPED && (findings.broken & search.stop_at) &&
+        !(proof->broken & RULE_BIT(RULE_CRASH)))
+        return search_once(deepening, atoms, wanted & ~proof->broken);
 
     if (findings.coverage == COVERAGE_LIMIT)
         proof->stop = findings.limit;
-    if (findings.coverage == COVERAGE_DEAD_ENDS)
+    else if (findings.coverage == COVERAGE_DEAD_ENDS || (proof->broken & RULE_BIT(RULE_CRASH)))
         error_limit(&proof->stop, "runs that %s cannot be followed to their end",
                     proof->broken & RULE_BIT(RULE_CRASH) ? "crash" : "release for ever");
     return findings.coverage == COVERAGE_WHOLE || findings.broken == wanted;
@@ -208,23 +268,74 @@ static void try_spare_atoms(struct deepening *deepening)
     }
 }
 
-static void deepen(struct deepening *deepening)
+/* True if every size up to `bound` is covered. */
+static bool deepen(struct deepening *deepening, int bound)
 {
     struct proof *proof = &deepening->proof;
-    const int asked = deepening->request->molecules;
-    while (proof->covered < (asked ? asked : USUAL_BOUND)) {
+    while (proof->covered < bound) {
         int atoms[MAX_ELEMENTS] = { 0 };
         proof->searching = proof->covered + 1;
         if (!search_mixes(deepening, atoms, proof->searching, 0))
-            return;
+            return false;
         proof->covered = proof->searching;
         proof->any = true;
-        proof->reached = proof->covered >= (asked ? asked : LEAST_BOUND);
         if (proof->covered == 2 && deepening->request->solution &&
             !(proof->broken & proof->required))
             try_spare_atoms(deepening);
         send_proof(deepening);
     }
+    return true;
+}
+
+static bool replay_hangs(void *context, const struct counterexample *example)
+{
+    const struct deepening *deepening = context;
+    struct replay replay = replay_run(deepening->request, example, RULE_PROGRESS);
+    replay_free(&replay);
+    return replay.confirmed;
+}
+
+/* One run cannot show `spin`, nor `order` when its threads are not put to sleep. */
+static void take_samples(struct deepening *deepening)
+{
+    struct proof *proof = &deepening->proof;
+    const rule_set wanted =
+        proof->checked & proof->required & ~(RULE_BIT(RULE_ORDER) | RULE_BIT(RULE_SPIN));
+    struct sampling sampling = { search_for(deepening, (int[MAX_ELEMENTS]){ 0 }, wanted),
+                                 proof->covered + 1, replay_hangs };
+    sampling.search.keep_going = keep_sampling;
+    deepening->sample = sampler_run(deepening->checker, &sampling);
+    proof->samples = deepening->sample.schedules;
+    proof->sampled_molecules = deepening->sample.molecules;
+    if (deepening->sample.broken != RULE_COUNT)
+        note_failure(deepening);
+}
+
+static void keep_sampled_failure(struct deepening *deepening)
+{
+    struct proof *proof = &deepening->proof;
+    const enum rule rule = deepening->sample.broken;
+    if (rule == RULE_COUNT || (proof->broken & RULE_BIT(rule)))
+        return;
+    if (!(proof->broken & proof->required)) {
+        proof->reported = rule;
+        proof->shortest = false;
+    }
+    proof->broken |= RULE_BIT(rule);
+    proof->counterexamples[rule] = deepening->sample.example;
+}
+
+/* The samples come before the last size, which takes far longer than they do. */
+static void search_as_usual(struct deepening *deepening)
+{
+    struct proof *proof = &deepening->proof;
+    const bool covered = deepen(deepening, USUAL_BOUND - 1);
+    if (covered && !deepening->request->timeout)
+        deepening->time_limit = LAST_SIZE_TIME;
+    if (!deepening->failed_at)
+        take_samples(deepening);
+    proof->reached = covered && deepen(deepening, USUAL_BOUND);
+    keep_sampled_failure(deepening);
 }
 
 static void search_arrivals(struct deepening *deepening)
@@ -253,6 +364,9 @@ void deepening_main(int socket, void *context)
     const int64_t usual_time = bounded ? ASKED_TIME : USUAL_TIME;
     struct deepening deepening = {
         .request = request,
+        .bounded = bounded,
+        .sample.broken = RULE_COUNT,
+        .start = clock_now(),
         .problem = run_problem(request->scenario),
         .proof = { .checked = rules.checked & (rules.required | ~RULE_BIT(RULE_ORDER)),
                    .required = rules.required,
@@ -260,7 +374,6 @@ void deepening_main(int socket, void *context)
         .socket = socket,
         .time_limit = request->timeout ? request->timeout : usual_time,
     };
-    deepening.deadline = clock_now() + deepening.time_limit;
     deepening.next_update = clock_now() + UPDATE_EVERY;
 
     const struct program *program =
@@ -272,8 +385,10 @@ void deepening_main(int socket, void *context)
         deepening.checker = checker_new(program, &deepening.problem);
         if (request->own_arrivals)
             search_arrivals(&deepening);
+        else if (request->molecules)
+            deepening.proof.reached = deepen(&deepening, request->molecules);
         else
-            deepen(&deepening);
+            search_as_usual(&deepening);
     }
     deepening.proof.finished = true;
     send_proof(&deepening);

@@ -3,29 +3,21 @@
 #define ENGINE_VERIFY_PROOF_H
 
 #include "base/duration.h"
-#include "engine/checker/search.h"
+#include "engine/checker/counterexample.h"
 #include "model/rules/validator.h"
 #include "model/scenario/scenario.h"
 #include "program/loader/solution.h"
 
-enum {
-    USUAL_BOUND = 4,
-    LEAST_BOUND = 3, /* for a pass, when no bound was asked for: some bugs need three molecules */
-};
+/* What a pass needs when no bound is asked for. A common hang first shows at four molecules. */
+enum { USUAL_BOUND = 4 };
 
 struct verify_request {
     const struct scenario *scenario; /* its molecule, leader, strategy, `spurious` and `require` */
     const struct solution *solution; /* a user's file in place of the strategy, or NULL */
-    int molecules;                   /* every size up to this; 0 for as far as time allows */
-    bool own_arrivals;               /* instead, the scenario's atoms in any order */
+    int molecules;     /* every size up to this; 0 for the usual, and samples beyond */
+    bool own_arrivals; /* instead, the scenario's atoms in any order */
     bool closing;
     int64_t timeout; /* 0 for the usual */
-};
-
-struct counterexample {
-    int molecules; /* the fewest at which the rule breaks */
-    int atoms[MAX_ELEMENTS];
-    struct trace trace;
 };
 
 struct proof {
@@ -36,6 +28,7 @@ struct proof {
     bool finished, refused;
     int searching; /* the size being searched */
     uint64_t states;
+    int samples, sampled_molecules; /* schedules tried past `covered`, and the largest of them */
     enum rule reported; /* the failure to narrate and to save; RULE_COUNT if there is none */
     bool shortest;      /* no schedule of that size fails sooner */
     struct counterexample counterexamples[RULE_COUNT];

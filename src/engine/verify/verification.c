@@ -6,20 +6,16 @@
 
 #include "base/child.h"
 #include "base/memory.h"
-#include "engine/open.h"
+#include "engine/run/run.h"
 #include "engine/verify/doubts.h"
 #include "strategies/catalog.h"
-
-/* Past its schedule, a replay needs only long enough to come to rest. */
-enum { REPLAY_SLACK = 100000 };
 
 struct verification {
     struct verify_request request;
     struct child child;
     struct proof proof;
     struct verdict verdict;
-    struct event *events; /* of the reported failure's replay; each owns its text */
-    size_t event_count, event_capacity;
+    struct replay replays[RULE_COUNT]; /* of each broken rule */
 };
 
 struct verification *verification_start(const struct verify_request *request, struct error *error)
@@ -59,9 +55,8 @@ void verification_free(struct verification *verification)
     if (verification->child.pid > 0)
         child_reap(&verification->child, false);
     free_traces(&verification->proof);
-    for (size_t i = 0; i < verification->event_count; i++)
-        free((char *)verification->events[i].text);
-    free(verification->events);
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        replay_free(&verification->replays[rule]);
     free(verification);
 }
 
@@ -86,22 +81,9 @@ const struct verdict *verification_verdict(const struct verification *verificati
     return &verification->verdict;
 }
 
-/* The atoms in the order in which the schedule brings them, and then the rest. */
-static struct atoms arrivals_of(const struct counterexample *example)
+const struct replay *verification_replay(const struct verification *verification, enum rule rule)
 {
-    struct atoms atoms = { memory_new(MAX_SEARCH_ATOMS, 1), 0 };
-    uint32_t arrived[MAX_ELEMENTS] = { 0 };
-    for (size_t i = 0; i < example->trace.length; i++) {
-        const struct actor actor = example->trace.moves[i].thread;
-        if (actor.element != NO_ELEMENT && actor.number > arrived[actor.element]) {
-            arrived[actor.element]++;
-            atoms.elements[atoms.count++] = (uint8_t)actor.element;
-        }
-    }
-    for (int e = 0; e < MAX_ELEMENTS; e++)
-        for (; (int)arrived[e] < example->atoms[e]; arrived[e]++)
-            atoms.elements[atoms.count++] = (uint8_t)e;
-    return atoms;
+    return &verification->replays[rule];
 }
 
 static void replace_text(char **field, const char *text)
@@ -119,25 +101,12 @@ static bool needs_note(const struct verification *verification, enum rule rule)
 
 struct scenario *verification_failure(const struct verification *verification, enum rule rule)
 {
-    const struct counterexample *example = &verification->proof.counterexamples[rule];
     const struct finding *finding = &verification->verdict.findings[rule];
-    struct scenario *scenario = scenario_copy(verification->request.scenario);
-    scenario_forget_run(scenario);
-    scenario_clear_arrivals(scenario);
-    scenario->batch_count = 1;
-    scenario->batches = memory_new(1, sizeof *scenario->batches);
-    scenario->batches[0] = (struct batch){ arrivals_of(example), .repeat = 1, .after = USUAL_GAP };
-    scenario->limit = NO_LIMIT;
-    /* The schedule names the spurious wake-ups that it needs; any other might undo a hang. */
-    scenario->spurious = false;
-
-    size_t length = example->trace.length;
-    if (finding->step && finding->step < length)
-        length = finding->step;
-    free(scenario->schedule);
-    scenario->schedule = memory_copy(example->trace.moves, length * sizeof(struct move));
-    scenario->schedule_length = length;
-
+    const struct replay *replay = &verification->replays[rule];
+    struct counterexample example = verification->proof.counterexamples[rule];
+    if (replay->confirmed && (rule == RULE_RACE || replay->length < example.trace.length))
+        example.trace = (struct trace){ .moves = replay->moves, .length = replay->length };
+    struct scenario *scenario = replay_scenario(&verification->request, &example);
     if (needs_note(verification, rule)) {
         scenario->notes = memory_new(++scenario->note_count, sizeof *scenario->notes);
         scenario->notes[0] = (struct timed_note){ .step = finding->step,
@@ -152,46 +121,14 @@ struct scenario *verification_failure(const struct verification *verification, e
     return scenario;
 }
 
-struct replay {
-    struct verification *verification;
-    struct validator *validator;
-    enum rule rule;
-    bool confirmed;
-};
-
-static void on_event(void *context, const struct event *event)
-{
-    struct replay *replay = context;
-    struct verification *verification = replay->verification;
-    validator_apply(replay->validator, event);
-    replay->confirmed = validator_verdict(replay->validator)->rules[replay->rule] == RULE_BROKEN;
-    if (replay->rule != verification->proof.reported)
-        return;
-    verification->events = memory_reserve(verification->events, &verification->event_capacity,
-                                          verification->event_count + 1, sizeof *event);
-    struct event *copy = &verification->events[verification->event_count++];
-    *copy = *event;
-    copy->text = memory_string(event->text);
-}
-
-/* Replay the rule's counterexample on real threads, to learn its step and its cause. The rule may
- * not break there, because such a run cannot see every misuse of memory. */
+/* The rule may not break in the replay, because such a run cannot see every misuse of memory. */
 static void explain(struct verification *verification, enum rule rule)
 {
-    struct scenario *scenario = verification_failure(verification, rule);
-    struct replay replay = { .verification = verification, .rule = rule };
-    const struct run_setup setup = { .scenario = scenario,
-                                     .solution = verification->request.solution,
-                                     .sink = { on_event, &replay } };
-    const struct rules_config rules = run_rules(&setup);
-    replay.validator = validator_new(&rules, scenario_group_label(scenario));
-    struct error ignored;
-    run_replay(&setup, scenario->schedule_length + REPLAY_SLACK, &replay.confirmed, &ignored);
+    struct replay *replay = &verification->replays[rule];
     struct finding *finding = &verification->verdict.findings[rule];
-    *finding = validator_verdict(replay.validator)->findings[rule];
-    validator_free(replay.validator);
-    scenario_free(scenario);
-    if (replay.confirmed)
+    *replay = replay_run(&verification->request, &verification->proof.counterexamples[rule], rule);
+    *finding = replay->finding;
+    if (replay->confirmed)
         return;
     const struct trace *trace = &verification->proof.counterexamples[rule].trace;
     const char *words = rule == RULE_CRASH ? trace->fault.text : "breaks this rule";
@@ -199,25 +136,6 @@ static void explain(struct verification *verification, enum rule rule)
     snprintf(finding->brief, sizeof finding->brief, "%.63s", words);
     snprintf(finding->cause, sizeof finding->cause,
              "The solution %s (the search saw this, but a replay does not show it)", words);
-}
-
-void verification_emit_failure(const struct verification *verification, struct sink sink)
-{
-    const enum rule rule = verification->proof.reported;
-    const struct finding *finding = &verification->verdict.findings[rule];
-    const struct event *events = verification->events;
-    size_t i = 0;
-    for (; i < verification->event_count && events[i].step <= finding->step; i++)
-        sink.emit(sink.context, &events[i]);
-    if (i == 0 || !needs_note(verification, rule))
-        return;
-    sink.emit(sink.context, &(struct event){ .step = finding->step,
-                                             .micros = events[i - 1].micros,
-                                             .kind = EVENT_NOTE,
-                                             .part = NO_PART,
-                                             .thread = NOBODY,
-                                             .atom = NOBODY,
-                                             .text = finding->cause });
 }
 
 static void conclude(struct verification *verification)

@@ -2,7 +2,7 @@
 #ifndef ENGINE_VERIFY_VERIFICATION_H
 #define ENGINE_VERIFY_VERIFICATION_H
 
-#include "engine/verify/proof.h"
+#include "engine/verify/replay.h"
 
 struct verification;
 
@@ -30,7 +30,7 @@ const struct verdict *verification_verdict(const struct verification *verificati
 /* A scenario that runs into this broken rule, for the caller to free. */
 struct scenario *verification_failure(const struct verification *verification, enum rule rule);
 
-/* The events that lead to proof->reported, as its replay gave them. Nothing is run again. */
-void verification_emit_failure(const struct verification *verification, struct sink sink);
+/* The replay of this broken rule's failure. Nothing is run again. */
+const struct replay *verification_replay(const struct verification *verification, enum rule rule);
 
 #endif

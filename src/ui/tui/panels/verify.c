@@ -6,7 +6,7 @@
 #include "engine/verify/verification.h"
 #include "ui/tui/app.h"
 
-enum { PANEL_WIDTH = 66, PANEL_ROWS = 9, RULE_COLUMNS = 4, RULE_WIDTH = 16 };
+enum { PANEL_WIDTH = 66, PANEL_ROWS = 11, RULE_COLUMNS = 4, RULE_WIDTH = 16 };
 
 static void start(struct app *app)
 {
@@ -20,18 +20,18 @@ static void load_failure(struct app *app)
     const enum rule rule = proof->reported;
     const bool required = proof->required & RULE_BIT(rule), shortest = proof->shortest;
     const int covered = proof->covered, size = proof->counterexamples[rule].molecules;
-    const bool passed = verification_verdict(verification)->result == RESULT_PASS;
+    const bool sampled = proof->counterexamples[rule].sampled;
     if (!session_play(app->session, verification_failure(verification, rule), &app->panel.failure))
         return;
     app_begin_run(app, !app->start_paused);
-    const char *article = shortest ? "a shortest" : "a";
+    const char *article = shortest ? "a shortest" : sampled ? "a sampled" : "a";
     const char *group = scenario_group_label(session_scenario(app->session));
     if (required)
         app_say(app, HUE_BAD, "Fails with %d %s%s: %s schedule that breaks %s.", size, group,
                 size == 1 ? "" : "s", article, rule_names[rule]);
     else
-        app_say(app, HUE_WARNING, "%s up to %d, with a warning: %s schedule that breaks %s.",
-                passed ? "Passes" : "Searched only", covered, article, rule_names[rule]);
+        app_say(app, HUE_WARNING, "Passes up to %d, with a warning: %s schedule that breaks %s.",
+                covered, article, rule_names[rule]);
 }
 
 static int update(struct app *app)
@@ -43,15 +43,22 @@ static int update(struct app *app)
            child_readable(verification_descriptor(verification), 0))
         verification_update(verification);
     const struct proof *proof = verification_proof(verification);
-    /* Larger sizes cannot take a failure back. */
-    if ((proof->broken & proof->required) &&
-        proof->covered >= proof->counterexamples[proof->reported].molecules)
-        verification_interrupt(verification);
     if (!proof->finished)
         return verification_descriptor(verification);
-    if (proof->broken)
+    /* A warning's schedule would hide why there is no pass. */
+    if (proof->broken && verification_verdict(verification)->result != RESULT_INCONCLUSIVE)
         load_failure(app);
     return -1;
+}
+
+/* The gravest reason not to rely on the verdict; may be empty. */
+static struct text_line caveat(const struct proof *proof, const struct verdict *verdict)
+{
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (verdict_doubt(verdict, (enum rule)rule))
+            return text_format("%s is unchecked. %s.", rule_names[rule],
+                               verdict_doubt(verdict, (enum rule)rule));
+    return text_format("%s", *proof->stop.text ? proof->stop.text : proof->warning);
 }
 
 static void draw_verdict(const struct canvas *inside, const struct verification *verification,
@@ -62,8 +69,9 @@ static void draw_verdict(const struct canvas *inside, const struct verification 
     const bool passed = verdict->result == RESULT_PASS;
     const int x = canvas_print(inside, 1, 1, filled(passed ? HUE_GOOD : HUE_WARNING), " %s ",
                                result_names[verdict->result]);
-    canvas_print(inside, x + 1, 1, bold(HUE_PLAIN), "every interleaving of up to %d %s%s",
-                 proof->covered, group, proof->covered == 1 ? "" : "s");
+    canvas_print(inside, x + 1, 1, bold(HUE_PLAIN),
+                 "proved for every interleaving of up to %d %s%s", proof->covered, group,
+                 proof->covered == 1 ? "" : "s");
     int shown = 0;
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (verdict->rules[rule] == RULE_OK) {
@@ -73,10 +81,12 @@ static void draw_verdict(const struct canvas *inside, const struct verification 
                         ink(HUE_PLAIN), rule_names[rule]);
             shown++;
         }
-    canvas_print(inside, 1, 6, ink(HUE_MUTED),
+    if (proof->samples)
+        canvas_print(inside, 1, 6, ink(HUE_PLAIN), "Only sampled: %d schedules of up to %d %ss.",
+                     proof->samples, proof->sampled_molecules, group);
+    canvas_print(inside, 1, 7, ink(HUE_MUTED),
                  "%" PRIu64 " states, hashed; sequential consistency is assumed.", proof->states);
-    canvas_paragraph(inside, 1, 7, ink(HUE_WARNING),
-                     *proof->stop.text ? proof->stop.text : proof->warning);
+    canvas_paragraph(inside, 1, 8, ink(HUE_WARNING), caveat(proof, verdict).text);
 }
 
 static void draw(const struct canvas *screen, struct app *app)

@@ -1,0 +1,171 @@
+#include "cli/report/failure.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/report/json.h"
+#include "ui/session/scene_setup.h"
+
+enum { SENTENCE_WIDTH = 62, TOLD_WHOLE = 40 };
+
+/* The verdict, which follows the steps, gives each rule's cause. */
+static bool repeats_a_cause(const struct scene *scene, const struct scene_line *line)
+{
+    const struct verdict *verdict = validator_verdict(scene_validator(scene));
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (verdict->rules[rule] == RULE_BROKEN &&
+            strstr(line->text, verdict->findings[rule].cause))
+            return true;
+    return false;
+}
+
+/* A long schedule leaves out what changes nothing, unless another thread moves next or just before:
+ * that is where the order matters. */
+static bool is_left_out(const struct replay *replay, uint64_t step, uint64_t last)
+{
+    if (last <= TOLD_WHOLE || step < 2 || step >= last || step >= replay->length)
+        return false;
+    const struct position *call = &replay->calls[step - 1];
+    return (call->op == OP_READ || call->op == OP_BOND_END) &&
+           actor_same(replay->moves[step - 2].thread, call->thread) &&
+           actor_same(replay->moves[step].thread, call->thread);
+}
+
+/* The first sentence of a step has its number and its line. */
+static void print_sentence(const struct replay *replay, const struct scene_line *line, bool first)
+{
+    if (first)
+        printf("%4" PRIu64 "  ", line->step);
+    else
+        printf("%6s", "");
+    text_print(stdout, line->text);
+    const int width = (int)text_characters(line->text, strlen(line->text));
+    if (first && line->step && replay->calls[line->step - 1].line)
+        printf("%*s  line %d", width < SENTENCE_WIDTH ? SENTENCE_WIDTH - width : 0, "",
+               replay->calls[line->step - 1].line);
+    putchar('\n');
+}
+
+void report_failure(const struct subject_report *report, const struct scenario *failure)
+{
+    const struct proof *proof = report->proof;
+    const enum rule rule = proof->reported;
+    const struct replay *replay = verification_replay(report->verification, rule);
+    const uint64_t last = replay->confirmed ? replay->length : failure->schedule_length;
+    printf("%s schedule that breaks %s%s:\n",
+           proof->shortest                        ? "A shortest"
+           : proof->counterexamples[rule].sampled ? "A sampled"
+                                                  : "A",
+           rule_names[rule], last > TOLD_WHOLE ? " (routine steps are left out)" : "");
+    struct scene *scene = scene_for_run(
+        &(struct run_setup){ .scenario = failure, .solution = report->request->solution });
+    uint64_t read = 0, told = UINT64_MAX;
+    for (size_t i = 0; i < replay->event_count && replay->events[i].step <= last; i++) {
+        scene_apply(scene, &replay->events[i]);
+        for (const struct scene_line *line; (line = scene_line(scene, read)); read++) {
+            if (repeats_a_cause(scene, line) && line->step == told)
+                continue;
+            if (!is_left_out(replay, line->step, last))
+                print_sentence(replay, line, line->step != told);
+            told = line->step;
+        }
+    }
+    scene_free(scene);
+    putchar('\n');
+}
+
+json_t *report_failure_json(const struct subject_report *report)
+{
+    const struct proof *proof = report->proof;
+    const struct trace *trace = &proof->counterexamples[proof->reported].trace;
+    const struct replay *replay = verification_replay(report->verification, proof->reported);
+    const uint64_t last = report->verdict->findings[proof->reported].step;
+    json_t *schedule = json_array(), *lines = json_array();
+    for (size_t i = 0; i < trace->length && i < last; i++) {
+        json_array_append_new(
+            schedule,
+            json_string(move_format(&report->request->scenario->molecule, &trace->moves[i]).text));
+        json_array_append_new(lines, json_integer(i < replay->length ? replay->calls[i].line : 0));
+    }
+    return json_pack("{ss sb so so}", "rule", rule_names[proof->reported], "shortest",
+                     proof->shortest, "schedule", schedule, "lines", lines);
+}
+
+static bool stuck_alike(const struct position *a, const struct position *b)
+{
+    return a->thread.number && b->thread.number && a->line == b->line && a->asleep == b->asleep &&
+           (!a->asleep || (a->op == b->op &&
+                           strcmp(a->object ? a->object : "", b->object ? b->object : "") == 0));
+}
+
+static const char *awaited(enum op op)
+{
+    switch (op) {
+    case OP_SEM_WAIT:
+        return "a post to";
+    case OP_COND_WAIT:
+        return "a signal on";
+    case OP_BARRIER_WAIT:
+        return "more threads at";
+    case OP_THREAD_JOIN:
+        return "a thread to end";
+    default:
+        return "the lock";
+    }
+}
+
+static void print_wait(const struct molecule *molecule, const struct position *position, int count)
+{
+    if (!position->asleep) {
+        printf(" go%s round a loop at line %d.\n", count > 1 ? "" : "es", position->line);
+        return;
+    }
+    printf(" wait%s at line %d for %s", count > 1 ? "" : "s", position->line,
+           awaited(position->op));
+    if (position->object) {
+        putchar(' ');
+        text_print(stdout, position->object);
+    }
+    if (position->holder.number)
+        printf(", which %s holds", actor_name(molecule, position->holder).text);
+    puts(".");
+}
+
+void report_stuck(const struct subject_report *report)
+{
+    const struct molecule *molecule = &report->request->scenario->molecule;
+    const struct replay *replay = verification_replay(report->verification, RULE_PROGRESS);
+    const struct position *positions = replay->positions;
+    for (size_t slot = 0; replay->confirmed && slot < replay->slots; slot++) {
+        int count = 0;
+        for (size_t other = 0; other < replay->slots; other++) {
+            if (!stuck_alike(&positions[slot], &positions[other]))
+                continue;
+            if (other < slot) /* it was told with that one */
+                break;
+            printf(count++ ? ", %s" : "               %s",
+                   actor_name(molecule, positions[other].thread).text);
+        }
+        if (count)
+            print_wait(molecule, &positions[slot], count);
+    }
+}
+
+json_t *report_stuck_json(const struct subject_report *report)
+{
+    const struct molecule *molecule = &report->request->scenario->molecule;
+    const struct replay *replay = verification_replay(report->verification, RULE_PROGRESS);
+    json_t *stuck = json_array();
+    for (size_t slot = 0; replay->confirmed && slot < replay->slots; slot++) {
+        const struct position *position = &replay->positions[slot];
+        if (position->thread.number)
+            json_array_append_new(
+                stuck, json_pack("{ss si ss so* sb}", "thread",
+                                 actor_name(molecule, position->thread).text, "line",
+                                 position->line, "call", op_names[position->op], "object",
+                                 position->object ? report_string(position->object) : NULL,
+                                 "asleep", position->asleep));
+    }
+    return stuck;
+}
