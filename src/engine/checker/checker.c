@@ -27,6 +27,7 @@ struct checker *checker_new(const struct program *program, const struct problem 
 void checker_free(struct checker *checker)
 {
     reduction_free(&checker->reduction);
+    liveness_free(&checker->liveness);
     free(checker->water.start);
     free(checker->initial_globals);
     free(checker);

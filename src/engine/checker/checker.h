@@ -2,6 +2,7 @@
 #ifndef ENGINE_CHECKER_CHECKER_H
 #define ENGINE_CHECKER_CHECKER_H
 
+#include "engine/checker/liveness.h"
 #include "engine/checker/reduction.h"
 
 /* A run of whole, aligned words. */
@@ -16,6 +17,7 @@ struct checker {
     struct region water, globals;
     void *initial_globals; /* as loaded */
     struct reduction reduction;
+    struct liveness liveness;
 };
 
 #endif

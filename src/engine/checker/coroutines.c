@@ -44,11 +44,6 @@ static const int caught_signals[] = {
 /* Global because a signal handler takes no context. */
 static struct coroutines *catching;
 
-static struct coroutine *coroutine_of(struct thread *thread)
-{
-    return (struct coroutine *)((char *)thread - offsetof(struct coroutine, thread));
-}
-
 SWITCHES static _Noreturn void jump(void **target)
 {
     __builtin_longjmp(target, 1);
@@ -89,7 +84,7 @@ SWITCHES static void enter(struct coroutine *coroutine, const ucontext_t *start)
 
 /* What earlier steps left below the stack would show through the holes in new frames, and make
  * equal states look different. */
-static void resume(struct thread *thread)
+void coroutine_resume(struct thread *thread)
 {
     struct coroutine *coroutine = coroutine_of(thread);
     struct coroutines *coroutines = coroutine->all;
@@ -101,6 +96,7 @@ static void resume(struct thread *thread)
     }
     char *dead = coroutine->lowest - DEAD_MARGIN;
     memset(dead, 0, (size_t)(coroutine->live - dead));
+    coroutine->last_move = coroutines->moves;
     coroutines->running = coroutine;
     enter(coroutine, NULL);
     coroutines->running = NULL;
@@ -119,6 +115,8 @@ static void finish(struct thread *thread)
     struct coroutine *coroutine = coroutine_of(thread);
     coroutine->live = (char *)coroutine;
     memset(coroutine->resume, 0, sizeof coroutine->resume);
+    coroutine->operand = NULL;
+    coroutine->operand_size = 0;
 }
 
 void coroutine_clear(struct coroutine *coroutine)
@@ -212,7 +210,7 @@ struct coroutines *coroutines_new(const struct program *program, size_t count)
     struct coroutines *coroutines = memory_new(1, sizeof *coroutines);
     *coroutines = (struct coroutines){
         .contexts = { .create = create,
-                      .resume = resume,
+                      .resume = coroutine_resume,
                       .yield = park,
                       .finish = finish,
                       .destroy = destroy },

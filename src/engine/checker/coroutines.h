@@ -14,8 +14,12 @@ enum { JUMP_WORDS = 5 };
 struct coroutine {
     char *live; /* the lowest stack byte in use */
     void *resume[JUMP_WORDS];
+    const char
+        *operand; /* or NULL: announced before the pending access, and perhaps not yet read */
+    size_t operand_size;
     struct thread thread;
 
+    uint64_t last_move; /* the value of all->moves when it last ran */
     struct coroutines *all;
     char *lowest; /* the lowest that `live` has been */
     char *fresh;  /* a copy of its state before its first step */
@@ -29,6 +33,8 @@ struct coroutines {
     size_t stride, stack_size, count;
     void *back[JUMP_WORDS];
     struct coroutine *volatile running;
+    struct inputs *inputs; /* or NULL */
+    uint64_t moves;        /* counted by the caller */
     volatile uint64_t resumes;
     uint64_t last_resume; /* if not 0, a thread that gets this far is in an endless loop */
 
@@ -63,6 +69,24 @@ static inline char *coroutine_state_end(struct coroutine *coroutine)
 {
     return (char *)&coroutine->thread + THREAD_STATE_SIZE;
 }
+
+static inline struct coroutine *coroutine_of(struct thread *thread)
+{
+    return (struct coroutine *)((char *)thread - offsetof(struct coroutine, thread));
+}
+
+static inline size_t coroutine_stack_size(const struct coroutine *coroutine)
+{
+    return (size_t)((const char *)coroutine - coroutine->live);
+}
+
+static inline bool coroutine_stack_holds(const struct coroutine *coroutine, uintptr_t address)
+{
+    return address - (uintptr_t)coroutine->live < coroutine_stack_size(coroutine);
+}
+
+/* The `resume` of its contexts. */
+void coroutine_resume(struct thread *thread);
 
 /* Erase its stack and its thread. Its arena stays. */
 void coroutine_clear(struct coroutine *coroutine);

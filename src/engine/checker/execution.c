@@ -36,7 +36,7 @@ static void on_event(void *context, const struct event *event)
     struct execution *exec = context;
     if (exec->coroutines->faulted)
         return;
-    if (event->kind == EVENT_WARNING) {
+    if (event->kind == EVENT_WARNING && !exec->reduction->frozen) {
         exec->warning = event->text;
         exec->warning_line = event->line;
         reduction_ignore_locks(exec->reduction);
@@ -77,6 +77,10 @@ bool execution_open(struct execution *exec, struct checker *checker, const struc
     };
     if (!exec->coroutines)
         return false;
+    if (checker->program->instrumented && search->mode != SEARCH_PLAIN) {
+        exec->liveness = &checker->liveness;
+        inputs_attach(&exec->inputs, checker, exec->coroutines);
+    }
     exec->atoms = memory_new(slots, sizeof *exec->atoms);
     exec->names = memory_new(slots, sizeof *exec->names);
     memset(checker->water.start, 0, checker->water.size);
@@ -99,6 +103,7 @@ void execution_close(struct execution *exec)
     coroutines_free(exec->coroutines);
     free(exec->atoms);
     free(exec->names);
+    free(exec->inputs.items);
 }
 
 static void record(struct execution *exec, enum move_kind kind, struct actor thread,
@@ -166,6 +171,8 @@ static bool inspect(struct execution *exec, const struct thread *thread)
                  fault, call->line);
         return false;
     }
+    if (exec->liveness && !exec->reduction->frozen)
+        exec->reduction->refuted |= liveness_expose(exec->liveness, exec->coroutines, thread);
     if (exec->search->mode != SEARCH_REDUCED ||
         !reduction_observe(exec->reduction, exec->coroutines, thread))
         return false;
@@ -323,6 +330,8 @@ enum outcome execution_move(struct execution *exec, struct choice choice)
 {
     exec->coroutines->faulted = false;
     exec->coroutines->fault.text[0] = '\0';
+    exec->coroutines->moves++;
+    exec->inputs.count = 0;
     exec->broken = 0;
     exec->tracking = choice.track;
     exec->tracked = false;

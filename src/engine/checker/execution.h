@@ -2,6 +2,7 @@
 #ifndef ENGINE_CHECKER_EXECUTION_H
 #define ENGINE_CHECKER_EXECUTION_H
 
+#include "engine/checker/inputs.h"
 #include "engine/checker/reduction.h"
 #include "engine/checker/search.h"
 #include "engine/machine/machine.h"
@@ -24,7 +25,10 @@ struct execution {
     struct aux_state aux;
     struct rules_atom *atoms; /* by slot */
 
+    struct liveness *liveness; /* NULL if every byte of a stack counts */
+
     /* Of the move in progress. */
+    struct inputs inputs; /* only with `liveness` */
     rule_set broken;
     bool tracking, tracked;  /* it is to put the tracked atom to sleep; it has done so */
     struct trace *recording; /* if not NULL, each step is added to it */

@@ -64,7 +64,7 @@ static void note_lock(struct reduction *reduction, uint64_t location)
     for (int i = 0; i < reduction->lock_count; i++)
         if (reduction->locks[i] == location)
             return;
-    if (!(location & IN_THREAD) && reduction->lock_count < MAX_LOCKS)
+    if (!(location & IN_THREAD) && reduction->lock_count < MAX_LOCKS && !reduction->frozen)
         reduction->locks[reduction->lock_count++] = location;
 }
 
@@ -78,6 +78,8 @@ static bool is_private(const struct reduction *reduction, const struct usage *us
 static void update(struct reduction *reduction, uint64_t location, struct usage *usage,
                    struct usage next)
 {
+    if (reduction->frozen)
+        return;
     /* Calls modify a primitive, so even a plain read of its bytes conflicts with a write. */
     next.written |= next.primitive && next.accessed;
     const bool overwritten = next.primitive && next.written && next.shared;

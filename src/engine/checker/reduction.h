@@ -23,7 +23,8 @@ struct reduction {
     int lock_count;
     bool ignores_locks; /* a mutex was unlocked by a thread that did not hold it */
     bool rewrites;      /* a shared primitive is overwritten while threads run */
-    bool refuted;       /* set when an assumption falls; the search clears it */
+    bool frozen;  /* steps are being tried that no run may reach, so learn nothing from them */
+    bool refuted; /* set when an assumption falls; the search clears it */
 };
 
 /* Learn from the call that the thread now stands before, and say whether it can run at once. */

@@ -5,9 +5,9 @@
 
 #include "base/memory.h"
 #include "engine/checker/graph.h"
-#include "engine/checker/snapshots.h"
+#include "engine/checker/variants.h"
 
-enum { CHECK_EVERY = 256, SPIN_LAP_MOVES = 96 };
+enum { CHECK_EVERY = 256, FIRST_VARIANTS_CHECK = 512, SPIN_LAP_MOVES = 96 };
 
 /* Snapshots one after another, each preceded by its length. */
 struct layer {
@@ -27,6 +27,7 @@ struct bfs {
     const struct search *search;
     struct execution exec;
     struct snapshots snapshots;
+    struct variants variants;
     struct graph graph;
     struct layer first, now, next;
     struct choice_list list;
@@ -100,6 +101,8 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
             note_failure(bfs, exec->broken, state, &choice);
         if (!note_outcome(bfs, outcome))
             return false;
+        if (exec->liveness)
+            variants_note(&bfs->variants, entry, choice, outcome);
         moves |= outcome != OUTCOME_REDUNDANT && choice_is_due(choice);
         if (outcome != OUTCOME_MOVED)
             continue;
@@ -130,12 +133,29 @@ static bool may_go_on(struct bfs *bfs, uint32_t state)
         return false;
     }
     const size_t queued = (bfs->now.capacity + bfs->next.capacity) * sizeof(uint32_t);
-    if (snapshots_bytes(&bfs->snapshots) + graph_bytes(&bfs->graph) + queued <=
+    if (snapshots_bytes(&bfs->snapshots) + variants_bytes(&bfs->variants) +
+            graph_bytes(&bfs->graph) + queued <=
         search->memory_limit)
         return true;
     findings->coverage = COVERAGE_LIMIT;
     return error_limit(&findings->limit, "the search reached its memory limit of %zu MB",
                        search->memory_limit >> 20);
+}
+
+/* Whether the states merged so far were rightly merged. */
+static bool variants_hold(struct bfs *bfs)
+{
+    const enum variants_result result = variants_check(&bfs->variants, bfs->graph.states.count);
+    bfs->restart = result == VARIANTS_DIFFER;
+    if (result == VARIANTS_STOPPED)
+        bfs->findings.coverage = COVERAGE_STOPPED;
+    return result == VARIANTS_AGREE;
+}
+
+/* Checking at each doubling keeps a restart from wasting much. */
+static bool variants_are_due(const struct bfs *bfs, uint32_t state)
+{
+    return bfs->variants.refuted || (state >= FIRST_VARIANTS_CHECK && (state & (state - 1)) == 0);
 }
 
 /* `outcome` is that of the set-up. True if every state was expanded. */
@@ -148,16 +168,18 @@ static bool expand_all(struct bfs *bfs, enum outcome outcome)
     note_failure(bfs, bfs->exec.broken, 0, NULL);
     if (!note_outcome(bfs, outcome) || outcome != OUTCOME_MOVED)
         return false;
+    variants_note(&bfs->variants, NULL, (struct choice){ .who = 0 }, outcome);
 
     for (uint32_t state = 0; bfs->next.count;) {
         const struct layer spent = bfs->now;
         bfs->now = bfs->next;
         bfs->next = (struct layer){ spent.words, 0, spent.capacity };
         for (size_t at = 0; at < bfs->now.count; at += 1 + bfs->now.words[at], state++)
-            if (!may_go_on(bfs, state) || !expand(bfs, state, &bfs->now.words[at]))
+            if (!may_go_on(bfs, state) || (variants_are_due(bfs, state) && !variants_hold(bfs)) ||
+                !expand(bfs, state, &bfs->now.words[at]))
                 return false;
     }
-    return true;
+    return variants_hold(bfs);
 }
 
 static void redo_move(struct bfs *bfs, struct choice choice)
@@ -243,6 +265,10 @@ static void run_search(struct bfs *bfs)
             if (cycles.trapped[rule] != NO_STATE)
                 note_failure(bfs, RULE_BIT(rule), (uint32_t)cycles.trapped[rule], NULL);
     }
+    /* A failure is real whatever was merged, but it may not be a shortest. */
+    if (bfs->search->mode == SEARCH_SHORTEST && bfs->findings.broken && !bfs->restart &&
+        !exec->coroutines->endless && !variants_hold(bfs))
+        bfs->findings.broken = 0;
     bfs->findings.states = bfs->graph.states.count;
     bfs->findings.warning = exec->warning;
     bfs->findings.warning_line = exec->warning_line;
@@ -268,7 +294,9 @@ struct findings checker_search(struct checker *checker, const struct search *sea
             return bfs.findings;
         }
         snapshots_open(&bfs.snapshots, &bfs.exec);
+        bfs.variants.snapshots = &bfs.snapshots;
         run_search(&bfs);
+        variants_free(&bfs.variants);
         snapshots_close(&bfs.snapshots);
         execution_close(&bfs.exec);
         graph_free(&bfs.graph);

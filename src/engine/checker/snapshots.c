@@ -5,18 +5,7 @@
 
 #include "base/memory.h"
 
-enum { MOST_REGIONS = 3, WORD = sizeof(uintptr_t), UNRANKED = -1 };
-
-/* A piece's shape is its bytes with every pointer into a coroutine made relative to that coroutine.
- * Whose coroutines they were is listed apart, so that threads can be renamed without hashing it
- * again. */
-struct piece {
-    struct key shape;
-    size_t sizes[MOST_REGIONS];
-    size_t reference_count;
-    uint16_t *references; /* after the bytes */
-    _Alignas(WORD) char bytes[];
-};
+enum { WORD = sizeof(uintptr_t), UNRANKED = -1 };
 
 struct piece_layout {
     struct region regions[MOST_REGIONS];
@@ -70,25 +59,42 @@ static void forget_slots(struct aux_state *aux, int elements)
         aux->rules.of[e].oldest = aux->rules.of[e].newest = 0;
 }
 
-/* The scratch holds the piece's `size` bytes, and is overwritten. */
-static struct piece *new_piece(struct snapshots *snapshots, size_t index, size_t size)
+/* Copy the regions to the scratch, with room after them for an outline. Returns their size. */
+static size_t gather(struct snapshots *snapshots, const struct piece_layout *layout)
 {
-    const struct coroutines *coroutines = snapshots->exec->coroutines;
-    const int self = (int)index - PIECE_FIRST_COROUTINE;
-    uintptr_t *words = (uintptr_t *)snapshots->scratch;
-    size_t references = 0;
-    for (size_t i = 0; i < size / WORD; i++) {
-        const int slot = coroutines_owner(coroutines, words[i]);
-        references += slot >= 0 && slot != self;
-    }
-    const size_t bytes = sizeof(struct piece) + size + references * sizeof(uint16_t);
-    struct piece *piece = memory_checked(malloc(bytes));
-    *piece = (struct piece){ .references = (uint16_t *)(piece->bytes + size) };
-    memcpy(piece->bytes, words, size);
-    snapshots->bytes += bytes;
+    size_t size = 0;
+    for (int i = 0; i < MOST_REGIONS; i++)
+        size += layout->regions[i].size;
+    reserve_scratch(snapshots, (3 * size + sizeof(struct aux_state)) / sizeof *snapshots->scratch);
+    char *end = (char *)snapshots->scratch;
+    for (int i = 0; i < MOST_REGIONS; i++)
+        if (layout->regions[i].size)
+            end = mempcpy(end, layout->regions[i].start, layout->regions[i].size);
+    return size;
+}
 
-    /* Move each pointer to coroutine 0 if it is into the piece's own, or else to coroutine 1. It
-     * remains an address, so it cannot be mistaken for an integer. */
+/* A pointer into another coroutine always counts: what it equals depends on the other threads. */
+static void erase_dead(const struct execution *exec, const struct site *site, uintptr_t *stack)
+{
+    const uintptr_t others = (uintptr_t)exec->coroutines->base + exec->coroutines->stride;
+    stack_unit *units = (stack_unit *)stack;
+    for (size_t unit = 0; unit < site->units; unit++)
+        if (!liveness_is_live(exec->liveness, site, unit) &&
+            stack[unit * sizeof *units / WORD] - others >= exec->coroutines->stride)
+            units[unit] = 0;
+}
+
+/* The scratch holds the piece's `size` bytes, and is overwritten. */
+static struct outline outline_of(struct snapshots *snapshots, size_t index, size_t size)
+{
+    const struct execution *exec = snapshots->exec;
+    const struct coroutines *coroutines = exec->coroutines;
+    const int self = (int)index - PIECE_FIRST_COROUTINE;
+    uintptr_t *words = (uintptr_t *)snapshots->scratch, *stack = words + size / WORD;
+    uint16_t *references = (uint16_t *)(stack + size / WORD);
+    struct outline outline = { .stack = stack, .references = references };
+
+    /* A moved pointer remains an address, so it cannot be mistaken for an integer. */
     for (size_t i = 0; i < size / WORD; i++) {
         const int slot = coroutines_owner(coroutines, words[i]);
         if (slot < 0)
@@ -96,56 +102,110 @@ static struct piece *new_piece(struct snapshots *snapshots, size_t index, size_t
         words[i] -= (size_t)slot * coroutines->stride;
         if (slot != self) {
             words[i] += coroutines->stride;
-            piece->references[piece->reference_count++] = (uint16_t)slot;
+            references[outline.reference_count++] = (uint16_t)slot;
         }
     }
     if (index == PIECE_AUX)
-        forget_slots((struct aux_state *)words, snapshots->exec->config.molecule.elements);
-    piece->shape = key_of(words, size);
+        forget_slots((struct aux_state *)words, exec->config.molecule.elements);
+    const struct coroutine *coroutine = self < 0 ? NULL : coroutines_at(coroutines, (size_t)self);
+    if (exec->liveness && coroutine && coroutine_stack_size(coroutine)) {
+        outline.site = liveness_site(exec->liveness, coroutine);
+        memcpy(stack, words, coroutine_stack_size(coroutine));
+        erase_dead(exec, outline.site, words);
+    }
+    outline.shape = key_of(words, size);
+    return outline;
+}
+
+struct outline snapshots_outline(struct snapshots *snapshots, size_t index)
+{
+    const struct piece_layout layout = layout_of(snapshots, index);
+    return outline_of(snapshots, index, gather(snapshots, &layout));
+}
+
+static bool is_vacant(const struct execution *exec, size_t index)
+{
+    return index >= PIECE_FIRST_COROUTINE &&
+           exec->machine->threads.slots[index - PIECE_FIRST_COROUTINE]->kind == THREAD_UNUSED;
+}
+
+static struct piece *new_piece(struct snapshots *snapshots, size_t index,
+                               const struct piece_layout *layout, size_t size)
+{
+    const struct outline outline = outline_of(snapshots, index, size);
+    const size_t listed = outline.reference_count * sizeof *outline.references;
+    struct piece *piece = memory_checked(malloc(sizeof *piece + size + listed));
+    *piece = (struct piece){ .shape = outline.shape,
+                             .site = outline.site,
+                             .vacant = is_vacant(snapshots->exec, index),
+                             .reference_count = outline.reference_count,
+                             .references = (uint16_t *)(piece->bytes + size) };
+    memcpy(piece->references, outline.references, listed);
+    char *end = piece->bytes;
+    for (int i = 0; i < MOST_REGIONS; i++)
+        if ((piece->sizes[i] = layout->regions[i].size))
+            end = mempcpy(end, layout->regions[i].start, piece->sizes[i]);
+    snapshots->bytes += sizeof *piece + size + listed;
     return piece;
 }
 
 static uint32_t intern_piece(struct snapshots *snapshots, size_t index,
                              const struct piece_layout *layout)
 {
-    size_t size = 0;
-    for (int i = 0; i < MOST_REGIONS; i++)
-        size += layout->regions[i].size;
-    reserve_scratch(snapshots, (size + sizeof(struct aux_state)) / sizeof *snapshots->scratch + 1);
-    char *end = (char *)snapshots->scratch;
-    for (int i = 0; i < MOST_REGIONS; i++)
-        if (layout->regions[i].size)
-            end = mempcpy(end, layout->regions[i].start, layout->regions[i].size);
-
+    const size_t size = gather(snapshots, layout), known = snapshots->numbers.count;
     struct key key = key_of(snapshots->scratch, size);
     key.high += index;
-    const size_t known = snapshots->numbers.count;
     const uint32_t number = table_number(&snapshots->numbers, key);
     if (number == known) {
         snapshots->pieces = memory_reserve(snapshots->pieces, &snapshots->capacity, known + 1,
                                            sizeof(struct piece *));
-        snapshots->pieces[number] = new_piece(snapshots, index, size);
-        for (int i = 0; i < MOST_REGIONS; i++)
-            snapshots->pieces[number]->sizes[i] = layout->regions[i].size;
+        snapshots->pieces[number] = new_piece(snapshots, index, layout, size);
     }
     return number;
 }
 
-void snapshots_capture(struct snapshots *snapshots)
+/* If so, `layout` is set. */
+static bool has_changed(const struct snapshots *snapshots, size_t index,
+                        struct piece_layout *layout)
 {
     struct execution *exec = snapshots->exec;
-    const size_t length = PIECE_FIRST_COROUTINE + (size_t)exec->machine->threads.used;
-    for (size_t index = 0; index < length; index++) {
-        const size_t slot = index - PIECE_FIRST_COROUTINE;
-        if (index >= PIECE_FIRST_COROUTINE &&
-            exec->machine->threads.slots[slot]->kind == THREAD_UNUSED)
-            memset(&exec->atoms[slot], 0, sizeof exec->atoms[slot]);
-        const struct piece_layout layout = layout_of(snapshots, index);
-        if (index >= snapshots->length ||
-            !matches(snapshots->pieces[snapshots->current[index]], &layout))
+    if (is_vacant(exec, index))
+        memset(&exec->atoms[index - PIECE_FIRST_COROUTINE], 0, sizeof *exec->atoms);
+    *layout = layout_of(snapshots, index);
+    return index >= snapshots->length || snapshots->current[index] == NO_PIECE ||
+           !matches(snapshots->pieces[snapshots->current[index]], layout);
+}
+
+void snapshots_capture(struct snapshots *snapshots)
+{
+    const size_t length = PIECE_FIRST_COROUTINE + (size_t)snapshots->exec->machine->threads.used;
+    struct piece_layout layout;
+    for (size_t index = 0; index < length; index++)
+        if (has_changed(snapshots, index, &layout))
             snapshots->current[index] = intern_piece(snapshots, index, &layout);
+    snapshots->length = length;
+}
+
+struct key snapshots_changes(struct snapshots *snapshots)
+{
+    const size_t length = PIECE_FIRST_COROUTINE + (size_t)snapshots->exec->machine->threads.used;
+    struct key changes = { 0, 0 };
+    struct piece_layout layout;
+    for (size_t index = 0; index < length; index++) {
+        if (!has_changed(snapshots, index, &layout))
+            continue;
+        snapshots->current[index] = NO_PIECE;
+        const struct outline outline = outline_of(snapshots, index, gather(snapshots, &layout));
+        const struct key parts[] = {
+            changes,
+            { index, 0 },
+            outline.shape,
+            key_of(outline.references, outline.reference_count * sizeof *outline.references),
+        };
+        changes = key_of(parts, sizeof parts);
     }
     snapshots->length = length;
+    return changes;
 }
 
 static void copy_back(const struct piece *piece, const struct piece_layout *layout)
@@ -248,6 +308,7 @@ static int next_root(const struct canonical_form *canonical)
     int best = -1;
     for (int slot = 0; slot < canonical->slots; slot++)
         if (snapshots->rank[slot] == UNRANKED && piece_at(snapshots, slot)->reference_count &&
+            !piece_at(snapshots, slot)->vacant &&
             (best < 0 ||
              piece_at(snapshots, slot)->shape.low < piece_at(snapshots, best)->shape.low))
             best = slot;
@@ -268,10 +329,11 @@ struct key snapshots_key(struct snapshots *snapshots)
         while (canonical.written < canonical.ranked)
             append_piece(&canonical, piece_at(snapshots, snapshots->ranked[canonical.written++]));
     }
-    /* No pointer leads to or from the remaining slots, so combine them in any order: by a sum. */
+    /* No pointer leads to or from the remaining slots, so combine them in any order: by a sum.
+     * A heap that no thread and no pointer leads to will never be used again. */
     struct key rest = { 0, 0 };
     for (int slot = 0; slot < canonical.slots; slot++)
-        if (snapshots->rank[slot] == UNRANKED) {
+        if (snapshots->rank[slot] == UNRANKED && !piece_at(snapshots, slot)->vacant) {
             rest.low += piece_at(snapshots, slot)->shape.low;
             rest.high += piece_at(snapshots, slot)->shape.high;
         }

@@ -7,6 +7,35 @@
 #include "engine/checker/execution.h"
 
 enum { PIECE_MEMORY, PIECE_AUX, PIECE_FIRST_COROUTINE };
+enum { MOST_REGIONS = 3 };
+
+/* In `current`: the execution may match no piece there. */
+#define NO_PIECE UINT32_MAX
+
+/* A piece's shape is its bytes with every pointer into a coroutine made relative to that coroutine,
+ * and without what is dead in its stack. Whose coroutines they were is listed apart, so that
+ * threads can be renamed without hashing it again. */
+struct piece {
+    struct key shape;
+    struct site *site; /* NULL unless it has a stack, and the search leaves dead values out */
+    uint32_t class;    /* for variants.c: the number of its class plus one, or 0 */
+    bool vacant;       /* it is only the heap of a thread that has left */
+    size_t sizes[MOST_REGIONS];
+    size_t reference_count;
+    uint16_t *references; /* after the bytes */
+    _Alignas(uintptr_t) char bytes[];
+};
+
+/* What a piece would be. Its arrays last until the next call on the snapshots. */
+struct outline {
+    struct key shape;
+    struct site *site;
+    /* If there is a site: the stack, dead values and all. Pointers into its own coroutine are moved
+     * to slot 0, and those into any other to slot 1. */
+    const uintptr_t *stack;
+    const uint16_t *references;
+    size_t reference_count;
+};
 
 struct snapshots {
     struct execution *exec;
@@ -30,6 +59,11 @@ void snapshots_close(struct snapshots *snapshots);
 /* Bring `current` up to date with the execution. Call it after every move, wanted or not. */
 void snapshots_capture(struct snapshots *snapshots);
 void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, size_t length);
+
+struct outline snapshots_outline(struct snapshots *snapshots, size_t index);
+
+/* In place of a capture, when the state will not be kept: a hash of the pieces that changed. */
+struct key snapshots_changes(struct snapshots *snapshots);
 
 /* The current state's hash: equal for states that differ only in which slot each thread has. */
 struct key snapshots_key(struct snapshots *snapshots);

@@ -1,0 +1,96 @@
+#include "engine/checker/inputs.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "engine/checker/checker.h"
+#include "program/api/parts.h"
+
+enum { WORD = sizeof(uintptr_t) };
+
+static void add(struct inputs *inputs, const struct coroutine *coroutine, uintptr_t word)
+{
+    if (inputs->count == inputs->capacity)
+        inputs->items = memory_reserve(inputs->items, &inputs->capacity, inputs->count + 1,
+                                       sizeof *inputs->items);
+    inputs->items[inputs->count++] = (struct input){ coroutine->thread.actor.slot, word };
+}
+
+static bool region_holds(struct region region, const char *start, size_t size)
+{
+    const uintptr_t offset = (uintptr_t)start - (uintptr_t)region.start;
+    return offset < region.size && size <= region.size - offset;
+}
+
+/* Memory that is in no snapshot is constant, or else to touch it is a fault. What a thread has to
+ * itself on its stack is its state, and no input. */
+__attribute__((no_sanitize("address"))) static void
+add_bytes(struct inputs *inputs, const struct coroutine *coroutine, const char *start, size_t size)
+{
+    const struct checker *checker = inputs->checker;
+    const int slot = coroutines_owner(coroutine->all, (uintptr_t)start);
+    if (slot >= 0) {
+        const struct coroutine *owner = coroutines_at(coroutine->all, (size_t)slot);
+        const char *end = (const char *)owner->arena->bytes + owner->arena->used;
+        if (start < owner->live || start >= end || size > (size_t)(end - start))
+            return;
+    } else if (!region_holds(checker->globals, start, size) &&
+               !region_holds(checker->water, start, size)) {
+        return;
+    }
+    if (!coroutine_stack_holds(coroutine, (uintptr_t)start)) {
+        for (size_t at = 0; at < size; at += WORD) {
+            uintptr_t word = 0;
+            for (size_t i = size - at < WORD ? size - at : WORD; i--;)
+                word = word << 8 | (unsigned char)start[at + i];
+            add(inputs, coroutine, word);
+        }
+        return;
+    }
+    for (const char *at = start; at < start + size; at++)
+        if (liveness_is_exposed(&checker->liveness, coroutine, (uintptr_t)at))
+            add(inputs, coroutine, (unsigned char)*at);
+}
+
+static void before_resume(struct inputs *inputs, struct coroutine *coroutine)
+{
+    const struct call *call = &coroutine->thread.host.call;
+    add(inputs, coroutine, (uintptr_t)(unsigned)coroutine->thread.result << 8 | call->op);
+    add(inputs, coroutine, (uintptr_t)call->object);
+    if (op_uses_memory(call->op))
+        add_bytes(inputs, coroutine, call->object, (size_t)call->argument);
+    else if (call->op == OP_SEM_GETVALUE)
+        add_bytes(inputs, coroutine, call->object, sizeof(int));
+    else if (call->op == OP_THREAD_JOIN)
+        add(inputs, coroutine, (uintptr_t)((const struct thread *)call->object)->routine.argument);
+    if (coroutine->operand)
+        add_bytes(inputs, coroutine, coroutine->operand, coroutine->operand_size);
+}
+
+/* A copy or a comparison announces both its operands, and only then reads the first. */
+static void after_resume(struct coroutine *coroutine, const struct call *made)
+{
+    const struct call *next = &coroutine->thread.host.call;
+    const bool may_be_unread = made->op == OP_READ && next->line == made->line &&
+                               (next->op == OP_READ || next->op == OP_WRITE) &&
+                               next->object != made->object;
+    coroutine->operand = may_be_unread ? made->object : NULL;
+    coroutine->operand_size = may_be_unread ? (size_t)made->argument : 0;
+}
+
+static void resume_and_record(struct thread *thread)
+{
+    struct coroutine *coroutine = coroutine_of(thread);
+    const struct call made = thread->host.call;
+    before_resume(coroutine->all->inputs, coroutine);
+    coroutine_resume(thread);
+    after_resume(coroutine, &made);
+}
+
+void inputs_attach(struct inputs *inputs, const struct checker *checker,
+                   struct coroutines *coroutines)
+{
+    inputs->checker = checker;
+    coroutines->inputs = inputs;
+    coroutines->contexts.resume = resume_and_record;
+}
