@@ -385,7 +385,7 @@ static void an_object_with_no_name_is_called_by_its_kind(void **state)
     struct actor atom = arrive(&play, H);
     step(&play, EVENT_CALL, atom, OP_SEM_POST, NO_PART);
     run_on(&play, atom);
-    assert_string_equal(said(&play, 0), "H1 posts to an unnamed semaphore.");
+    assert_string_equal(said(&play, 0), "H1 posts to a semaphore.");
     step(&play, EVENT_CALL, atom, OP_WRITE, LOCK);
     run_on(&play, atom);
     assert_string_equal(said(&play, 0), "H1 writes the memory of \"lock\".");

@@ -21,6 +21,9 @@ static void prepare(struct host *host, enum object_kind kind, void *object, int 
     const struct thread *thread = (struct thread *)host;
     struct machine *machine = thread->machine;
     const struct machine_config *config = &machine->config;
+    if (kind == OBJECT_MEMORY || kind == OBJECT_FRAME)
+        origins_add(&machine->parts.origins,
+                    (struct origin){ kind, object, value, .owner = thread->actor });
     parts_prepare(&machine->parts, kind, object, value);
     primitive_prepare(kind, object, value);
     if (!config->changed)
@@ -257,6 +260,7 @@ void machine_free(struct machine *machine)
     machine->config.sink = SINK_NOWHERE;
     machine->config.changed = NULL;
     machine_cancel_all(machine);
+    origins_free(&machine->parts.origins);
     sleepers_free(&machine->sleepers);
     free(machine);
 }

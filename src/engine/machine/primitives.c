@@ -27,6 +27,7 @@ void primitive_prepare(enum object_kind kind, void *object, int value)
     case OBJECT_CONDITION:
     case OBJECT_RWLOCK:
     case OBJECT_MEMORY:
+    case OBJECT_FRAME:
         break;
     }
 }

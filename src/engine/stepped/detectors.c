@@ -13,7 +13,7 @@ static void report_race(void *context, const struct race *race)
     struct detectors *detectors = context;
     struct event event = event_of(EVENT_RACE, race->thread, race->other, race->line);
     event.value = race->other_line;
-    event.text = parts_name(&detectors->machine->parts, race->address);
+    event.text = parts_name(&detectors->machine->parts, race->address, race->thread);
     emitter_emit(detectors->emitter, &event);
 }
 

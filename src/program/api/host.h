@@ -58,14 +58,17 @@ struct start_routine {
 };
 
 /* Setting an object up is no step. `value` is a count, a PTHREAD_MUTEX_ type or a size.
- * OBJECT_MEMORY is a block fresh from the allocator, with no earlier accesses to race with. */
+ * OBJECT_MEMORY is a block fresh from the allocator, with no earlier accesses to race with.
+ * OBJECT_FRAME is the frame pointer of a call in a user's file, and `value` its function's offset.
+ */
 enum object_kind {
     OBJECT_SEMAPHORE,
     OBJECT_MUTEX,
     OBJECT_CONDITION,
     OBJECT_BARRIER,
     OBJECT_RWLOCK,
-    OBJECT_MEMORY
+    OBJECT_MEMORY,
+    OBJECT_FRAME
 };
 
 /* Where a thread's allocations go during a search, so that a snapshot carries them. Blocks are

@@ -28,6 +28,7 @@ void native_prepare(enum object_kind kind, void *object, int value)
         pthread_rwlock_init(object, NULL);
         break;
     case OBJECT_MEMORY:
+    case OBJECT_FRAME:
         break;
     }
 }

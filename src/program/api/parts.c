@@ -22,6 +22,7 @@ void parts_list(struct parts *parts, const struct program *program, const struct
     parts->count = 0;
     parts->program = program;
     parts->water = water;
+    parts->molecule = molecule;
     for (const struct member *member = program->members; member && member->name; member++) {
         const int copies = member->stride ? molecule->elements : 1;
         for (int e = 0; e < copies && parts->count < MAX_PARTS; e++) {
@@ -69,9 +70,10 @@ void parts_add_variables(struct parts *parts,
     }
 }
 
-const char *parts_name(struct parts *parts, const void *address)
+const char *parts_name(struct parts *parts, const void *address, struct actor thread)
 {
-    parts->spelled = parts->program->name_of(parts->water, address);
+    parts->spelled = parts->program->name_of(
+        parts->water, &(struct name_query){ address, thread, &parts->origins, parts->molecule });
     return parts->spelled.text;
 }
 
@@ -140,7 +142,7 @@ struct event parts_event(struct parts *parts, enum event_kind kind, struct actor
         event.text = last_word(call->name);
     } else if (parts->program && parts->program->name_of &&
                (op_uses_primitive(call->op) || op_uses_memory(call->op))) {
-        event.text = parts_name(parts, call->object);
+        event.text = parts_name(parts, call->object, thread);
     }
     return event;
 }

@@ -2,6 +2,7 @@
 #ifndef PROGRAM_API_PARTS_H
 #define PROGRAM_API_PARTS_H
 
+#include "program/api/origins.h"
 #include "program/api/program.h"
 
 struct part {
@@ -18,6 +19,8 @@ struct parts {
     struct part items[MAX_PARTS];
     const struct program *program;
     const struct water *water;
+    const struct molecule *molecule;
+    struct origins origins;       /* kept by the machine; empty for other hosts */
     struct variable_name spelled; /* the latest name that the program was asked for */
 };
 
@@ -45,9 +48,9 @@ void parts_prepare(struct parts *parts, enum object_kind kind, const void *addre
 void parts_add_variables(struct parts *parts,
                          int (*inspect)(void *context, const struct part *part), void *context);
 
-/* What a user's file calls this memory. Valid until the next name or event is asked for; such a
- * file runs in a child process, whose parent keeps a copy of each text. */
-const char *parts_name(struct parts *parts, const void *address);
+/* What a user's file calls the memory that `thread` is using. Valid until the next name or event is
+ * asked for; such a file runs in a child process, whose parent keeps a copy of each text. */
+const char *parts_name(struct parts *parts, const void *address, struct actor thread);
 
 /* Emit EVENT_PART and EVENT_VALUE for each. */
 void parts_declare(struct parts *parts, struct sink sink);

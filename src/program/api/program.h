@@ -12,10 +12,18 @@ struct member {
     size_t stride; /* not 0 if there is one for each element */
 };
 
+struct origins;
 struct parts;
 
 struct variable_name {
-    char text[40];
+    char text[64];
+};
+
+struct name_query {
+    const void *address;
+    struct actor thread; /* that is using it, and has not returned */
+    struct origins *origins;
+    const struct molecule *molecule;
 };
 
 struct program {
@@ -33,8 +41,8 @@ struct program {
     size_t globals_size;
     /* Once it is set up, append its variables to `parts`: address, role, element and name. */
     void (*list_variables)(const struct water *water, struct parts *parts);
-    /* What the source calls the memory at this address; never empty. */
-    struct variable_name (*name_of)(const struct water *water, const void *address);
+    /* What the source calls the memory at an address; never empty. */
+    struct variable_name (*name_of)(const struct water *water, const struct name_query *query);
 };
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 #include "program/libc/shim.h"
+#include "program/loader/locals.h"
 #include "program/loader/solution_private.h"
-#include "program/loader/variables.h"
 
 enum { STACK_SIZE = 1 << 20 };
 
@@ -41,8 +41,12 @@ static void report_release_edge(enum op edge, const void *function, const void *
             host_call(edge, NULL, NULL, loaded.element[role], NULL, shim_line(call_site));
 }
 
+/* A frame begins with its caller's frame pointer. Only a stepped run needs the names of locals. */
 static void enter_function(const void *function, const void *call_site)
 {
+    if (loaded.solution->build == SOLUTION_INSTRUMENTED && !host_current()->arena)
+        host_prepare(OBJECT_FRAME, *(void **)__builtin_frame_address(0),
+                     (int)((uintptr_t)function - loaded.code.start));
     report_release_edge(OP_BOND_BEGIN, function, call_site);
 }
 
@@ -137,13 +141,14 @@ static void list_variables(const struct water *water, struct parts *parts)
     variables_list(loaded.solution, loaded.base, water->object, parts);
 }
 
-static struct variable_name name_of(const struct water *water, const void *address)
+static struct variable_name name_of(const struct water *water, const struct name_query *query)
 {
     static const struct variable_name streams[] = { { "file" }, { "stdout" }, { "stderr" } };
     for (size_t i = 0; loaded.stream_locks && i < ARRAY_LEN(streams); i++)
-        if (address == &loaded.stream_locks[i])
+        if (query->address == &loaded.stream_locks[i])
             return streams[i];
-    return variables_name(loaded.solution, loaded.base, water->object, address);
+    return locals_name(loaded.solution, query,
+                       variables_name(loaded.solution, loaded.base, water->object, query->address));
 }
 
 static struct span span_in_memory(uintptr_t start, uintptr_t end)

@@ -82,7 +82,7 @@ static void visit_leaf(struct walk *walk, const struct variable *variable, size_
                                .role = (enum part_role)role,
                                .element = NO_ELEMENT,
                                .initial = role == PART_LOCK };
-        snprintf(part->name, sizeof part->name, "%s", name.text);
+        snprintf(part->name, sizeof part->name, "%.*s", (int)sizeof part->name - 1, name.text);
     }
 }
 
@@ -132,17 +132,23 @@ static void visit_declared_array(struct walk *walk, Dwarf_Die *array,
         visit_array(walk, &element, variable, lengths, dimensions, size_of(array));
 }
 
-/* Follows only a pointer to the start of a live heap block: any other memory already has a name,
- * or may not be mapped. */
-static void follow_pointer(struct walk *walk, Dwarf_Die *pointer, struct variable variable)
+static void visit_block(struct walk *walk, Dwarf_Die *pointer, struct variable variable,
+                        size_t size)
 {
     Dwarf_Die target;
     const size_t each = debug_info_type(pointer, &target) ? size_of(&target) : 0;
-    const size_t count = each ? heap_size(variable.address) / each : 0;
+    const size_t count = each ? size / each : 0;
     if (count == 1)
         visit(walk, &target, &variable);
     else if (count)
         visit_array(walk, &target, &variable, &count, 1, count * each);
+}
+
+/* Follows only a pointer to the start of a live heap block: any other memory already has a name,
+ * or may not be mapped. */
+static void follow_pointer(struct walk *walk, Dwarf_Die *pointer, struct variable variable)
+{
+    visit_block(walk, pointer, variable, heap_size(variable.address));
 }
 
 static void visit_members(struct walk *walk, Dwarf_Die *record, const struct variable *variable)
@@ -274,11 +280,37 @@ void variables_list(const struct solution *solution, const char *base, const voi
 struct variable_name variables_name(const struct solution *solution, const char *base,
                                     const void *object, const void *address)
 {
-    struct walk walk = { .solution = solution,
-                         .base = base,
-                         .wanted = address,
-                         .found = { "a variable on a stack or the heap" },
-                         .found_pointers = MAX_POINTERS + 1 };
+    struct walk walk = {
+        .solution = solution, .base = base, .wanted = address, .found_pointers = MAX_POINTERS + 1
+    };
     visit_all(&walk, object);
+    return walk.found;
+}
+
+/* No pointer is followed from it, so no memory is read. */
+static struct variable local_at(Dwarf_Die *local, const char *address, const char *separator)
+{
+    struct variable variable = { address, MAX_POINTERS, separator, { "" } };
+    snprintf(variable.name.text, sizeof variable.name.text, "%s", dwarf_diename(local));
+    return variable;
+}
+
+struct variable_name variables_name_in(Dwarf_Die *local, const char *address, const char *wanted)
+{
+    struct walk walk = { .wanted = wanted, .found_pointers = MAX_POINTERS + 1 };
+    const struct variable variable = local_at(local, address, ".");
+    Dwarf_Die type;
+    if (debug_info_type(local, &type))
+        visit(&walk, &type, &variable);
+    return walk.found;
+}
+
+struct variable_name variables_name_through(Dwarf_Die *pointer, const char *block, size_t size,
+                                            const char *wanted)
+{
+    struct walk walk = { .wanted = wanted, .found_pointers = MAX_POINTERS + 1 };
+    Dwarf_Die type;
+    debug_info_bare_type(pointer, &type);
+    visit_block(&walk, &type, local_at(pointer, block, "->"), size);
     return walk.found;
 }

@@ -211,8 +211,10 @@ static const char *kind_used_by(enum op op)
 struct scene_text phrase_object(const struct scene *scene, enum op op, int part, const char *name)
 {
     const struct scene_part *shown = scene_part(scene, part);
-    if (!shown && (!name || strchr(name, ' '))) /* a description, for want of a name */
-        return phrase("an unnamed %s", kind_used_by(op));
+    if (!shown && !name)
+        return phrase("a %s", kind_used_by(op));
+    if (!shown && strchr(name, ' ')) /* "node.ready of H1", or a description */
+        return phrase("%s", name);
     if (!shown)
         return phrase("\"%s\"", name);
     if (shown->role < PART_TICKETS && (op == OP_READ || op == OP_WRITE || op == OP_ATOMIC))

@@ -23,7 +23,7 @@ struct scene_text phrase_atoms(const struct scene *scene, int element, uint64_t 
 struct scene_text phrase_lack(const struct scene *scene, const uint32_t counts[MAX_ELEMENTS],
                               bool all);
 
-/* What a call acts on: "the H gate", "the lock", "barrier \"bonded\"", "an unnamed lock". */
+/* What a call acts on: "the H gate", "the lock", "barrier \"bonded\"", "node.lock of H1". */
 struct scene_text phrase_object(const struct scene *scene, enum op op, int part, const char *name);
 
 /* "a hydrogen", "an oxygen"; and by the sound of its first letter, "an H", "a C". */

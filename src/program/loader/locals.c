@@ -1,0 +1,135 @@
+#include "program/loader/locals.h"
+
+#include <dwarf.h>
+
+#include "base/text.h"
+#include "program/libc/heap.h"
+
+enum { LARGEST_FRAME = 1 << 20 };
+
+/* Called for each local and parameter of a frame, until it returns true. */
+typedef bool local_visitor(void *context, Dwarf_Die *local, const char *address);
+
+static bool only_operation(Dwarf_Die *die, unsigned name, Dwarf_Op *operation)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Op *operations = NULL;
+    size_t count = 0;
+    if (dwarf_getlocation(dwarf_attr(die, name, &attribute), &operations, &count) || count != 1)
+        return false;
+    *operation = *operations;
+    return true;
+}
+
+static bool visit_scope(Dwarf_Die *scope, const char *base, local_visitor *visit, void *context)
+{
+    Dwarf_Die die;
+    Dwarf_Op location;
+    FOR_EACH_CHILD (die, scope) {
+        if (dwarf_tag(&die) == DW_TAG_lexical_block && visit_scope(&die, base, visit, context))
+            return true;
+        if (dwarf_diename(&die) && only_operation(&die, DW_AT_location, &location) &&
+            location.atom == DW_OP_fbreg && visit(context, &die, base + (ptrdiff_t)location.number))
+            return true;
+    }
+    return false;
+}
+
+/* clang counts offsets from the frame pointer. gcc counts them from the caller's stack pointer,
+ * which on x86-64 is two words above that. */
+static bool visit_frame(const struct solution *solution, const struct origin *frame,
+                        local_visitor *visit, void *context)
+{
+    Dwarf_Die unit = solution->debug.unit, function;
+    Dwarf_Op base;
+    FOR_EACH_CHILD (function, &unit)
+        if (dwarf_haspc(&function, solution->image.code.start + (uintptr_t)frame->value) == 1 &&
+            only_operation(&function, DW_AT_frame_base, &base))
+            return visit_scope(&function,
+                               frame->address +
+                                   (base.atom == DW_OP_call_frame_cfa ? 2 * sizeof(void *) : 0),
+                               visit, context);
+    return false;
+}
+
+struct lookup {
+    const char *wanted;
+    struct variable_name name;
+};
+
+static bool name_local(void *context, Dwarf_Die *local, const char *address)
+{
+    struct lookup *lookup = context;
+    lookup->name = variables_name_in(local, address, lookup->wanted);
+    return lookup->name.text[0] != '\0';
+}
+
+/* The latest frame or block that holds the address, or NULL. A frame's gives `name` too. */
+static struct origin *origin_of(const struct solution *solution, const struct name_query *query,
+                                struct variable_name *name)
+{
+    struct origin *latest = NULL;
+    for (size_t i = 0; i < query->origins->addresses.count; i++) {
+        struct origin *origin = &query->origins->items[i];
+        struct lookup lookup = { query->address, { "" } };
+        const uintptr_t offset = (uintptr_t)query->address - (uintptr_t)origin->address;
+        if (latest && origin->serial < latest->serial)
+            continue;
+        if (origin->kind == OBJECT_MEMORY
+                ? offset < (uintptr_t)origin->value
+                : -offset < LARGEST_FRAME && visit_frame(solution, origin, name_local, &lookup)) {
+            latest = origin;
+            *name = lookup.name;
+        }
+    }
+    return latest;
+}
+
+UNSANITIZED static bool note_pointer(void *context, Dwarf_Die *local, const char *address)
+{
+    struct origin *block = context;
+    Dwarf_Die type, target;
+    if (debug_info_bare_type(local, &type) != DW_TAG_pointer_type ||
+        !debug_info_bare_type(&type, &target) || *(const char *const *)address != block->address)
+        return false;
+    block->pointer = dwarf_dieoffset(local);
+    return true;
+}
+
+/* A block keeps the first name that it gets. Only the acting thread's frames are read, since
+ * another's stack may be gone. */
+static struct variable_name name_block(const struct solution *solution,
+                                       const struct name_query *query, struct origin *block)
+{
+    for (size_t i = 0; !block->pointer && i < query->origins->addresses.count; i++) {
+        const struct origin *frame = &query->origins->items[i];
+        if (frame->kind == OBJECT_FRAME && frame->owner.number &&
+            actor_same(frame->owner, query->thread))
+            visit_frame(solution, frame, note_pointer, block);
+    }
+    Dwarf_Die pointer;
+    if (!block->pointer || !dwarf_offdie(solution->debug.dwarf, block->pointer, &pointer))
+        return (struct variable_name){ "" };
+    return variables_name_through(&pointer, block->address, (size_t)block->value, query->address);
+}
+
+struct variable_name locals_name(const struct solution *solution, const struct name_query *query,
+                                 struct variable_name global)
+{
+    struct variable_name name = { "" };
+    struct origin *origin = origin_of(solution, query, &name);
+    if (!origin)
+        return global.text[0] ? global : (struct variable_name){ "a local or heap variable" };
+    /* A path from a global, such as "head->next", means another block a few steps later. */
+    const bool allocated_here = origin->owner.number && actor_same(origin->owner, query->thread);
+    if (origin->kind == OBJECT_MEMORY && (allocated_here || origin->pointer || !global.text[0]))
+        name = name_block(solution, query, origin);
+    if (!name.text[0] && global.text[0])
+        return global;
+    if (!name.text[0])
+        name = (struct variable_name){ "heap memory" };
+    if (origin->owner.number)
+        text_append(name.text, sizeof name.text, " of %s",
+                    actor_name(query->molecule, origin->owner).text);
+    return name;
+}
