@@ -8,8 +8,8 @@
 #include "strategies/catalog.h"
 
 const struct command commands[COMMAND_COUNT] = {
-    [COMMAND_SCREEN] = { "", "[SCENARIO]", 1, "Watch the threads; with no scenario, pick a lesson",
-                         command_screen },
+    [COMMAND_SCREEN] = { "", "[SCENARIO|FOLDER]", 1,
+                         "Watch the threads; with no scenario, pick a lesson", command_screen },
     [COMMAND_RUN] = { "run", "[SCENARIO]", 1,
                       "The same run with no screen: narration, then the verdict", command_run },
     [COMMAND_VERIFY] = { "verify", "[FILE.c...]", INT_MAX,

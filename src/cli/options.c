@@ -33,6 +33,8 @@ static const struct option_row {
                           "What to build, such as CO2, or D4,R4,D2R2" },
     [OPTION_STRATEGY] = { "strategy", "NAME|FILE.c", PLAYS | VERIFY | BENCH,
                           "One that `h2oviz list` names, or your own" },
+    [OPTION_COMPARE] = { "compare", "NAME|FILE.c", SCREEN | EXPORT,
+                         "A second strategy, beside the first" },
     [OPTION_SEED] = { "seed", "N", PLAYS, "The same seed gives the same run" },
     [OPTION_WAKEUP] = { "wakeup", "random|fifo|lifo", PLAYS,
                         "Which sleeper a post or signal wakes" },
@@ -150,6 +152,8 @@ void options_print_help(enum command_id command)
     if (strstr(commands[command].operands, "SCENARIO"))
         puts("\nSCENARIO is a YAML file, - for standard input, or the name of a lesson.\n"
              "Options override what it says.");
+    if (command == COMMAND_SCREEN)
+        puts("A FOLDER of scenarios is a course of your own.");
 
     puts("\nOptions:");
     for (int i = 0; i < OPTION_COUNT; i++)

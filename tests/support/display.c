@@ -104,6 +104,8 @@ static int take_key(const char **keys)
         { "<Down>", SPECIAL(KEY_DOWN) },
         { "<Left>", SPECIAL(KEY_LEFT) },
         { "<Right>", SPECIAL(KEY_RIGHT) },
+        { "<PgUp>", SPECIAL(KEY_PPAGE) },
+        { "<PgDn>", SPECIAL(KEY_NPAGE) },
         { "<Home>", SPECIAL(KEY_HOME) },
         { "<End>", SPECIAL(KEY_END) },
     };
@@ -139,9 +141,13 @@ bool display_show(struct session *session, const void *how, struct error *error)
     if (!offscreen_open(&offscreen, terminal, request->ascii, error))
         return false;
     REQUIRE(wresize(offscreen.picture, wanted->rows, wanted->columns) == OK);
+    struct course *course = course_bundled();
+    struct progress *progress = progress_open(NULL);
     struct display display = {
         .app = { .session = session,
                  .player = { .session = session, .clock = stopped_clock, .speed = request->speed },
+                 .course = course,
+                 .progress = progress,
                  .start_paused = true },
         .canvas = canvas_of(offscreen.picture, &offscreen.theme),
     };
@@ -155,6 +161,8 @@ bool display_show(struct session *session, const void *how, struct error *error)
     cells_describe(request->out, offscreen.picture, &offscreen.theme);
 
     panel_close(&display.app.panel);
+    progress_close(progress);
+    course_free(course);
     offscreen_close(&offscreen);
     return true;
 }

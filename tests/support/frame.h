@@ -14,7 +14,8 @@ struct frame_case {
     int columns, rows;
     enum frame_moment moment;
     /* Pressed at that moment, each after the last has had its effect; may be NULL. A key is a
-     * character or one of <Enter> <Esc> <Tab> <Up> <Down> <Left> <Right> <Home> <End>.
+     * character or one of <Enter> <Esc> <Tab> <Up> <Down> <Left> <Right> <Home> <End>
+     * <PgUp> <PgDn>.
      * <Wait> lets the open panel's search finish. */
     const char *keys;
     const char *terminal; /* a terminfo name; NULL for one with 256 colours */

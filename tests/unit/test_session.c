@@ -20,7 +20,7 @@ static struct session *open_text(const char *yaml)
 {
     struct error error;
     struct session *session =
-        session_open(recording_scenario(yaml), &(struct session_options){ NULL, false }, &error);
+        session_open(recording_scenario(yaml), &(struct session_options){ .free = false }, &error);
     if (!session)
         test_fail("%s", error.text);
     return session;

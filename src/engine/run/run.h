@@ -14,6 +14,7 @@ enum request_kind {
     REQUEST_ARRIVAL, /* ...the next arrival, unless a schedule says otherwise */
     REQUEST_THREADS, /* ...the next step, unless it is an arrival */
     REQUEST_THREAD,  /* step `thread` */
+    REQUEST_MOVE,    /* make `move`, as a schedule would; only in a stepped run */
     REQUEST_ADD,     /* an atom of `element` arrives at `micros` */
     REQUEST_DELAYS,  /* no step: use `delays` from now on */
     REQUEST_CLOSE,   /* begin to shut down */
@@ -25,6 +26,7 @@ struct request {
     int element;
     int64_t micros;
     struct delays delays;
+    struct move move;
 };
 
 enum step_result { STEPPED, STEPPED_NOTHING, STEPPED_FAILED };
@@ -32,9 +34,11 @@ enum step_result { STEPPED, STEPPED_NOTHING, STEPPED_FAILED };
 enum { NEVER = -1, UPCOMING = 32 };
 
 struct run_status {
-    int64_t due;      /* when REQUEST_CLOCK's step falls, or NEVER */
-    struct move last; /* the latest step, as a schedule would name it */
-    size_t scripted;  /* entries of the schedule still to follow */
+    int64_t due;        /* when REQUEST_CLOCK's step falls, or NEVER */
+    struct move last;   /* the latest step, as a schedule would name it */
+    size_t scripted;    /* entries of the schedule still to follow */
+    struct actor ready; /* the thread whose delay ends first; number 0 if none can move... */
+    int64_t ready_due;  /* ...and when. A free run sets neither */
     size_t upcoming_count;
     uint8_t upcoming[UPCOMING];
 };

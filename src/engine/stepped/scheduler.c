@@ -260,6 +260,8 @@ bool scheduler_plan(struct stepper *stepper, const struct request *request, stru
         return plan_move(stepper,
                          &(struct move){ .thread = request->thread, .micros = MOVE_UNTIMED }, plan,
                          error);
+    case REQUEST_MOVE:
+        return plan_move(stepper, &request->move, plan, error);
     case REQUEST_ADD:
         if (stepper->shutdown.stage != SHUTDOWN_NOT_BEGUN)
             return error_set(error, "the run has been shut down; restart it, or step back");

@@ -275,6 +275,9 @@ static void get_status(struct run *run, struct run_status *run_status)
         run_status->due = stepper->next.kind == PLAN_NOTHING ? NEVER : stepper->next.micros;
     else
         run_status->due = stepper->emitter.micros;
+    const struct timer *soonest = is_still(stepper) ? NULL : stepper->ready_heap.heap;
+    run_status->ready = soonest ? stepper->machine->threads.slots[soonest->slot]->actor : NOBODY;
+    run_status->ready_due = soonest ? soonest->due : NEVER;
     run_status->last = stepper->last;
     run_status->scripted = stepper->scenario->schedule_length - stepper->schedule_next;
     run_status->upcoming_count =

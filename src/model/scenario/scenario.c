@@ -107,9 +107,15 @@ void scenario_set_strategy(struct scenario *scenario, const char *strategy)
         return;
     free(scenario->strategy);
     scenario->strategy = memory_string(strategy);
-    free(scenario->compare);
-    scenario->compare = NULL;
+    scenario_set_compare(scenario, NULL);
     scenario_forget_run(scenario);
+}
+
+void scenario_set_compare(struct scenario *scenario, const char *compare)
+{
+    free(scenario->compare);
+    scenario->compare =
+        compare && strcmp(compare, scenario->strategy) != 0 ? memory_string(compare) : NULL;
 }
 
 const char *scenario_label(const struct scenario *scenario, int element)

@@ -118,6 +118,10 @@ void scenario_clear_arrivals(struct scenario *scenario);
 /* Keep the arrivals and change the strategy, dropping `compare` and what described the old run. */
 void scenario_set_strategy(struct scenario *scenario, const char *strategy);
 
+/* A built-in to show beside the strategy. NULL, or the strategy itself, leaves it alone on screen.
+ */
+void scenario_set_compare(struct scenario *scenario, const char *compare);
+
 /* The word for an element: its label, else its chemical name, else its symbol. */
 const char *scenario_label(const struct scenario *scenario, int element);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "ui/tui/side_by_side.h"
 
 static bool file_failed(struct error *error)
 {
@@ -52,7 +53,8 @@ void offscreen_draw(struct offscreen *offscreen, const struct export_run *run,
     frame.run.last_step = frame.run.step;
     frame.exported = true;
     const struct canvas canvas = canvas_of(offscreen->picture, &offscreen->theme);
-    view_draw(&offscreen->view, &frame, &canvas);
+    picture_hide(&offscreen->second_view.picture); /* exports wait only for the first to glide */
+    side_by_side_draw(&offscreen->view, &offscreen->second_view, &frame, &canvas);
 }
 
 char *offscreen_read_output(struct offscreen *offscreen, struct error *error)

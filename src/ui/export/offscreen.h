@@ -15,7 +15,7 @@ struct offscreen {
     SCREEN *screen;
     WINDOW *picture;
     struct theme theme;
-    struct view view;
+    struct view view, second_view;
 };
 
 /* `terminal` names a terminfo entry. */

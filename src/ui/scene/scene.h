@@ -160,6 +160,9 @@ const struct scene_status *scene_status(const struct scene *scene);
 /* NULL once it is gone: it has left and bonded, or was cancelled. */
 const struct scene_thread *scene_thread(const struct scene *scene, struct actor actor);
 
+/* The same, by name alone, for an actor from another run. It searches every thread. */
+const struct scene_thread *scene_namesake(const struct scene *scene, struct actor actor);
+
 /* An element's atoms in a place, in the order in which they got there. */
 size_t scene_atoms(const struct scene *scene, int element, enum atom_place place, struct actor *out,
                    size_t most);

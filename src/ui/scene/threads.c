@@ -168,6 +168,14 @@ const struct scene_thread *scene_thread(const struct scene *scene, struct actor 
     return slot ? &slot->thread : NULL;
 }
 
+const struct scene_thread *scene_namesake(const struct scene *scene, struct actor actor)
+{
+    const struct scene_thread *thread = scene_thread(scene, actor);
+    for (actor.slot = 0; !thread && actor.slot < scene->slot_count; actor.slot++)
+        thread = scene_thread(scene, actor);
+    return thread;
+}
+
 size_t scene_atoms(const struct scene *scene, int element, enum atom_place place, struct actor *out,
                    size_t most)
 {

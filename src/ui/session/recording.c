@@ -61,6 +61,20 @@ enum step_result recording_request(struct recording *recording, struct request r
     return stepped;
 }
 
+enum stop recording_stop_at(const struct recording *recording, uint64_t step)
+{
+    const struct scene_status *status = scene_status(recording->history->live->scene);
+    if (status->broken != RULE_COUNT && status->broken_at == step)
+        return STOP_PAUSE;
+    size_t count;
+    const struct event *events = history_step(recording->history, step, &count);
+    enum stop stop = STOP_NONE;
+    for (size_t i = 0; i < count && stop != STOP_PAUSE; i++)
+        if (events[i].kind == EVENT_NOTE)
+            stop = events[i].value ? STOP_PAUSE : STOP_NOTE;
+    return stop;
+}
+
 struct recording *recording_branch(const struct recording *recording, struct error *error)
 {
     struct recording *branch = recording_start(&recording->setup, error);

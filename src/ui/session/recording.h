@@ -24,6 +24,9 @@ void recording_close(struct recording *recording);
 enum step_result recording_request(struct recording *recording, struct request request,
                                    struct error *error);
 
+/* What a recorded step asks for. */
+enum stop recording_stop_at(const struct recording *recording, uint64_t step);
+
 /* A recording that ends at this one's cursor, and keeps its present delays. */
 struct recording *recording_branch(const struct recording *recording, struct error *error);
 

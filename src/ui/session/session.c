@@ -8,15 +8,8 @@
 #include "engine/verify/verification.h"
 #include "model/scenario/lessons.h"
 #include "strategies/catalog.h"
-#include "ui/session/recording.h"
-
-struct session {
-    bool free;
-    const struct solution *solution;
-    struct scenario *scenario;
-    struct recording *recording;
-    struct session_source source;
-};
+#include "ui/session/line_diff.h"
+#include "ui/session/session_private.h"
 
 /* Replay the schedule off screen, so that an impossible step is refused before anything is shown.
  */
@@ -27,11 +20,21 @@ static bool check_schedule(struct run_setup setup, struct error *error)
     return steps == 0 || setup.free || run_replay(&setup, steps, NULL, error);
 }
 
-static void clear(struct session *session)
+static void clear_run(struct session *session)
 {
     recording_close(session->recording);
     scenario_free(session->scenario);
     free((char *)session->source.text);
+    free((bool *)session->source.differs);
+}
+
+static void clear(struct session *session)
+{
+    clear_run(session);
+    if (session->second)
+        clear_run(session->second);
+    free(session->second);
+    free(session->lockstep);
 }
 
 static const char *file_name(const struct session *session)
@@ -43,32 +46,71 @@ static struct session_source source_of(const struct session *session)
 {
     if (session->recording->setup.solution)
         return (struct session_source){ file_name(session), file_name(session),
-                                        memory_string(solution_source(session->solution)) };
+                                        memory_string(solution_source(session->solution)), NULL };
     const struct strategy *strategy = catalog_find(session->scenario->strategy);
-    return (struct session_source){ strategy->name, strategy->file, catalog_source(strategy) };
+    return (struct session_source){ strategy->name, strategy->file, catalog_source(strategy),
+                                    NULL };
 }
 
-/* Takes the scenario. On failure the session is as it was. */
-static bool start(struct session *session, struct scenario *scenario, struct error *error)
+/* Fills in a session that has no run. Takes the scenario, which clear_run() frees. */
+static bool begin_run(struct session *session, struct scenario *scenario, struct error *error)
 {
-    if (!scenario)
-        return false;
     const bool external = strcmp(scenario->strategy, STRATEGY_EXTERNAL) == 0;
     const struct run_setup setup = { .scenario = scenario,
                                      .solution = external ? session->solution : NULL,
                                      .free = session->free,
                                      .real_time = true };
-    struct recording *recording =
-        check_schedule(setup, error) ? recording_start(&setup, error) : NULL;
-    if (!recording) {
-        scenario_free(scenario);
+    session->scenario = scenario;
+    session->recording = check_schedule(setup, error) ? recording_start(&setup, error) : NULL;
+    if (session->recording)
+        session->source = source_of(session);
+    return session->recording;
+}
+
+/* The second run has the arrivals, and takes all else from the first, spurious wake-ups included.
+ */
+static bool begin_second(struct session *session, const struct solution *file, struct error *error)
+{
+    struct scenario *scenario = scenario_copy(session->scenario);
+    scenario_set_strategy(scenario, file ? STRATEGY_EXTERNAL : session->scenario->compare);
+    scenario_forget_run(scenario);
+    scenario->spurious = false;
+    struct session *second = session->second = memory_new(1, sizeof *second);
+    second->solution = file;
+    if (!begin_run(second, scenario, error))
+        return false;
+    bool *differs[2];
+    line_diff((const char *[]){ session->source.text, second->source.text }, differs);
+    session->source.differs = differs[0];
+    second->source.differs = differs[1];
+    return true;
+}
+
+/* Takes the scenario. `beside` is a user's file to compare with, in place of the scenario's
+ * `compare`, or NULL. On failure the session is as it was. */
+static bool start(struct session *session, struct scenario *scenario, const struct solution *beside,
+                  struct error *error)
+{
+    if (!scenario)
+        return false;
+    struct session next = { .free = session->free,
+                            .solution = session->solution,
+                            .compared = session->compared };
+    const bool paired = (beside || scenario->compare) && !session->free;
+    if (!begin_run(&next, scenario, error) || (paired && !begin_second(&next, beside, error))) {
+        clear(&next);
         return false;
     }
     clear(session);
-    session->scenario = scenario;
-    session->recording = recording;
-    session->source = source_of(session);
+    *session = next;
+    if (paired)
+        session->lockstep = lockstep_new(&session->recording, &session->second->recording);
     return true;
+}
+
+static const struct solution *file_beside(const struct session *session)
+{
+    return session->second ? session->second->solution : NULL;
 }
 
 struct session *session_open(struct scenario *scenario, const struct session_options *options,
@@ -77,7 +119,8 @@ struct session *session_open(struct scenario *scenario, const struct session_opt
     struct session *session = memory_new(1, sizeof *session);
     session->free = options->free;
     session->solution = options->solution;
-    if (start(session, scenario, error))
+    session->compared = options->compared;
+    if (start(session, scenario, options->compared, error))
         return session;
     free(session);
     return NULL;
@@ -87,16 +130,6 @@ void session_close(struct session *session)
 {
     clear(session);
     free(session);
-}
-
-const struct scene *session_scene(const struct session *session)
-{
-    return history_at_cursor(session->recording->history)->scene;
-}
-
-const struct timeline *session_timeline(const struct session *session)
-{
-    return &history_at_cursor(session->recording->history)->timeline;
 }
 
 const struct scenario *session_scenario(const struct session *session)
@@ -109,125 +142,62 @@ struct session_source session_source(const struct session *session)
     return session->source;
 }
 
-struct session_status session_status(const struct session *session)
+const struct session *session_second(const struct session *session)
 {
-    const struct history *history = session->recording->history;
-    const struct scene_status *scene = scene_status(history_at_cursor(history)->scene);
-    uint64_t arrivals = 0;
-    for (int element = 0; element < MAX_ELEMENTS; element++)
-        arrivals += scene->arrived[element];
-    return (struct session_status){
-        .step = history->cursor,
-        .first_step = history->first,
-        .last_step = history->last,
-        .micros = scene->micros,
-        .arrivals = arrivals,
-        .delays = session->recording->delays,
-        .free = session->free,
-        .shut_down = scene->ended,
-    };
-}
-
-static bool in_past(const struct session *session)
-{
-    return session->recording->history->cursor < session->recording->history->last;
-}
-
-/* A recorded step's first event, which says what kind of step it was. */
-static const struct event *first_event(const struct session *session, uint64_t step)
-{
-    static const struct event nothing = { .kind = EVENT_REST };
-    size_t count;
-    const struct event *events = history_step(session->recording->history, step, &count);
-    return count ? events : &nothing;
-}
-
-size_t session_upcoming(const struct session *session, uint8_t *elements, size_t most)
-{
-    const struct session_status status = session_status(session);
-    const struct run_status *run_status = &session->recording->run_status;
-    size_t count = 0;
-    for (uint64_t step = status.step + 1; step <= status.last_step && count < most; step++)
-        if (first_event(session, step)->kind == EVENT_ARRIVE)
-            elements[count++] = (uint8_t)first_event(session, step)->atom.element;
-    for (size_t i = 0; i < run_status->upcoming_count && count < most; i++)
-        elements[count++] = run_status->upcoming[i];
-    return count;
-}
-
-int64_t session_due(const struct session *session)
-{
-    if (in_past(session))
-        return first_event(session, session->recording->history->cursor + 1)->micros;
-    return session->recording->run_status.due;
-}
-
-int session_descriptor(const struct session *session)
-{
-    return session->recording->run->descriptor;
-}
-
-enum step_result session_step(struct session *session, enum request_kind kind, struct error *error)
-{
-    if (!in_past(session))
-        return recording_request(session->recording, (struct request){ .kind = kind }, error);
-    const uint64_t next = session->recording->history->cursor + 1;
-    if (kind == REQUEST_THREADS && first_event(session, next)->kind == EVENT_ARRIVE)
-        return STEPPED_NOTHING;
-    session_seek(session, next);
-    return STEPPED;
-}
-
-void session_seek(struct session *session, uint64_t step)
-{
-    history_seek(session->recording->history, step);
-}
-
-uint64_t session_previous_arrival(const struct session *session)
-{
-    const struct session_status status = session_status(session);
-    for (uint64_t step = status.step; step > status.first_step; step--)
-        if (first_event(session, step)->kind == EVENT_ARRIVE)
-            return step - 1;
-    return status.first_step;
-}
-
-/* A request that fails in the past leaves the recorded future alone. */
-bool session_request(struct session *session, struct request request, struct error *error)
-{
-    struct recording *recording = in_past(session) && !session->free
-                                      ? recording_branch(session->recording, error)
-                                      : session->recording;
-    if (!recording)
-        return false;
-    const bool done = recording_request(recording, request, error) != STEPPED_FAILED;
-    if (recording != session->recording) {
-        recording_close(done ? session->recording : recording);
-        session->recording = done ? recording : session->recording;
-    }
-    return done;
-}
-
-bool session_shut_down(struct session *session, struct error *error)
-{
-    return scene_status(session_scene(session))->closed ||
-           session_request(session, (struct request){ .kind = REQUEST_CLOSE }, error);
+    return session->second;
 }
 
 bool session_restart(struct session *session, struct error *error)
 {
     struct scenario *scenario = scenario_copy(session->scenario);
     scenario->delays = session->recording->delays;
-    return start(session, scenario, error);
+    return start(session, scenario, file_beside(session), error);
+}
+
+/* The scenario with the present delays, and the atoms that were added by key as arrivals. */
+static struct scenario *same_arrivals(const struct session *session)
+{
+    struct scenario *scenario = journal_arrivals(&session->recording->journal, session->scenario);
+    scenario->delays = session->recording->delays;
+    return scenario;
+}
+
+static bool is_own_file(const struct session *session, const char *name)
+{
+    return session->solution && strcmp(name, file_name(session)) == 0;
 }
 
 bool session_switch_strategy(struct session *session, const char *name, struct error *error)
 {
-    struct scenario *scenario = journal_arrivals(&session->recording->journal, session->scenario);
-    scenario->delays = session->recording->delays;
-    const bool own = session->solution && strcmp(name, file_name(session)) == 0;
-    scenario_set_strategy(scenario, own ? STRATEGY_EXTERNAL : name);
-    return start(session, scenario, error);
+    struct scenario *scenario = same_arrivals(session);
+    scenario_set_strategy(scenario, is_own_file(session, name) ? STRATEGY_EXTERNAL : name);
+    scenario_set_compare(scenario, session->scenario->compare);
+    return start(session, scenario, file_beside(session), error);
+}
+
+const char *session_compared_path(const struct session *session)
+{
+    return session->compared ? solution_path(session->compared) : NULL;
+}
+
+bool session_can_compare(const struct session *session, struct error *error)
+{
+    return !session->free ||
+           error_set(error, "the kernel cannot step two runs together; compare without --free");
+}
+
+bool session_compare(struct session *session, const char *name, struct error *error)
+{
+    const struct solution *file = NULL;
+    if (name && session->compared && strcmp(name, session_compared_path(session)) == 0)
+        file = session->compared;
+    else if (name && is_own_file(session, name))
+        file = session->solution;
+    else if (name && strcmp(name, session->scenario->strategy) == 0)
+        return error_set(error, "%s is the first strategy; choose a second", name);
+    struct scenario *scenario = same_arrivals(session);
+    scenario_set_compare(scenario, file ? NULL : name);
+    return start(session, scenario, file, error);
 }
 
 static bool suits_a_file(const struct scenario *scenario)
@@ -242,11 +212,15 @@ bool session_load(struct session *session, const char *source, struct error *err
     if (strcmp(source, "-") == 0)
         return error_set(error, "standard input is the keyboard here; name a file or a lesson");
     const struct strategy_names known = catalog_names();
-    struct scenario *scenario = scenario_load(source, NULL, known.names, error);
+    return session_take(session, scenario_load(source, NULL, known.names, error), error);
+}
+
+bool session_take(struct session *session, struct scenario *scenario, struct error *error)
+{
     if (scenario && session->recording->setup.solution && suits_a_file(scenario) &&
         strcmp(scenario->strategy, STRATEGY_EXTERNAL) != 0)
         scenario_set_strategy(scenario, STRATEGY_EXTERNAL);
-    return start(session, scenario, error);
+    return start(session, scenario, NULL, error);
 }
 
 struct verification *session_verify(const struct session *session, struct error *error)
@@ -264,7 +238,7 @@ bool session_play(struct session *session, struct scenario *scenario, struct err
 {
     const bool was_free = session->free;
     session->free = false;
-    const bool started = start(session, scenario, error);
+    const bool started = start(session, scenario, file_beside(session), error);
     session->free = was_free && !started;
     return started;
 }

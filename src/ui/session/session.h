@@ -1,6 +1,8 @@
 /* The screen's one interface to a run: its threads, its recorded past, and a cursor over both.
  * Moving the cursor replays recorded events; moving past the last one steps real threads.
  * Acting while the cursor is in the past discards the steps after it and branches the run.
+ * With a second strategy beside the first, every move and request acts on both (see lockstep.h),
+ * and step numbers are the first's.
  * Call from one thread. A function that fails leaves the session usable. */
 #ifndef UI_SESSION_SESSION_H
 #define UI_SESSION_SESSION_H
@@ -14,11 +16,19 @@ struct scene;
 struct session;
 struct timeline;
 
+/* What a step asks of whoever is playing the run. */
+enum stop {
+    STOP_NONE,
+    STOP_NOTE,  /* it shows a note */
+    STOP_PAUSE, /* a note that pauses, the first broken rule, or two verdicts parting */
+};
+
 struct session_options {
     /* The user's file that STRATEGY_EXTERNAL stands for, or NULL. It outlives the session, and was
      * compiled as run_build() says. */
     const struct solution *solution;
-    bool free; /* the kernel schedules, in real time; the past is read-only */
+    const struct solution *compared; /* a file to run beside the first strategy; likewise */
+    bool free;                       /* the kernel schedules, in real time; the past is read-only */
 };
 
 struct session_status {
@@ -28,6 +38,7 @@ struct session_status {
     uint64_t arrivals;              /* up to the cursor */
     struct delays delays;
     bool free;
+    bool parted;    /* at the cursor: one side has broken a required rule that the other keeps */
     bool shut_down; /* at the cursor: every thread is joined */
 };
 
@@ -35,6 +46,7 @@ struct session_source {
     const char *strategy; /* "early-permit", or the user's file name */
     const char *file;     /* "early_permit.c" */
     const char *text;     /* cleaned; line 1 is its first line */
+    const bool *differs;  /* by line number: the other side lacks it. NULL unless side by side */
 };
 
 /* A strategy as a menu shows it. The user's file, if there is one, comes first. */
@@ -59,6 +71,9 @@ const struct scenario *session_scenario(const struct session *session);
 struct session_source session_source(const struct session *session);
 struct session_status session_status(const struct session *session);
 
+/* The strategy beside this one, for reading with the functions above; NULL if there is none. */
+const struct session *session_second(const struct session *session);
+
 /* Up to `most` elements that arrive after the cursor; returns how many. */
 size_t session_upcoming(const struct session *session, uint8_t *elements, size_t most);
 
@@ -76,6 +91,20 @@ enum step_result session_step(struct session *session, enum request_kind kind, s
 /* Move the cursor within what is recorded. */
 void session_seek(struct session *session, uint64_t step);
 
+/* Back by one step; or to the latest stop before the cursor, else the first step. False if the
+ * cursor was at the first step. */
+bool session_step_back(struct session *session);
+bool session_back_to_stop(struct session *session);
+
+/* Of the step at the cursor. */
+enum stop session_stop(const struct session *session);
+
+/* Whether nothing more will happen without a key. */
+bool session_is_still(const struct session *session);
+
+/* Whether the scenario has notes that have not been shown by the cursor. */
+bool session_has_notes_ahead(const struct session *session);
+
 /* The step just before the latest arrival at or before the cursor, or the first step. */
 uint64_t session_previous_arrival(const struct session *session);
 
@@ -91,6 +120,17 @@ bool session_shut_down(struct session *session, struct error *error);
 bool session_restart(struct session *session, struct error *error);
 bool session_switch_strategy(struct session *session, const char *name, struct error *error);
 bool session_load(struct session *session, const char *source, struct error *error);
+
+/* As session_load(), with a scenario that it takes. NULL fails, and leaves the error as it is. */
+bool session_take(struct session *session, struct scenario *scenario, struct error *error);
+
+/* Start the same arrivals again, beside a session_choice()'s name, session_compared_path(), or
+ * nothing for NULL. */
+bool session_can_compare(const struct session *session, struct error *error);
+bool session_compare(struct session *session, const char *name, struct error *error);
+
+/* Of session_options.compared, or NULL. */
+const char *session_compared_path(const struct session *session);
 
 /* Begin to verify the strategy on show; see verify/verification.h. The verification reads the
  * present scenario. */

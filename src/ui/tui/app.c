@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "ui/tui/keys.h"
+#include "ui/tui/lecture.h"
+#include "ui/tui/side_by_side.h"
 
 void app_say(struct app *app, enum hue hue, const char *format, ...)
 {
@@ -14,31 +16,41 @@ void app_begin_run(struct app *app, bool playing)
     panel_close(&app->panel);
     app->view =
         (struct view){ .timeline = app->view.timeline, .reading.size = app->view.reading.size };
-    player_reset(&app->player, playing);
+    app->second_view = (struct view){ 0 };
+    app->reviewing = false;
+    player_reset(&app->player, playing && session_stop(app->session) != STOP_PAUSE);
 }
 
 void app_draw(struct app *app, const struct canvas *screen, int64_t now)
 {
-    const struct frame frame =
+    struct frame frame =
         view_frame(app->session, player_playback(&app->player), app->player.speed, now);
-    if (view_draw(&app->view, &frame, screen) && app->panel.kind)
+    const int lesson = lecture_lesson(app);
+    if (lesson != NO_LESSON)
+        frame.lesson = (struct lesson_place){ lesson + 1, app->course->count };
+    if (side_by_side_draw(&app->view, &app->second_view, &frame, screen) && app->panel.kind)
         app->panel.kind->draw(screen, app);
     if (app->player.playing && view_has_more_to_read(&app->view, frame.scene))
         player_reset(&app->player, false);
 }
 
-static void seek(struct app *app, uint64_t step)
+void app_moved_back(struct app *app)
 {
-    session_seek(app->session, step);
     player_reset(&app->player, false);
     app->view.read_before = 0;
 }
 
+static void seek(struct app *app, uint64_t step)
+{
+    session_seek(app->session, step);
+    app_moved_back(app);
+}
+
 static bool step_once(struct app *app, bool forward, struct error *error)
 {
-    const struct session_status status = session_status(app->session);
     if (!forward) {
-        seek(app, status.step - (status.step > status.first_step));
+        session_step_back(app->session);
+        app_moved_back(app);
         return true;
     }
     const enum step_result result = session_step(app->session, REQUEST_CLOCK, error);
@@ -179,6 +191,15 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
     case ACTION_PREVIOUS_ARRIVAL:
         seek(app, session_previous_arrival(app->session));
         break;
+    case ACTION_PAGE:
+        return lecture_page(app, forward, error);
+    case ACTION_LESSON:
+        return lecture_turn(app, forward, error);
+    case ACTION_COMPARE:
+        if (!session_can_compare(app->session, error))
+            return false;
+        panel_open(app, &compare_panel);
+        break;
     case ACTION_STEP:
         return step_once(app, forward, error);
     case ACTION_JUMP:
@@ -242,21 +263,27 @@ static bool waits_for_goal(enum action action)
 static bool turn_page(struct app *app, struct key_match match)
 {
     const bool on = match.action == ACTION_PLAY || match.action == ACTION_NEXT_ARRIVAL;
-    if (!on && match.action != ACTION_STEP && match.action != ACTION_PREVIOUS_ARRIVAL)
+    const bool either_way = match.action == ACTION_STEP || match.action == ACTION_PAGE;
+    if (!on && !either_way && match.action != ACTION_PREVIOUS_ARRIVAL)
         return false;
     return view_turn_page(&app->view, session_scene(app->session),
-                          on || (match.action == ACTION_STEP && match.which % 2));
+                          on || (either_way && match.which % 2));
 }
 
 void app_key(struct app *app, int key)
 {
+    lecture_record(app);
     if (app->panel.kind && panel_key(app, key))
         return;
     const struct key_match match = keys_lookup(key);
     const bool had_message = *app->view.message.text;
     *app->view.message.text = '\0';
     struct error error;
-    if ((waits_for_goal(match.action) && !player_finish(&app->player, &error)) ||
-        !(turn_page(app, match) || perform(app, match, had_message, &error)))
+    /* A key that would go on only hurries to the note ahead, so that none is passed unread. */
+    const bool hurries =
+        app->player.goal == GOAL_NOTE &&
+        (match.action == ACTION_NEXT_ARRIVAL || (match.action == ACTION_PAGE && match.which % 2));
+    if (((hurries || waits_for_goal(match.action)) && !player_finish(&app->player, &error)) ||
+        !(hurries || turn_page(app, match) || perform(app, match, had_message, &error)))
         app_say(app, HUE_BAD, "%s", error.text);
 }

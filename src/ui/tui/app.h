@@ -2,6 +2,8 @@
 #ifndef UI_TUI_APP_H
 #define UI_TUI_APP_H
 
+#include "ui/course/course.h"
+#include "ui/course/progress.h"
 #include "ui/tui/panels/panel.h"
 #include "ui/tui/player.h"
 
@@ -9,7 +11,11 @@ struct app {
     struct session *session;
     struct player player;
     struct view view;
+    struct view second_view; /* of the strategy beside the first */
     struct panel panel;
+    const struct course *course; /* NULL for none */
+    struct progress *progress;   /* NULL only with no course */
+    bool reviewing; /* the run was opened at its end, which does not count as finishing it */
     bool start_paused;
     bool quit;
 };
@@ -23,7 +29,11 @@ void app_draw(struct app *app, const struct canvas *screen, int64_t now);
 void app_say(struct app *app, enum hue hue, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* The session holds a new run: forget the old one's picture. */
+/* The session holds a new run: forget the old one's picture. An opening note that pauses wins
+ * over `playing`. */
 void app_begin_run(struct app *app, bool playing);
+
+/* The cursor was moved: pause there, and show its notes again. */
+void app_moved_back(struct app *app);
 
 #endif

@@ -7,6 +7,15 @@ enum {
     STEPS_TO_DOUBLE = 12, /* steps toward a goal speed up: twice as fast after this many */
 };
 
+/* Toward a note, a step takes its own delay, within these bounds, and speeds up much later. */
+enum {
+    SHORTEST_NOTE_STEP = 350 * MILLISECOND,
+    LONGEST_NOTE_STEP = 900 * MILLISECOND,
+    NOTE_STEPS_TO_DOUBLE = 30,
+    MOST_NOTE_STEPS = 3000,
+    ENDLESS_STEPS = 100, /* shown of an endless run after its last note */
+};
+
 enum playback player_playback(const struct player *player)
 {
     if (player->goal != GOAL_NONE)
@@ -23,7 +32,7 @@ void player_reset(struct player *player, bool playing)
 {
     player->playing = playing;
     player->goal = GOAL_NONE;
-    player->interrupted = false;
+    player->interrupted = player->gave_up = false;
     player->held_until = 0;
     player->playhead = session_status(player->session).micros;
     player_skip_time(player);
@@ -56,10 +65,10 @@ static enum step_result step(struct player *player, enum request_kind kind, stru
 {
     const enum step_result result = session_step(player->session, kind, error);
     const struct scene_status *status = scene_status(session_scene(player->session));
-    const bool noted = result == STEPPED && status->note && status->note_step == status->step;
-    const bool pause = result == STEPPED && player->goal != GOAL_END &&
-                       (status->pause != PAUSE_NONE || (noted && player->goal != GOAL_NONE));
-    if (noted)
+    const enum stop stop = result == STEPPED ? session_stop(player->session) : STOP_NONE;
+    const bool pause = player->goal != GOAL_END &&
+                       (stop == STOP_PAUSE || (stop == STOP_NOTE && player->goal != GOAL_NONE));
+    if (stop == STOP_NOTE)
         player->held_until =
             player->clock() + (int64_t)((double)reading_time_of(status->note) / player->speed);
     if (pause || result == STEPPED_FAILED) {
@@ -70,8 +79,36 @@ static enum step_result step(struct player *player, enum request_kind kind, stru
     return result;
 }
 
+void player_next_note(struct player *player)
+{
+    player_begin(player, GOAL_NOTE);
+    const bool only_repeats = scenario_endless(session_scenario(player->session)) &&
+                              !session_has_notes_ahead(player->session);
+    player->most_steps = only_repeats ? ENDLESS_STEPS : MOST_NOTE_STEPS;
+}
+
+static bool step_to_note(struct player *player, struct error *error)
+{
+    const enum step_result result = step(player, REQUEST_CLOCK, error);
+    player->playhead = session_status(player->session).micros;
+    if (player->goal != GOAL_NOTE)
+        return result != STEPPED_FAILED;
+    player->gave_up = ++player->goal_steps == player->most_steps;
+    if (player->gave_up || session_is_still(player->session))
+        player->goal = GOAL_NONE;
+
+    int64_t gap = session_due(player->session) - player->playhead;
+    gap = gap < SHORTEST_NOTE_STEP ? SHORTEST_NOTE_STEP : gap;
+    gap = gap > LONGEST_NOTE_STEP ? LONGEST_NOTE_STEP : gap;
+    player->goal_due += (int64_t)((double)gap * NOTE_STEPS_TO_DOUBLE / player->speed /
+                                  (double)(NOTE_STEPS_TO_DOUBLE + player->goal_steps));
+    return true;
+}
+
 static bool step_goal(struct player *player, struct error *error)
 {
+    if (player->goal == GOAL_NOTE)
+        return step_to_note(player, error);
     static const enum request_kind requests[] = { [GOAL_ARRIVAL] = REQUEST_ARRIVAL,
                                                   [GOAL_THREADS] = REQUEST_THREADS,
                                                   [GOAL_END] = REQUEST_CLOCK };

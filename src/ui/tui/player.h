@@ -11,6 +11,7 @@ enum step_goal {
     GOAL_NONE,
     GOAL_ARRIVAL, /* until an atom has arrived, and then as GOAL_THREADS */
     GOAL_THREADS, /* until no thread can move */
+    GOAL_NOTE,    /* until a note, a pause or the end, slowly enough to follow */
     GOAL_END,     /* until nothing is due, at full speed and without pausing */
 };
 
@@ -25,6 +26,8 @@ struct player {
     enum step_goal goal;
     bool interrupted; /* a pause cut the last goal short */
     int64_t goal_due, goal_steps;
+    int64_t most_steps; /* toward a note */
+    bool gave_up;       /* the last goal took that many steps and met no note */
 };
 
 enum playback player_playback(const struct player *player);
@@ -47,6 +50,9 @@ void player_skip_time(struct player *player);
 
 /* Pause, and set a goal. */
 void player_begin(struct player *player, enum step_goal goal);
+
+/* Set GOAL_NOTE. */
+void player_next_note(struct player *player);
 
 /* Complete the present goal at once, so that the key that follows it is not lost. */
 bool player_finish(struct player *player, struct error *error);

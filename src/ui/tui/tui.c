@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
+#include "ui/tui/lecture.h"
 #include "ui/tui/terminal.h"
 
 /* Waking this much later than asked means that the program was stopped. */
@@ -53,8 +54,8 @@ static bool wait_for_work(struct app *app, const struct terminal *terminal, int6
     const int64_t to_frame = frame_began + FRAME_TIME > now ? frame_began + FRAME_TIME - now : 0;
     int64_t delay = is_paused_by_panel(app) ? NEVER : player_delay(&app->player);
     int descriptor = is_paused_by_panel(app) ? panel_descriptor : player_descriptor(&app->player);
-    if (picture_moving(&app->view.picture) || (stepped && descriptor >= 0) ||
-        (delay != NEVER && delay < to_frame)) {
+    if (picture_moving(&app->view.picture) || picture_moving(&app->second_view.picture) ||
+        (stepped && descriptor >= 0) || (delay != NEVER && delay < to_frame)) {
         delay = to_frame;
         descriptor = -1;
     }
@@ -73,6 +74,8 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
     struct app app = {
         .session = session,
         .player = { .session = session, .clock = clock_now, .speed = options->speed },
+        .course = options->course,
+        .progress = options->progress,
         .start_paused = options->paused,
     };
     app_begin_run(&app, !options->paused);
@@ -91,6 +94,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         const struct canvas screen = canvas_of(stdscr, &theme);
         app_draw(&app, &screen, clock_now());
         refresh();
+        lecture_record(&app);
         alive = more_keys ? terminal_wait(&terminal, -1, 0)
                           : wait_for_work(&app, &terminal, frame_began, app.view.step != shown,
                                           panel_descriptor);

@@ -1,12 +1,16 @@
 #ifndef UI_TUI_TUI_H
 #define UI_TUI_TUI_H
 
+#include "ui/course/course.h"
+#include "ui/course/progress.h"
 #include "ui/session/session.h"
 
 struct tui_options {
     bool paused, ascii;
     bool pick; /* open with the lesson picker */
     double speed;
+    const struct course *course;
+    struct progress *progress;
 };
 
 /* Owns the terminal until the user quits, and restores it. False, with the reason, if there is

@@ -13,6 +13,7 @@ struct frame view_frame(const struct session *session, enum playback playback, d
         .timeline = session_timeline(session),
         .scenario = session_scenario(session),
         .source = session_source(session),
+        .second = session_second(session),
         .run = session_status(session),
         .playback = playback,
         .speed = speed,

@@ -37,11 +37,12 @@ struct view {
     int code_top;                            /* source lines scrolled off the top */
     struct code_page code_pages[CODE_PAGES]; /* by step, so that going back shows the same lines */
     bool code_held;                          /* scrolled by hand, until the run moves */
-    int narration_back;                      /* rows scrolled off the foot, until the run moves */
-    int rules_top;                           /* rows scrolled off the enlarged Validator */
-    uint64_t step;                           /* at the last frame */
-    struct actor picked;                     /* its number is 0 if no thread is picked */
-    struct actor picked_before;              /* when the run came to this step */
+    int code_offset;            /* side by side: from the first source's top line to this one's */
+    int narration_back;         /* rows scrolled off the foot, until the run moves */
+    int rules_top;              /* rows scrolled off the enlarged Validator */
+    uint64_t step;              /* at the last frame */
+    struct actor picked;        /* its number is 0 if no thread is picked */
+    struct actor picked_before; /* when the run came to this step */
     struct reading reading;
     uint64_t read_before; /* notes and alarms of earlier steps have been dismissed */
     struct error message; /* the answer to the last key; its text is empty if there is none */
@@ -58,7 +59,7 @@ struct frame {
     const struct timeline *timeline;
     const struct scenario *scenario;
     struct session_source source;
-    const bool *marked_lines; /* of the source, indexed from 1, to be set apart; or NULL */
+    const struct session *second; /* the strategy beside this one, or NULL */
     struct session_status run;
     struct lesson_place lesson;
     uint8_t upcoming[UPCOMING_SHOWN];

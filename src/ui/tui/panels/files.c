@@ -9,8 +9,9 @@
 #include "base/text.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
+#include "ui/tui/panels/completion.h"
 
-enum { PROMPT_WIDTH = 64 };
+enum { PROMPT_WIDTH = 64, MOST_COMPLETION_ROWS = 6 };
 
 static const char default_name[] = "run.yaml";
 
@@ -20,6 +21,11 @@ struct path {
 
 static void edit(struct panel *panel, int key)
 {
+    free(panel->completions);
+    panel->completions = NULL;
+    if (key == '\t')
+        panel->completions =
+            completion_extend(panel->typed, sizeof panel->typed, panel->kind == &open_panel);
     size_t length = strlen(panel->typed);
     if (key == KEY_CLEAR_LINE) {
         length = 0;
@@ -63,11 +69,26 @@ static void draw_field(const struct canvas *inside, const char *typed, const cha
         canvas_text(inside, x + 1, 0, ink(HUE_MUTED), if_empty);
 }
 
+static int completion_rows(const struct panel *panel)
+{
+    return panel->completions
+               ? smaller(text_rows(panel->completions, PROMPT_WIDTH), MOST_COMPLETION_ROWS)
+               : 0;
+}
+
+static void draw_completions(const struct canvas *inside, const struct panel *panel)
+{
+    if (panel->completions)
+        canvas_paragraph(inside, 0, 1 + panel->confirming, ink(HUE_ACCENT), panel->completions);
+}
+
 static void draw_open(const struct canvas *screen, struct app *app)
 {
-    const struct canvas inside = panel_frame(screen, &app->panel, (struct point){ PROMPT_WIDTH, 1 },
-                                             "Open a scenario", "Enter open  Esc cancel");
+    const struct canvas inside = panel_frame(
+        screen, &app->panel, (struct point){ PROMPT_WIDTH, 1 + completion_rows(&app->panel) },
+        "Open a scenario", "Tab complete  Enter open  Esc cancel");
     draw_field(&inside, app->panel.typed, "a path, or a lesson's name");
+    draw_completions(&inside, &app->panel);
 }
 
 static bool open_key(struct app *app, int key)
@@ -83,11 +104,13 @@ static bool open_key(struct app *app, int key)
 static void draw_save(const struct canvas *screen, struct app *app)
 {
     const struct panel *panel = &app->panel;
-    const struct canvas inside =
-        panel_frame(screen, panel, (struct point){ PROMPT_WIDTH, 1 + panel->confirming },
-                    "Write this run as a scenario",
-                    panel->confirming ? "y overwrite  n keep it" : "Enter save  Esc cancel");
+    const struct canvas inside = panel_frame(
+        screen, panel,
+        (struct point){ PROMPT_WIDTH, 1 + panel->confirming + completion_rows(panel) },
+        "Write this run as a scenario",
+        panel->confirming ? "y overwrite  n keep it" : "Tab complete  Enter save  Esc cancel");
     draw_field(&inside, panel->typed, default_name);
+    draw_completions(&inside, panel);
     if (panel->confirming)
         canvas_text(&inside, 0, 1, bold(HUE_WARNING), "That file exists. Overwrite it? (y/n)");
 }

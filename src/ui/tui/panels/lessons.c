@@ -1,31 +1,52 @@
-/* The picker: the bundled lessons by chapter, and last a way to open a file. */
+/* The picker: the course's lessons by chapter, and last a way to open a file. */
 #include <string.h>
 
 #include "base/memory.h"
-#include "model/scenario/lessons.h"
-#include "ui/tui/app.h"
+#include "ui/tui/lecture.h"
 
-enum { PICKER_WIDTH = 72, FOOTNOTE_ROWS = 3, STRATEGY_WIDTH = 20 };
+enum { PICKER_WIDTH = 72, FOOTNOTE_ROWS = 3, STRATEGY_WIDTH = 20, NAME_X = 8 };
 enum { LOGO_WIDTH = 39, LOGO_ROWS = 4, LEAST_ROWS_FOR_LOGO = 22 };
+
+/* The first lesson that opens and is unfinished, counting round from the one on show. */
+static int next_unfinished(const struct app *app)
+{
+    const int present = larger(0, lecture_lesson(app)), count = app->course->count;
+    for (int i = present; i < present + count; i++)
+        if (app->panel.lessons[i % count].scenario && !lecture_finished(app, i % count))
+            return i % count;
+    return present;
+}
 
 static void load_lessons(struct app *app)
 {
     struct panel *panel = &app->panel;
-    const char *present = session_scenario(app->session)->origin;
-    panel->lesson_count = (int)lesson_count();
-    panel->lessons = (struct scenario **)memory_new(lesson_count(), sizeof(struct scenario *));
+    progress_refresh(app->progress);
+    panel->lesson_count = app->course->count;
+    panel->lessons = memory_new((size_t)panel->lesson_count, sizeof *panel->lessons);
     for (int i = 0; i < panel->lesson_count; i++) {
-        panel->lessons[i] = session_lesson((size_t)i);
-        if (present && strcmp(panel->lessons[i]->origin, present) == 0)
-            panel->cursor = i;
+        struct error error;
+        panel->lessons[i].scenario = course_load(app->course, i, &error);
+        if (!panel->lessons[i].scenario)
+            panel->lessons[i].failure = memory_string(error.text);
+        if (!panel->lessons[i].scenario && !*panel->failure.text)
+            panel->failure = error;
     }
+    if (!*panel->failure.text && progress_problem(app->progress))
+        error_set(&panel->failure, "progress is not being kept: %s",
+                  progress_problem(app->progress));
+    panel->cursor = next_unfinished(app);
+    panel->top = -1;
 }
 
+/* A file that does not load stays in the chapter of the one before it. */
 static const char *chapter_of(const struct panel *panel, int index)
 {
     if (index == panel->lesson_count)
         return "Your own";
-    return panel->lessons[index]->chapter ? panel->lessons[index]->chapter : "Lessons";
+    while (index > 0 && !panel->lessons[index].scenario)
+        index--;
+    const struct scenario *lesson = panel->lessons[index].scenario;
+    return lesson && lesson->chapter ? lesson->chapter : "Lessons";
 }
 
 static bool opens_chapter(const struct panel *panel, int index)
@@ -41,23 +62,55 @@ static int row_of(const struct panel *panel, int index)
     return row;
 }
 
-static void draw_item(const struct canvas *list, int y, const struct panel *panel, int index)
+static void draw_chapter(const struct canvas *list, int y, const struct app *app, int first)
 {
+    const struct panel *panel = &app->panel;
+    int count = 0, finished = 0;
+    for (int i = first; i < panel->lesson_count && (i == first || !opens_chapter(panel, i)); i++) {
+        count++;
+        finished += lecture_finished(app, i);
+    }
+    const int x = canvas_print(list, 0, y, bold(HUE_ACCENT), "%s", chapter_of(panel, first));
+    if (finished)
+        canvas_print(list, x + 2, y, ink(finished == count ? HUE_GOOD : HUE_PLAIN), "%d of %d done",
+                     finished, count);
+}
+
+static void draw_item(const struct canvas *list, int y, const struct app *app, int index)
+{
+    const struct panel *panel = &app->panel;
     const bool chosen = index == panel->cursor;
     const struct style style = panel_row(list, y, chosen, ink(HUE_PLAIN));
     if (opens_chapter(panel, index))
-        canvas_print(list, 0, y - 1, bold(HUE_ACCENT), "%s", chapter_of(panel, index));
+        draw_chapter(list, y - 1, app, index);
     if (index == panel->lesson_count) {
-        canvas_text(list, 6, y, style, "Open a scenario file…");
+        canvas_text(list, NAME_X, y, style, "Open a scenario file…");
         return;
     }
-    const struct scenario *lesson = panel->lessons[index];
+    const struct scenario *lesson = panel->lessons[index].scenario;
     const int strategy_x = list->width - (list->width > 3 * STRATEGY_WIDTH ? STRATEGY_WIDTH : 0);
     const struct canvas name =
         canvas_part(list, (struct rect){ 0, 0, strategy_x - 1, list->height });
-    canvas_print(list, 2, y, chosen ? style : ink(HUE_MUTED), "%2d", index + 1);
-    canvas_print(&name, 6, y, style, "%s", lesson->name ? lesson->name : lesson->origin);
-    canvas_text(list, strategy_x, y, chosen ? style : ink(HUE_MUTED), lesson->strategy);
+    if (!lesson)
+        canvas_text(list, 2, y, chosen ? style : bold(HUE_BAD), "✗");
+    else if (lecture_finished(app, index))
+        canvas_text(list, 2, y, chosen ? style : bold(HUE_GOOD), "✓");
+    canvas_print(list, 3, y, style, "%3d", index + 1);
+    canvas_print(&name, NAME_X, y, style, "%s",
+                 lesson && lesson->name ? lesson->name
+                                        : basename(app->course->lessons[index].origin));
+    canvas_text(list, strategy_x, y, chosen ? style : ink(lesson ? HUE_MUTED : HUE_BAD),
+                lesson ? lesson->strategy : "has an error");
+}
+
+static const char *description_of(const struct panel *panel, int index)
+{
+    if (index == panel->lesson_count)
+        return "Type the path of a YAML scenario, such as a run saved with w.";
+    const struct picker_entry *entry = &panel->lessons[index];
+    if (!entry->scenario)
+        return entry->failure;
+    return entry->scenario->description ? entry->scenario->description : "";
 }
 
 /* Returns the room that is left under it for a panel of `rows`. */
@@ -80,20 +133,23 @@ static void draw(const struct canvas *screen, struct app *app)
 {
     struct panel *panel = &app->panel;
     const int rows = row_of(panel, panel->lesson_count) + 1, row = row_of(panel, panel->cursor);
-    const char *description = panel->cursor == panel->lesson_count
-                                  ? "Type the path of a YAML scenario, such as a run saved with w."
-                                  : panel->lessons[panel->cursor]->description;
     canvas_clear(screen, ink(HUE_PLAIN));
-    const struct canvas below = draw_logo(screen, rows + FOOTNOTE_ROWS + 3);
+    const struct canvas below =
+        draw_logo(screen, rows + FOOTNOTE_ROWS + 3 + (*panel->failure.text ? 2 : 0));
     const struct canvas inside =
         panel_frame(&below, panel, (struct point){ PICKER_WIDTH, rows + FOOTNOTE_ROWS + 1 },
-                    "Lessons", "↑↓ choose  Enter open  / file  Esc close  q quit");
+                    app->course->folder ? app->course->folder : "Lessons",
+                    "↑↓ choose  Enter open  / file  Esc close  q quit");
     const struct canvas list =
-        panel_footnote(&inside, FOOTNOTE_ROWS, description ? description : "");
+        panel_footnote(&inside, FOOTNOTE_ROWS, description_of(panel, panel->cursor));
+    if (panel->top < 0) /* just opened: put the cursor in the middle */
+        panel->top = row - list.height / 2;
     const int top =
         panel_scroll(&list, panel, row - opens_chapter(panel, panel->cursor), row, rows);
-    for (int i = 0; i <= panel->lesson_count; i++)
-        draw_item(&list, top + row_of(panel, i), panel, i);
+    for (int i = 0, y = top; i <= panel->lesson_count; i++, y++) {
+        y += opens_chapter(panel, i);
+        draw_item(&list, y, app, i);
+    }
 }
 
 static bool key_pressed(struct app *app, int key)
@@ -103,8 +159,8 @@ static bool key_pressed(struct app *app, int key)
         panel_open(app, &open_panel);
     else if (key != '\n')
         return panel_move(panel, key, panel->lesson_count + 1) || panel_keeps(key);
-    else if (session_load(app->session, panel->lessons[panel->cursor]->origin, &panel->failure))
-        app_begin_run(app, !app->start_paused);
+    else
+        lecture_open(app, panel->cursor, &panel->failure);
     return true;
 }
 

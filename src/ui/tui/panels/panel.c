@@ -10,9 +10,12 @@ enum { LEAST_MARGIN = 10 };
 
 void panel_close(struct panel *panel)
 {
-    for (int i = 0; i < panel->lesson_count; i++)
-        scenario_free(panel->lessons[i]);
-    free((void *)panel->lessons);
+    for (int i = 0; i < panel->lesson_count; i++) {
+        scenario_free(panel->lessons[i].scenario);
+        free(panel->lessons[i].failure);
+    }
+    free(panel->lessons);
+    free(panel->completions);
     verification_free(panel->verification);
     *panel = (struct panel){ 0 };
 }

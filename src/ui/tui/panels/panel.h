@@ -15,6 +15,12 @@ struct panel_kind {
     int (*update)(struct app *app);
 };
 
+/* A lesson as the picker read it. */
+struct picker_entry {
+    struct scenario *scenario; /* NULL if it cannot be loaded... */
+    char *failure;             /* ...for this reason */
+};
+
 struct panel {
     const struct panel_kind *kind; /* NULL if none is open */
     int cursor, top;
@@ -22,13 +28,14 @@ struct panel {
     struct error failure; /* of the last key; its text is empty if there was none */
     char typed[1024];
     bool confirming;
-    struct scenario **lessons; /* owned */
+    char *completions;            /* owned: the names that Tab found, or NULL */
+    struct picker_entry *lessons; /* owned */
     int lesson_count;
     struct verification *verification; /* owned */
 };
 
 extern const struct panel_kind help_panel, delays_panel, strategies_panel, lessons_panel;
-extern const struct panel_kind open_panel, save_panel, verify_panel;
+extern const struct panel_kind compare_panel, open_panel, save_panel, verify_panel;
 
 void panel_open(struct app *app, const struct panel_kind *kind);
 void panel_close(struct panel *panel);

@@ -233,7 +233,7 @@ static void draw_margin(const struct canvas *margin, const struct frame *frame, 
         canvas_print(margin, 0, 0, ink(HUE_MUTED), "%*d", roomy ? NUMBER_WIDTH : rule - 1, line);
     if (is_faulty(frame->scene, line))
         canvas_text(margin, rule, 0, bold(HUE_BAD), "✗");
-    else if (frame->marked_lines && frame->marked_lines[line])
+    else if (frame->source.differs && frame->source.differs[line])
         canvas_text(margin, rule, 0, filled(HUE_WARNING), "*");
     else
         canvas_text(margin, rule, 0, ink(HUE_MUTED), "│");
