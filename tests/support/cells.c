@@ -65,6 +65,7 @@ static const char *role_of(const struct theme *theme, attr_t style)
 {
     for (int hue = 0; hue < HUE_COUNT; hue++)
         if ((theme->ink[hue] & A_COLOR) == (style & A_COLOR) ||
+            (theme->solid[hue] & A_COLOR) == (style & A_COLOR) ||
             (theme->fill[hue] & A_COLOR) == (style & A_COLOR))
             return roles[hue].name ? roles[hue].name : "other";
     return "other";
@@ -81,9 +82,9 @@ static void describe_style(FILE *out, const struct theme *theme, attr_t style)
         { A_REVERSE, "reversed" }, { A_STANDOUT, "standout" },
         { A_BLINK, "blinking" },   { A_INVIS, "invisible" },
     };
-    short foreground = -1, background = -1;
+    int foreground = -1, background = -1;
     if (style & A_COLOR)
-        pair_content((short)PAIR_NUMBER((int)style), &foreground, &background);
+        extended_pair_content(PAIR_NUMBER((int)style), &foreground, &background);
     fputs(role_of(theme, style), out);
     if (foreground >= 0)
         fprintf(out, ", colour %d", foreground);

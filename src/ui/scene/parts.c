@@ -60,9 +60,10 @@ static void declare(struct scene *scene, const struct event *event)
         .role = event->role,
         .element = event->atom.element,
         .value = event->role == PART_BARRIER ? 0 : event->value,
+        .initial = event->value,
         .size = event->value,
     };
-    scene->parts[event->part].began_empty = event->role == PART_GATE && !event->value;
+    scene->parts[event->part].began_empty = event->role != PART_LOCK && !event->value;
 }
 
 /* An atom that lengthens a queue joins its back; whoever shortens it takes from the front. */
@@ -108,10 +109,10 @@ static void take(struct scene *scene, struct tracked_part *part, struct actor th
         part->holder_count = 1;
         if (slot)
             slot->lock = (int)(part - scene->parts);
-    } else if (part->shown.role == PART_GATE) {
+    } else {
         if (!part->began_empty && part->holder_count < ARRAY_LEN(part->holders))
             part->holders[part->holder_count++] = thread;
-        if (slot)
+        if (slot && part->shown.role == PART_GATE)
             slot_move(scene, slot, PLACE_ADMITTED);
     }
 }
@@ -195,51 +196,12 @@ static void apply_call(struct scene *scene, struct tracked_part *part, const str
     }
 }
 
-/* Whether an element has a gate, or a semaphore with a permit for each of its atoms in a group. */
-static bool could_have_gate(const struct scene *scene, int element)
-{
-    for (size_t i = 0; i < scene->part_count; i++) {
-        const struct scene_part *part = &scene->parts[i].shown;
-        if (part->element == element ||
-            (part->role == PART_SEMAPHORE && part->size == scene_molecule(scene)->need[0][element]))
-            return true;
-    }
-    return false;
-}
-
-/* A semaphore of 1 may be a mutex, so it is no gate unless every element could have one. */
-static bool looks_like_gate(const struct scene *scene, const struct tracked_part *part, int element)
-{
-    const struct molecule *molecule = scene_molecule(scene);
-    bool likely = part->shown.role == PART_SEMAPHORE && !part->guessed && !part->taker.number &&
-                  element != NO_ELEMENT && part->shown.size == molecule->need[0][element];
-    for (size_t i = 0; likely && i < scene->part_count; i++)
-        likely = scene->parts[i].shown.element != element;
-    for (int other = 0; likely && part->shown.size == 1 && other < molecule->elements; other++)
-        likely = could_have_gate(scene, other);
-    return likely;
-}
-
-/* A user's file does not say which semaphores are gates, so guess from who waits on each. */
-static void guess_gate(struct scene *scene, struct tracked_part *part, const struct event *event)
+static void note_gathering(struct scene *scene, const struct tracked_part *part,
+                           const struct event *event)
 {
     struct slot *slot = slot_find(scene, event->atom);
-    const int element = (int)event->atom.element;
-    if (!slot)
-        return;
-    if (event->op == OP_BARRIER_WAIT && part->shown.size == scene_molecule(scene)->size)
+    if (slot && event->op == OP_BARRIER_WAIT && part->shown.size == scene_molecule(scene)->size)
         slot->gathered |= slot->thread.place < PLACE_BONDING;
-    if (event->op != OP_SEM_WAIT && event->op != OP_SEM_TRYWAIT)
-        return;
-    if (part->guessed && part->shown.element != element) {
-        part->shown.role = PART_SEMAPHORE;
-        part->shown.element = NO_ELEMENT;
-        part->holder_count = 0;
-    } else if (slot->thread.place == PLACE_WAITING && looks_like_gate(scene, part, element)) {
-        part->shown.role = PART_GATE;
-        part->shown.element = element;
-        part->guessed = true;
-    }
 }
 
 void part_apply_event(struct scene *scene, const struct event *event)
@@ -253,7 +215,7 @@ void part_apply_event(struct scene *scene, const struct event *event)
         if (lock && part_held_by(lock, event->atom))
             give(scene, lock, event->atom);
     } else if (part && event->kind == EVENT_NEXT) {
-        guess_gate(scene, part, event);
+        note_gathering(scene, part, event);
     } else if (part && event->kind == EVENT_VALUE) {
         set_value(scene, part, event);
     } else if (part && event->kind == EVENT_CALL) {

@@ -13,6 +13,8 @@ struct scene *scene_new(const struct rules_config *config, const struct scene_wo
     scene->words.leader_action = words->leader_action ? words->leader_action : "lead";
     scene->status.acted.element = NO_ELEMENT;
     scene->status.broken = RULE_COUNT;
+    scene->effects.posted = NO_STATION;
+    design_begin(&scene->design);
     return scene;
 }
 
@@ -72,6 +74,7 @@ static void begin_step(struct scene *scene, const struct event *event)
     status->pause = PAUSE_NONE;
     status->at_rest = false;
     status->hung = false;
+    scene->effects = (struct effects){ .posted = NO_STATION };
     memset(status->leftover, 0, sizeof status->leftover);
     if (event->thread.number)
         status->acted = event->thread;
@@ -219,6 +222,7 @@ static void fold(struct scene *scene, const struct event *event, rule_set broken
             apply_to_slot(scene, slot, event);
     }
     part_apply_event(scene, event);
+    stations_apply_event(scene, event);
 }
 
 static void note_broken(struct scene *scene, rule_set fresh)

@@ -50,6 +50,7 @@ struct scene_part {
     enum part_role role;
     int element; /* or NO_ELEMENT */
     int value;   /* see enum part_role */
+    int initial; /* its value after the set-up */
     int size;    /* a barrier's size; for the rest, the highest value that it has had */
 };
 

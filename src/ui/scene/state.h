@@ -2,10 +2,10 @@
 #ifndef UI_SCENE_STATE_H
 #define UI_SCENE_STATE_H
 
-#include "ui/scene/scene.h"
+#include "ui/scene/design.h"
 
 /* A thread is on at most one list of each kind. */
-enum chain { BY_PLACE, BY_LINE, BY_SLEEP, BY_WAIT, BY_AGE, BY_QUEUE, CHAINS };
+enum chain { BY_PLACE, BY_LINE, BY_SLEEP, BY_WAIT, BY_AGE, BY_QUEUE, BY_STATION, CHAINS };
 
 /* A link is a slot plus one, or 0 for none. */
 struct list {
@@ -22,6 +22,9 @@ struct slot {
     uint64_t ticket; /* rises by one along the solution's queue; 0 unless it is in that */
     int lock;        /* the last that it took, which a condition wait gives up; or NO_PART */
     uint64_t round;  /* of the barrier, when it fell asleep there */
+    struct spot spot;
+    uint64_t since;                 /* the scene's `moves` when it got there */
+    int awaited, passed, furthest;  /* stations: of its call; the latest behind it; in their order */
     struct scene_fairness fairness; /* fixed when its release begins */
     struct {
         uint16_t previous, next;
@@ -42,8 +45,7 @@ struct permit {
 struct tracked_part {
     struct scene_part shown;
     struct list sleepers;
-    bool began_empty;   /* a gate with no permits of its own: each is issued, and used up */
-    bool guessed;       /* a user's semaphore, shown as a gate while only one element waits on it */
+    bool began_empty;   /* a semaphore with no permits of its own: each is issued, and used up */
     struct actor taker; /* the latest to take it, or to trip it */
     struct permit offered, taken; /* the latest, if it is still free; the one that `taker` got */
     uint64_t round;               /* how often a barrier has tripped */
@@ -88,6 +90,11 @@ struct scene {
     struct tracked_part *parts;
     size_t part_count, part_capacity;
 
+    struct design design;
+    struct list standing[MAX_STATIONS][SPOT_SIDES][LANES]; /* BY_STATION */
+    uint64_t moves;
+    struct effects effects;
+
     struct backlog backlogs[MAX_ELEMENTS];
     struct scene_record longest_wait, most_overtaken; /* among those whose wait is over */
     struct actor last_served;
@@ -115,6 +122,8 @@ void slot_enqueue(struct scene *scene, struct slot *slot);
 void slot_dequeue(struct scene *scene, struct slot *slot);
 void slot_leave(struct scene *scene, struct slot *slot);
 void slot_close(struct scene *scene, struct slot *slot);
+void list_append(struct scene *scene, struct list *list, enum chain chain, struct slot *slot);
+void list_remove(struct scene *scene, struct list *list, enum chain chain, struct slot *slot);
 size_t list_read(const struct scene *scene, struct list list, enum chain chain, struct actor *out,
                  size_t most);
 
@@ -125,6 +134,19 @@ bool part_held_by(const struct tracked_part *part, struct actor actor);
 bool runs_barrier_action(const struct scene *scene, struct actor thread);
 void part_forget_thread(struct scene *scene, const struct slot *cancelled);
 void part_apply_event(struct scene *scene, const struct event *event);
+
+/* design.c: stations and their order. A rank is a place in that order, and -1 for NO_STATION. */
+void design_begin(struct design *design);
+void design_declare(struct design *design, const struct event *event);
+int design_rank(const struct design *design, int station);
+int design_station_of(const struct design *design, int part);
+int design_unnamed(struct design *design, enum station_kind kind, int line, const char *name);
+void design_meet(struct design *design, int index, int lane, int furthest, int lock);
+void design_count_under(struct design *design, int part, int lock);
+
+/* stations.c: who stands where. */
+void station_leave(struct scene *scene, struct slot *slot);
+void stations_apply_event(struct scene *scene, const struct event *event);
 
 /* fairness.c: waits and overtakes. */
 void fairness_arrive(struct scene *scene, struct actor atom);

@@ -15,7 +15,7 @@ struct slot *slot_find(const struct scene *scene, struct actor actor)
     return slot->taken && actor_same(slot->thread.actor, actor) ? slot : NULL;
 }
 
-static void list_append(struct scene *scene, struct list *list, enum chain chain, struct slot *slot)
+void list_append(struct scene *scene, struct list *list, enum chain chain, struct slot *slot)
 {
     uint16_t link = (uint16_t)(slot->thread.actor.slot + 1);
     slot->links[chain].previous = list->last;
@@ -25,7 +25,7 @@ static void list_append(struct scene *scene, struct list *list, enum chain chain
     list->count++;
 }
 
-static void list_remove(struct scene *scene, struct list *list, enum chain chain, struct slot *slot)
+void list_remove(struct scene *scene, struct list *list, enum chain chain, struct slot *slot)
 {
     uint16_t previous = slot->links[chain].previous;
     uint16_t next = slot->links[chain].next;
@@ -79,6 +79,10 @@ void slot_open(struct scene *scene, struct actor actor)
         .taken = true,
         .closer = actor.element == NO_ELEMENT && scene->status.closed,
         .lock = NO_PART,
+        .spot.station = NO_STATION,
+        .awaited = NO_STATION,
+        .passed = NO_STATION,
+        .furthest = NO_STATION,
     };
     list_append(scene, place_list(scene, &slot->thread), BY_PLACE, slot);
     list_append(scene, &scene->running, BY_AGE, slot);
@@ -157,6 +161,7 @@ void slot_close(struct scene *scene, struct slot *slot)
     slot_leave(scene, slot);
     slot_move(scene, slot, PLACE_BONDED);
     list_remove(scene, place_list(scene, &slot->thread), BY_PLACE, slot);
+    station_leave(scene, slot);
     slot->taken = false;
     while (scene->slot_count && !scene->slots[scene->slot_count - 1].taken)
         scene->slot_count--;

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/open.h"
-#include "ui/session/scene_setup.h"
+#include "ui/session/rehearsal.h"
 
 static void record(void *context, const struct event *event)
 {
@@ -23,7 +23,9 @@ struct recording *recording_start(const struct run_setup *setup, struct error *e
     recording->setup = *setup;
     recording->setup.sink = (struct sink){ record, recording };
     recording->delays = setup->scenario->delays;
-    recording->history = history_new(scene_for_run(setup));
+    struct scene *scene = scene_for_run(setup);
+    rehearse(scene, setup);
+    recording->history = history_new(scene);
     recording->run = run_open(&recording->setup, error);
     if (!recording->run) {
         recording_close(recording);

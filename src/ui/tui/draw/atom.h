@@ -1,37 +1,11 @@
-/* How an atom looks: its element's colour and brackets, solid while its thread can run and
- * hollow while it sleeps; red if it is stuck in a hang. */
+/* Threads named in a line of text: in the element's colour, filled while the thread can run. */
 #ifndef UI_TUI_DRAW_ATOM_H
 #define UI_TUI_DRAW_ATOM_H
 
 #include "ui/scene/scene.h"
 #include "ui/tui/draw/canvas.h"
 
-enum atom_size {
-    ATOM_TINY,  /* the symbol alone */
-    ATOM_SMALL, /* (H1) */
-    ATOM_BIG,   /* the same, in a block of three rows */
-    ATOM_HUGE,  /* of five */
-};
-
-struct atom_look {
-    enum atom_size size;
-    bool malformed, picked;
-};
-
-/* Of the widest atom so far, so that rows and figures keep one pitch. */
-int atom_width(const struct scene *scene, enum atom_size size);
-
-int atom_height(enum atom_size size);
-
 struct style atom_style(const struct scene *scene, struct actor actor);
-
-/* Centred on `at`. An atom whose thread has returned has no brackets. */
-void atom_draw(const struct canvas *canvas, struct point at, const struct scene *scene,
-               struct actor actor, struct atom_look look);
-
-/* An empty place for an atom of this element, or of any. */
-void atom_draw_place(const struct canvas *canvas, struct point at, int element,
-                     enum atom_size size);
 
 /* Of `total` threads, the names of as many as fit before the right edge, then "+5".
  * Returns the column after. */

@@ -4,7 +4,7 @@
 
 #include "base/duration.h"
 
-enum { TRANSITION_TIME = 320 * MILLISECOND };
+enum { TRANSITION_TIME = 320 * MILLISECOND, FLIGHT_TIME = 450 * MILLISECOND };
 
 void motion_begin(struct motion *motion, struct point size, int64_t now)
 {
@@ -17,6 +17,11 @@ void motion_begin(struct motion *motion, struct point size, int64_t now)
         }
     }
     motion->count = kept;
+    kept = 0;
+    for (int i = 0; i < motion->flight_count && !motion->fresh; i++)
+        if (now - motion->flights[i].start < FLIGHT_TIME)
+            motion->flights[kept++] = motion->flights[i];
+    motion->flight_count = kept;
     motion->size = size;
     motion->now = now;
     motion->moving = false;
@@ -54,4 +59,39 @@ struct point motion_place(struct motion *motion, struct actor actor, struct poin
     const struct point at = position(transition, motion->now);
     motion->moving |= !point_same(at, target);
     return at;
+}
+
+bool motion_find(const struct motion *motion, struct actor actor, struct point *at)
+{
+    for (int i = 0; i < motion->count; i++) {
+        if (actor_same(motion->transitions[i].actor, actor)) {
+            *at = position(&motion->transitions[i], motion->now);
+            return true;
+        }
+    }
+    return false;
+}
+
+void motion_launch(struct motion *motion, struct actor from, int station, struct actor sleeper)
+{
+    struct flight flight = { .station = station, .sleeper = sleeper, .start = motion->now };
+    if (motion->flight_count < MAX_FLIGHTS && motion_find(motion, from, &flight.from))
+        motion->flights[motion->flight_count++] = flight;
+}
+
+/* At an even pace, so that the eye can follow it. */
+struct point motion_fly(struct motion *motion, const struct flight *flight, struct point to)
+{
+    const double done = (double)(motion->now - flight->start) / FLIGHT_TIME;
+    motion->moving = true;
+    return (struct point){ flight->from.x + (int)lround((to.x - flight->from.x) * done),
+                           flight->from.y + (int)lround((to.y - flight->from.y) * done) };
+}
+
+int motion_flights_to(const struct motion *motion, int station)
+{
+    int count = 0;
+    for (int i = 0; i < motion->flight_count; i++)
+        count += motion->flights[i].station == station;
+    return count;
 }

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-enum { DEFAULT_COLOUR = -1, RICH_WHITE = 231, RICH_BLACK = 16 };
+enum { DEFAULT_COLOUR = -1, RICH_WHITE = 231, RICH_BLACK = 16, DIRECT_COLOURS = 1 << 24 };
 
 /* The rich colours are of middle brightness: at least 3:1 against both black and white. Of the
  * basic eight few read on both, so most hues there show only as fills. */
@@ -31,9 +31,25 @@ static const struct shade {
     { 168, 132, RICH_WHITE, DEFAULT_COLOUR, COLOR_YELLOW },
 };
 
-static attr_t colour_pair(int pair, short foreground, short background)
+/* A direct-colour terminal reads a colour's number as red, green and blue bytes, so an index into
+ * the 256-colour palette (a 6×6×6 cube from 16, greys from 232) has to be spelt out. */
+static int terminal_colour(int index)
 {
-    init_pair((short)pair, foreground, background);
+    if (COLORS < DIRECT_COLOURS || index < 16)
+        return index;
+    if (index >= 232)
+        return (8 + 10 * (index - 232)) * 0x010101;
+    int colour = 0;
+    for (int weight = 36; weight > 0; weight /= 6) {
+        const int level = (index - 16) / weight % 6;
+        colour = colour << 8 | (level ? 55 + 40 * level : 0);
+    }
+    return colour;
+}
+
+static attr_t colour_pair(int pair, int foreground, int background)
+{
+    init_extended_pair(pair, terminal_colour(foreground), terminal_colour(background));
     return (attr_t)COLOR_PAIR(pair);
 }
 
@@ -43,12 +59,14 @@ static void colour_hue(struct theme *theme, int hue)
     if (COLORS >= 256) {
         theme->ink[hue] = colour_pair(hue, shade->rich, DEFAULT_COLOUR);
         theme->fill[hue] = colour_pair(HUE_COUNT + hue, shade->on_rich_fill, shade->rich_fill);
+        theme->solid[hue] = colour_pair(2 * HUE_COUNT + hue, shade->rich_fill, DEFAULT_COLOUR);
         return;
     }
     const short fill = shade->basic_fill;
     const bool dark = fill == COLOR_BLUE || fill == COLOR_RED || fill == COLOR_MAGENTA;
     theme->ink[hue] = colour_pair(hue, shade->basic, DEFAULT_COLOUR);
     theme->fill[hue] = colour_pair(HUE_COUNT + hue, dark ? COLOR_WHITE : COLOR_BLACK, fill);
+    theme->solid[hue] = colour_pair(2 * HUE_COUNT + hue, fill, DEFAULT_COLOUR);
 }
 
 struct theme theme_start(bool ascii)
@@ -86,12 +104,15 @@ struct theme theme_for(const struct theme *theme, const struct molecule *molecul
         const int shade = theme_shade(molecule, element);
         fitted.ink[HUE_ELEMENT + element] = theme->ink[HUE_ELEMENT + shade];
         fitted.fill[HUE_ELEMENT + element] = theme->fill[HUE_ELEMENT + shade];
+        fitted.solid[HUE_ELEMENT + element] = theme->solid[HUE_ELEMENT + shade];
     }
     return fitted;
 }
 
 attr_t theme_attributes(const struct theme *theme, struct style style)
 {
+    if (style.solid)
+        return theme->solid[style.hue];
     attr_t attributes = style.filled ? theme->fill[style.hue] : theme->ink[style.hue];
     /* Among eight colours bold means brighter, which washes a colour out. */
     if (style.bold && (COLORS >= 256 || !(attributes & A_COLOR) || style.hue == HUE_BAD))
@@ -111,6 +132,7 @@ wchar_t theme_ascii(wchar_t character)
     } replacements[] = {
         { L"─│┌┐└┘├┤┬┴┼╭╮╰╯━┃┏┓┗┛╱╲–—", L"-|++++||+++..''=#++++/\\--" },
         { L"▶▸◀←→↑↓●○·…✓✗×█░‹›«»‘’“”", L">><<>^v*o.~+xx#.<><>''\"\"" },
+        { L"▄▀┄┊═╪▲▼✦", L"##.:=+^v*" },
         { L"₀₁₂₃₄₅₆₇₈₉\u00a0", L"0123456789 " },
         { L"àáâãäåçèéêëìíîïñòóôõöøùúûüýÿßµ", L"aaaaaaceeeeiiiinoooooouuuuyysu" },
         { L"ÀÁÂÃÄÅÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝ", L"AAAAAACEEEEIIIINOOOOOOUUUUY" },

@@ -24,12 +24,13 @@ struct style {
     enum hue hue;
     bool bold;
     bool filled; /* the hue is the background */
+    bool solid;  /* the ink is the colour of the fill, for block characters beside it */
     bool underlined;
 };
 
 struct theme {
     bool ascii;
-    attr_t ink[HUE_COUNT], fill[HUE_COUNT];
+    attr_t ink[HUE_COUNT], fill[HUE_COUNT], solid[HUE_COUNT];
 };
 
 /* Sets up the colours of the current curses screen. */
@@ -58,6 +59,11 @@ static inline struct style ink(enum hue hue)
 static inline struct style bold(enum hue hue)
 {
     return (struct style){ .hue = hue, .bold = true };
+}
+
+static inline struct style solid(enum hue hue)
+{
+    return (struct style){ .hue = hue, .solid = true };
 }
 
 static inline struct style filled(enum hue hue)

@@ -10,19 +10,6 @@ enum { CODE_COLUMNS = 38, CODE_GUTTER = 11, VALIDATOR_LEAST_ROWS = 4 };
 void header_draw(const struct canvas *canvas, const struct frame *frame);
 void key_bar_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view);
 
-int reactor_rows(const struct scene *scene, int width, enum atom_size size);
-void reactor_draw(const struct canvas *canvas, const struct frame *frame, struct motion *motion,
-                  struct actor picked);
-
-/* Drawn over the reactor's top border. */
-void legend_draw(const struct canvas *canvas, const struct frame *frame);
-
-/* The reactor's lower edge: the shared state that is neither a gate nor the chamber. */
-int shared_state_rows(const struct scene *scene, int width);
-void shared_state_draw(const struct canvas *canvas, const struct scene *scene);
-
-void finished_draw(const struct canvas *canvas, const struct scene *scene);
-
 /* Its cost depends on its size, and not on the run's length or its queue. */
 void timeline_draw(const struct canvas *canvas, const struct frame *frame, struct actor picked);
 
