@@ -1,5 +1,5 @@
-/* The state of rand() is in the C library, where a search cannot save or restore it. */
-/* expect: error; says: rand */
+/* A search tries one value of rand(), and here another would change what happens. */
+/* expect: error; says: uses rand.*steers */
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>

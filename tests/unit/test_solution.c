@@ -368,7 +368,7 @@ static void what_cannot_be_modelled_is_refused_by_name(void **state)
     static const struct {
         const char *source, *pattern;
     } cases[] = {
-        { "int main() { rand(); }\nvoid hydrogen() { rand(); }", "mine.c:2: uses rand, " },
+        { "int main() { fork(); }\nvoid hydrogen() { fork(); }", "mine.c:2: uses fork, " },
         { "void hydrogen() { sem_wiat(0); }", "mine.c:1: uses sem_wiat, .* does not define" },
         { "_Thread_local int n; void hydrogen() { n++; }", "thread-local" },
         { "int n;\nvoid hydrogen() { asm(\"nop; .byte 0,0,0,0\"); }",
@@ -376,12 +376,14 @@ static void what_cannot_be_modelled_is_refused_by_name(void **state)
         { "void hydrogen() { while (time(0) % 2); }", "mine.c:1: uses time, " },
         { "sem_t s; static long now(void) { return time(0); } void hydrogen() {\n"
           "  struct timespec t = { now() }; while (now() < t.tv_sec + 5) sem_timedwait(&s, &t); }",
-          "mine.c:2: uses now, " },
+          "mine.c:1: uses time, .*line 2" },
         { "struct s { int a[9]; } g; int f(struct s x) { return x.a[0]; }\n"
           "void hydrogen() { f(g); }",
           "mine.c:1: f\\(\\) takes or returns a struct by value" },
         { "__attribute__((no_sanitize_thread)) void hydrogen() {}", "poisoned" },
-        { "#define releaseHydrogen() puts(\"H\")\nvoid hydrogen() {}", "must be functions" },
+        { "#define releaseHydrogen() puts(\"H\")\nvoid hydrogen() {}",
+          "line 1: .*must be functions" },
+        { "Here it is:\n```c\nvoid hydrogen() {}\n```", "line 2 is a Markdown fence" },
         { "void hydrogen(int id) {}", "parameter \"id\"" },
         { "void hydrogen(struct { int n; } *w) {}", "no h2oCreate" },
         { "sem_t s; void hydrogen() {}\nint main() { sem_init(&s, 0, 2); }",

@@ -101,11 +101,6 @@ static inline bool shim_is_normalized(const struct timespec *time)
     return time->tv_nsec >= 0 && time->tv_nsec <= LAST_NANOSECOND;
 }
 
-static inline bool shim_steps_as_released(void)
-{
-    return false;
-}
-
 /* C11's name for the result of a POSIX call. */
 int shim_c11(int failure);
 

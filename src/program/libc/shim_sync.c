@@ -89,7 +89,7 @@ static void await_leavers(enum object_kind kind, void *object)
 static int destroy(enum object_kind kind, void *object, int line)
 {
     overwrite(kind, object, line);
-    if (kind == OBJECT_MUTEX && !is_zero(object, sizeof(uintptr_t)) && !shim_steps_as_released())
+    if (kind == OBJECT_MUTEX && !is_zero(object, sizeof(uintptr_t)) && !loaded.version_1)
         return EBUSY;
     if (!loaded.instrumented)
         await_leavers(kind, object);
@@ -101,7 +101,7 @@ static int destroy(enum object_kind kind, void *object, int line)
 static int refuse_deadline(int line)
 {
     host_current()->second_turns = true;
-    if (!shim_steps_as_released())
+    if (!loaded.version_1)
         host_warn("a timed wait fails with EINVAL: its tv_nsec is not kept below 1000000000", line);
     return EINVAL;
 }
@@ -118,7 +118,7 @@ static int call(enum op op, enum object_kind kind, void *object, void *other,
         shim_read(deadline, sizeof *deadline, line);
     if (deadline && !shim_is_normalized(deadline)) {
         /* Only a mutex is tried before its deadline is looked at. */
-        const bool taken = op == OP_LOCK && !shim_steps_as_released() &&
+        const bool taken = op == OP_LOCK && !loaded.version_1 &&
                            host_call(OP_TRYLOCK, object, NULL, 0, NULL, line) == 0;
         return taken ? 0 : refuse_deadline(line);
     }
@@ -275,7 +275,7 @@ static int c11_condition_init(void *condition)
 /* Other attributes change nothing here, but libc reads them, so they must have been set. */
 static int other_attributes_init(int *attributes)
 {
-    if (!shim_steps_as_released())
+    if (!loaded.version_1)
         shim_write(attributes, sizeof *attributes, CALLER);
     *attributes = 0;
     return 0;
@@ -283,7 +283,7 @@ static int other_attributes_init(int *attributes)
 
 static void read_attributes(const int *attributes, int line)
 {
-    if (attributes && !shim_steps_as_released())
+    if (attributes && !loaded.version_1)
         shim_read_value(attributes, sizeof *attributes, line);
 }
 

@@ -1,5 +1,5 @@
 /* Sleeps, clocks and random numbers. On the machine no time passes and every draw is the same, so
- * they add no states. That hides nothing, since loader/flow.c refuses a file in which their values
+ * they add no states. That hides nothing, since program/flow refuses a file in which their values
  * reach anything but a sleep, a deadline or output. */
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +21,7 @@ static int yield(void)
 
 static int sleep_for(const struct timespec *span, int line)
 {
-    if (span && !shim_steps_as_released())
+    if (span && !loaded.version_1)
         shim_read(span, sizeof *span, line);
     host_call(OP_YIELD, NULL, NULL, 0, NULL, line);
     if (!span)
@@ -54,7 +54,7 @@ static struct timespec now(void)
     struct host *host = host_current();
     if (!loaded.instrumented)
         clock_gettime(CLOCK_REALTIME, &time);
-    else if (shim_steps_as_released())
+    else if (loaded.version_1)
         time.tv_nsec = 0;
     else if (host->second_turns)
         time = (struct timespec){ .tv_sec = FIXED_SECONDS + 1 };
@@ -93,6 +93,11 @@ static time_t read_seconds(time_t *out)
         *out = seconds;
     }
     return seconds;
+}
+
+static clock_t read_ticks(void)
+{
+    return loaded.instrumented ? 0 : clock();
 }
 
 /* Dates are only ever printed, and output is discarded, so one date serves. */
@@ -137,6 +142,47 @@ static size_t format_date(char *text, size_t room, const char *format, const str
 #pragma GCC diagnostic pop
 }
 
+static long draw(void)
+{
+    return loaded.instrumented ? FIXED_DRAW : random();
+}
+
+static double draw_fraction(void)
+{
+    return (double)draw() / ((double)RAND_MAX + 1);
+}
+
+/* The seed is left as it is, but two threads that share one still race on it. */
+static int draw_with_seed(unsigned *seed)
+{
+    shim_read(seed, sizeof *seed, CALLER);
+    shim_write(seed, sizeof *seed, CALLER);
+    return (int)draw();
+}
+
+static double draw_fraction_with_seed(unsigned short seed[3])
+{
+    shim_write(seed, 3 * sizeof *seed, CALLER);
+    return draw_fraction();
+}
+
+static uint32_t draw_below(uint32_t limit)
+{
+    return limit ? (uint32_t)draw() % limit : 0;
+}
+
+static pid_t task_id(void)
+{
+    return loaded.instrumented ? FIXED_ID : gettid();
+}
+
+static long system_call(long number)
+{
+    if (number != SYS_gettid && number != SYS_getpid)
+        fault_limit("makes a system call through syscall(), which cannot be modelled");
+    return task_id();
+}
+
 const struct shim time_shims[] = {
     SHIM("thrd_yield sched_yield pthread_yield sleep usleep", yield),
     SHIM("nanosleep", posix_sleep),
@@ -146,11 +192,20 @@ const struct shim time_shims[] = {
     SHIM("timespec_get", read_c11_clock),
     SHIM("gettimeofday", read_time_of_day),
     SHIM("time", read_seconds),
+    SHIM("clock", read_ticks),
     SHIM("difftime", difftime),
     SHIM("localtime gmtime", static_date),
     SHIM("localtime_r gmtime_r", fill_date),
     SHIM("ctime asctime", static_date_text),
     SHIM("ctime_r asctime_r", fill_date_text),
     SHIM("strftime", format_date),
+    SHIM("srand srandom srand48 tzset", shim_succeed),
+    SHIM("rand random lrand48 mrand48 arc4random", draw),
+    SHIM("drand48", draw_fraction),
+    SHIM("rand_r", draw_with_seed),
+    SHIM("erand48", draw_fraction_with_seed),
+    SHIM("arc4random_uniform", draw_below),
+    SHIM("gettid getpid getppid sched_getcpu", task_id),
+    SHIM("syscall", system_call),
     { 0 },
 };

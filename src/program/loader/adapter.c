@@ -183,7 +183,7 @@ const struct program *solution_load(const struct solution *solution, const struc
         .instrumented = solution->build != SOLUTION_PLAIN,
         .version_1 = solution->build == SOLUTION_VERSION_1,
         .exits_threads = image_imports(image, "pthread_exit") || image_imports(image, "thrd_exit"),
-        .compares_self = true,
+        .compares_self = !solution->only_prints_self,
         .element = { molecule_element(&problem->molecule, "H"),
                      molecule_element(&problem->molecule, "O") },
     };

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/flow/flow.h"
 #include "program/libc/shim.h"
 #include "program/loader/assembly.h"
 #include "program/loader/solution_private.h"
@@ -13,8 +14,6 @@
 static const struct {
     const char *start, *reason;
 } reasons[] = {
-    { "rand", "its state is hidden from a search" },
-    { "srand", "its state is hidden from a search" },
     { "pthread_rwlockattr_setkind", "only a lock that prefers readers, the default, is modelled" },
     { "pthread_cancel", "cancellation is not modelled" },
     { "pthread_key", "thread-local storage is not modelled" },
@@ -27,10 +26,6 @@ static const struct {
     { "", "the file does not define it, and it is not a library function that is modelled" },
 };
 
-static const char *const clocks[] = { "clock_gettime", "timespec_get", "gettimeofday", "time" };
-static const char *const timed_waits[] = { "sem_timedwait",           "pthread_cond_timedwait",
-                                           "pthread_mutex_timedlock", "cnd_timedwait",
-                                           "mtx_timedlock",           NULL };
 static const char *const initializers[] = { "sem_init", "pthread_barrier_init", "mtx_init",
                                             "pthread_spin_init", NULL };
 
@@ -102,55 +97,11 @@ static bool check_assembly(const struct solution *solution, struct error *error)
     return true;
 }
 
-static int count_calls(const struct solution *solution, const char *function,
-                       const char *const *names)
-{
-    int count = 0;
-    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
-        count += strcmp(at.function, function) == 0 && calls_any(&at, names);
-    return count;
-}
-
 static bool is_listed(const char *name, const char *const *names)
 {
     while (*names && strcmp(*names, name) != 0)
         names++;
     return *names != NULL;
-}
-
-/* In a search the clock stands still. That is enough for computing a deadline, but would hide what
- * a solution does once time has passed. So a function may read the clock only as often as it makes
- * a timed wait. A helper that reads it once and does not wait is itself treated as a clock. */
-static bool check_clocks(const struct solution *solution, struct error *error)
-{
-    enum { MAX_HELPERS = 4 };
-    static const char *const entries[] = { "h2oCreate", "hydrogen", "oxygen", NULL };
-    const char *clock_functions[ARRAY_LEN(clocks) + MAX_HELPERS + 1] = { 0 };
-    struct assembly helpers[MAX_HELPERS];
-    size_t count = 0, helper_count = 0;
-    for (size_t i = 0; i < ARRAY_LEN(clocks); i++)
-        if (image_imports(&solution->image, clocks[i]))
-            clock_functions[count++] = clocks[i];
-    for (struct assembly at = assembly_start(&solution->compiled); count && assembly_next(&at);) {
-        const char *clock_function = calls_any(&at, clock_functions);
-        if (!clock_function || is_listed(at.function, clock_functions) ||
-            !is_reachable(solution, &at))
-            continue;
-        const int readings = count_calls(solution, at.function, clock_functions);
-        if (readings <= count_calls(solution, at.function, timed_waits))
-            continue;
-        if (readings > 1 || helper_count == MAX_HELPERS || is_listed(at.function, entries)) {
-            error_set(error,
-                      "uses %s, which is refused here: time is not modelled, so the clock may "
-                      "be read only to make the deadline of a timed wait",
-                      clock_function);
-            return refuse_at(solution, at.line, error);
-        }
-        helpers[helper_count] = at;
-        clock_functions[count++] = helpers[helper_count++].function;
-        at = assembly_start(&solution->compiled);
-    }
-    return true;
 }
 
 /* A timespec or timeval is exempt: while the clock stands still, nothing depends on its value. */
@@ -186,6 +137,29 @@ static bool check_copies(const struct solution *solution, struct error *error)
     return true;
 }
 
+static bool is_linked(const void *image, const char *function)
+{
+    return span_holds(((const struct image *)image)->code, image_symbol(image, function));
+}
+
+/* A run of version 1 is only replayed, and was accepted when it was saved. */
+static bool check_flow(struct solution *solution, struct error *error)
+{
+    const struct image *image = &solution->image;
+    bool needed = false;
+    for (size_t i = 0; i < image->relocation_count; i++)
+        needed |= image->relocations[i].import && flow_is_source(image->relocations[i].import);
+    if (!needed || solution->build == SOLUTION_VERSION_1)
+        return true;
+    const struct flow_request request = { solution->compiled.preprocessed, solution->compiled.name,
+                                          is_linked, image };
+    struct flow_result result = { 0 };
+    if (!flow_check(&request, &result, error))
+        return refuse_at(solution, result.line, error);
+    solution->only_prints_self = !result.compares_self;
+    return true;
+}
+
 /* Without this, a file that sets up in its own main would be blamed for a deadlock. */
 static bool check_set_up(const struct solution *solution, struct error *error)
 {
@@ -202,7 +176,7 @@ static bool check_set_up(const struct solution *solution, struct error *error)
     return true;
 }
 
-bool solution_audit(const struct solution *solution, struct error *error)
+bool solution_audit(struct solution *solution, struct error *error)
 {
     if (solution->image.thread_local_storage)
         return error_set(error,
@@ -212,6 +186,6 @@ bool solution_audit(const struct solution *solution, struct error *error)
     if (!check_imports(solution, error) || !check_set_up(solution, error))
         return false;
     return solution->build == SOLUTION_PLAIN ||
-           (check_assembly(solution, error) && check_clocks(solution, error) &&
+           (check_assembly(solution, error) && check_flow(solution, error) &&
             check_copies(solution, error));
 }

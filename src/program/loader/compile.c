@@ -87,10 +87,12 @@ static const char forbidden[] =
     "#pragma GCC poison no_sanitize no_sanitize_thread __no_sanitize__ __no_sanitize_thread__ "
     "disable_sanitizer_instrumentation no_instrument_function __no_instrument_function__\n";
 
-static const char epilogue[] =
-    "\n\n#if defined releaseHydrogen || defined releaseOxygen\n"
-    "#error releaseHydrogen and releaseOxygen must be functions: a macro cannot be observed\n"
-    "#endif\n";
+#define MACRO_ERROR                                                                                \
+    "releaseHydrogen and releaseOxygen must be functions: a macro cannot be observed"
+
+static const char epilogue[] = "\n\n#if defined releaseHydrogen || defined releaseOxygen\n"
+                               "#error " MACRO_ERROR "\n"
+                               "#endif\n";
 
 struct compilation {
     struct compiler compiler;
@@ -160,9 +162,38 @@ static bool translate(const struct compilation *job)
         if (source_is_cpp(job->source) && strstr(*job->diagnostics, "fatal error"))
             break;
     }
+    const int macro = source_release_macro(job->source), fence = source_fence(job->source);
+    if (macro && strstr(*job->diagnostics, MACRO_ERROR)) {
+        free(*job->diagnostics);
+        *job->diagnostics = NULL;
+        return error_set(job->error,
+                         "line %d: " MACRO_ERROR ". Delete that #define: h2oviz supplies both",
+                         macro);
+    }
+    if (fence)
+        return error_set(
+            job->error,
+            "does not compile: line %d is a Markdown fence; keep only the code between the fences",
+            fence);
     return error_set(job->error, source_is_cpp(job->source)
                                      ? "does not compile: it looks like C++, and only C is accepted"
                                      : "does not compile");
+}
+
+static bool preprocess(const struct compilation *job, struct compiled *compiled)
+{
+    const struct compiler_path unit = compiler_file(&job->compiler, "unit.c");
+    const struct compiler_path text = compiler_file(&job->compiler, "unit.i");
+    const char *const arguments[] = {
+        "-E", "-iquote", job->folder, "-o", text.text, unit.text, NULL
+    };
+    char *output = NULL;
+    size_t size = 0;
+    if (compiler_run(&job->compiler, job->options, arguments, &output, job->error) !=
+        COMPILER_DID_NOT_RUN)
+        compiled->preprocessed = file_read(text.text, OUTPUT_FILE_LIMIT, &size, job->error);
+    free(output);
+    return compiled->preprocessed != NULL;
 }
 
 static bool link_object(const struct compilation *job, struct compiled *compiled)
@@ -237,7 +268,9 @@ bool compile(const char *path, const char *source, enum solution_build build,
     if (!compiler_open(&job.compiler, error))
         return false;
     job.folder = folder_of(path);
-    const bool done = choose_options(&job, build) && translate(&job) && link_object(&job, compiled);
+    const bool done = choose_options(&job, build) && translate(&job) &&
+                      (build != SOLUTION_INSTRUMENTED || preprocess(&job, compiled)) &&
+                      link_object(&job, compiled);
     free(job.folder);
     compiler_close(&job.compiler);
     return done;
@@ -246,6 +279,7 @@ bool compile(const char *path, const char *source, enum solution_build build,
 void compiled_free(const struct compiled *compiled)
 {
     free(compiled->name);
+    free(compiled->preprocessed);
     free(compiled->assembly);
     free(compiled->object);
 }

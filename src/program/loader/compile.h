@@ -5,7 +5,8 @@
 #include "program/loader/solution.h"
 
 struct compiled {
-    char *name; /* of the user's file, as the assembly and the debug information have it */
+    char *name;         /* of the user's file, as the assembly and the debug information have it */
+    char *preprocessed; /* only for SOLUTION_INSTRUMENTED */
     char *assembly;
     char *object;
     size_t object_size;

@@ -15,13 +15,14 @@ struct solution {
     struct image image;
     struct debug_info debug;
     struct entries entries;
-    int *lines; /* for each byte of image.code */
+    bool only_prints_self; /* no value of pthread_self() is compared or joined */
+    int *lines;            /* for each byte of image.code */
 };
 
 /* Leave the rule unchecked. Only the first reason for each rule is kept. */
 void solution_doubt(struct solution *solution, enum rule rule, int line, const char *reason);
 
 /* False, with the place and the name, if it uses what cannot be modelled. */
-bool solution_audit(const struct solution *solution, struct error *error);
+bool solution_audit(struct solution *solution, struct error *error);
 
 #endif

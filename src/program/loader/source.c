@@ -1,5 +1,6 @@
 #include "program/loader/source.h"
 
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,6 +67,29 @@ char *source_display(const char *text)
     }
     text_clean(shown);
     return shown;
+}
+
+static int first_line_matching(const char *text, const char *pattern)
+{
+    regex_t regex;
+    regmatch_t match;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE) != 0)
+        return 0;
+    int line = regexec(&regex, text, 1, &match, 0) == 0;
+    for (regoff_t at = 0; line && at < match.rm_so; at++)
+        line += text[at] == '\n';
+    regfree(&regex);
+    return line;
+}
+
+int source_fence(const char *text)
+{
+    return first_line_matching(text, "^[ \t]*(```|~~~)");
+}
+
+int source_release_macro(const char *text)
+{
+    return first_line_matching(text, "^[ \t]*#[ \t]*define[ \t]+release(Hydrogen|Oxygen)\\b");
 }
 
 bool source_is_cpp(const char *text)

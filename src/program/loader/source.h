@@ -11,7 +11,10 @@ char *source_read(const char *path, struct error *error);
 /* For a screen, and for the caller to free. */
 char *source_display(const char *text);
 
-/* Worth asking only of a file that does not compile as C. */
+/* These are worth asking only of a file that does not compile as C. The first two give a line, or
+ * 0: of a Markdown fence, and of a #define of releaseHydrogen or releaseOxygen. */
+int source_fence(const char *text);
+int source_release_macro(const char *text);
 bool source_is_cpp(const char *text);
 
 #endif

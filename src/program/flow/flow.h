@@ -1,0 +1,32 @@
+/* Where a C file's random numbers, clock readings and thread ids go. A search tries only one value
+ * of each, which is sound just if they reach nothing but sleeps, deadlines and output. Ids may also
+ * be compared for equality.
+ *
+ * This is a taint analysis of the preprocessed source, so it is the same for every compiler and
+ * processor. It ignores the order of statements and merges all calls of a function: it may refuse
+ * a harmless file, but does not miss a flow, short of reading one struct type as another. */
+#ifndef PROGRAM_FLOW_FLOW_H
+#define PROGRAM_FLOW_FLOW_H
+
+#include "base/error.h"
+
+struct flow_request {
+    const char *text; /* preprocessed, with line markers */
+    const char *file; /* as those name the user's own */
+    bool (*is_reachable)(const void *context, const char *function);
+    const void *context;
+};
+
+struct flow_result {
+    int line;           /* of the call that is refused; 0 if it is in a header */
+    bool compares_self; /* some value of pthread_self() is compared or joined */
+};
+
+/* Whether a file that imports this function needs the analysis. */
+bool flow_is_source(const char *function);
+
+/* False, with the call's name and the line that it steers, if the file must be refused. */
+bool flow_check(const struct flow_request *request, struct flow_result *result,
+                struct error *error);
+
+#endif

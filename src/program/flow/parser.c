@@ -1,0 +1,147 @@
+#include "program/flow/parser.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { DEEPEST = 400 };
+
+const struct lexeme *parser_peek(const struct parser *parser, uint32_t ahead)
+{
+    const size_t last = parser->lexemes.count - 1, at = (size_t)parser->at + ahead;
+    return &parser->lexemes.items[at < last && !parser->failed_at ? at : last];
+}
+
+const struct lexeme *parser_next(struct parser *parser)
+{
+    const struct lexeme *lexeme = parser_peek(parser, 0);
+    if (lexeme->kind == LEXEME_END)
+        parser_fail(parser);
+    else
+        parser->at++;
+    return lexeme;
+}
+
+bool parser_sees(const struct parser *parser, const char *texts)
+{
+    const struct lexeme *lexeme = parser_peek(parser, 0);
+    return lexeme->kind != LEXEME_END && lexeme->kind != LEXEME_LITERAL &&
+           text_has_word(texts, lexeme->text, strlen(lexeme->text));
+}
+
+bool parser_accept(struct parser *parser, const char *texts)
+{
+    const bool seen = parser_sees(parser, texts);
+    parser->at += seen;
+    return seen;
+}
+
+void parser_expect(struct parser *parser, const char *text)
+{
+    if (!parser_accept(parser, text))
+        parser_fail(parser);
+}
+
+bool parser_until(struct parser *parser, const char *closer)
+{
+    if (parser_peek(parser, 0)->kind == LEXEME_END)
+        parser_fail(parser);
+    return !parser->failed_at && !parser_accept(parser, closer);
+}
+
+void parser_skip_group(struct parser *parser)
+{
+    int open = 0;
+    do {
+        open += parser_sees(parser, "( [ {") - parser_sees(parser, ") ] }");
+        parser_next(parser);
+    } while (open > 0 && !parser->failed_at);
+}
+
+void parser_fail(struct parser *parser)
+{
+    if (!parser->failed_at)
+        parser->failed_at = parser->at;
+}
+
+bool parser_descend(struct parser *parser)
+{
+    if (parser->depth == DEEPEST)
+        parser_fail(parser);
+    parser->depth += !parser->failed_at;
+    return !parser->failed_at;
+}
+
+const struct c_symbol *parser_symbol(const struct parser *parser, const struct lexeme *word)
+{
+    const uint32_t symbol = parser->names[word->name].symbol;
+    return word->name && symbol ? &parser->symbols[symbol] : NULL;
+}
+
+void parser_declare(struct parser *parser, struct c_symbol symbol)
+{
+    const uint32_t number = (uint32_t)++parser->symbol_count;
+    parser->symbols = memory_reserve(parser->symbols, &parser->symbol_capacity, number + 1U,
+                                     sizeof *parser->symbols);
+    symbol.shadowed = parser->names[symbol.name].symbol;
+    parser->symbols[number] = symbol;
+    parser->names[symbol.name].symbol = number;
+}
+
+void parser_leave_scope(struct parser *parser, size_t symbol_count)
+{
+    for (; parser->symbol_count > symbol_count; parser->symbol_count--) {
+        const struct c_symbol *symbol = &parser->symbols[parser->symbol_count];
+        parser->names[symbol->name].symbol = symbol->shadowed;
+    }
+}
+
+node_id parser_external(struct parser *parser, uint32_t name)
+{
+    if (!parser->names[name].external)
+        parser->names[name].external = taint_node(&parser->graph);
+    return parser->names[name].external;
+}
+
+node_id parser_member(struct parser *parser, node_id parent, uint32_t name)
+{
+    const struct c_name *known = &parser->names[name];
+    const node_id member =
+        taint_child(&parser->graph, parent, known->in_union ? CHILD_UNION : (int32_t)name);
+    parser->graph.nodes[member].narrow |= known->narrow_member && !known->wide_member;
+    return member;
+}
+
+node_id parser_control(struct parser *parser)
+{
+    return taint_join(&parser->graph, parser->branch, parser->returned, EDGE_COPY);
+}
+
+static void add_sink(struct parser *parser, node_id node, node_id if_written)
+{
+    if (!node)
+        return;
+    parser->sinks = memory_reserve(parser->sinks, &parser->sink_capacity, parser->sink_count + 1,
+                                   sizeof *parser->sinks);
+    parser->sinks[parser->sink_count++] =
+        (struct sink_use){ node, if_written, parser->lexemes.items[parser->at - 1].line };
+}
+
+void parser_sink(struct parser *parser, node_id node)
+{
+    add_sink(parser, taint_join(&parser->graph, node, CONSTANT, EDGE_COMPUTE), CONSTANT);
+}
+
+void parser_effect(struct parser *parser, node_id if_written)
+{
+    add_sink(parser, parser_control(parser), if_written);
+}
+
+void parser_store(struct parser *parser, node_id place)
+{
+    taint_edge(&parser->graph, parser_control(parser), place, EDGE_COPY);
+    if (place)
+        parser->graph.nodes[place].written = true;
+    parser->effects.assignments++;
+}

@@ -1,0 +1,159 @@
+#include "program/flow/taint.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+struct taint_child {
+    int32_t key;
+    node_id node;
+    uint32_t next;
+};
+
+struct taint_edge {
+    node_id from, to;
+    enum edge_kind kind;
+};
+
+node_id taint_node(struct taint_graph *graph)
+{
+    const node_id node = graph->node_count ? (node_id)graph->node_count : CONSTANT + 1;
+    graph->node_count = node + 1U;
+    graph->nodes = memory_reserve(graph->nodes, &graph->node_capacity, graph->node_count,
+                                  sizeof *graph->nodes);
+    graph->nodes[node].shares = node;
+    return node;
+}
+
+static node_id owner_of(struct taint_graph *graph, node_id node)
+{
+    struct taint_node *nodes = graph->nodes;
+    while (nodes[node].shares != node)
+        node = nodes[node].shares = nodes[nodes[node].shares].shares;
+    return node;
+}
+
+static node_id find_child(struct taint_graph *graph, node_id parent, int32_t key)
+{
+    uint32_t at = graph->nodes[owner_of(graph, parent)].children;
+    while (at && graph->children[at].key != key)
+        at = graph->children[at].next;
+    return at ? graph->children[at].node : CONSTANT;
+}
+
+static void add_child(struct taint_graph *graph, node_id parent, int32_t key, node_id node)
+{
+    uint32_t *first = &graph->nodes[owner_of(graph, parent)].children;
+    const uint32_t at = (uint32_t)++graph->child_count;
+    graph->children =
+        memory_reserve(graph->children, &graph->child_capacity, at + 1U, sizeof *graph->children);
+    graph->children[at] = (struct taint_child){ key, node, *first };
+    *first = at;
+}
+
+node_id taint_child(struct taint_graph *graph, node_id parent, int32_t key)
+{
+    node_id child = parent ? find_child(graph, parent, key) : CONSTANT;
+    if (child)
+        return child;
+    child = taint_node(graph);
+    if (parent)
+        add_child(graph, parent, key, child);
+    return child;
+}
+
+void taint_edge(struct taint_graph *graph, node_id from, node_id to, enum edge_kind kind)
+{
+    if (!from || !to)
+        return;
+    graph->edges = memory_reserve(graph->edges, &graph->edge_capacity, graph->edge_count + 1,
+                                  sizeof *graph->edges);
+    graph->edges[graph->edge_count++] = (struct taint_edge){ from, to, kind };
+}
+
+void taint_share(struct taint_graph *graph, node_id first, node_id second)
+{
+    if (!first || !second)
+        return;
+    first = owner_of(graph, first);
+    second = owner_of(graph, second);
+    if (first == second)
+        return;
+    graph->nodes[second].shares = first;
+    for (uint32_t at = graph->nodes[second].children; at; at = graph->children[at].next) {
+        const struct taint_child child = graph->children[at];
+        const node_id twin = find_child(graph, first, child.key);
+        if (!twin)
+            add_child(graph, first, child.key, child.node);
+        taint_edge(graph, twin, child.node, EDGE_COPY);
+        taint_assign(graph, child.node, twin);
+    }
+}
+
+void taint_assign(struct taint_graph *graph, node_id from, node_id to)
+{
+    taint_edge(graph, from, to, EDGE_COPY);
+    taint_share(graph, from, to);
+}
+
+node_id taint_join(struct taint_graph *graph, node_id first, node_id second, enum edge_kind kind)
+{
+    const node_id node = first || second ? taint_node(graph) : CONSTANT;
+    taint_edge(graph, first, node, kind);
+    taint_edge(graph, second, node, kind);
+    return node;
+}
+
+/* Returns whether `into` changed. */
+static bool absorb(struct taint *into, struct taint from, enum edge_kind kind)
+{
+    const struct taint old = *into;
+    if (kind == EDGE_COMPUTE && !from.opaque)
+        from.opaque = from.id;
+    into->opaque = old.opaque ? old.opaque : from.opaque;
+    into->id = old.id || kind != EDGE_COPY ? old.id : from.id;
+    into->self = old.self || kind != EDGE_COPY ? old.self : from.self;
+    return into->opaque != old.opaque || into->id != old.id || into->self != old.self;
+}
+
+/* A tainted struct taints each member. A tainted member taints only what is computed from the
+ * struct's bytes as a whole. */
+static bool spread_within(struct taint_graph *graph, node_id id)
+{
+    struct taint_node *node = &graph->nodes[id], *owner = &graph->nodes[owner_of(graph, id)];
+    bool changed = node->narrow && absorb(&node->taint, node->taint, EDGE_COMPUTE);
+    for (uint32_t at = owner->children; at; at = graph->children[at].next) {
+        const struct taint_child child = graph->children[at];
+        if (child.key < 0)
+            continue;
+        struct taint *member = &graph->nodes[child.node].taint;
+        changed |= absorb(member, node->taint, EDGE_COPY);
+        changed |= absorb(&owner->inner, *member, EDGE_COPY);
+        changed |=
+            absorb(&owner->inner, graph->nodes[owner_of(graph, child.node)].inner, EDGE_COPY);
+    }
+    return changed;
+}
+
+void taint_spread(struct taint_graph *graph)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = 0; i < graph->edge_count; i++) {
+            const struct taint_edge edge = graph->edges[i];
+            struct taint *to = &graph->nodes[edge.to].taint;
+            changed |= absorb(to, graph->nodes[edge.from].taint, edge.kind);
+            if (edge.kind != EDGE_COPY)
+                changed |= absorb(to, graph->nodes[owner_of(graph, edge.from)].inner, edge.kind);
+        }
+        for (node_id node = CONSTANT + 1; node < graph->node_count; node++)
+            changed |= spread_within(graph, node);
+    }
+}
+
+void taint_free(const struct taint_graph *graph)
+{
+    free(graph->nodes);
+    free(graph->children);
+    free(graph->edges);
+}

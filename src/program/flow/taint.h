@@ -1,0 +1,69 @@
+/* A graph of values, and how taint spreads along it. A node is a variable, a member or the value of
+ * an expression. What a node contains or points to is its children, and nodes that may be copies of
+ * each other share theirs, as in Steensgaard's analysis of pointers. */
+#ifndef PROGRAM_FLOW_TAINT_H
+#define PROGRAM_FLOW_TAINT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef uint32_t node_id;
+
+/* It stays clean, whatever flows into it. */
+enum { CONSTANT = 0 };
+
+/* A child's key is one of these, or a member's name, which is positive. Parameter n has
+ * CHILD_PARAMETER - n. CHILD_CONTROL is what decides whether a function is called. */
+enum { CHILD_TARGET = -1, CHILD_RESULT = -2, CHILD_CONTROL = -3, CHILD_PARAMETER = -4 };
+enum { CHILD_UNION = INT32_MAX }; /* any member of a union */
+
+/* Each is the position of a call that the value comes from, or 0. */
+struct taint {
+    uint32_t opaque; /* a value that a search does not vary */
+    uint32_t id;     /* a thread's id, whole */
+    uint32_t self;   /* the same, if it is from pthread_self() */
+};
+
+enum edge_kind {
+    EDGE_COPY,
+    EDGE_COMPUTE,  /* an id becomes opaque */
+    EDGE_EQUALITY, /* an id leaves no taint */
+};
+
+struct taint_node {
+    struct taint taint;
+    bool narrow;        /* too small for an id, which becomes opaque here */
+    bool written;       /* it is assigned, or its address is taken */
+    node_id shares;     /* a node with the same children; itself if it has the list */
+    uint32_t children;  /* the first, or 0 */
+    struct taint inner; /* of its members, if it has the list */
+};
+
+/* Starts zeroed. */
+struct taint_graph {
+    struct taint_node *nodes;
+    struct taint_child *children;
+    struct taint_edge *edges;
+    size_t node_count, node_capacity, child_count, child_capacity, edge_count, edge_capacity;
+};
+
+node_id taint_node(struct taint_graph *graph);
+node_id taint_child(struct taint_graph *graph, node_id parent, int32_t key);
+void taint_edge(struct taint_graph *graph, node_id from, node_id to, enum edge_kind kind);
+
+/* From now on the two have the same children. */
+void taint_share(struct taint_graph *graph, node_id first, node_id second);
+
+/* An assignment: a copy that shares children. */
+void taint_assign(struct taint_graph *graph, node_id from, node_id to);
+
+/* A new node with an edge from each. */
+node_id taint_join(struct taint_graph *graph, node_id first, node_id second, enum edge_kind kind);
+
+/* Spread the taint until nothing changes. */
+void taint_spread(struct taint_graph *graph);
+
+void taint_free(const struct taint_graph *graph);
+
+#endif
