@@ -55,7 +55,8 @@ static void mutated_join(struct water *water, struct atom *me)
 {
     struct host *host = host_current();
     mutant.machine = host->type;
-    mutant.type = (struct host_type){ mutated_call, host->type->prepare };
+    mutant.type = *host->type;
+    mutant.type.perform = mutated_call;
     host->type = &mutant.type;
     mutant.original->join(water, me);
 }

@@ -8,7 +8,7 @@ static void add_choice(struct choice_list *list, enum choice_kind kind, int who,
     list->choices =
         memory_reserve(list->choices, &list->capacity, list->count + 1, sizeof *list->choices);
     list->choices[list->count++] =
-        (struct choice){ (uint8_t)kind, track, (uint16_t)who, (int16_t)sleeper };
+        (struct choice){ (uint8_t)kind, track, (uint16_t)who, (int16_t)sleeper, 0 };
 }
 
 /* Except in a plain search, a call that would block gets no step: to sleep and retry has the same
@@ -26,7 +26,7 @@ static void add_steps(const struct execution *exec, const bool *twin, int slot,
     if (execution_may_track(exec, thread) &&
         (thread->host.call.op != OP_SEM_WAIT || machine_would_block(thread)))
         add_choice(list, CHOICE_STEP, slot, -1, true);
-    if (exec->search->mode != SEARCH_PLAIN && execution_is_blocked(thread))
+    if (exec->search->mode != SEARCH_PLAIN && execution_is_blocked(exec, thread))
         return;
     const struct wait_queue *sleepers = machine_choices(exec->machine, thread);
     if (!sleepers)
@@ -87,4 +87,15 @@ bool execution_races(const struct execution *exec)
             if (a != b && conflicts(&threads[a]->host.call, &threads[b]->host.call))
                 return true;
     return false;
+}
+
+void execution_note_overwrites(const struct execution *exec)
+{
+    struct thread *const *threads = exec->machine->threads.slots;
+    for (int a = 0; exec->reduction->overwrites && a < exec->aux.slots; a++)
+        for (int b = 0; call_writes(&threads[a]->host.call) && b < exec->aux.slots; b++) {
+            const struct call *use = &threads[b]->host.call;
+            if (op_uses_primitive(use->op) && conflicts(&threads[a]->host.call, use))
+                reduction_note_overwrite(exec->reduction, exec->coroutines, use->object);
+        }
 }

@@ -116,7 +116,7 @@ static void finish(struct thread *thread)
     coroutine->live = (char *)coroutine;
     memset(coroutine->resume, 0, sizeof coroutine->resume);
     coroutine->operand = NULL;
-    coroutine->operand_size = 0;
+    coroutine->operand_size = coroutine->published = 0;
 }
 
 void coroutine_clear(struct coroutine *coroutine)

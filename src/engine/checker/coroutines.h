@@ -16,7 +16,8 @@ struct coroutine {
     void *resume[JUMP_WORDS];
     const char
         *operand; /* or NULL: announced before the pending access, and perhaps not yet read */
-    size_t operand_size;
+    uint32_t operand_size;
+    uint32_t published; /* a flag: other threads may know an address in this coroutine */
     struct thread thread;
 
     uint64_t last_move; /* the value of all->moves when it last ran */

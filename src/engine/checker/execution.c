@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "engine/checker/checker.h"
+#include "engine/machine/primitives.h"
 
 enum {
     SPARE_COROUTINES = 8,      /* for set-up, close and background threads */
@@ -104,6 +105,7 @@ void execution_close(struct execution *exec)
     free(exec->atoms);
     free(exec->names);
     free(exec->inputs.items);
+    free(exec->windows.accesses);
 }
 
 static void record(struct execution *exec, enum move_kind kind, struct actor thread,
@@ -156,11 +158,11 @@ static bool is_ready(const struct execution *exec, const struct thread *thread)
     return thread->state == THREAD_READY && !exec->coroutines->faulted;
 }
 
-/* Check the thread's next call for a fault; true if a reduced search may make it at once. */
-static bool inspect(struct execution *exec, const struct thread *thread)
+/* Check the thread's next call for a fault, and say what a reduced search makes of it. */
+static enum visibility inspect(struct execution *exec, const struct thread *thread)
 {
     if (!is_ready(exec, thread))
-        return false;
+        return VISIBLE;
     const struct call *call = &thread->host.call;
     const char *fault = memory_fault(exec, call);
     if (fault) {
@@ -169,19 +171,25 @@ static bool inspect(struct execution *exec, const struct thread *thread)
         exec->coroutines->fault.line = call->line;
         snprintf(exec->coroutines->fault.text, sizeof exec->coroutines->fault.text, "%s at line %d",
                  fault, call->line);
-        return false;
+        return VISIBLE;
     }
     if (exec->liveness && !exec->reduction->frozen)
         exec->reduction->refuted |= liveness_expose(exec->liveness, exec->coroutines, thread);
-    if (exec->search->mode != SEARCH_REDUCED ||
-        !reduction_observe(exec->reduction, exec->coroutines, thread))
-        return false;
+    return exec->search->mode == SEARCH_REDUCED
+               ? reduction_observe(exec->reduction, exec->coroutines, thread)
+               : VISIBLE;
+}
+
+/* Whether the search needs the state before this call, however little it shows. */
+static bool is_choice_point(const struct execution *exec, const struct thread *thread)
+{
+    const enum op op = thread->host.call.op;
     /* The `order` check tracks one sleeping atom, so a post cannot run early here: that atom might
      * then never sleep. */
-    if ((call->op == OP_SEM_POST || call->op == OP_COND_WAIT) && execution_needs_tracked_atom(exec))
-        return false;
+    if ((op == OP_SEM_POST || op == OP_COND_WAIT) && execution_needs_tracked_atom(exec))
+        return true;
     const struct wait_queue *sleepers = machine_choices(exec->machine, thread);
-    return !sleepers || sleepers->count == 1;
+    return sleepers && sleepers->count > 1;
 }
 
 /* If the call wakes a thread and `sleeper` is NULL, it wakes the oldest. */
@@ -194,10 +202,93 @@ static bool step(struct execution *exec, struct thread *thread, struct thread *s
     return machine_step(exec->machine, thread, sleeper);
 }
 
+/* The window of the move in progress: see windows.h. */
+struct window {
+    bool open;
+    bool taken; /* it has taken a lock or a permit */
+    const void *guard;
+    int mover;
+};
+
+static bool is_access(enum op op)
+{
+    return op == OP_READ || op == OP_WRITE || op == OP_SIGNAL || op == OP_BROADCAST ||
+           op == OP_COND_WAIT;
+}
+
+/* Whether the thread's call lets no other thread move that could not before. A signal does not, if
+ * all who wait for it need a mutex that this thread holds. */
+static bool frees_nobody(const struct execution *exec, const struct thread *thread)
+{
+    const struct call *call = &thread->host.call;
+    if (call->op != OP_SIGNAL && call->op != OP_BROADCAST)
+        return op_uses_memory(call->op) || call->op == OP_YIELD;
+    const struct wait_queue *queue = sleepers_on(&exec->machine->sleepers, call->object);
+    for (size_t i = 0; queue && i < queue->count; i++) {
+        const struct soft_mutex *mutex = queue->members[i]->host.call.other;
+        if (!mutex || mutex->owner != thread->identity || exec->reduction->ignores_locks)
+            return false;
+    }
+    return true;
+}
+
+/* The thread is about to make its call, while the window is open. */
+static void pass_window(struct execution *exec, struct window *window, const struct thread *thread,
+                        enum visibility visibility)
+{
+    const struct call *call = &thread->host.call;
+    const bool own =
+        coroutines_owner(exec->coroutines, (uintptr_t)call->object) == thread->actor.slot;
+    /* No other thread knows of the memory of an atom that arrives in this move. */
+    if (is_access(call->op) && visibility < INVISIBLE && !(own && window->mover < 0))
+        windows_add(&exec->windows,
+                    (struct window_access){
+                        .start = call->object,
+                        .size = op_uses_memory(call->op) ? (size_t)call->argument : 1,
+                        .guard = window->guard,
+                        .mover = window->mover,
+                        .writes = call->op != OP_READ,
+                        .own = own,
+                    });
+    if (visibility != DEFERRABLE) {
+        window->open = visibility >= IN_WINDOW && frees_nobody(exec, thread);
+    } else if (call->op != OP_BOND_END) {
+        const struct soft_semaphore *semaphore = call->object;
+        window->taken = true;
+        window->guard = own || (call->op == OP_SEM_WAIT && semaphore->count > 1) ? NULL : semaphore;
+    }
+}
+
+/* All that is in an open window could wait for the next call, so that call may follow at once. Not
+ * so a second lock, since a deadlock may need the state between the two. */
+static bool continues(const struct execution *exec, const struct window *window,
+                      const struct thread *thread, enum visibility visibility)
+{
+    if (visibility >= (window->open ? IN_WINDOW : INVISIBLE))
+        return true;
+    if (!window->open || (exec->config.checked & RULE_BIT(RULE_ORDER)))
+        return false;
+    return visibility == RACE_FREE ||
+           (visibility == DEFERRABLE && !window->taken && !machine_would_block(thread));
+}
+
+static void run_window(struct execution *exec, struct thread *thread, struct window window)
+{
+    for (int steps = 0;; steps++) {
+        const enum visibility visibility = inspect(exec, thread);
+        if (!continues(exec, &window, thread, visibility) || steps == MAX_INVISIBLE_STEPS ||
+            is_choice_point(exec, thread))
+            return;
+        if (window.open)
+            pass_window(exec, &window, thread, visibility);
+        exec->only_looked &= visibility == LOCAL;
+        step(exec, thread, NULL);
+    }
+}
+
 static void run_invisible(struct execution *exec, struct thread *thread)
 {
-    for (int steps = 0; inspect(exec, thread) && steps < MAX_INVISIBLE_STEPS; steps++)
-        step(exec, thread, NULL);
+    run_window(exec, thread, (struct window){ .open = false });
 }
 
 static enum outcome finish_move(struct execution *exec, bool stepped)
@@ -243,9 +334,11 @@ enum outcome execution_set_up(struct execution *exec)
     return finish_move(exec, stepped);
 }
 
-bool execution_is_blocked(const struct thread *thread)
+bool execution_is_blocked(const struct execution *exec, const struct thread *thread)
 {
-    return machine_would_block(thread) && !call_is_timed(&thread->host.call);
+    const struct call *call = &thread->host.call;
+    return machine_would_block(thread) && !call_is_timed(call) &&
+           !reduction_may_strand(exec->reduction, exec->coroutines, call->object);
 }
 
 bool execution_may_track(const struct execution *exec, const struct thread *thread)
@@ -254,14 +347,25 @@ bool execution_may_track(const struct execution *exec, const struct thread *thre
            rules_queues(thread->host.call.op) && execution_needs_tracked_atom(exec);
 }
 
-static bool advance(struct execution *exec, struct thread *thread, struct thread *sleeper)
+/* `mover` is the thread's slot, or below 0 for an atom that has just arrived. */
+static bool advance(struct execution *exec, struct thread *thread, struct thread *sleeper,
+                    int mover)
 {
+    const bool blocks = thread->state == THREAD_READY && machine_would_block(thread);
+    struct window window = { .open = exec->search->mode == SEARCH_REDUCED &&
+                                     thread->state == THREAD_READY && !blocks,
+                             .mover = mover };
+    if (window.open)
+        pass_window(exec, &window, thread,
+                    reduction_observe(exec->reduction, exec->coroutines, thread));
     /* An untracked timed wait that blocks matters only if it times out, so take both steps. */
-    const bool runs_out = exec->search->mode != SEARCH_PLAIN && !exec->tracking &&
-                          thread->state == THREAD_READY && machine_would_block(thread);
+    const bool runs_out =
+        exec->search->mode != SEARCH_PLAIN && !exec->tracking && blocks &&
+        call_is_timed(&thread->host.call) &&
+        !reduction_may_strand(exec->reduction, exec->coroutines, thread->host.call.object);
     if (!step(exec, thread, sleeper) || (runs_out && !step(exec, thread, NULL)))
         return false;
-    run_invisible(exec, thread);
+    run_window(exec, thread, window);
     return true;
 }
 
@@ -279,19 +383,24 @@ static enum outcome arrive(struct execution *exec, int element)
 
     const struct call *call = &thread->host.call;
     const enum search_mode mode = exec->search->mode;
-    for (int steps = 0; inspect(exec, thread) && steps < MAX_INVISIBLE_STEPS &&
-                        (op_uses_memory(call->op) || call->op == OP_YIELD);
+    enum visibility visibility;
+    for (int steps = 0;
+         (visibility = inspect(exec, thread)) >= INVISIBLE && steps < MAX_INVISIBLE_STEPS &&
+         (op_uses_memory(call->op) || call->op == OP_YIELD);
          steps++)
         step(exec, thread, NULL);
+    /* A race shows only in a state where both threads stand before their accesses. */
+    const bool may_race = op_uses_memory(call->op) && visibility != RACE_FREE;
     if (mode == SEARCH_PLAIN || exec->reduction->rewrites || exec->reduction->refuted ||
-        !is_ready(exec, thread) || op_uses_memory(call->op))
+        !is_ready(exec, thread) || may_race)
         return finish_move(exec, true);
-    if (exec->tracking ? !execution_may_track(exec, thread) : execution_is_blocked(thread))
+    if (exec->tracking ? !execution_may_track(exec, thread) : execution_is_blocked(exec, thread))
         return OUTCOME_REDUNDANT;
     const struct wait_queue *sleepers = machine_choices(machine, thread);
     if (mode == SEARCH_SHORTEST && !exec->tracking)
         return finish_move(exec, true);
-    return finish_move(exec, (sleepers && sleepers->count > 1) || advance(exec, thread, NULL));
+    return finish_move(exec, (sleepers && sleepers->count > 1) ||
+                                 advance(exec, thread, NULL, -1 - element));
 }
 
 static enum outcome perform(struct execution *exec, struct choice choice)
@@ -302,7 +411,7 @@ static enum outcome perform(struct execution *exec, struct choice choice)
     struct thread *const *threads = machine->threads.slots;
     if (choice.kind == CHOICE_STEP) {
         struct thread *sleeper = choice.sleeper < 0 ? NULL : threads[choice.sleeper];
-        return finish_move(exec, advance(exec, threads[choice.who], sleeper));
+        return finish_move(exec, advance(exec, threads[choice.who], sleeper, choice.who));
     }
     if (choice.kind == CHOICE_SPURIOUS) {
         record(exec, MOVE_SPURIOUS, threads[choice.who]->actor, NULL);
@@ -332,6 +441,7 @@ enum outcome execution_move(struct execution *exec, struct choice choice)
     exec->coroutines->fault.text[0] = '\0';
     exec->coroutines->moves++;
     exec->inputs.count = 0;
+    exec->only_looked = true;
     exec->broken = 0;
     exec->tracking = choice.track;
     exec->tracked = false;

@@ -5,6 +5,7 @@
 #include "engine/checker/inputs.h"
 #include "engine/checker/reduction.h"
 #include "engine/checker/search.h"
+#include "engine/checker/windows.h"
 #include "engine/machine/machine.h"
 
 /* The part of the state that is in neither the solution's memory nor a coroutine. */
@@ -27,7 +28,10 @@ struct execution {
 
     struct liveness *liveness; /* NULL if every byte of a stack counts */
 
+    struct windows windows; /* of the moves since the caller last emptied it */
+
     /* Of the move in progress. */
+    bool only_looked;     /* every step after its first was LOCAL */
     struct inputs inputs; /* only with `liveness` */
     rule_set broken;
     bool tracking, tracked;  /* it is to put the tracked atom to sleep; it has done so */
@@ -48,6 +52,7 @@ struct choice {
     bool track;      /* the atom sleeps, and becomes the one that the `order` check tracks */
     uint16_t who;    /* a slot, or the element that arrives */
     int16_t sleeper; /* the slot to wake, or -1 */
+    uint8_t retries; /* how often it was repeated at once: see variants_move() */
 };
 
 struct choice_list {
@@ -87,9 +92,12 @@ rule_set execution_judge_rest(const struct execution *exec);
 /* Whether two threads stand before conflicting accesses. */
 bool execution_races(const struct execution *exec);
 
+/* Tell the reductions of each primitive that one thread stands to overwrite and another to use. */
+void execution_note_overwrites(const struct execution *exec);
+
 /* Shared by execution.c and choices.c only. */
 bool execution_needs_tracked_atom(const struct execution *exec);
 bool execution_may_track(const struct execution *exec, const struct thread *thread);
-bool execution_is_blocked(const struct thread *thread);
+bool execution_is_blocked(const struct execution *exec, const struct thread *thread);
 
 #endif

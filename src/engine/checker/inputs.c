@@ -8,6 +8,8 @@
 
 enum { WORD = sizeof(uintptr_t) };
 
+typedef uintptr_t __attribute__((may_alias, aligned(1))) any_word;
+
 static void add(struct inputs *inputs, const struct coroutine *coroutine, uintptr_t word)
 {
     if (inputs->count == inputs->capacity)
@@ -41,8 +43,11 @@ add_bytes(struct inputs *inputs, const struct coroutine *coroutine, const char *
     if (!coroutine_stack_holds(coroutine, (uintptr_t)start)) {
         for (size_t at = 0; at < size; at += WORD) {
             uintptr_t word = 0;
-            for (size_t i = size - at < WORD ? size - at : WORD; i--;)
-                word = word << 8 | (unsigned char)start[at + i];
+            if (size - at >= WORD)
+                word = *(const any_word *)(start + at);
+            else
+                for (size_t i = at; i < size; i++)
+                    word = word << 8 | (unsigned char)start[i];
             add(inputs, coroutine, word);
         }
         return;
@@ -75,7 +80,19 @@ static void after_resume(struct coroutine *coroutine, const struct call *made)
                                (next->op == OP_READ || next->op == OP_WRITE) &&
                                next->object != made->object;
     coroutine->operand = may_be_unread ? made->object : NULL;
-    coroutine->operand_size = may_be_unread ? (size_t)made->argument : 0;
+    coroutine->operand_size = may_be_unread ? (uint32_t)made->argument : 0;
+}
+
+/* A larger write than a pointer's may be a copy that is not made yet, so it is not looked at. */
+__attribute__((no_sanitize("address"))) static bool publishes(const struct coroutine *coroutine,
+                                                              const struct call *made)
+{
+    const int self = coroutine->thread.actor.slot;
+    if (!call_writes(made) || (size_t)made->argument < WORD ||
+        coroutines_owner(coroutine->all, (uintptr_t)made->object) == self)
+        return made->op == OP_THREAD_CREATE;
+    const uintptr_t written = *(const any_word *)made->object;
+    return made->argument != WORD || coroutines_owner(coroutine->all, written) == self;
 }
 
 static void resume_and_record(struct thread *thread)
@@ -85,6 +102,8 @@ static void resume_and_record(struct thread *thread)
     before_resume(coroutine->all->inputs, coroutine);
     coroutine_resume(thread);
     after_resume(coroutine, &made);
+    coroutine->published =
+        coroutine->published || (!coroutine->all->faulted && publishes(coroutine, &made));
 }
 
 void inputs_attach(struct inputs *inputs, const struct checker *checker,

@@ -1,6 +1,7 @@
 #include "engine/checker/reduction.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "engine/machine/primitives.h"
@@ -16,7 +17,9 @@ enum { GRAIN = 4 };
 struct usage {
     uint32_t locks_missed; /* the locks that some access did not hold */
     bool accessed, written, shared;
-    bool primitive, polled;
+    bool plain, atomic, contested; /* the last: two windows conflicted on it */
+    bool primitive, polled, strands;
+    bool padding[3]; /* so that memcmp() compares usages */
 };
 
 struct observer {
@@ -37,8 +40,9 @@ static uint64_t location_of(const struct coroutines *coroutines, const void *add
 static struct usage *usage_of(struct reduction *reduction, uint64_t location)
 {
     const uint32_t number = table_number(&reduction->locations, key_of_word(location / GRAIN));
-    reduction->usages = memory_reserve(reduction->usages, &reduction->capacity, number + 1U,
-                                       sizeof *reduction->usages);
+    if (number >= reduction->capacity)
+        reduction->usages = memory_reserve(reduction->usages, &reduction->capacity, number + 1U,
+                                           sizeof *reduction->usages);
     return &reduction->usages[number];
 }
 
@@ -68,11 +72,17 @@ static void note_lock(struct reduction *reduction, uint64_t location)
         reduction->locks[reduction->lock_count++] = location;
 }
 
-static bool is_private(const struct reduction *reduction, const struct usage *usage)
+static enum visibility visibility_of(const struct reduction *reduction, const struct usage *usage)
 {
     if (!usage->written || !usage->shared)
-        return true;
-    return !usage->primitive && usage->locks_missed != UINT32_MAX && !reduction->ignores_locks;
+        return LOCAL;
+    if (usage->primitive)
+        return VISIBLE;
+    if (usage->locks_missed != UINT32_MAX && !reduction->ignores_locks)
+        return INVISIBLE;
+    if (usage->atomic)
+        return usage->plain ? VISIBLE : RACE_FREE;
+    return usage->contested ? VISIBLE : IN_WINDOW;
 }
 
 static void update(struct reduction *reduction, uint64_t location, struct usage *usage,
@@ -84,12 +94,14 @@ static void update(struct reduction *reduction, uint64_t location, struct usage 
     next.written |= next.primitive && next.accessed;
     const bool overwritten = next.primitive && next.written && next.shared;
     next.polled |= overwritten;
+    reduction->overwrites |= overwritten;
     if (overwritten && !(location & IN_THREAD) && !reduction->rewrites) {
         reduction->rewrites = true;
         reduction_ignore_locks(reduction);
     }
-    reduction->refuted |= (is_private(reduction, usage) && !is_private(reduction, &next)) ||
-                          (next.polled && !usage->polled);
+    reduction->refuted |=
+        (usage->accessed && visibility_of(reduction, &next) != visibility_of(reduction, usage)) ||
+        (usage->primitive && next.polled != usage->polled) || next.strands != usage->strands;
     *usage = next;
 }
 
@@ -99,80 +111,129 @@ static bool is_foreign(const struct observer *observer, const void *address)
     return slot <= 0 || slot != observer->thread->actor.slot;
 }
 
-/* Another thread's locals end when it returns, which takes no lock and is no step. */
-static bool on_other_stack(const struct observer *observer, const void *address)
+static const struct coroutine *owner_of(const struct observer *observer, const void *address)
 {
     const int slot = coroutines_owner(observer->coroutines, (uintptr_t)address);
-    return slot >= 0 && slot != observer->thread->actor.slot &&
-           (uintptr_t)address < (uintptr_t)coroutines_at(observer->coroutines, (size_t)slot);
+    return slot < 0 ? NULL : coroutines_at(observer->coroutines, (size_t)slot);
 }
 
-static bool observe_access(const struct observer *observer, const void *address, size_t size,
-                           bool writes)
+/* Whether `waiter` can do nothing until `holder` gives up a mutex. */
+static bool is_held_up(const struct thread *waiter, const struct thread *holder)
+{
+    const struct call *call = &waiter->host.call;
+    const struct soft_mutex *mutex = NULL;
+    if (machine_awaits_signal(waiter))
+        mutex = call->other;
+    else if (call->op == OP_RELOCK || (call->op == OP_LOCK && !call_is_timed(call)))
+        mutex = call->object;
+    return mutex && mutex->owner == holder->identity;
+}
+
+/* Another thread's locals end when it returns, which takes no lock and is no step. */
+static bool may_vanish(const struct observer *observer, const void *address)
+{
+    const struct coroutine *owner = owner_of(observer, address);
+    return owner && &owner->thread != observer->thread && (uintptr_t)address < (uintptr_t)owner &&
+           (observer->reduction->ignores_locks || !is_held_up(&owner->thread, observer->thread));
+}
+
+/* Until a thread stores a pointer to its memory where others can find it, they cannot use it. */
+static bool is_unpublished(const struct observer *observer, const void *address)
 {
     struct reduction *reduction = observer->reduction;
+    const struct coroutine *owner = owner_of(observer, address);
+    if (!owner || owner->published || owner->thread.state == THREAD_GONE ||
+        owner->thread.kind == THREAD_SET_UP || reduction->hides_pointers)
+        return false;
+    if (&owner->thread != observer->thread && !reduction->frozen)
+        reduction->refuted = reduction->hides_pointers = true;
+    return &owner->thread == observer->thread;
+}
+
+static enum visibility least(enum visibility a, enum visibility b)
+{
+    return a < b ? a : b;
+}
+
+static enum visibility observe_access(const struct observer *observer, size_t size, bool writes)
+{
+    struct reduction *reduction = observer->reduction;
+    const struct call *call = &observer->thread->host.call;
+    if (is_unpublished(observer, call->object))
+        return LOCAL;
     const uint32_t held = locks_held(observer);
-    const uint64_t first = location_of(observer->coroutines, address);
-    const bool foreign = is_foreign(observer, address);
-    bool invisible = !on_other_stack(observer, address);
+    const uint64_t first = location_of(observer->coroutines, call->object);
+    const bool foreign = is_foreign(observer, call->object);
+    enum visibility visibility = may_vanish(observer, call->object) ? VISIBLE : LOCAL;
     for (uint64_t location = first - first % GRAIN; location < first + size; location += GRAIN) {
         struct usage *usage = usage_of(reduction, location), next = *usage;
         next.locks_missed |= ~held;
         next.accessed = true;
         next.written |= writes;
         next.shared |= foreign;
-        update(reduction, location, usage, next);
-        invisible &= is_private(reduction, usage);
+        *(call->op == OP_ATOMIC ? &next.atomic : &next.plain) = true;
+        if (memcmp(usage, &next, sizeof next) != 0)
+            update(reduction, location, usage, next);
+        visibility = least(visibility, visibility_of(reduction, usage));
     }
-    return invisible;
+    return visibility;
 }
 
-/* Whether giving this semaphore or mutex up can be done at once. */
+/* Whether no thread can tell just when this semaphore or mutex is taken or given up. */
 static bool observe_primitive(const struct observer *observer, const void *object, bool polls)
 {
     const uint64_t location = location_of(observer->coroutines, object);
+    is_unpublished(observer, object);
     struct usage *usage = usage_of(observer->reduction, location), next = *usage;
     next.primitive = true;
     next.polled |= polls;
     next.shared |= is_foreign(observer, object);
-    update(observer->reduction, location, usage, next);
-    return !usage->polled && !on_other_stack(observer, object);
+    if (memcmp(usage, &next, sizeof next) != 0)
+        update(observer->reduction, location, usage, next);
+    return !usage->polled && !may_vanish(observer, object);
+}
+
+static enum visibility observe_release(const struct observer *observer, const void *object,
+                                       bool polls)
+{
+    return observe_primitive(observer, object, polls) ? INVISIBLE : VISIBLE;
 }
 
 /* To unlock a mutex that one does not hold does nothing while it is free, so it matters when. */
-static bool observe_unlock(const struct observer *observer, const struct soft_mutex *mutex)
+static enum visibility observe_unlock(const struct observer *observer,
+                                      const struct soft_mutex *mutex)
 {
-    return observe_primitive(observer, mutex, mutex->owner != observer->thread->identity);
+    return observe_release(observer, mutex, mutex->owner != observer->thread->identity);
 }
 
-bool reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
-                       const struct thread *thread)
+enum visibility reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
+                                  const struct thread *thread)
 {
     const struct observer observer = { reduction, coroutines, thread };
     const struct call *call = &thread->host.call;
-    const bool tries = op_tries(call->op) || call->op == OP_SEM_GETVALUE;
+    const bool polls = op_tries(call->op) || call->op == OP_SEM_GETVALUE || call_is_timed(call);
     switch (call->op) {
     case OP_READ:
     case OP_WRITE:
     case OP_ATOMIC:
-        return observe_access(&observer, call->object, (size_t)call->argument, call_writes(call));
+        return observe_access(&observer, (size_t)call->argument, call_writes(call));
     case OP_SIGNAL:
     case OP_BROADCAST:
-        return observe_access(&observer, call->object, 1, true);
+        return least(observe_access(&observer, 1, true), INVISIBLE);
     case OP_COND_WAIT: {
-        const bool guarded = observe_access(&observer, call->object, 1, true);
-        return observe_unlock(&observer, call->other) && guarded;
+        const enum visibility guarded = observe_access(&observer, 1, true);
+        return least(observe_unlock(&observer, call->other), guarded);
     }
     case OP_UNLOCK:
         return observe_unlock(&observer, call->object);
     case OP_SEM_POST:
-        return observe_primitive(&observer, call->object, false);
+        return observe_release(&observer, call->object, false);
     case OP_RWUNLOCK: { /* it fails if the lock is not held, so then it matters when it is made */
         const struct soft_rwlock *lock = call->object;
-        return observe_primitive(&observer, lock,
-                                 lock->writer != thread->identity && !lock->readers);
+        return observe_release(&observer, lock, lock->writer != thread->identity && !lock->readers);
     }
     case OP_LOCK:
+    case OP_RELOCK:
     case OP_TRYLOCK:
     case OP_WRLOCK: /* a writer holds the lock as if it were a mutex */
     case OP_TRYWRLOCK:
@@ -183,15 +244,52 @@ bool reduction_observe(struct reduction *reduction, const struct coroutines *cor
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:
     case OP_SEM_GETVALUE:
-        observe_primitive(&observer, call->object, tries || call_is_timed(call));
-        return false;
+        return observe_primitive(&observer, call->object, polls) && call->op != OP_RDLOCK
+                   ? DEFERRABLE
+                   : VISIBLE;
     case OP_BARRIER_WAIT:
-        observe_primitive(&observer, call->object, false);
-        return false;
+        return observe_primitive(&observer, call->object, false) ? RACE_FREE : VISIBLE;
+    case OP_BOND_BEGIN:
+        return RACE_FREE;
+    case OP_BOND_END: /* a release that ends later can only break more rules */
+        return DEFERRABLE;
+    case OP_BARRIER_OPEN:
+    case OP_BARRIER_RETURN:
+    case OP_THREAD_START:
+        return INVISIBLE;
     default:
-        return call->op == OP_BARRIER_OPEN || call->op == OP_BARRIER_RETURN ||
-               call->op == OP_THREAD_START || call->op == OP_YIELD;
+        return call->op == OP_YIELD ? LOCAL : VISIBLE;
     }
+}
+
+void reduction_note_conflict(struct reduction *reduction, const struct coroutines *coroutines,
+                             const void *start, size_t size)
+{
+    const uint64_t first = location_of(coroutines, start);
+    for (uint64_t location = first - first % GRAIN; location < first + size; location += GRAIN) {
+        struct usage *usage = usage_of(reduction, location), next = *usage;
+        next.contested = true;
+        update(reduction, location, usage, next);
+    }
+}
+
+void reduction_note_overwrite(struct reduction *reduction, const struct coroutines *coroutines,
+                              const void *primitive)
+{
+    const uint64_t location = location_of(coroutines, primitive);
+    struct usage *usage = usage_of(reduction, location), next = *usage;
+    next.strands = true;
+    update(reduction, location, usage, next);
+}
+
+bool reduction_may_strand(const struct reduction *reduction, const struct coroutines *coroutines,
+                          const void *primitive)
+{
+    if (!reduction->overwrites)
+        return false;
+    const int64_t number =
+        table_find(&reduction->locations, key_of_word(location_of(coroutines, primitive) / GRAIN));
+    return number >= 0 && reduction->usages[number].strands;
 }
 
 void reduction_ignore_locks(struct reduction *reduction)

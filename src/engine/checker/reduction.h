@@ -3,8 +3,8 @@
  * Giving something up (unlock, post) can always be done sooner, unless some thread can see the
  * difference by a try, a timeout or a look at its value, or unlocks what it does not hold. So can
  * an access to memory that is never written, that one thread has to itself, or that is only ever
- * used under one same mutex; a condition variable counts as such memory, and another thread's
- * stack never does. Each is assumed until a step shows otherwise. Then the search
+ * used under one same mutex; a condition variable counts as such memory. Other memory that never
+ * races is left to windows.h. Each is assumed until a step shows otherwise. Then the search
  * starts again, so the one that finishes has met every access and assumed nothing false. */
 #ifndef ENGINE_CHECKER_REDUCTION_H
 #define ENGINE_CHECKER_REDUCTION_H
@@ -21,15 +21,38 @@ struct reduction {
     size_t capacity;
     uint64_t locks[MAX_LOCKS]; /* the locations of mutexes */
     int lock_count;
-    bool ignores_locks; /* a mutex was unlocked by a thread that did not hold it */
-    bool rewrites;      /* a shared primitive is overwritten while threads run */
+    bool ignores_locks;  /* a mutex was unlocked by a thread that did not hold it */
+    bool rewrites;       /* a shared primitive is overwritten while threads run */
+    bool hides_pointers; /* a thread reached memory whose address was not seen to be published */
+    bool overwrites;     /* some shared primitive is overwritten, if only one of a thread's own */
     bool frozen;  /* steps are being tried that no run may reach, so learn nothing from them */
     bool refuted; /* set when an assumption falls; the search clears it */
 };
 
-/* Learn from the call that the thread now stands before, and say whether it can run at once. */
-bool reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
-                       const struct thread *thread);
+/* What a call's place among other threads' steps can change, from most to least. */
+enum visibility {
+    VISIBLE,
+    RACE_FREE,  /* visible, but it never blocks, and no plain access conflicts with it */
+    DEFERRABLE, /* it can always be later: it ends a release, or takes what nobody polls */
+    IN_WINDOW,  /* invisible inside a window */
+    INVISIBLE,
+    LOCAL, /* it neither learns nor changes anything that other threads can change or see */
+};
+
+/* Learn from the call that the thread now stands before, and classify it. */
+enum visibility reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
+                                  const struct thread *thread);
+
+/* Two windows conflict on these bytes. */
+void reduction_note_conflict(struct reduction *reduction, const struct coroutines *coroutines,
+                             const void *start, size_t size);
+
+/* This primitive can be overwritten while a thread is about to use it. Then to sleep on it is not
+ * the same as to try it later, since an overwrite wakes nobody. */
+void reduction_note_overwrite(struct reduction *reduction, const struct coroutines *coroutines,
+                              const void *primitive);
+bool reduction_may_strand(const struct reduction *reduction, const struct coroutines *coroutines,
+                          const void *primitive);
 
 void reduction_ignore_locks(struct reduction *reduction);
 void reduction_free(struct reduction *reduction);

@@ -81,6 +81,15 @@ static bool note_outcome(struct bfs *bfs, enum outcome outcome)
     return !bfs->restart && outcome != OUTCOME_LIMIT && !bfs->exec.coroutines->endless;
 }
 
+/* Whether another thread could make the same move, and is skipped for that reason. */
+static bool has_twin(const struct bfs *bfs, struct choice choice)
+{
+    if (choice.kind == CHOICE_ARRIVE)
+        return bfs->exec.aux.rules.of[choice.who].arrived + 1 <
+               (uint64_t)bfs->search->atoms[choice.who];
+    return bfs->snapshots.has_twin[choice.who];
+}
+
 static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
 {
     struct execution *exec = &bfs->exec;
@@ -90,12 +99,20 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
     if ((bfs->search->wanted & RULE_BIT(RULE_RACE)) && execution_races(exec))
         note_failure(bfs, RULE_BIT(RULE_RACE), state, NULL);
 
+    if (bfs->search->mode != SEARCH_PLAIN)
+        execution_note_overwrites(exec);
+
     bool moves = false;
+    exec->windows.count = 0;
     execution_choices(exec, snapshots_twins(&bfs->snapshots), &bfs->list);
     for (size_t i = 0; i < bfs->list.count; i++) {
-        const struct choice choice = bfs->list.choices[i];
+        struct choice choice = bfs->list.choices[i];
         restore(bfs, entry);
-        const enum outcome outcome = execution_move(exec, choice);
+        const size_t accesses = exec->windows.count;
+        const bool doubled = has_twin(bfs, choice);
+        const enum outcome outcome = variants_move(&bfs->variants, &choice);
+        if (doubled)
+            windows_add_twin(&exec->windows, accesses, exec->coroutines);
         snapshots_capture(&bfs->snapshots);
         if (outcome != OUTCOME_RESTART)
             note_failure(bfs, exec->broken, state, &choice);
@@ -117,7 +134,9 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
     graph->nodes[state].at_rest = (uint16_t)at_rest;
     if (!moves)
         note_failure(bfs, at_rest, state, NULL);
-    return true;
+    windows_compare(&exec->windows, exec->reduction, exec->coroutines);
+    bfs->restart = exec->reduction->refuted && bfs->search->mode != SEARCH_PLAIN;
+    return !bfs->restart;
 }
 
 static bool may_go_on(struct bfs *bfs, uint32_t state)
@@ -184,7 +203,8 @@ static bool expand_all(struct bfs *bfs, enum outcome outcome)
 
 static void redo_move(struct bfs *bfs, struct choice choice)
 {
-    execution_move(&bfs->exec, choice);
+    for (int tries = 0; tries <= choice.retries; tries++)
+        execution_move(&bfs->exec, choice);
     snapshots_capture(&bfs->snapshots);
 }
 
@@ -201,10 +221,11 @@ static void record_cycle(struct bfs *bfs, const uint32_t *component, uint32_t ho
         const size_t length = trace->length;
         execution_choices(exec, snapshots_twins(&bfs->snapshots), &bfs->list);
         for (size_t i = 0; i < bfs->list.count; i++) {
-            const struct choice choice = bfs->list.choices[(i + lap / 16) % bfs->list.count];
+            struct choice choice = bfs->list.choices[(i + lap / 16) % bfs->list.count];
             if (choice.kind != CHOICE_STEP)
                 continue;
-            redo_move(bfs, choice);
+            variants_move(&bfs->variants, &choice);
+            snapshots_capture(&bfs->snapshots);
             const uint32_t state = table_number(&bfs->graph.states, snapshots_key(&bfs->snapshots));
             if (state < known && component[state] == home)
                 break;

@@ -348,11 +348,13 @@ const bool *snapshots_twins(struct snapshots *snapshots)
         return snapshots->twin;
     snapshots_key(snapshots);
     for (int slot = 0; slot < (int)(snapshots->length - PIECE_FIRST_COROUTINE); slot++) {
-        snapshots->twin[slot] = false;
+        snapshots->twin[slot] = snapshots->has_twin[slot] = false;
         for (int other = 0; other < slot && snapshots->rank[slot] == UNRANKED; other++)
-            snapshots->twin[slot] |=
-                snapshots->rank[other] == UNRANKED &&
-                key_same(piece_at(snapshots, other)->shape, piece_at(snapshots, slot)->shape);
+            if (snapshots->rank[other] == UNRANKED &&
+                key_same(piece_at(snapshots, other)->shape, piece_at(snapshots, slot)->shape)) {
+                snapshots->twin[slot] = snapshots->has_twin[other] = true;
+                break;
+            }
     }
     return snapshots->twin;
 }
@@ -365,6 +367,7 @@ void snapshots_open(struct snapshots *snapshots, struct execution *exec)
 
         .current = memory_new(PIECE_FIRST_COROUTINE + slots, sizeof *snapshots->current),
         .twin = memory_new(slots, sizeof *snapshots->twin),
+        .has_twin = memory_new(slots, sizeof *snapshots->has_twin),
         .rank = memory_new(slots, sizeof *snapshots->rank),
         .ranked = memory_new(slots, sizeof *snapshots->ranked),
     };
@@ -378,6 +381,7 @@ void snapshots_close(struct snapshots *snapshots)
     free(snapshots->pieces);
     free(snapshots->current);
     free(snapshots->twin);
+    free(snapshots->has_twin);
     free(snapshots->scratch);
     free(snapshots->rank);
     free(snapshots->ranked);

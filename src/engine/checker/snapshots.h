@@ -51,6 +51,7 @@ struct snapshots {
     size_t scratch_capacity;
     int *rank, *ranked;
     bool *twin;
+    bool *has_twin; /* by slot, after snapshots_twins(): a higher slot is its twin */
 };
 
 void snapshots_open(struct snapshots *snapshots, struct execution *exec);

@@ -41,7 +41,7 @@ static bool drop_blocked(const struct execution *exec, struct choice_list *list)
     for (size_t i = 0; i < list->count; i++) {
         const struct choice choice = list->choices[i];
         if (choice.kind == CHOICE_STEP &&
-            execution_is_blocked(exec->machine->threads.slots[choice.who]))
+            execution_is_blocked(exec, exec->machine->threads.slots[choice.who]))
             continue;
         list->choices[kept++] = choice;
         due |= choice_is_due(choice);
