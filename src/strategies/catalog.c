@@ -30,6 +30,11 @@ enum { ANYTHING = LEADS_ANY | LEADS_ELEMENT | FORMS_GROUPS };
     X("if-not-while", if_not_while, false, 0, "A woken thread does not look again")                \
     X("lost-wakeup", lost_wakeup, false, 0, "Signal, where it takes a broadcast")                  \
     X("never-notifies", never_notifies, false, 0, "Nobody wakes the sleepers")                     \
+    X("held-lock", held_lock, false, 0, "A thread sleeps with the lock held")                      \
+    X("one-lock", one_lock, false, 0, "A lock alone: it counts, and nobody waits for room")        \
+    X("gates-only", gates_only, false, 0, "Gates alone: a permit comes straight back")             \
+    X("one-permit", one_permit, false, 0, "One semaphore: turns, in any order")                    \
+    X("never-posts", never_posts, false, 0, "One semaphore, whose permit never comes back")        \
     X("no-gates", no_gates, false, 0, "A barrier alone: any three atoms will do")                  \
     X("no-sync", no_sync, false, 0, "No synchronization at all")
 

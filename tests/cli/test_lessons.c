@@ -121,7 +121,7 @@ static void every_strategy_has_a_lesson_and_a_broken_one_fails_in_it(void **stat
             test_fail("no lesson shows %s %s", strategy, flawed ? "failing" : "passing");
         broken += flawed;
     }
-    assert_int_equal(broken, 11);
+    assert_int_equal(broken, 16);
     outcome_free(list);
 }
 

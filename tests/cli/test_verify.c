@@ -8,7 +8,7 @@
 #include "support/scratch.h"
 
 /* The fewest molecules at which each rule breaks, or 0. From an independent model in SPIN, but
- * for turnstile and fifo, whose rows are their design. */
+ * for turnstile and fifo, whose rows are their design, and the rows that give their reasons. */
 static const char *const columns[] = { "composition", "boundary", "progress", "quorum" };
 static const struct {
     const char *strategy;
@@ -34,6 +34,17 @@ static const struct {
     { "never-notifies", { 0, 0, 2, 1 } },
     { "no-gates", { 2, 2, 0, 2 } },
     { "no-sync", { 2, 2, 0, 1 } },
+    /* In the rest a lone first atom bonds, which breaks quorum. One molecule's atoms can make no
+     * wrong triple and no overlap, so those take two. */
+    /* O O may take the first turns. Bonds never overlap, and each holder lets the next in. */
+    { "one-permit", { 2, 0, 0, 1 } },
+    { "one-lock", { 2, 0, 0, 1 } },
+    /* Only one atom ever bonds, so its two partners are stuck. */
+    { "never-posts", { 0, 0, 1, 1 } },
+    /* O2 takes the permit that O1 gave back: straight after it, or while H1 still bonds. */
+    { "gates-only", { 2, 2, 0, 1 } },
+    /* Permits return a set at a time, after three bonds. O2 sleeps for one with the lock held. */
+    { "held-lock", { 0, 0, 2, 1 } },
 };
 
 static const char *text_at(const json_t *object, const char *outer, const char *inner)

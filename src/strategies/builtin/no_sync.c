@@ -10,7 +10,7 @@ struct water {
 static void join(struct water *w,
                  struct atom *me)
 {
-  (void)w;
+  (void)w; /* nothing is shared */
   release(me);
 }
 
