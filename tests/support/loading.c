@@ -67,8 +67,9 @@ static void assert_same_lists(const struct scenario *a, const struct scenario *b
     for (size_t i = 0; i < a->note_count; i++) {
         const struct timed_note *x = &a->notes[i];
         const struct timed_note *y = &b->notes[i];
-        assert_true(x->step == y->step && x->kind == y->kind && x->pause == y->pause);
-        assert_true(actor_same(x->atom, y->atom));
+        assert_true(x->when.kind == y->when.kind && x->when.step == y->when.step);
+        assert_true(x->when.event == y->when.event && x->when.op == y->when.op);
+        assert_true(actor_same(x->when.atom, y->when.atom) && x->pause == y->pause);
         assert_same_text(x->text, y->text);
     }
     assert_int_equal(a->schedule_length, b->schedule_length);

@@ -41,9 +41,9 @@ static void every_key_is_read(void **state)
     assert_int_equal(s->schedule_length, 3);
     assert_int_equal(s->schedule[1].sleeper.number, 2);
     assert_int_equal(s->note_count, 2);
-    assert_true(s->notes[0].kind == EVENT_WAIT && s->notes[0].atom.number == 3 &&
+    assert_true(s->notes[0].when.event == EVENT_WAIT && s->notes[0].when.atom.number == 3 &&
                 s->notes[0].pause);
-    assert_int_equal(s->notes[1].step, 31);
+    assert_int_equal(s->notes[1].when.step, 31);
     assert_int_equal(s->require, RULE_BIT(RULE_QUORUM));
     assert_true(s->expect.given && s->expect.has_molecules && s->expect.molecules == 1);
     assert_true(s->expect.has_leftover && s->expect.leftover[0] == 1 && s->expect.leftover[1] == 2);

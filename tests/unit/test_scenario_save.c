@@ -65,8 +65,10 @@ static void any_mix_of_keys_survives(void **state)
         { "arrivals: []", "arrivals: 'NULL'", "arrivals: [H, {atoms: UN, after: 0, pause: on}, L]",
           "arrivals: [{atoms: H, note: 'a, b'}, {atoms: LH, repeat: forever, shuffle: true}]" },
         { "", "schedule: H1", "schedule: Thread1>H2@1.000001s H2~ close", "schedule: T1 N9" },
-        { "", "notes: {when: 3, note: x}", "notes: {when: lead, note: x, pause: true}",
-          "notes: [{when: H2 bond_end, note: x}, {when: rest, note: y}]" },
+        { "", "notes: [{when: 3, note: x}, {when: lead, note: x, pause: true}]",
+          "notes: [{when: H2 bond_end, note: x}, {when: rest, note: y}, {when: signal, note: z}]",
+          "pause: yes\nnotes: [{when: Start, note: x, pause: no}, {when: before H2, note: y}, "
+          "{when: H1 sem_post, note: z}]" },
         { "", "expect: {molecules: 0}", "expect: {leftover: none, broken: [race]}",
           "require: [spin, order]\nexpect: {leftover: {N: 70000}, broken: spin}" },
     };

@@ -18,13 +18,6 @@ void emitter_free(struct emitter *emitter)
     free(emitter->notes);
 }
 
-static bool triggers(const struct event *event, const struct timed_note *note)
-{
-    if (note->step)
-        return event->step == note->step;
-    return event->kind == note->kind && (!note->atom.number || actor_same(note->atom, event->atom));
-}
-
 void emitter_emit(struct emitter *emitter, const struct event *event)
 {
     if (event->kind == EVENT_WARNING && emitter->warned)
@@ -34,7 +27,8 @@ void emitter_emit(struct emitter *emitter, const struct event *event)
     stamped.step = emitter->step;
     stamped.micros = emitter->micros;
     for (size_t i = 0; i < emitter->scenario->note_count; i++)
-        if (emitter->notes[i] == NOTE_WAITING && triggers(&stamped, &emitter->scenario->notes[i]))
+        if (emitter->notes[i] == NOTE_WAITING &&
+            moment_reached(&emitter->scenario->notes[i].when, &stamped))
             emitter->notes[i] = NOTE_DUE;
     emitter->sink.emit(emitter->sink.context, &stamped);
 }
@@ -60,10 +54,34 @@ void emitter_arrived(struct emitter *emitter, const struct arrival *arrival)
                  batch->pause);
 }
 
+static bool waits_for(const struct emitter *emitter, size_t note, enum moment_kind kind)
+{
+    return emitter->notes[note] == NOTE_WAITING && emitter->scenario->notes[note].when.kind == kind;
+}
+
+bool emitter_wants_foresight(const struct emitter *emitter)
+{
+    for (size_t i = 0; i < emitter->scenario->note_count; i++)
+        if (waits_for(emitter, i, MOMENT_BEFORE))
+            return true;
+    return false;
+}
+
+void emitter_foresee(struct emitter *emitter, struct actor atom)
+{
+    for (size_t i = 0; i < emitter->scenario->note_count; i++)
+        if (waits_for(emitter, i, MOMENT_BEFORE) &&
+            actor_same(emitter->scenario->notes[i].when.atom, atom))
+            emitter->notes[i] = NOTE_DUE;
+}
+
 void emitter_end_step(struct emitter *emitter)
 {
     for (size_t i = 0; i < emitter->scenario->note_count; i++)
-        if (emitter->notes[i] == NOTE_DUE) {
+        /* A step may have no event, as when a strategy has nothing to set up. */
+        if (emitter->notes[i] == NOTE_DUE ||
+            (waits_for(emitter, i, MOMENT_STEP) &&
+             emitter->scenario->notes[i].when.step == emitter->step)) {
             const struct timed_note *note = &emitter->scenario->notes[i];
             emitter->notes[i] = NOTE_SHOWN;
             announce(emitter, EVENT_NOTE, note->text, note->pause);

@@ -26,6 +26,11 @@ void emitter_announce(struct emitter *emitter, enum event_kind kind);
 /* Call after the arrival's own events. */
 void emitter_arrived(struct emitter *emitter, const struct arrival *arrival);
 
+/* While a note waits for the moment before an arrival, a run that knows that its next step is an
+ * arrival says whose, before it ends the present step. */
+bool emitter_wants_foresight(const struct emitter *emitter);
+void emitter_foresee(struct emitter *emitter, struct actor atom);
+
 /* Call after a step's other events, but before EVENT_END. */
 void emitter_end_step(struct emitter *emitter);
 

@@ -112,6 +112,23 @@ static bool rests_by_schedule(struct stepper *stepper)
     return rests;
 }
 
+static struct actor arriving_atom(const struct stepper *stepper, const struct plan *plan)
+{
+    return (struct actor){ .number = stepper->machine->threads.arrived[plan->element] + 1,
+                           .element = (int8_t)plan->element };
+}
+
+static void foresee_arrival(struct stepper *stepper)
+{
+    struct plan next;
+    struct error reported_by_the_next_step;
+    if (emitter_wants_foresight(&stepper->emitter) &&
+        scheduler_plan(stepper, &(struct request){ .kind = REQUEST_CLOCK }, &next,
+                       &reported_by_the_next_step) &&
+        next.kind == PLAN_ARRIVAL)
+        emitter_foresee(&stepper->emitter, arriving_atom(stepper, &next));
+}
+
 static void end_step(struct stepper *stepper)
 {
     const bool still = is_still(stepper);
@@ -129,6 +146,7 @@ static void end_step(struct stepper *stepper)
         stepper->at_rest = true;
         emitter_announce(&stepper->emitter, EVENT_REST);
     }
+    foresee_arrival(stepper);
     emitter_end_step(&stepper->emitter);
 }
 
@@ -163,9 +181,7 @@ static struct move move_of(const struct stepper *stepper, const struct plan *pla
     if (plan->kind == PLAN_CLOSE)
         move.kind = MOVE_CLOSE;
     if (plan->kind == PLAN_ARRIVAL)
-        move.thread =
-            (struct actor){ .number = stepper->machine->threads.arrived[plan->element] + 1,
-                            .element = (int8_t)plan->element };
+        move.thread = arriving_atom(stepper, plan);
     return move;
 }
 

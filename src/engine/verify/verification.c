@@ -109,7 +109,7 @@ struct scenario *verification_failure(const struct verification *verification, e
     struct scenario *scenario = replay_scenario(&verification->request, &example);
     if (needs_note(verification, rule)) {
         scenario->notes = memory_new(++scenario->note_count, sizeof *scenario->notes);
-        scenario->notes[0] = (struct timed_note){ .step = finding->step,
+        scenario->notes[0] = (struct timed_note){ .when.step = finding->step,
                                                   .text = memory_string(finding->cause),
                                                   .pause = true };
     }

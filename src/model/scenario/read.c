@@ -200,6 +200,17 @@ static bool read_atoms(const struct document_reader *reader, const char *scalar,
     return true;
 }
 
+/* A note's own `pause` overrules the scenario's. */
+static bool read_pause(const struct document_reader *reader, const char *own, bool has_note,
+                       bool *pause)
+{
+    bool usual = false;
+    if (!READ(reader, value_flag, reader->document->pause, &usual))
+        return false;
+    *pause = usual && has_note;
+    return READ(reader, value_flag, own, pause);
+}
+
 static bool read_batch_keys(const struct document_reader *reader,
                             const struct document_batch *entry, struct batch *batch)
 {
@@ -207,7 +218,7 @@ static bool read_batch_keys(const struct document_reader *reader,
     if (!READ(reader, value_repeat, entry->repeat, &batch->repeat) ||
         !READ(reader, value_flag, entry->shuffle, &batch->shuffle) ||
         !READ(reader, duration_parse, entry->after, &batch->after) ||
-        !READ(reader, value_flag, entry->pause, &batch->pause))
+        !read_pause(reader, entry->pause, entry->note && *scalar_text(entry->note), &batch->pause))
         return false;
     batch->note = copy_text(entry->note);
     return true;
@@ -288,8 +299,8 @@ static bool read_notes(const struct document_reader *reader)
         note->text = copy_text(entry->note);
         if (!note->text)
             return REFUSE(reader, entry->note, "this note is empty");
-        if (!READ(reader, value_moment, entry->when, &scenario->molecule, note) ||
-            !READ(reader, value_flag, entry->pause, &note->pause))
+        if (!READ(reader, moment_parse, entry->when, &scenario->molecule, &note->when) ||
+            !read_pause(reader, entry->pause, true, &note->pause))
             return false;
     }
     return true;

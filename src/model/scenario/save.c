@@ -137,18 +137,6 @@ static void write_arrivals(struct document *document, const struct scenario *sce
     }
 }
 
-static char *moment_text(const struct timed_note *note, const struct molecule *molecule)
-{
-    if (note->step)
-        return number_text(note->step);
-    if (!note->atom.number)
-        return memory_string(event_names[note->kind]);
-    char text[2 * sizeof(struct actor_name)];
-    snprintf(text, sizeof text, "%s %s", actor_name(molecule, note->atom).text,
-             event_names[note->kind]);
-    return memory_string(text);
-}
-
 static void write_notes(struct document *document, const struct scenario *scenario)
 {
     if (scenario->note_count)
@@ -156,7 +144,7 @@ static void write_notes(struct document *document, const struct scenario *scenar
     for (size_t i = 0; i < scenario->note_count; i++) {
         const struct timed_note *note = &scenario->notes[i];
         document->notes[document->notes_count++] = (struct document_note){
-            .when = moment_text(note, &scenario->molecule),
+            .when = memory_string(moment_format(&note->when, &scenario->molecule).text),
             .note = memory_string(note->text),
             .pause = flag_text(note->pause),
         };

@@ -8,6 +8,7 @@
 #include "model/events/event.h"
 #include "model/events/move.h"
 #include "model/events/rule.h"
+#include "model/scenario/moment.h"
 
 #define REPEAT_FOREVER UINT64_MAX
 #define NO_LIMIT UINT64_MAX
@@ -38,11 +39,9 @@ struct batch {
     bool pause;
 };
 
-/* A note tied to a moment: `when: 31`, `when: H3 wait` or `when: rest`. It is shown once. */
+/* Shown once, when its moment first comes. */
 struct timed_note {
-    uint64_t step;        /* if not 0, this step */
-    enum event_kind kind; /* otherwise the first such event, EVENT_ARRIVE to EVENT_REST... */
-    struct actor atom;    /* ...of this atom, or of anybody if its number is 0 */
+    struct note_moment when;
     char *text;
     bool pause;
 };

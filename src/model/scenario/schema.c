@@ -109,6 +109,7 @@ static const cyaml_schema_field_t document_fields[] = {
     LIST(document, require, OPTIONAL | FLOW, word),
     SECTION(expect, expect_fields),
     SCALAR(document, limit, OPTIONAL),
+    SCALAR(document, pause, OPTIONAL),
     LIST(document, arrivals, OPTIONAL, batch),
     LIST(document, notes, OPTIONAL, note),
     LIST(document, schedule, OPTIONAL | FLOW, word),

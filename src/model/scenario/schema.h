@@ -41,6 +41,7 @@ struct document_expect {
 struct document {
     char *version, *name, *chapter, *description, *strategy, *seed, *wakeup, *spurious, *limit;
     char *compare;
+    char *pause; /* the default for every note; never written */
     char **molecule, **require, **schedule;
     struct document_pair *labels;
     struct document_leader *leader;

@@ -100,32 +100,3 @@ bool value_rules(const char *text, rule_set *rules, size_t *offset, struct error
     }
     return true;
 }
-
-bool value_moment(const char *text, const struct molecule *molecule, struct timed_note *note,
-                  struct error *error)
-{
-    if (isdigit((unsigned char)*text))
-        return number_parse(text, 1, INT64_MAX, &note->step, error);
-
-    struct word_iterator words = { .text = text };
-    bool more = word_iterator_next(&words);
-    if (more && strpbrk(words.word, "0123456789")) {
-        if (!actor_parse(&note->atom, molecule, words.word, error))
-            return false;
-        more = word_iterator_next(&words);
-    }
-    if (!more || text[words.end])
-        return error_set(
-            error, "expected a step or an event, such as 31, \"%s1 wait\" or rest, not \"%.40s\"",
-            molecule->symbol[0], text);
-
-    const char *names[EVENT_REST + 2] = { NULL };
-    for (int kind = 0; kind <= EVENT_REST; kind++)
-        names[kind] = event_names[kind];
-    const int kind = names_find(names, words.word, "event", error);
-    if (kind < 0)
-        return false;
-    note->kind = (enum event_kind)kind;
-    return kind != EVENT_REST || !note->atom.number ||
-           error_set(error, "the whole run comes to rest, not one atom; write \"rest\" alone");
-}

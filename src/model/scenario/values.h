@@ -28,10 +28,6 @@ bool value_strategy(const char *text, const char *const *strategies, const char 
 /* Adds the rules that the text names. On failure *offset is the byte at fault. */
 bool value_rules(const char *text, rule_set *rules, size_t *offset, struct error *error);
 
-/* A note's `when`. */
-bool value_moment(const char *text, const struct molecule *molecule, struct timed_note *note,
-                  struct error *error);
-
 /* Whether the text is this word, in any letter case. */
 bool value_is(const char *text, const char *word);
 
