@@ -28,7 +28,7 @@ static bool needs_shutdown(const struct session *session)
     if (scene_status(session_scene(session))->closed)
         return false;
     for (size_t i = 0; i < scenario->note_count; i++) {
-        const enum event_kind kind = scenario->notes[i].kind;
+        const enum event_kind kind = scenario->notes[i].when.event;
         if (kind == EVENT_CLOSE || kind == EVENT_CANCEL || kind == EVENT_END)
             return true;
     }
