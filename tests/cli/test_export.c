@@ -100,7 +100,7 @@ static void a_recording_dwells_and_keeps_to_its_speed(void **state)
 {
     double longest;
     char *cast = exported(*state, "a.cast", LIST("overlap"));
-    assert_matches(cast, "H₂O");
+    assert_matches(cast, "╭");
     const double usual = check_cast(cast, &longest);
     assert_true(longest > 8); /* no step of this lesson takes over 3 s */
 
@@ -114,11 +114,36 @@ static void a_handout_has_a_frame_per_arrival(void **state)
     char *text = exported(*state, "a.txt", LIST("--arrivals", "HHO", "--ascii"));
     assert_matches(text, "^After arrival 1 of 3$");
     assert_matches(text, "^After arrival 3 of 3$");
-    assert_matches(text, "^.- Reactor .{69}$");
+    assert_matches(text, "^. Arrivals HHO .{65}$");
     assert_no_match(text, "[^ -~\n]");
     assert_true(strstr(text, "H2 arrives") > strstr(text, "After arrival 2"));
     assert_true(strstr(text, "made 1") > strstr(text, "After arrival 3"));
     free(text);
+}
+
+static void every_format_keeps_every_note(void **state)
+{
+    char *yaml = test_format("arrivals: [{atoms: HHO, note: Alpha}, {atoms: H}]\n"
+                             "delays: {arrival: 0, step: 0, bond: 0}\n"
+                             "notes:\n"
+                             "  - {when: H1 wait, note: Bravo, pause: true}\n"
+                             "  - {when: H1 wait, note: CHARLIE}\n"
+                             "  - {when: 1, note: 0123456789}\n"
+                             "  - {when: bond-begin, note: '%0700d Delta'}\n"
+                             "  - {when: H3 cancel, note: Echo}\n",
+                             0);
+    scratch_write(*state, "in.yaml", yaml);
+    char *path = test_format("%s/in.yaml", (char *)*state);
+    for (const char *const *name = LIST("a.txt", "a.cast", "a.svg"); *name; name++) {
+        char *text = exported(*state, *name, LIST(path, "--speed", "256"));
+        for (const char *const *word =
+                 LIST("Alpha", "Bravo", "CHARLIE", "0123456789", "Delta", "Echo");
+             *word; word++)
+            assert_matches(text, *word);
+        free(text);
+    }
+    free(path);
+    free(yaml);
 }
 
 static void refusals_leave_the_old_file(void **state)
@@ -159,6 +184,7 @@ int main(void)
         SCRATCH_TEST(a_users_file_and_free_threads_export_too),
         SCRATCH_TEST(a_recording_dwells_and_keeps_to_its_speed),
         SCRATCH_TEST(a_handout_has_a_frame_per_arrival),
+        SCRATCH_TEST(every_format_keeps_every_note),
         SCRATCH_TEST(refusals_leave_the_old_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

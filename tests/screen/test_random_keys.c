@@ -1,5 +1,5 @@
-/* Seeded keys and resizes. The screen must keep drawing, end cleanly, and save runs that replay.
- * ROUNDS and SEED in the environment give a longer or a different test. */
+/* Seeded keys, mouse events and resizes. The screen must keep drawing, end cleanly, and save runs
+ * that replay. ROUNDS and SEED in the environment give a longer or a different test. */
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,7 @@ static const char *const keys[] = {
     ".",      "\t.\t.", "s",       "l",       "r",      "v",      "t",      "x",      "w",
     "w\ry",   "?",      "y",       "\u00e9",  "\xff",   "\x7f",   "\x15",   ESCAPE,   ESCAPE,
     ESCAPE,   "\033OA", "\033OB",  "\033OB",  "\033OC", "\033OC", "\033OD", "\033OD", "\033OH",
-    "\033OF", "\033[Z", "\033[5~", "\033[6~",
+    "\033OF", "\033[Z", "\033[5~", "\033[6~", "z",      "z",
 };
 
 struct monkey {
@@ -59,16 +59,34 @@ static void resize(struct monkey *monkey, unsigned short columns, unsigned short
     pty_await(monkey->pty, CLEAR_SCREEN);
 }
 
+/* A press or release of any button, or a turn of the wheel, as an xterm reports it. The left button
+ * stays in the left half of `width`, since whatever quits is in the right. */
+static void use_mouse(struct monkey *monkey, unsigned width)
+{
+    static const int buttons[] = { 0, 0, 0, 0, 1, 2, 3, 16, 35, 64, 64, 65, 65, 66 };
+    const int button = buttons[draw(monkey, ARRAY_LEN(buttons))];
+    const int column = 1 + draw(monkey, button % 4 || button >= 64 ? width + 2 : 1 + width * 2 / 5);
+    const int row = 1 + draw(monkey, monkey->size.ws_row + 2U);
+    char *report =
+        test_format(ESCAPE "[<%d;%d;%d%c", button, column, row, draw(monkey, 4) ? 'M' : 'm');
+    REQUIRE(write(monkey->pty.master, report, strlen(report)) > 0);
+    free(report);
+}
+
 static void play_round(struct monkey *monkey)
 {
-    /* Otherwise most keys would go to some open panel. */
-    if (draw(monkey, 2))
-        type(monkey, ESCAPE);
-    for (int left = 1 + draw(monkey, MOST_KEYS); left; left--)
-        type(monkey, keys[draw(monkey, ARRAY_LEN(keys))]);
     const bool small = draw(monkey, 4) == 0;
     const unsigned short columns = small ? 1 + draw(monkey, 80) : 60 + draw(monkey, 110);
     const unsigned short rows = small ? 1 + draw(monkey, 24) : 16 + draw(monkey, 35);
+    /* Otherwise most keys would go to some open panel. */
+    if (draw(monkey, 2))
+        type(monkey, ESCAPE);
+    for (int left = 1 + draw(monkey, MOST_KEYS); left; left--) {
+        type(monkey, keys[draw(monkey, ARRAY_LEN(keys))]);
+        /* The program may see the new size before it reads these. */
+        for (int events = draw(monkey, 3); events; events--)
+            use_mouse(monkey, columns < monkey->size.ws_col ? columns : monkey->size.ws_col);
+    }
     resize(monkey, columns, rows);
 }
 
@@ -105,7 +123,7 @@ static void torment(const char *folder, uint64_t seed, const char *const *argume
         .seed = seed + 100 * setting("SEED", 0),
     };
     free(command);
-    pty_await(monkey.pty, "Validator");
+    pty_await(monkey.pty, "What happened");
     for (uint64_t round = setting("ROUNDS", USUAL_ROUNDS); round; round--)
         play_round(&monkey);
 

@@ -42,17 +42,17 @@ static void no_color_is_honoured(void **state)
 {
     struct terminal *terminal = open_with(state, "NO_COLOR=1", NULL);
 
-    terminal_await(terminal, "✗ composition");
+    terminal_await(terminal, "✗ not two H and one O");
     assert_no_match(terminal_styled(terminal), COLOUR);
     terminal_quit(terminal);
 }
 
 static void assert_ascii(struct terminal *terminal)
 {
-    terminal_await(terminal, "H2O");
+    terminal_await(terminal, "x not two H and one O");
     assert_no_match(terminal->screen, BEYOND_ASCII "|M-");
     terminal_press(terminal, "?");
-    terminal_await(terminal, "q  +Quit");
+    terminal_await(terminal, "Space  +Play or pause");
     assert_no_match(terminal->screen, BEYOND_ASCII "|M-");
     terminal_press(terminal, "Escape");
     terminal_await_gone(terminal, "Play or pause");

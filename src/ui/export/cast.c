@@ -78,8 +78,6 @@ static bool hold_for_reading(struct cast *cast, struct error *error)
     }
     do {
         const int64_t time = reading_time(&view->reading, scene);
-        if (time && cast->now < cast->next_frame)
-            cast->now = cast->next_frame;
         if (time && !write_frame(cast, PLAYBACK_PAUSED, cast->now, error))
             return false;
         if (!hold(cast, PLAYBACK_PAUSED, time + extra, error))

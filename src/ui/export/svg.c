@@ -1,7 +1,10 @@
-/* The timeline as a slide: title, verdict, lanes, axis, legend, and the cause of each fault. */
+/* The timeline as a slide: title, verdict, lanes, axis, legend, each fault's cause, and the notes.
+ */
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 
+#include "base/duration.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "ui/export/formats.h"
@@ -231,6 +234,24 @@ static double draw_findings(FILE *out, const struct verdict *verdict, double y)
     return y;
 }
 
+/* Each with the moment on the axis at which it showed. */
+static double draw_notes(const struct slide *slide, double y)
+{
+    const struct scene_note *notes;
+    const size_t count = scene_notes(slide->frame->scene, &notes);
+    for (size_t i = 0; i < count; i++) {
+        const struct text_line when = timeline_counts_steps(slide->timeline)
+                                          ? text_format("step %" PRIu64, notes[i].step)
+                                          : text_format("%.1f s", (double)notes[i].micros / SECOND);
+        markup_text(slide->out, MARGIN, y + 12.6, (struct font){ TEXT, MUTED, BOLD }, "%s",
+                    when.text);
+        y = 4 + markup_paragraph(slide->out,
+                                 (struct box){ MARGIN + 170, y, WIDTH - 2 * MARGIN - 170, INT_MAX },
+                                 (struct font){ TEXT, INK, "" }, notes[i].text);
+    }
+    return y;
+}
+
 /* Returns its height. */
 static int draw_slide(FILE *out, const struct frame *frame)
 {
@@ -252,7 +273,7 @@ static int draw_slide(FILE *out, const struct frame *frame)
         draw_group(&slide, timeline_bracket(timeline, group));
     draw_lanes(&slide);
     draw_legend(&slide, slide.bottom + 58);
-    return (int)draw_findings(out, &verdict, slide.bottom + 88) + 20;
+    return (int)draw_notes(&slide, draw_findings(out, &verdict, slide.bottom + 88)) + 20;
 }
 
 bool svg_write(FILE *out, const struct export_run *run, struct error *error)

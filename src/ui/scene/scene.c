@@ -160,7 +160,7 @@ static void add_note(struct scene *scene, const struct event *event)
     scene->notes = memory_reserve(scene->notes, &scene->note_capacity, scene->note_count + 1,
                                   sizeof *scene->notes);
     scene->notes[scene->note_count++] =
-        (struct scene_note){ event->step, event->text, event->value };
+        (struct scene_note){ event->step, event->micros, event->text, event->value };
     status->note = event->text;
     status->note_step = event->step;
     if (event->value && status->pause == PAUSE_NONE)

@@ -77,6 +77,7 @@ struct scene_line {
 
 struct scene_note {
     uint64_t step;
+    int64_t micros;
     const char *text;
     bool pause;
 };

@@ -69,6 +69,18 @@ static const char *capability(const char *name)
     return sequence ? sequence : "";
 }
 
+/* Curses waits for another key after a report that the mask leaves out, so the mask has them all.
+ * Clicks are not asked for, since curses would hold back each press to see whether one follows.
+ * Returns the sequence that stops the reports. */
+static const char *start_mouse(void)
+{
+    mmask_t wanted = REPORT_MOUSE_POSITION | BUTTON_CTRL | BUTTON_SHIFT | BUTTON_ALT;
+    for (int button = 1; button <= 5; button++)
+        wanted |= NCURSES_MOUSE_MASK(button, NCURSES_BUTTON_PRESSED | NCURSES_BUTTON_RELEASED);
+    mouseinterval(0);
+    return mousemask(wanted, NULL) ? "\033[?1006;1000l" : "";
+}
+
 static bool start_curses(struct terminal *terminal, struct error *error)
 {
     /* Exported sizes would freeze the screen at one size. */
@@ -80,7 +92,7 @@ static bool start_curses(struct terminal *terminal, struct error *error)
         return error_set(error, "cannot draw on this terminal (TERM=%s); try `h2oviz run`",
                          name ? name : "");
     }
-    snprintf(saved_terminal.sequence, sizeof saved_terminal.sequence, "%s%s%s%s",
+    snprintf(saved_terminal.sequence, sizeof saved_terminal.sequence, "%s%s%s%s%s", start_mouse(),
              capability("sgr0"), capability("cnorm"), capability("rmkx"), capability("rmcup"));
     cbreak();
     noecho();
@@ -174,4 +186,22 @@ int terminal_key(void)
     default:
         return KEY_NONE;
     }
+}
+
+int terminal_mouse(struct mouse_event events[MOUSE_EVENTS_AT_ONCE])
+{
+    /* Curses gathers reports that come together, and gives out the newest first. */
+    int first = MOUSE_EVENTS_AT_ONCE;
+    for (MEVENT report; first > 0 && getmouse(&report) == OK;) {
+        const struct point cell = { report.x, report.y };
+        if (report.bstate & BUTTON1_PRESSED)
+            events[--first] = (struct mouse_event){ GESTURE_CLICK, cell };
+        else if (report.bstate & BUTTON4_PRESSED)
+            events[--first] = (struct mouse_event){ GESTURE_WHEEL_UP, cell };
+        else if (report.bstate & BUTTON5_PRESSED)
+            events[--first] = (struct mouse_event){ GESTURE_WHEEL_DOWN, cell };
+    }
+    const int count = MOUSE_EVENTS_AT_ONCE - first;
+    memmove(events, events + first, (size_t)count * sizeof *events);
+    return count;
 }

@@ -6,6 +6,9 @@
 #include <signal.h>
 
 #include "base/error.h"
+#include "ui/tui/mouse.h"
+
+enum { MOUSE_EVENTS_AT_ONCE = 16 };
 
 struct terminal {
     SCREEN *screen;
@@ -24,5 +27,8 @@ bool terminal_wait(const struct terminal *terminal, int descriptor, int64_t micr
 
 /* The next key typed, as keys.h numbers them; KEY_NONE if there is none yet. */
 int terminal_key(void);
+
+/* After SPECIAL(KEY_MOUSE): the clicks and turns of the wheel, oldest first. Returns how many. */
+int terminal_mouse(struct mouse_event events[MOUSE_EVENTS_AT_ONCE]);
 
 #endif

@@ -24,10 +24,29 @@ static void advance(struct app *app)
         app_say(app, HUE_BAD, "%s", error.text);
 }
 
+static void draw(struct app *app, const struct theme *theme, struct targets *targets)
+{
+    struct canvas screen = canvas_of(stdscr, theme);
+    screen.targets = targets;
+    app_draw(app, &screen, clock_now());
+}
+
+/* Each event is aimed at the screen as the keys and clicks before it have left it. */
+static void read_mouse(struct app *app, const struct theme *theme)
+{
+    struct mouse_event events[MOUSE_EVENTS_AT_ONCE];
+    const int count = terminal_mouse(events);
+    for (int i = 0; i < count && !app->quit; i++) {
+        struct targets targets = { .count = 0 };
+        draw(app, theme, &targets);
+        mouse_act(app, &targets, events[i]);
+    }
+}
+
 /* Stops after a frame's time, so that a flood of keys leaves time to draw; true if some may be
  * left. A key may start a free run, whose descriptor stays silent until it is asked for a step,
  * so the player advances after the last key. */
-static bool read_keys(struct app *app)
+static bool read_keys(struct app *app, const struct theme *theme)
 {
     bool any = false;
     const int64_t deadline = clock_now() + FRAME_TIME;
@@ -39,7 +58,9 @@ static bool read_keys(struct app *app)
             return false;
         }
         any = true;
-        if (key != SPECIAL(KEY_RESIZE))
+        if (key == SPECIAL(KEY_MOUSE))
+            read_mouse(app, theme);
+        else if (key != SPECIAL(KEY_RESIZE))
             app_key(app, key);
     }
     return true;
@@ -82,17 +103,17 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
     if (options->pick)
         panel_open(&app, &lessons_panel);
 
+    draw(&app, &theme, NULL); /* keys typed ahead need the size of a note's page */
     for (bool alive = true; alive;) {
         const int64_t frame_began = clock_now();
         const uint64_t shown = app.view.step;
         advance(&app);
-        const bool more_keys = read_keys(&app);
+        const bool more_keys = read_keys(&app, &theme);
         if (app.quit)
             break;
         const struct panel_kind *panel = app.panel.kind;
         const int panel_descriptor = panel && panel->update ? panel->update(&app) : -1;
-        const struct canvas screen = canvas_of(stdscr, &theme);
-        app_draw(&app, &screen, clock_now());
+        draw(&app, &theme, NULL);
         refresh();
         lecture_record(&app);
         alive = more_keys ? terminal_wait(&terminal, -1, 0)

@@ -30,11 +30,16 @@ bool frame_is_over(const struct frame *frame)
            (status->at_rest && !frame->upcoming_count && frame->run.step == frame->run.last_step);
 }
 
-void view_enlarge_next(struct view *view)
+void view_enlarge(struct view *view, enum pane pane)
 {
-    view->enlarged = view->enlarged == PANE_VALIDATOR ? PANE_NONE : view->enlarged + 1;
+    view->enlarged = pane;
     view->code_held = false;
     view->narration_back = view->rules_top = 0;
+}
+
+void view_enlarge_next(struct view *view)
+{
+    view_enlarge(view, view->enlarged == PANE_VALIDATOR ? PANE_NONE : view->enlarged + 1);
 }
 
 void view_scroll(struct view *view, enum pane pane, int rows)

@@ -85,6 +85,8 @@ void view_follow(struct view *view, const struct frame *frame);
 void view_draw_pane(struct view *view, const struct frame *frame, const struct canvas *canvas,
                     struct rect rect, enum pane pane);
 
+/* PANE_NONE restores the usual layout. */
+void view_enlarge(struct view *view, enum pane pane);
 void view_enlarge_next(struct view *view);
 
 /* Down if `rows` is positive. PANE_NONE stands for the source. */

@@ -45,7 +45,7 @@ struct canvas {
     const struct theme *theme;
     int left, top; /* in the window */
     int width, height;
-    struct targets *targets; /* NULL where there is no mouse */
+    struct targets *targets; /* NULL unless the frame is drawn to find what the mouse is on */
 };
 
 /* One line of wrapped text. */

@@ -1,5 +1,6 @@
 #include "ui/tui/draw/outline.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "ui/tui/draw/syntax.h"
@@ -35,7 +36,11 @@ static struct function_lines next_function(struct scanner *scanner)
         }
         const struct syntax_token token = syntax_token(text, &scanner->in_comment);
         scanner->text += token.length;
-        if (token.kind == SYNTAX_CALL && !braces && !parentheses) {
+        const bool named =
+            token.kind == SYNTAX_CALL ||
+            (token.kind == SYNTAX_PLAIN && (isalpha((unsigned char)*text) || *text == '_') &&
+             scanner->text[strspn(scanner->text, " ")] == '(');
+        if (named && !braces && !parentheses) {
             function.first = scanner->line;
             scanner->name = text;
         }
@@ -72,6 +77,6 @@ struct function_lines outline_function_named(const char *source, const char *nam
     do
         function = next_function(&scanner);
     while (function.last &&
-           (strncmp(scanner.name, name, length) != 0 || scanner.name[length] != '('));
+           (strncmp(scanner.name, name, length) != 0 || !strchr("( ", scanner.name[length])));
     return function;
 }

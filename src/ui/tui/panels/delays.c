@@ -38,27 +38,38 @@ static void draw(const struct canvas *screen, struct app *app)
         const struct canvas label = canvas_part(&inside, (struct rect){ 0, y, TRACK_X - 1, 1 });
         canvas_text(&label, 2, 0, panel_row(&label, 0, y == app->panel.cursor, ink(HUE_PLAIN)),
                     sliders[y].name);
-        for (int i = 1; i < NOTCHES; i++) {
-            const bool reached = notch(i) <= micros;
-            canvas_text(&inside, TRACK_X + i - 1, y, ink(reached ? HUE_ACCENT : HUE_MUTED),
-                        reached ? "━" : "·");
-        }
-        const int x = canvas_print(&inside, TRACK_X + NOTCHES, y, bold(HUE_PLAIN), "%6s",
+        int knob = 0;
+        while (knob + 1 < NOTCHES && notch(knob + 1) <= micros)
+            knob++;
+        for (int i = 0; i < NOTCHES; i++)
+            canvas_text(&inside, TRACK_X + i, y, i <= knob ? bold(HUE_ACCENT) : ink(HUE_MUTED),
+                        i == knob  ? "●"
+                        : i < knob ? "━"
+                                   : "·");
+        canvas_target(&inside, (struct rect){ TRACK_X, y, NOTCHES, 1 },
+                      (struct target){ .kind = TARGET_SLIDER, .value = y });
+        const int x = canvas_print(&inside, TRACK_X + NOTCHES + 1, y, bold(HUE_PLAIN), "%6s",
                                    duration_format(micros).text);
         canvas_print(&inside, x + 1, y, ink(HUE_MUTED), "%s", sliders[y].meaning);
     }
 }
 
+static void set_delay(struct app *app, int64_t micros)
+{
+    struct delays delays = session_status(app->session).delays;
+    *delay_of(&delays, app->panel.cursor) = micros;
+    session_request(app->session, (struct request){ REQUEST_DELAYS, .delays = delays },
+                    &app->panel.failure);
+}
+
 static void adjust(struct app *app, bool longer)
 {
     struct delays delays = session_status(app->session).delays;
-    int64_t *micros = delay_of(&delays, app->panel.cursor);
+    const int64_t micros = *delay_of(&delays, app->panel.cursor);
     for (int i = 0; i < NOTCHES; i++) {
         const int64_t value = notch(longer ? i : NOTCHES - 1 - i);
-        if (longer ? value > *micros : value < *micros) {
-            *micros = value;
-            session_request(app->session, (struct request){ REQUEST_DELAYS, .delays = delays },
-                            &app->panel.failure);
+        if (longer ? value > micros : value < micros) {
+            set_delay(app, value);
             return;
         }
     }
@@ -69,6 +80,8 @@ static bool key_pressed(struct app *app, int key)
     const struct key_match match = keys_lookup(key);
     if (match.action == ACTION_STEP || match.action == ACTION_SPEED)
         adjust(app, match.which % 2);
+    else if (key == SPECIAL(KEY_MOUSE))
+        set_delay(app, notch(app->panel.clicked_column));
     else if (key == '\n')
         panel_close(&app->panel);
     else

@@ -81,6 +81,7 @@ static void draw_item(const struct canvas *list, int y, const struct app *app, i
     const struct panel *panel = &app->panel;
     const bool chosen = index == panel->cursor;
     const struct style style = panel_row(list, y, chosen, ink(HUE_PLAIN));
+    panel_item(list, y, index);
     if (opens_chapter(panel, index))
         draw_chapter(list, y - 1, app, index);
     if (index == panel->lesson_count) {

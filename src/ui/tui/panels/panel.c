@@ -1,7 +1,9 @@
 #include "ui/tui/panels/panel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/text.h"
 #include "engine/verify/verification.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
@@ -45,6 +47,35 @@ bool panel_keeps(int key)
     return keys_lookup(key).action != ACTION_QUIT;
 }
 
+/* The key that a hint such as "Esc close" begins with; KEY_NONE if it names several. */
+static int hinted_key(const char *hint)
+{
+    if (text_starts_with(hint, "Enter "))
+        return '\n';
+    if (text_starts_with(hint, "Esc "))
+        return KEY_ESCAPE;
+    if (text_starts_with(hint, "Tab "))
+        return '\t';
+    return hint[1] == ' ' ? hint[0] : KEY_NONE;
+}
+
+/* Two spaces part one hint from the next. Each can be clicked. */
+static void draw_hints(const struct canvas *edges, int y, const char *hints)
+{
+    int x = larger(0, edges->width - text_width(hints) - 2);
+    canvas_print(edges, x++, y, ink(HUE_PLAIN), " %s ", hints);
+    while (*hints) {
+        const char *gap = strstr(hints, "  ");
+        const int length = gap ? (int)(gap - hints) : (int)strlen(hints);
+        const int width = text_width(text_format("%.*s", length, hints).text);
+        if (hinted_key(hints) != KEY_NONE)
+            canvas_target(edges, (struct rect){ x, y, width, 1 },
+                          (struct target){ .kind = TARGET_KEY, .value = hinted_key(hints) });
+        x += width + 2;
+        hints += length + (gap ? 2 : 0);
+    }
+}
+
 struct canvas panel_frame(const struct canvas *screen, const struct panel *panel,
                           struct point inner, const char *title, const char *hint)
 {
@@ -63,8 +94,8 @@ struct canvas panel_frame(const struct canvas *screen, const struct panel *panel
 
     const struct canvas edges = canvas_inset(&box, 2, 0);
     canvas_print(&edges, 0, 0, filled(HUE_ACCENT), " %s ", title);
-    canvas_print(&edges, larger(0, edges.width - text_width(hint) - 2), height - 1, ink(HUE_PLAIN),
-                 " %s ", hint);
+    canvas_target(screen, rect, (struct target){ .kind = TARGET_PANEL });
+    draw_hints(&edges, height - 1, hint);
 
     struct canvas inside = canvas_inset(&box, 2, 1);
     const int rows = larger(1, inside.height - failure_rows);
@@ -117,6 +148,12 @@ struct style panel_row(const struct canvas *list, int y, bool chosen, struct sty
     canvas_fill(list, (struct rect){ 0, y, list->width, 1 }, filled(HUE_ACCENT), " ");
     canvas_text(list, 0, y, filled(HUE_ACCENT), "▶");
     return filled(HUE_ACCENT);
+}
+
+void panel_item(const struct canvas *list, int y, int index)
+{
+    canvas_target(list, (struct rect){ 0, y, list->width, 1 },
+                  (struct target){ .kind = TARGET_ITEM, .value = index });
 }
 
 struct canvas panel_footnote(const struct canvas *inside, int rows, const char *text)

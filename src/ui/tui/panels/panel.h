@@ -25,6 +25,7 @@ struct panel {
     const struct panel_kind *kind; /* NULL if none is open */
     int cursor, top;
     int page;             /* rows of the list that were last on show */
+    int clicked_column;   /* within a slider, when the key is SPECIAL(KEY_MOUSE) */
     struct error failure; /* of the last key; its text is empty if there was none */
     char typed[1024];
     bool confirming;
@@ -57,6 +58,9 @@ int panel_scroll(const struct canvas *list, struct panel *panel, int first, int 
 
 /* Mark a row if it is the cursor's, and return the style for its text. */
 struct style panel_row(const struct canvas *list, int y, bool chosen, struct style usual);
+
+/* Let a click on this row put the cursor on item `index` and press Enter. */
+void panel_item(const struct canvas *list, int y, int index);
 
 /* Rule off the last `rows` of the panel's inside, fill them with text, and return what is above. */
 struct canvas panel_footnote(const struct canvas *inside, int rows, const char *text);

@@ -60,6 +60,7 @@ static void draw(const struct canvas *screen, struct app *app)
         const bool chosen = i == panel->cursor;
         const struct style style =
             panel_row(&list, y, chosen, choice.able ? bold(HUE_PLAIN) : ink(HUE_MUTED));
+        panel_item(&list, y, i);
         canvas_text(&list, 2, y, style, choice.name);
         if (!choice.own)
             canvas_text(&list, MARK_X, y, chosen ? style : ink(choice.correct ? HUE_GOOD : HUE_BAD),

@@ -226,14 +226,25 @@ static int draw_definition(const struct canvas *canvas, int y, const struct scen
     canvas_paragraph(canvas, x, y, ink(HUE_PLAIN), meaning.text);
     style.bold = true;
     canvas_text(canvas, 2, y, style, rule_names[rule]);
-    y += text_rows(meaning.text, canvas->width - x);
-    if (state != RULE_BROKEN)
-        return y;
-    const struct text_line cause = text_format("%s.", verdict->findings[rule].cause);
-    canvas_paragraph(canvas, x, y, style, cause.text);
-    return y + text_rows(cause.text, canvas->width - x);
+    return y + text_rows(meaning.text, canvas->width - x);
 }
 
+/* Why a rule is broken or unchecked, if there is a reason to give. Returns the row after. */
+static int draw_reason(const struct canvas *canvas, int y, const struct verdict *verdict,
+                       enum rule rule)
+{
+    const bool broken = verdict->rules[rule] == RULE_BROKEN;
+    const char *reason = broken ? verdict->findings[rule].cause : verdict_doubt(verdict, rule);
+    if (!reason)
+        return y;
+    const struct text_line text = text_format("%s: %s.", rule_names[rule], reason);
+    canvas_paragraph(canvas, 2, y,
+                     draw_mark(canvas, y, verdict->rules[rule], verdict->required & RULE_BIT(rule)),
+                     text.text);
+    return y + text_rows(text.text, canvas->width - 2);
+}
+
+/* The reasons come last, so that the rules keep their rows. */
 static int draw_definitions(const struct canvas *canvas, int y, const struct frame *frame)
 {
     const struct verdict verdict = scene_verdict(frame->scene);
@@ -243,6 +254,8 @@ static int draw_definitions(const struct canvas *canvas, int y, const struct fra
                  "✓ kept so far   ✗ broken   ! broken, but not required   · not checked");
     if (is_about_fairness(frame))
         draw_fairness(canvas, y++, frame->scene);
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++)
+        y = draw_reason(canvas, y, &verdict, rule);
     return y;
 }
 
