@@ -47,7 +47,7 @@ static const struct option_row {
     [OPTION_SPEED] = { "speed", "X", SCREEN | EXPORT, "Play X times as fast" },
     [OPTION_ASCII] = { "ascii", NULL, SCREEN | EXPORT, "Draw with ASCII only" },
     [OPTION_MOLECULES] = { "molecules", "N", VERIFY,
-                           "Cover 1 to N molecules (default: up to 4 in 10 s)" },
+                           "Cover 1 to N molecules (default: 4, and samples to 20)" },
     [OPTION_TIMEOUT] = { "timeout", "TIME", VERIFY, "Give up after this long, such as 90s" },
     [OPTION_SAVE] = { "save", "FILE.yaml", VERIFY, "Write the shortest failure as a scenario" },
     [OPTION_CLOSE] = { "close", NULL, VERIFY, "Let the strategy's own close race the arrivals" },

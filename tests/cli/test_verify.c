@@ -161,14 +161,14 @@ static void it_honours_its_options(void **state)
                    STATUS_PASS, "{'molecules':2}");
 }
 
-static void progress_is_not_vouched_for_past_a_release_too_many(void **state)
+static void progress_is_judged_past_a_release_too_many(void **state)
 {
     scratch_write(*state, "twice.c",
                   "void hydrogen(void) { releaseHydrogen(); releaseHydrogen(); }\nvoid "
                   "oxygen(void) { releaseOxygen(); }\n");
     char *path = test_format("%s/twice.c", (char *)*state);
     expect_verdict(RUN("verify", path, "--molecules", "1", "--json"), STATUS_BROKEN,
-                   "{'molecules':1,'rules':{'once':'broken','crash':'ok','progress':'unchecked'}}");
+                   "{'molecules':1,'rules':{'once':'broken','crash':'ok','progress':'ok'}}");
     free(path);
 }
 
@@ -212,7 +212,7 @@ int main(void)
         SCRATCH_TEST(order_is_checked_when_required),
         cmocka_unit_test(the_library_is_proved_with_a_close_racing),
         cmocka_unit_test(it_honours_its_options),
-        SCRATCH_TEST(progress_is_not_vouched_for_past_a_release_too_many),
+        SCRATCH_TEST(progress_is_judged_past_a_release_too_many),
         cmocka_unit_test(a_bound_that_is_not_reached_is_no_pass),
         cmocka_unit_test(bad_usage_is_refused),
     };

@@ -89,8 +89,6 @@ static void compare_sizes(int socket, void *solution)
  * cut before some other failure, but it must still fail, and for a true reason. */
 static bool agree(struct result plain, struct result reduced)
 {
-    if (plain.broken & (RULE_BIT(RULE_ONCE) | RULE_BIT(RULE_RACE)))
-        reduced.broken |= plain.broken & RULE_BIT(RULE_PROGRESS);
     if (plain.coverage != reduced.coverage)
         return false;
     if (plain.coverage == COVERAGE_WHOLE)

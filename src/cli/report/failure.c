@@ -62,7 +62,8 @@ void report_failure(const struct subject_report *report, const struct scenario *
         &(struct run_setup){ .scenario = failure, .solution = report->request->solution });
     uint64_t read = 0, told = UINT64_MAX;
     for (size_t i = 0; i < replay->event_count && replay->events[i].step <= last; i++) {
-        scene_apply(scene, &replay->events[i]);
+        if (replay->events[i].kind != EVENT_RACE) /* the verdict gives the first */
+            scene_apply(scene, &replay->events[i]);
         for (const struct scene_line *line; (line = scene_line(scene, read)); read++) {
             if (repeats_a_cause(scene, line) && line->step == told)
                 continue;

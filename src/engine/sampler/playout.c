@@ -1,15 +1,63 @@
 #include "engine/sampler/playout.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
+#include "engine/checker/snapshots.h"
 
 /* In steps for each thread. */
 enum {
-    OPENING_WORK = 20, /* the cost of making its coroutine */
+    REWINDING_WORK = 2,
     STALL_STEPS = 150, /* without progress, after which the run is given up */
     STALL_KEPT = 10,   /* of those, kept in the trace */
 };
+
+struct playouts {
+    struct search search;
+    struct execution exec;
+    struct snapshots snapshots;
+    struct choice_list list;
+    /* As set-up left them. */
+    uint32_t *first;
+    size_t first_length;
+    struct trace set_up;
+    uint32_t named[MAX_ELEMENTS + 1];
+};
+
+struct playouts *playouts_new(struct checker *checker, const struct search *search)
+{
+    struct playouts *playouts = memory_new(1, sizeof *playouts);
+    struct execution *exec = &playouts->exec;
+    playouts->search = *search;
+    playouts->search.mode = SEARCH_PLAIN;
+    if (!execution_open(exec, checker, &playouts->search)) {
+        free(playouts);
+        return NULL;
+    }
+    snapshots_open(&playouts->snapshots, exec);
+    exec->recording = &playouts->set_up;
+    if (execution_set_up(exec) != OUTCOME_MOVED) {
+        playouts_free(playouts);
+        return NULL;
+    }
+    snapshots_capture(&playouts->snapshots);
+    playouts->first_length = playouts->snapshots.length;
+    playouts->first =
+        memory_copy(playouts->snapshots.current, playouts->first_length * sizeof(uint32_t));
+    memcpy(playouts->named, exec->named, sizeof playouts->named);
+    return playouts;
+}
+
+void playouts_free(struct playouts *playouts)
+{
+    snapshots_close(&playouts->snapshots);
+    execution_close(&playouts->exec);
+    free(playouts->list.choices);
+    free(playouts->first);
+    free(playouts->set_up.moves);
+    free(playouts);
+}
 
 static uint64_t progress_of(const struct execution *exec)
 {
@@ -58,7 +106,7 @@ static enum playout_end play(struct execution *exec, struct playout *playout,
     struct trace *trace = &playout->trace;
     uint64_t progress = 0;
     size_t progress_at = 0;
-    for (enum outcome outcome = execution_set_up(exec);; playout->work++) {
+    for (enum outcome outcome = OUTCOME_MOVED;; playout->work++) {
         playout->broken = exec->broken & exec->search->wanted;
         if (outcome == OUTCOME_MOVED && races && execution_races(exec))
             playout->broken |= RULE_BIT(RULE_RACE);
@@ -84,21 +132,24 @@ static enum playout_end play(struct execution *exec, struct playout *playout,
     }
 }
 
-struct playout playout_run(struct checker *checker, struct search search,
+struct playout playout_run(struct playouts *playouts, const int atoms[MAX_ELEMENTS],
                            playout_scheduler *scheduler, void *context)
 {
-    struct playout playout = { .end = PLAYOUT_ABANDONED };
-    struct choice_list list = { .choices = NULL };
-    struct execution exec;
-    search.mode = SEARCH_PLAIN;
-    if (!execution_open(&exec, checker, &search))
-        return playout;
-    exec.recording = &playout.trace;
-    playout.work = OPENING_WORK * exec.coroutines->count;
-    playout.end = play(&exec, &playout, scheduler, context, &list);
-    playout.endless = exec.coroutines->endless;
-    playout.trace.fault = exec.coroutines->fault;
-    execution_close(&exec);
-    free(list.choices);
+    struct execution *exec = &playouts->exec;
+    struct playout playout = { .trace = playouts->set_up };
+    playout.trace.moves =
+        memory_copy(playout.trace.moves, playout.trace.length * sizeof(struct move));
+    memcpy(playouts->search.atoms, atoms, sizeof playouts->search.atoms);
+    memcpy(exec->named, playouts->named, sizeof exec->named);
+    exec->recording = &playout.trace;
+    exec->recording_capacity = playout.trace.length;
+    exec->broken = 0;
+    playout.end = play(exec, &playout, scheduler, context, &playouts->list);
+    playout.work += (uint64_t)REWINDING_WORK * exec->aux.slots + 1;
+    playout.endless = exec->coroutines->endless;
+    playout.trace.fault = exec->coroutines->fault;
+    exec->recording = NULL;
+    snapshots_capture(&playouts->snapshots);
+    snapshots_restore(&playouts->snapshots, playouts->first, playouts->first_length);
     return playout;
 }

@@ -1,4 +1,4 @@
-/* One run on the checker's execution, with no reduction and no snapshots. */
+/* Single runs on the checker's execution, with no reduction. */
 #ifndef ENGINE_SAMPLER_PLAYOUT_H
 #define ENGINE_SAMPLER_PLAYOUT_H
 
@@ -23,8 +23,14 @@ struct playout {
 typedef const struct choice *playout_scheduler(void *context, const struct execution *exec,
                                                const struct choice_list *list);
 
-/* Run the search's atoms until a wanted rule breaks or nothing is left to do. */
-struct playout playout_run(struct checker *checker, struct search search,
+/* An execution that is set up once and rewound for each run, since coroutines are slow to make.
+ * The search's atoms are the most that a run may have. NULL if the memory cannot be had, or the
+ * set-up fails. No other search may go on while it exists. */
+struct playouts *playouts_new(struct checker *checker, const struct search *search);
+void playouts_free(struct playouts *playouts);
+
+/* Run these atoms until a wanted rule breaks or nothing is left to do. */
+struct playout playout_run(struct playouts *playouts, const int atoms[MAX_ELEMENTS],
                            playout_scheduler *scheduler, void *context);
 
 #endif

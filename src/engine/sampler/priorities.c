@@ -96,7 +96,8 @@ static const struct choice *choose(void *context, const struct execution *exec,
     return best;
 }
 
-struct playout priorities_run(struct checker *checker, const struct search *search, uint64_t seed)
+struct playout priorities_run(struct playouts *playouts, const int atoms[MAX_ELEMENTS],
+                              uint64_t seed)
 {
     static const int change_rates[] = { 2, 8, 30, 120 };
     struct priorities *state = memory_new(1, sizeof *state);
@@ -107,7 +108,7 @@ struct playout priorities_run(struct checker *checker, const struct search *sear
     state->first_element = draw(state, MAX_GROUP_SIZE);
     state->change_one_in = change_rates[draw(state, ARRAY_LEN(change_rates))];
     state->arrival = state->pace == PACE_WHEN_IDLE ? 0 : 2 * TOP;
-    const struct playout playout = playout_run(checker, *search, choose, state);
+    const struct playout playout = playout_run(playouts, atoms, choose, state);
     free(state);
     return playout;
 }

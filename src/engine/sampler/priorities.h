@@ -6,7 +6,8 @@
 
 #include "engine/sampler/playout.h"
 
-/* Run the search's atoms once. The seed also chooses how they arrive and how they are ranked. */
-struct playout priorities_run(struct checker *checker, const struct search *search, uint64_t seed);
+/* Run these atoms once. The seed also chooses how they arrive and how they are ranked. */
+struct playout priorities_run(struct playouts *playouts, const int atoms[MAX_ELEMENTS],
+                              uint64_t seed);
 
 #endif

@@ -8,11 +8,11 @@
 #include "engine/checker/checker.h"
 #include "engine/sampler/playout.h"
 
-enum { MOST_WORK = 400000, MOLECULE_ATTEMPTS = 24 };
+enum { MOST_WORK = 200000, MOLECULE_ATTEMPTS = 24 };
 
 struct shrinker {
-    struct checker *checker;
-    struct search search;
+    struct playouts *playouts;
+    const struct molecule *molecule;
     struct counterexample *best;
     uint64_t work, draws;
 };
@@ -73,8 +73,7 @@ static bool attempt(struct shrinker *shrinker, struct counterexample candidate)
 {
     struct counterexample *best = shrinker->best;
     struct script script = { &candidate.trace, .spare = best->trace.length };
-    memcpy(shrinker->search.atoms, candidate.atoms, sizeof candidate.atoms);
-    struct playout playout = playout_run(shrinker->checker, shrinker->search, follow, &script);
+    struct playout playout = playout_run(shrinker->playouts, candidate.atoms, follow, &script);
     shrinker->work += playout.endless ? MOST_WORK : playout.work;
     free(candidate.trace.moves);
     candidate.trace = playout.trace;
@@ -110,7 +109,7 @@ static void remove_atom(struct trace *trace, struct actor atom)
 /* The first attempts take the last atoms to arrive, then the first, then any. */
 static bool without_a_molecule(struct shrinker *shrinker, int attempts)
 {
-    const struct molecule *molecule = &shrinker->checker->problem->molecule;
+    const struct molecule *molecule = shrinker->molecule;
     if (molecule->compositions > 1) /* what is left of a mix might not be whole groups */
         return false;
     struct counterexample candidate = copy_of(shrinker->best);
@@ -155,8 +154,13 @@ static void drop_moves(struct shrinker *shrinker)
 void shrink(struct checker *checker, const struct search *search, enum rule rule, int least,
             struct counterexample *example)
 {
-    struct shrinker shrinker = { checker, *search, example, 0, 0 };
-    shrinker.search.wanted = RULE_BIT(rule);
+    struct search one_rule = *search;
+    one_rule.wanted = RULE_BIT(rule);
+    memcpy(one_rule.atoms, example->atoms, sizeof one_rule.atoms);
+    struct shrinker shrinker = { playouts_new(checker, &one_rule), &checker->problem->molecule,
+                                 .best = example };
+    if (!shrinker.playouts)
+        return;
     for (size_t before = SIZE_MAX; example->trace.length < before && has_time(&shrinker);) {
         before = example->trace.length;
         for (int attempts = 0;
@@ -165,4 +169,5 @@ void shrink(struct checker *checker, const struct search *search, enum rule rule
         drop_atoms(&shrinker);
         drop_moves(&shrinker);
     }
+    playouts_free(shrinker.playouts);
 }

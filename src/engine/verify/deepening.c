@@ -17,9 +17,8 @@
 #include "strategies/catalog.h"
 
 enum {
-    USUAL_TIME = 9 * SECOND,      /* for all but the last size, and for that one: */
-    LAST_SIZE_TIME = 60 * SECOND, /* a file that got so far is probably right, and should pass */
-    ASKED_TIME = 120 * SECOND,
+    USUAL_TIME = 9 * SECOND, /* leaves one of ten seconds to compile, sample and report */
+    LONG_TIME = 120 * SECOND,
     UPDATE_EVERY = 100 * MILLISECOND,
     /* With no bound asked for, a known failure leaves only this much for the other rules. */
     AFTER_FAILURE_TIME = 400 * MILLISECOND,
@@ -325,13 +324,14 @@ static void keep_sampled_failure(struct deepening *deepening)
     proof->counterexamples[rule] = deepening->sample.example;
 }
 
-/* The samples come before the last size, which takes far longer than they do. */
+/* A file that holds at all but the last size is probably right, so it gets long enough to pass.
+ * The samples come before that size, which takes far longer than they do. */
 static void search_as_usual(struct deepening *deepening)
 {
     struct proof *proof = &deepening->proof;
     const bool covered = deepen(deepening, USUAL_BOUND - 1);
     if (covered && !deepening->request->timeout)
-        deepening->time_limit = LAST_SIZE_TIME;
+        deepening->time_limit = LONG_TIME;
     if (!deepening->failed_at)
         take_samples(deepening);
     proof->reached = covered && deepen(deepening, USUAL_BOUND);
@@ -361,7 +361,7 @@ void deepening_main(int socket, void *context)
     const struct run_setup setup = { .scenario = request->scenario, .solution = request->solution };
     const struct rules_config rules = run_rules(&setup);
     const bool bounded = request->molecules || request->own_arrivals;
-    const int64_t usual_time = bounded ? ASKED_TIME : USUAL_TIME;
+    const int64_t usual_time = bounded ? LONG_TIME : USUAL_TIME;
     struct deepening deepening = {
         .request = request,
         .bounded = bounded,

@@ -144,10 +144,7 @@ static void conclude(struct verification *verification)
     struct verdict *verdict = &verification->verdict;
     verdict->molecules = (uint64_t)proof->covered;
     verdict->required = proof->required;
-    /* The reductions can miss a hang that follows from a race or from a release too many. */
-    rule_set proved = proof->any ? proof->checked : 0;
-    if (proof->broken & (RULE_BIT(RULE_ONCE) | RULE_BIT(RULE_RACE)))
-        proved &= ~RULE_BIT(RULE_PROGRESS);
+    const rule_set proved = proof->any ? proof->checked : 0;
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (proof->broken & RULE_BIT(rule)) {
             verdict->rules[rule] = RULE_BROKEN;

@@ -85,6 +85,18 @@ static struct origin *origin_of(const struct solution *solution, const struct na
     return latest;
 }
 
+/* For a value that the compiler put on the stack and the source does not name. */
+static struct origin *frame_around(const struct name_query *query)
+{
+    for (size_t i = 0; i < query->origins->addresses.count; i++) {
+        struct origin *frame = &query->origins->items[i];
+        if (frame->kind == OBJECT_FRAME && actor_same(frame->owner, query->thread) &&
+            (uintptr_t)frame->address - (uintptr_t)query->address < LARGEST_FRAME)
+            return frame;
+    }
+    return NULL;
+}
+
 UNSANITIZED static bool note_pointer(void *context, Dwarf_Die *local, const char *address)
 {
     struct origin *block = context;
@@ -118,8 +130,12 @@ struct variable_name locals_name(const struct solution *solution, const struct n
 {
     struct variable_name name = { "" };
     struct origin *origin = origin_of(solution, query, &name);
+    if (!origin && global.text[0])
+        return global;
+    if (!origin && (origin = frame_around(query)))
+        name = (struct variable_name){ "a temporary" };
     if (!origin)
-        return global.text[0] ? global : (struct variable_name){ "a local or heap variable" };
+        return (struct variable_name){ "a local or heap variable" };
     /* A path from a global, such as "head->next", means another block a few steps later. */
     const bool allocated_here = origin->owner.number && actor_same(origin->owner, query->thread);
     if (origin->kind == OBJECT_MEMORY && (allocated_here || origin->pointer || !global.text[0]))

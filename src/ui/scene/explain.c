@@ -326,6 +326,23 @@ struct scene_text explain_rest(const struct scene *scene)
     return text;
 }
 
+/* For the author of a file, which is the only kind of solution that is checked for races. */
+static struct scene_text at_lines(const struct scene *scene, const struct actor *threads,
+                                  size_t count)
+{
+    struct scene_text text = { "" };
+    const bool own_file = validator_config(scene->validator)->checked & RULE_BIT(RULE_RACE);
+    for (size_t i = 0; own_file && i < count && i <= NAMES_SHOWN; i++) {
+        const int line = scene_thread(scene, threads[i])->line;
+        size_t first = 0;
+        while (scene_thread(scene, threads[first])->line != line)
+            first++;
+        if (first == i)
+            phrase_add(&text, " %s line %d", i ? "and" : "at", line);
+    }
+    return text;
+}
+
 struct scene_text explain_hang(const struct scene *scene)
 {
     struct scene_text text =
@@ -338,8 +355,9 @@ struct scene_text explain_hang(const struct scene *scene)
         if (!count)
             continue;
         untold -= count;
-        phrase_add(&text, " %s %s stuck %s.", phrase_names(scene, first, count).text,
-                   count == 1 ? "is" : "are", where(scene, scene_thread(scene, first[0])).text);
+        phrase_add(&text, " %s %s stuck %s%s.", phrase_names(scene, first, count).text,
+                   count == 1 ? "is" : "are", where(scene, scene_thread(scene, first[0])).text,
+                   at_lines(scene, first, count).text);
     }
 
     /* The rest spin, or sleep on objects of their own. */
@@ -350,7 +368,9 @@ struct scene_text explain_hang(const struct scene *scene)
         if (thread->asleep && thread->part != NO_PART)
             continue;
         phrase_add(&text, " %s is stuck %s.", phrase_name(scene, thread->actor).text,
-                   thread->asleep ? where(scene, thread).text
+                   thread->asleep ? phrase("%s%s", where(scene, thread).text,
+                                           at_lines(scene, &thread->actor, 1).text)
+                                        .text
                                   : phrase("in a loop at line %d", thread->line).text);
         told++;
         untold--;

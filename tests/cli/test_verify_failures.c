@@ -1,0 +1,129 @@
+/* How deep `verify` looks when no bound is given, and how it tells a failure to the author. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/lines.h"
+#include "support/scratch.h"
+
+#define SAMPLE(name) ("tests/solutions/" name ".c")
+
+/* The time limit is no part of these tests. */
+#define VERIFY(...) RUN("verify", "--timeout=600s", __VA_ARGS__)
+
+static void assert_tells(struct outcome outcome, int status, const char *const *patterns)
+{
+    assert_status(outcome, status);
+    for (; *patterns; patterns++)
+        assert_matches(outcome.out, *patterns);
+    outcome_free(outcome);
+}
+
+static void a_pass_says_apart_what_is_proved_and_what_is_sampled(void **state)
+{
+    (void)state;
+    expect_verdict(VERIFY("--json", SAMPLE("ok_barrier")), STATUS_PASS,
+                   "{'molecules':4,'sampled':{'molecules':20,'broken':[]}}");
+    assert_tells(VERIFY("--strategy=barrier"), STATUS_PASS,
+                 LIST("^Each ok is proved .* up to 4 molecules",
+                      "^Only sampled, not proved: [0-9]+ schedules of up to 20 molecules"));
+}
+
+static void a_bound_is_searched_and_nothing_beyond_it(void **state)
+{
+    (void)state;
+    json_t *verdict =
+        verdict_of(VERIFY("--json", "--molecules=3", SAMPLE("bug_hangs_at_four")), STATUS_PASS);
+    assert_null(json_object_get(verdict, "sampled"));
+    json_decref(verdict);
+}
+
+static void a_sampled_failure_is_shortened_and_replays(void **state)
+{
+    static const struct {
+        const char *path, *rule;
+        int molecules;
+        size_t most_steps;
+    } cases[] = {
+        { SAMPLE("sampled/breaks_at_five"), "composition", 5, 30 },
+        { SAMPLE("sampled/hangs_at_nine"), "progress", 9, 250 },
+        { SAMPLE("sampled/spins_at_six"), "progress", 6, 2000 },
+    };
+    char *saved = test_format("%s/failure.yaml", (char *)*state);
+    for (size_t i = 0; i < SEARCH_BOUND(ARRAY_LEN(cases), 2); i++) {
+        const char *rule = cases[i].rule;
+        char *sampled = test_format("{'fails_at':{'%s':%d},'sampled':{'broken':['%s']}}", rule,
+                                    cases[i].molecules, rule);
+        char *broken = test_format("{'rules':{'%s':'broken'}}", rule);
+        json_t *verdict =
+            verdict_of(VERIFY("--json", "--save", saved, cases[i].path), STATUS_BROKEN);
+        assert_has(verdict, sampled);
+        assert_in_range(
+            json_array_size(json_object_get(json_object_get(verdict, "failure"), "schedule")), 1,
+            cases[i].most_steps);
+        expect_verdict(RUN("run", saved, "--strategy", cases[i].path, "--json", "--quiet"),
+                       STATUS_BROKEN, broken);
+        json_decref(verdict);
+        free(broken);
+        free(sampled);
+    }
+    free(saved);
+}
+
+static void samples_repeat(void **state)
+{
+    (void)state;
+    json_t *first = verdict_of(VERIFY("--json", SAMPLE("sampled/hangs_at_nine")), STATUS_BROKEN);
+    json_t *second = verdict_of(VERIFY("--json", SAMPLE("sampled/hangs_at_nine")), STATUS_BROKEN);
+    assert_true(json_equal(json_object_get(first, "failure"), json_object_get(second, "failure")));
+    json_decref(first);
+    json_decref(second);
+}
+
+static void a_hang_says_where_each_thread_waits(void **state)
+{
+    assert_tells(VERIFY(SAMPLE("bug_hangs_at_four")), STATUS_BROKEN,
+                 LIST("broken at 4 molecules", "H8 wait at line [0-9]+ for a signal on c\\.$"));
+    scratch_write(*state, "held.c",
+                  "pthread_mutex_t m = PTHREAD_MUTEX_INITIALIZER;\n"
+                  "void hydrogen(void) { pthread_mutex_lock(&m); releaseHydrogen(); }\n"
+                  "void oxygen(void) { struct { sem_t ready; } node; sem_init(&node.ready, 0, 0);\n"
+                  "  sem_wait(&node.ready); releaseOxygen(); }\n");
+    char *path = test_format("%s/held.c", (char *)*state);
+    assert_tells(VERIFY(path), STATUS_BROKEN,
+                 LIST("^ +H. waits at line 2 for the lock m, which H. holds\\.$",
+                      "^ +O1 waits at line 4 for a post to node.ready of O1\\.$"));
+    assert_tells(
+        VERIFY("--json", path), STATUS_BROKEN,
+        LIST("\"thread\":\"O1\",\"line\":4,\"call\":\"sem-wait\",\"object\":\"node.ready"));
+    free(path);
+}
+
+static void a_race_is_told_through_both_accesses(void **state)
+{
+    (void)state;
+    assert_tells(VERIFY(SAMPLE("bug_unlocked_counter")), STATUS_BROKEN,
+                 LIST("H1 writes \"count\".* line 28\n.*H2 reads \"count\".* line 28\n\n"));
+}
+
+static void a_block_keeps_the_name_that_its_thread_gave_it(void **state)
+{
+    (void)state;
+    const struct outcome outcome =
+        RUN("run", "--strategy", SAMPLE("ok_heap_nodes"), "--arrivals=HHO");
+    assert_tells(outcome, STATUS_PASS,
+                 LIST("O1 posts to me->go of H1", "O1 posts to me->go of H2"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pass_says_apart_what_is_proved_and_what_is_sampled),
+        cmocka_unit_test(a_bound_is_searched_and_nothing_beyond_it),
+        SCRATCH_TEST(a_sampled_failure_is_shortened_and_replays),
+        cmocka_unit_test(samples_repeat),
+        SCRATCH_TEST(a_hang_says_where_each_thread_waits),
+        cmocka_unit_test(a_race_is_told_through_both_accesses),
+        cmocka_unit_test(a_block_keeps_the_name_that_its_thread_gave_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
