@@ -10,7 +10,7 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
-ARGS ?= third-hydrogen
+ARGS ?= threads
 BENCH ?= *
 TESTS ?= $(wildcard $(foreach kind,screen cli unit,tests/$(kind)/test_*.c))
 

@@ -1,0 +1,41 @@
+name: What a thread is
+chapter: Threads, and the problem
+description: Three threads run the same few lines of code, and make water.
+strategy: no-sync
+delays: {arrival: 3s}
+arrivals: HHO
+pause: true
+notes:
+  - when: start
+    note: >-
+      A thread is one run through some code. A program can have many at once. Here
+      each thread plays an atom: a hydrogen (H) or an oxygen (O).
+  - when: start
+    note: >-
+      To bond is to take a place in a molecule of water: two H and one O. Three
+      bonds in a row are a triple. The Validator checks each triple.
+  - when: start
+    note: >-
+      It also checks that nobody is stuck, waiting for ever. We come to that
+      later. First, one step at a time, watch a single thread.
+  - when: H1 arrive
+    note: >-
+      This is H1, the first hydrogen thread. Its name stands beside the line of
+      code that it will run next: release(me), the call that bonds.
+  - when: H1 bond-begin
+    note: >-
+      H1 is inside release(me): it is bonding, which takes a while.
+  - when: before H2
+    note: >-
+      H1 ran out of code and left. A second hydrogen is next. Which line will it
+      run?
+  - when: H2 arrive
+    note: >-
+      The very same line. Threads share the code, and each keeps its own place in
+      it.
+  - when: O1 bond-begin
+    note: >-
+      H, H, O: the first triple is water, and the Validator ticks it.
+  - when: rest
+    note: A thread is one run through shared code, and here each thread is an atom.
+expect: {molecules: 1, leftover: none, broken: []}

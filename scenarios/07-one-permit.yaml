@@ -1,0 +1,27 @@
+name: Taking turns
+chapter: One semaphore
+description: One semaphore with one permit. Which of the rules can it keep?
+strategy: one-permit
+arrivals: HHH
+schedule: H1 H1 H1  H2 H2  H1 H1  H2 H2 H2 H2  H3 H3 H3
+pause: true
+notes:
+  - when: start
+    note: >-
+      Our first tool is the semaphore: a supply of permits. A gate is one. This
+      one is called turn, and has a single permit.
+  - when: H1 sem-wait
+    note: sem_wait takes a permit. There was one, so H1 did not have to wait at all.
+  - when: H2 arrive
+    note: H1 is bonding and still has the permit. What will sem_wait do to H2?
+  - when: H2 wait
+    note: It puts H2 to sleep. A sleeping thread costs nothing while it waits.
+  - when: H2 wake
+    note: >-
+      sem_post puts a permit back, which wakes a sleeper. So bonds take turns and
+      never overlap: the boundary is safe.
+  - when: H3 bond-begin
+    note: But H3 gets a turn like anybody else, and H H H is malformed.
+  - when: rest
+    note: A semaphore limits how many threads go at once, but not which ones.
+expect: {molecules: 0, leftover: none, broken: [composition]}

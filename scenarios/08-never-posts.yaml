@@ -1,0 +1,23 @@
+name: One line shorter
+chapter: One semaphore
+description: The same semaphore, and exactly one molecule's atoms. Do they all bond?
+strategy: never-posts
+delays: {arrival: 3s}
+arrivals: HHO
+pause: true
+notes:
+  - when: start
+    note: >-
+      The same semaphore, with less code. Two H and one O will come, so all three
+      should bond.
+  - when: before H2
+    note: H1 has bonded and left, and H2 is next. Will it get a permit?
+  - when: H2 wait
+    note: No. H1 never posted, and a permit does not come back by itself.
+  - when: rest
+    note: >-
+      Everyone has come, two are asleep, and nobody is left to wake them. That is
+      a deadlock. The rule that nobody is stuck is called progress.
+  - when: rest
+    note: For every permit that is taken, some thread must post one.
+expect: {molecules: 0, broken: [progress]}

@@ -1,0 +1,25 @@
+name: A gate for each element
+chapter: One semaphore
+description: Two H permits and one O permit, just like water. Is that a solution?
+strategy: gates-only
+delays: {arrival: 3s}
+arrivals: HHH
+pause: true
+notes:
+  - when: start
+    note: >-
+      One semaphore cannot tell H from O, so give each element its own, as a gate:
+      two permits for H and one for O.
+  - when: H1 sem-post
+    note: H1 took a permit, bonded, and has now posted it back.
+  - when: before H3
+    note: >-
+      Two hydrogens have bonded, and the H gate has two permits in all. Will it
+      stop the third?
+  - when: H3 bond-begin
+    note: >-
+      No. Both permits were back already. The gate never had more than two H
+      inside, and still let three through in a row.
+  - when: rest
+    note: Gates alone fail, because nothing makes an atom wait for its partners.
+expect: {molecules: 0, leftover: none, broken: [composition]}

@@ -1,0 +1,26 @@
+name: Two molecules, one at a time
+chapter: Gates and a barrier together
+description: A second barrier hands back all the permits at once. When?
+arrivals: [OO, {atoms: HHHH, after: 3s}]
+schedule: O1 O1 O1  O2 O2  H1 H1 H1  H2 H2 H2  H3 H3  H4
+pause: true
+notes:
+  - when: start
+    note: >-
+      Another way to return the permits: a second barrier, after the bond. A
+      barrier can have an action, code that it runs once full, before it opens.
+  - when: O2 wait
+    note: >-
+      There is one O permit, so O2 cannot reach the barrier and be counted with
+      O1.
+  - when: H3 wait
+    note: >-
+      H3 and O2 could start a molecule, but every permit is out. How many atoms
+      must finish bonding before one comes back?
+  - when: sem-post
+    note: >-
+      All three. The second barrier is full, and its action reissues the permits:
+      it posts two for H and one for O.
+  - when: rest
+    note: No permit returns until a whole molecule has bonded, so two never overlap.
+expect: {molecules: 2, leftover: none, broken: []}

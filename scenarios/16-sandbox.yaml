@@ -1,0 +1,18 @@
+name: Your turn
+chapter: Gates and a barrier together
+description: Send in atoms yourself, in any order, and try to break it.
+arrivals: []
+pause: true
+notes:
+  - when: start
+    note: >-
+      Press h to send a hydrogen and o to send an oxygen. A solution is called a
+      strategy here: s gives your atoms to another one.
+  - when: start
+    note: >-
+      Each order that the threads' steps can fall in is an interleaving. You can
+      try only a few. Press v to search them all, for a few molecules.
+  - when: rest
+    note: >-
+      One good run proves little: a strategy must survive every interleaving.
+expect: {molecules: 0, leftover: none, broken: []}

@@ -1,0 +1,31 @@
+name: The best-known solution
+chapter: Pitfalls with permits and barriers
+description: Gate, bond, barrier. Its triples are always right. Is that everything?
+strategy: bond-first
+delays: {arrival: 3s}
+arrivals: HHO
+pause: true
+notes:
+  - when: start
+    note: >-
+      This is the solution that you will meet most often. It has two gates and one
+      barrier, whose action reissues the permits.
+  - when: H1 sem-wait
+    note: >-
+      H1 has a permit, and no other atom has come. Will it wait for partners
+      before it bonds?
+  - when: H1 bond-begin
+    note: >-
+      No: the barrier comes after the bond. The stricter rule, that nobody bonds
+      before its partners have come, is called quorum.
+  - when: H2 wait
+    note: >-
+      Two hydrogens have bonded, and only now wait. If no oxygen ever came, half a
+      molecule would already be out.
+  - when: rest
+    note: >-
+      The three rules hold, and many teachers ask no more. So quorum is only a
+      warning here, unless you require it.
+  - when: rest
+    note: A test of the triples cannot see whether an atom waited for its partners.
+expect: {molecules: 1, leftover: none, broken: []}

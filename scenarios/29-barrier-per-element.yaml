@@ -1,0 +1,21 @@
+name: A barrier for each element
+chapter: Pitfalls with permits and barriers
+description: Hydrogens meet in twos and oxygens in ones. Does that add up to water?
+strategy: barrier-per-element
+delays: {arrival: 2s}
+arrivals: OOHHHH
+pause: true
+notes:
+  - when: start
+    note: >-
+      Each element has a gate, so why not a barrier too? The H barrier counts two
+      threads and the O barrier one. Each reissues its own permits.
+  - when: before O2
+    note: O1 has bonded, and no hydrogen has come. Will the gate stop a second oxygen?
+  - when: O2 bond-begin
+    note: >-
+      No. A barrier of one holds nobody, so O1 reissued the O permit at once.
+      Nothing keeps the two elements in step.
+  - when: rest
+    note: All the atoms of a molecule must meet at the same barrier.
+expect: {molecules: 0, leftover: none, broken: [composition]}

@@ -1,0 +1,27 @@
+name: A latch for a barrier
+chapter: Pitfalls with permits and barriers
+description: A home-made barrier, and three molecules' atoms in perfect order.
+strategy: one-shot-hangs
+delays: {arrival: 1.3s, step: 60ms, bond: 400ms}
+arrivals: HHOHHOHHO
+pause: true
+notes:
+  - when: start
+    note: >-
+      A latch holds threads until enough have come, and then opens. This one
+      counts three, and reissues the permits as it opens.
+  - when: before H3
+    note: >-
+      Molecule 1 is done, and the permits are back. So far it is as good as a
+      barrier.
+  - when: before H5
+    note: >-
+      Two good molecules: a small test would stop here and pass. Will there be a
+      third?
+  - when: H5 wait
+    note: >-
+      No. A latch opens once and stays open. Molecule 2 walked straight through
+      it, so nobody reissued the permits.
+  - when: rest
+    note: A latch works only once, and it can take three molecules to show it.
+expect: {molecules: 2, leftover: HHO, broken: [progress]}

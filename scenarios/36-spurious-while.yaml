@@ -1,0 +1,19 @@
+name: The loop shrugs it off
+chapter: Pitfalls with conditions
+description: The same spurious wake-up, with while. What does it cost?
+strategy: eager
+spurious: true
+delays: {arrival: 1.5s}
+arrivals: HHH
+schedule: H1 H1 H1 H1 H1  H2 H2 H2 H2 H2  H3 H3 H3  H3~ H3 H3
+pause: true
+notes:
+  - when: start
+    note: The same three hydrogens, and the monitor with while.
+  - when: H3 wake
+    note: H3 wakes for no reason, as before. What will it do?
+  - when: 16
+    note: It tested the count, found no room, and went back to sleep.
+  - when: 16
+    note: With while, a needless wake-up costs a little time and nothing else.
+expect: {molecules: 0, leftover: HHH, broken: []}

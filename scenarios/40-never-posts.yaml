@@ -1,8 +1,0 @@
-name: never-posts
-chapter: First steps, one by one
-description: What does it do with a third hydrogen?
-strategy: never-posts
-delays: {arrival: 3s}
-arrivals:
-  - {atoms: HHHO, note: Three hydrogens come before the oxygen.}
-expect: {broken: [progress]}

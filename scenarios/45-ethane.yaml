@@ -1,0 +1,21 @@
+name: A bigger molecule
+chapter: Beyond water
+description: Ethane is two carbons and six hydrogens. What must the barriers count?
+molecule: C2H6
+delays: {arrival: 400ms}
+arrivals: HHHCHHHHC
+pause: true
+notes:
+  - when: start
+    note: >-
+      The same code again: two C permits, six H permits, and barriers that count
+      eight threads.
+  - when: before H7
+    note: One place is left at the barrier, and H7 is next. Will it open the barrier?
+  - when: H7 wait
+    note: >-
+      No. All six H permits are out, so the gate keeps that last place for a
+      carbon.
+  - when: rest
+    note: Any formula takes a gate an element, a permit an atom, and full barriers.
+expect: {molecules: 1, leftover: H, broken: []}
