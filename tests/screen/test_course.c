@@ -102,7 +102,7 @@ static void shutdown_leaves_nobody_at_the_barrier(void **state)
     terminal_press(terminal, "n");
     terminal_await(terminal, "barrier 1/3");
     terminal_press(terminal, "x");
-    terminal_await(terminal, "Every thread is joined");
+    terminal_await(terminal, "Every thread has ended");
     terminal_await(terminal, "barrier 0/3(.|\n)*┤ H off(.|\n)*cancelled: 1 H");
     assert_no_match(terminal->screen, "nobody is left over");
     terminal_await(terminal, "^ Arrivals HHO for ever ");

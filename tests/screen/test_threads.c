@@ -79,7 +79,7 @@ static void the_third_hydrogen_is_a_real_thread_waiting_at_its_gate(void **state
     assert_true(includes(&living, third));
 
     terminal_press(terminal, "x");
-    terminal_await(terminal, "Every thread is joined");
+    terminal_await(terminal, "Every thread has ended");
     living = living_threads(terminal);
     assert_false(includes(&living, third));
     terminal_quit(terminal);

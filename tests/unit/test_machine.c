@@ -159,7 +159,7 @@ static void each_waiting_atom_is_a_real_thread(void **state)
     recording_free(recording);
 }
 
-static void a_stream_does_not_outrun_the_reactor(void **state)
+static void a_stream_does_not_outrun_the_threads(void **state)
 {
     (void)state;
     char *log = log_of(NULL, "{delays: {arrival: 0}, arrivals: [{atoms: HHO, repeat: 60}]}");
@@ -211,7 +211,7 @@ int main(void)
         cmocka_unit_test(the_clock_follows_the_delays),
         cmocka_unit_test(the_seed_alone_decides_a_run),
         cmocka_unit_test(each_waiting_atom_is_a_real_thread),
-        cmocka_unit_test(a_stream_does_not_outrun_the_reactor),
+        cmocka_unit_test(a_stream_does_not_outrun_the_threads),
         cmocka_unit_test(an_impossible_step_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

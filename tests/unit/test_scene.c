@@ -351,30 +351,27 @@ static struct play open_semaphores(int first, int second)
                                     .role = PART_SEMAPHORE,
                                     .part = i,
                                     .value = i ? second : first,
-                                    .text = part_names[i],
+                                    .text = i ? "guard" : "pair",
                                     .thread = nobody,
                                     .atom = nobody });
     return play;
 }
 
-static void a_semaphore_is_a_gate_while_only_one_element_waits_on_it(void **state)
+/* O is the first to take the second semaphore, which has O's share of permits. Yet H uses it too. */
+static void a_users_semaphore_is_given_no_element(void **state)
 {
     (void)state;
     struct play play = open_semaphores(2, 1);
-    struct actor hydrogen = arrive(&play, H);
-    own(&play, EVENT_NEXT, hydrogen, OP_SEM_WAIT, 0);
-    own(&play, EVENT_NEXT, arrive(&play, O), OP_SEM_WAIT, 1);
-    assert_int_equal(scene_part(play.scene, 0)->role, PART_GATE);
-    assert_int_equal(scene_part(play.scene, 1)->element, O);
+    const struct actor oxygen = arrive(&play, O);
+    own(&play, EVENT_NEXT, oxygen, OP_SEM_WAIT, 1);
+    step(&play, EVENT_CALL, oxygen, OP_SEM_WAIT, 1);
+    emit(&play, (struct event){ .kind = EVENT_VALUE, .part = 1, .thread = oxygen, .atom = oxygen });
+    run_on(&play, oxygen);
+    assert_string_equal(said(&play, 0), "O1 takes a permit from \"guard\".");
 
-    own(&play, EVENT_NEXT, hydrogen, OP_SEM_WAIT, 1);
-    own(&play, EVENT_NEXT, arrive(&play, O), OP_SEM_WAIT, 1);
-    assert_int_equal(scene_part(play.scene, 1)->role, PART_SEMAPHORE);
-    scene_free(play.scene);
-
-    play = open_semaphores(0, 1); /* a queue and a mutex */
-    own(&play, EVENT_NEXT, arrive(&play, O), OP_SEM_WAIT, 1);
-    assert_int_equal(scene_part(play.scene, 1)->role, PART_SEMAPHORE);
+    const struct actor hydrogen = arrive(&play, H);
+    step(&play, EVENT_WAIT, hydrogen, OP_SEM_WAIT, 1);
+    assert_string_equal(said(&play, 0), "H1 waits at \"guard\"; O1 holds the only permit.");
     scene_free(play.scene);
 }
 
@@ -385,7 +382,7 @@ static void an_object_with_no_name_is_called_by_its_kind(void **state)
     struct actor atom = arrive(&play, H);
     step(&play, EVENT_CALL, atom, OP_SEM_POST, NO_PART);
     run_on(&play, atom);
-    assert_string_equal(said(&play, 0), "H1 posts to a semaphore.");
+    assert_string_equal(said(&play, 0), "H1 posts a permit to a semaphore.");
     step(&play, EVENT_CALL, atom, OP_WRITE, LOCK);
     run_on(&play, atom);
     assert_string_equal(said(&play, 0), "H1 writes the memory of \"lock\".");
@@ -498,7 +495,7 @@ int main(void)
         cmocka_unit_test(leftovers_are_not_a_hang),
         cmocka_unit_test(the_first_malformed_group_pauses_for_one_step),
         cmocka_unit_test(narration_uses_the_scenarios_words),
-        cmocka_unit_test(a_semaphore_is_a_gate_while_only_one_element_waits_on_it),
+        cmocka_unit_test(a_users_semaphore_is_given_no_element),
         cmocka_unit_test(an_object_with_no_name_is_called_by_its_kind),
         cmocka_unit_test(a_note_about_a_rest_ends_with_it),
         cmocka_unit_test(long_text_is_cut_at_a_whole_character),

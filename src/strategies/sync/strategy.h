@@ -76,7 +76,7 @@ typedef pthread_cond_t cond_t;
 #define cond_signal(cond) STEP(OP_SIGNAL, cond, NULL)
 #define cond_broadcast(cond) STEP(OP_BROADCAST, cond, NULL)
 
-/* The members that the reactor shows: one, or one for each element. */
+/* The members that the picture shows: one, or one for each element. */
 #define ONE(member, role)                                                                          \
     {                                                                                              \
 #member, PART_##role, offsetof(struct water, member), 0                                    \

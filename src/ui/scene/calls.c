@@ -44,6 +44,8 @@ struct scene_text explain_op(enum op op, bool done, const char *object)
     return gap ? phrase("%.*s%s%s", (int)(gap - text), text, object, gap + 2) : phrase("%s", text);
 }
 
+/* Only a built-in strategy can say that a semaphore is one element's gate. A user's is named, since
+ * another element may yet come to it. */
 static bool is_gate(const struct tracked_part *part)
 {
     return part && part->shown.role == PART_GATE && part->shown.element != NO_ELEMENT;
@@ -58,33 +60,37 @@ static struct scene_text permit(const struct scene *scene, const struct tracked_
     return phrase("%s permit", phrase_a_symbol(symbol).text);
 }
 
-static struct scene_text takes_permit(const struct scene *scene, const struct tracked_part *gate)
+/* Whether it is worth saying how early a permit came back: not if both elements share them. */
+static bool serves_one_element(const struct scene *scene, const struct tracked_part *part)
 {
-    struct scene_text text = phrase("takes %s", permit(scene, gate).text);
+    const int station = design_station_of(&scene->design, (int)(part - scene->parts));
+    return station != NO_STATION && station_element(&scene->design.stations[station]) != NO_ELEMENT;
+}
+
+static struct scene_text takes_permit(const struct scene *scene, const struct tracked_part *gate,
+                                      const char *object)
+{
+    struct scene_text text = is_gate(gate) ? phrase("takes %s", permit(scene, gate).text)
+                                           : phrase("takes a permit from %s", object);
+    const enum post_timing timing = serves_one_element(scene, gate) ? gate->taken.timing : IN_TIME;
     struct actor_name giver = phrase_name(scene, gate->taken.giver);
     const char *gave = gate->taken.returned ? "gave back" : "issued";
     if (gate->taken.reissued)
         gave = "reissued";
-    if (gate->taken.timing == BEFORE_BONDING)
+    if (timing == BEFORE_BONDING)
         phrase_add(&text, ", which %s %s before it had %sed", giver.text, gave, phrase_bond(scene));
-    else if (gate->taken.timing == BEFORE_WHOLE)
+    else if (timing == BEFORE_WHOLE)
         phrase_add(&text, ", which %s %s before its %s was whole", giver.text, gave,
                    scene->words.group);
-    else if (gate->taken.timing == AFTER_OWN_BOND)
+    else if (timing == AFTER_OWN_BOND)
         phrase_add(&text, ", which %s %s once it had %sed", giver.text, gave, phrase_bond(scene));
     else if (gate->taken.giver.number)
         phrase_add(&text, ", which %s %s", giver.text, gave);
     else if (gate->shown.size > 1 && gate->shown.value == 1)
         phrase_add(&text, ", the last one free");
-    else
+    else if (is_gate(gate))
         phrase_add(&text, " and passes the gate");
     return text;
-}
-
-/* A bare name does not say what it names; any other phrase does. */
-static struct scene_text semaphore(const char *object)
-{
-    return phrase("%s%s", object[0] == '"' ? "semaphore " : "", object);
 }
 
 static struct scene_text gives(const struct scene *scene, const struct event *event,
@@ -97,7 +103,9 @@ static struct scene_text gives(const struct scene *scene, const struct event *ev
         return phrase("%s %s", part->offered.returned ? "gives back" : "issues",
                       permit(scene, part).text);
     if (event->op == OP_SEM_POST && !(part && part->shown.role == PART_LOCK))
-        return phrase("posts to %s", semaphore(object).text);
+        return phrase(part && part->offered.returned ? "gives its permit back to %s"
+                                                     : "posts a permit to %s",
+                      object);
     if (part && part->taker.number && !actor_same(part->taker, event->thread))
         return phrase("frees %s, which %s took", object, phrase_name(scene, part->taker).text);
     return phrase("frees %s", object);
@@ -127,11 +135,10 @@ static struct scene_text call_effect(const struct scene *scene, const struct eve
     case OP_SEM_TRYWAIT:
     case OP_LOCK:
     case OP_TRYLOCK:
-        if (is_gate(part))
-            return takes_permit(scene, part);
-        if (part ? part->shown.role == PART_SEMAPHORE
-                 : event->op == OP_SEM_WAIT || event->op == OP_SEM_TRYWAIT)
-            return phrase("takes one from %s", semaphore(object).text);
+        if (part && part->shown.role != PART_LOCK)
+            return takes_permit(scene, part, object);
+        if (!part && (event->op == OP_SEM_WAIT || event->op == OP_SEM_TRYWAIT))
+            return phrase("takes a permit from %s", object);
         return phrase("takes %s", object);
     case OP_SEM_POST:
     case OP_UNLOCK:

@@ -144,11 +144,15 @@ int design_unnamed(struct design *design, enum station_kind kind, int line, cons
     }
     if (design->count == MAX_STATIONS) /* more stations than parts, so the last is unnamed too */
         return MAX_STATIONS - 1;
-    /* The object is reached by a different path from each thread; only its last word is common. */
-    const char *word = name && !strchr(name, ' ') ? name : "";
-    for (const char *at = word; *at; at++)
-        if (*at == '.' || *at == '>')
-            word = at + 1;
+    /* Each thread's object has a name of its own, as "me.go of H1". Only "go" is common. */
+    char word[STATION_NAME_SIZE] = "";
+    const char *owner = name ? strstr(name, " of ") : NULL;
+    const char *end = owner || !name ? owner : name + strlen(name);
+    const char *start = end;
+    while (start != name && !strchr(".> ", start[-1]))
+        start--;
+    if (start != end && (start == name || start[-1] != ' '))
+        snprintf(word, sizeof word, "%.*s", (int)(end - start), start);
     return add_station(design, kind, NO_PART, line, word);
 }
 

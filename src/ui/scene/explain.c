@@ -64,14 +64,6 @@ static struct scene_text lock_reason(const struct scene *scene, const struct tra
                   phrase_name(scene, lock->holders[0]).text);
 }
 
-static bool holds_permit(const struct scene *scene, struct actor atom)
-{
-    for (size_t i = 0; i < scene->part_count; i++)
-        if (scene->parts[i].shown.role == PART_GATE && part_held_by(&scene->parts[i], atom))
-            return true;
-    return false;
-}
-
 /* The members of a sleeper's group, if that is full, who have not come to sleep beside it. */
 static struct scene_text absent_partners(const struct scene *scene, const struct slot *sleeper)
 {
@@ -103,7 +95,7 @@ static struct scene_text barrier_reason(const struct scene *scene,
     const struct slot *slot = slot_linked(scene, barrier->sleepers.last);
     for (; slot && slot->round == barrier->round && there < barrier->shown.size; there++) {
         struct actor actor = slot->thread.actor;
-        gated = gated && actor.element != NO_ELEMENT && holds_permit(scene, actor);
+        gated = gated && actor.element != NO_ELEMENT && came_through_gate(scene, actor);
         if (gated)
             counts[actor.element]++;
         slot = slot_linked(scene, slot->links[BY_SLEEP].previous);
@@ -191,7 +183,7 @@ static struct scene_text where(const struct scene *scene, const struct scene_thr
         return phrase("for another thread to finish");
     const struct scene_part *part = scene_part(scene, thread->part);
     const char *preposition = "on";
-    if (thread->op == OP_BARRIER_WAIT || (part && part->role == PART_GATE))
+    if (thread->op == OP_BARRIER_WAIT || (part && part->role <= PART_SEMAPHORE))
         preposition = "at";
     else if (thread->op == OP_LOCK || thread->op == OP_RELOCK || op_uses_rwlock(thread->op) ||
              (part && part->role == PART_LOCK))
@@ -217,11 +209,11 @@ static struct scene_text why(const struct scene *scene, const struct slot *slot)
         return phrase("; %s", lock_reason(scene, part, slot->thread.actor).text);
     if (part->shown.value > 0)
         return phrase(", which is open, but it has not been woken");
-    if (part->shown.role == PART_GATE)
+    if (part->shown.role == PART_GATE || !part->began_empty)
         return phrase("; %s", gate_reason(scene, part).text);
     if (part->taker.number && !actor_same(part->taker, slot->thread.actor))
-        return phrase(": its count is 0 since %s passed", phrase_name(scene, part->taker).text);
-    return phrase(": its count is 0");
+        return phrase("; %s took its last permit", phrase_name(scene, part->taker).text);
+    return phrase("; it has no permit until another thread posts one");
 }
 
 static struct scene_text sleeping(const struct scene *scene, const struct slot *slot)
@@ -244,7 +236,7 @@ struct scene_text explain_wait(const struct scene *scene, const struct slot *slo
                       where(scene, &slot->thread).text, why(scene, slot).text);
     return phrase(
         "%s wakes, but %s took %s first.", name.text, phrase_name(scene, part->taker).text,
-        part->shown.role == PART_GATE
+        part->shown.role <= PART_SEMAPHORE
             ? "the permit"
             : phrase_object(scene, slot->thread.op, slot->thread.part, slot->thread.object).text);
 }

@@ -64,7 +64,7 @@ static void tell_wake(struct scene *scene, const struct event *event)
     struct actor_name name = phrase_name(scene, event->atom);
     if (actor_same(event->thread, event->atom)) {
         say(scene, TONE_WAIT,
-            phrase("%s wakes spuriously: nobody signalled, which POSIX allows.", name.text));
+            phrase("%s wakes though nobody signalled: a spurious wake-up, which is allowed.", name.text));
     } else if (!draft->call.text[0]) {
         const char *cause = event->op == OP_COND_WAIT ? "Freeing the lock" : "That";
         say(scene, TONE_PLAIN, phrase("%s wakes %s.", cause, name.text));
@@ -249,7 +249,7 @@ static void tell_run_event(struct scene *scene, const struct event *event, rule_
     case EVENT_END:
         say(scene, TONE_REST,
             phrase("Every thread %s. The run is over.",
-                   scene->status.crashed ? "dies with the process" : "is joined"));
+                   scene->status.crashed ? "dies with the process" : "has ended"));
         break;
     case EVENT_UNCHECKED:
         say(scene, TONE_WARNING,

@@ -23,7 +23,7 @@ struct scene_words {
 /* An atom only moves down this list. One that is released from the queue skips ADMITTED. */
 enum atom_place {
     PLACE_WAITING,  /* arrived, and not yet let in */
-    PLACE_ADMITTED, /* in the chamber: it has a permit or ticket, was taken off a queue, or faces a
+    PLACE_ADMITTED, /* it has a permit or ticket, was taken off a queue, or faces a
                        barrier or release */
     PLACE_BONDING,  /* its release has begun */
     PLACE_BONDED,   /* its release has ended, and its thread has not returned */

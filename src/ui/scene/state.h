@@ -148,6 +148,9 @@ void design_count_under(struct design *design, int part, int lock);
 void station_leave(struct scene *scene, struct slot *slot);
 void stations_apply_event(struct scene *scene, const struct event *event);
 
+/* Whether it holds a permit of a semaphore that admits just its element's share of a group. */
+bool came_through_gate(const struct scene *scene, struct actor atom);
+
 /* fairness.c: waits and overtakes. */
 void fairness_arrive(struct scene *scene, struct actor atom);
 void fairness_finish(struct scene *scene, struct slot *slot);

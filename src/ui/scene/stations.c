@@ -36,8 +36,7 @@ static int lock_held(const struct scene *scene, const struct slot *slot)
     return design_station_of(&scene->design, held);
 }
 
-/* Whether it holds a permit of a semaphore that admits just its element's share of a group. */
-static bool came_through_gate(const struct scene *scene, struct actor atom)
+bool came_through_gate(const struct scene *scene, struct actor atom)
 {
     for (int i = 0; i < scene->design.count && atom.element != NO_ELEMENT; i++) {
         const struct station *station = &scene->design.stations[i];

@@ -84,8 +84,7 @@ static struct grid fit_grid(enum token_size size, int names, struct rect area, s
     return grid;
 }
 
-/* A queue keeps its tokens tall for as long as that shows more than half of it, or all that the
- * smallest could. */
+/* A queue keeps its tokens tall if that shows at least two. */
 static struct grid choose_grid(const struct drawing *drawing, const struct crowd *crowd,
                                struct rect area, size_t places, enum crowd_shape shape)
 {
@@ -94,12 +93,12 @@ static struct grid choose_grid(const struct drawing *drawing, const struct crowd
     struct grid partial = { .token = { 1, 1 } };
     for (enum token_size size = drawing->plan.size; size >= TOKEN_LINE; size--) {
         const struct grid grid = fit_grid(size, names, area, places, most);
-        if (shape == CROWD_QUEUE && grid.token.y < partial.token.y &&
-            2 * (size_t)partial.shown > places)
+        if (shape == CROWD_QUEUE && grid.token.y < partial.token.y && partial.shown >= 2)
             break;
         if ((size_t)grid.shown == places)
             return grid;
-        if (!partial.shown || shape == CROWD_GATHERED)
+        if (grid.shown > partial.shown &&
+ (partial.shown < 1 || shape == CROWD_GATHERED || (partial.shown < 2 && grid.token.y == partial.token.y)))
             partial = grid;
     }
     return partial;

@@ -14,9 +14,13 @@ struct column {
     int x, widths[STRIPS];
 };
 
+/* How a lock's counters are shown: "in[H] = 2", "in H=2 O=0", or outside its room. */
+enum counter_form { COUNTERS_FULL, COUNTERS_BRIEF, COUNTERS_LOOSE };
+
 struct plan {
     enum token_size size;
-    bool counters_in_rooms;
+    enum counter_form counters;
+    bool tight;      /* queues have no room for a second digit */
     bool has_footer; /* the canvas's last row */
     int top, rows;   /* of the columns */
     int column_count;
@@ -38,6 +42,10 @@ struct point picture_move(struct picture *picture, const struct token *token);
 
 /* plan.c. False if the columns do not fit, even with threads of one row. */
 bool plan_fit(struct plan *plan, const struct scene *scene, int width, int height);
+
+/* Where a line of text can go: the footer, or else what the first column leaves of the last row. */
+struct rect plan_spare_row(const struct plan *plan, const struct design *design, int width,
+                           int height);
 
 /* token.c: how a thread looks. `name_width` is that of the widest name among those alike. */
 struct point token_extent(enum token_size size, int name_width);
@@ -82,6 +90,10 @@ void fixtures_draw_column(struct drawing *drawing, const struct column *column);
 void fixtures_draw_queue(struct drawing *drawing, const struct column *column, int station,
                          unsigned lanes, struct rect band);
 
+/* Over the head of a queue, if it fits in `row`. */
+void fixtures_label_queue(const struct drawing *drawing, struct rect row, struct rect queue,
+                          const char *label);
+
 /* A box with the first of two titles that fits in its top. With too few rows for `least_rows`
  * inside, it has no bottom. Returns what is inside. */
 struct rect fixtures_enclose(const struct canvas *canvas, struct rect rect, int least_rows,
@@ -93,12 +105,12 @@ struct counter_block {
 };
 
 int monitor_benches(const struct design *design, int lock, int benches[MAX_STATIONS]);
-struct counter_block monitor_counters(const struct scene *scene, int lock, int most_rows);
+struct counter_block monitor_counters(const struct scene *scene, const struct plan *plan, int lock);
 void monitor_draw(struct drawing *drawing, const struct column *column);
 
 /* Those that no room shows, on one row. Returns the column after. */
-int monitor_draw_loose_counters(const struct drawing *drawing, struct point at);
-bool monitor_has_loose_counters(const struct scene *scene, bool counters_in_rooms);
+int monitor_draw_loose_counters(const struct drawing *drawing, const struct canvas *row, int x);
+bool monitor_has_loose_counters(const struct scene *scene, const struct plan *plan);
 
 /* figure.c: the shape of a group. */
 enum vehicle { VEHICLE_NONE, VEHICLE_CAR, VEHICLE_BOAT, VEHICLE_COASTER };

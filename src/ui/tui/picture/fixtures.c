@@ -55,6 +55,11 @@ static bool is_open(const struct scene *scene, const struct station *barrier)
            scene_standing(scene, index, SIDE_INSIDE, ALL_LANES, NULL, 0);
 }
 
+static struct text_line count_permits(int count)
+{
+    return text_format("%d permit%s", count, count == 1 ? "" : "s");
+}
+
 struct text_line station_state(const struct scene *scene, const struct station *station)
 {
     const struct scene_part *part = part_of(scene, station);
@@ -63,7 +68,7 @@ struct text_line station_state(const struct scene *scene, const struct station *
         return text_format("%s", "");
     switch (station->kind) {
     case STATION_SEMAPHORE:
-        return text_format("%d permit%s", part->value, part->value == 1 ? "" : "s");
+        return count_permits(part->value);
     case STATION_BARRIER:
         if (!is_open(scene, station))
             return text_format("%d of %d", part->value, part->size);
@@ -89,6 +94,14 @@ struct rect fixtures_enclose(const struct canvas *canvas, struct rect rect, int 
         draw_centred(canvas, (struct rect){ rect.x + 1, rect.y, rect.width - 2, 1 },
                      bold(HUE_PLAIN), text_format(padded ? " %s " : "%s", text).text);
     return (struct rect){ rect.x + 1, rect.y + 1, rect.width - 2, rect.height - 1 - closed };
+}
+
+void fixtures_label_queue(const struct drawing *drawing, struct rect row, struct rect queue,
+                          const char *label)
+{
+    if (text_width(label) <= row.width)
+        canvas_text(&drawing->canvas, larger(row.x, queue.x + queue.width - text_width(label)), row.y,
+                    bold(HUE_PLAIN), label);
 }
 
 void fixtures_draw_queue(struct drawing *drawing, const struct column *column, int station,
@@ -146,7 +159,7 @@ static struct text_line permit_marks(const struct scene_part *part, int value, i
     const int places = larger(value, part->initial);
     if (places > width || places > MOST_DOTS)
         return text_format("%d●", value);
-    struct text_line marks = { "" };
+    struct text_line marks = text_format("%s", places ? "" : "none");
     for (int i = 0; i < places; i++)
         marks = text_format("%s%s%s", marks.text, i && 2 * places <= width ? " " : "",
                             i < value ? "●" : "○");
@@ -167,14 +180,15 @@ static void draw_gate(struct drawing *drawing, int index, struct rect rect, stru
     canvas_text(canvas, bar.x, bar.y, style, "┤");
     canvas_text(canvas, bar.x + bar.width - 1, bar.y, style, "├");
 
-    const struct text_line state = station_state(drawing->scene, station);
-    const int landed = part->value - motion_flights_to(&drawing->picture->motion, index);
-    if (state.text[0])
+    /* A permit counts once it has landed. */
+    const int landed = larger(part->value - motion_flights_to(&drawing->picture->motion, index), 0);
+    const bool stale = scene_status(drawing->scene)->ended;
+    if (!stale)
         draw_centred(canvas, (struct rect){ bar.x + 1, bar.y, bar.width - 2, 1 }, style,
-                     permit_marks(part, larger(landed, 0), bar.width - 2).text);
-    if (rect.height >= 3 && text_width(state.text) <= rect.width)
-        draw_centred(canvas, rect_row(bar, reach), ink(HUE_PLAIN), state.text);
-    draw_centred(canvas, rect.height >= 3 ? rect_row(bar, -reach) : heading, style,
+                     permit_marks(part, landed, bar.width - 2).text);
+    if (!stale && rect.height >= 3 && text_width("0 permits") <= rect.width)
+        draw_centred(canvas, rect_row(bar, reach), ink(HUE_PLAIN), count_permits(landed).text);
+    draw_centred(canvas, rect.height >= 2 ? rect_row(bar, -reach) : heading, style,
                  station_title(drawing->scene, station).text);
 }
 
@@ -184,9 +198,7 @@ static void draw_gates(struct drawing *drawing, const struct column *column, str
     for (int i = 0; i < column->count; i++) {
         const struct rect band = rect_band(lanes, i, column->count);
         const struct rect gate = column_strip(column, STRIP_FIXTURE, band);
-        struct rect heading = rect_row(gate, i ? gate.height : -1);
-        if (i && i < column->count - 1)
-            heading.width = 0;
+        const struct rect heading = rect_row(gate, i ? gate.height : -1);
         fixtures_draw_queue(drawing, column, column->stations[i], ALL_LANES, band);
         draw_gate(drawing, column->stations[i], gate, heading);
     }
@@ -276,10 +288,12 @@ void fixtures_draw_column(struct drawing *drawing, const struct column *column)
         monitor_draw(drawing, column);
         return;
     }
-    const struct rect heading = column_strip(column, STRIP_QUEUE, rect_row(body, -1));
-    if (column == plan->columns && heading.width >= text_width("waiting"))
-        canvas_text(&drawing->canvas, heading.x + heading.width - text_width("waiting"), heading.y,
-                    bold(HUE_PLAIN), kind == STATION_BOND ? "arrived" : "waiting");
+    const struct rect queue = column_strip(column, STRIP_QUEUE, rect_row(body, -1));
+    struct rect heading = queue;
+    if (kind == STATION_SEMAPHORE)
+        heading.width = column_width(column);
+    if (column == plan->columns)
+        fixtures_label_queue(drawing, heading, queue, kind == STATION_BOND ? "arrived" : "waiting");
     if (kind == STATION_SEMAPHORE) {
         draw_gates(drawing, column, lanes);
     } else if (kind == STATION_BOND) {

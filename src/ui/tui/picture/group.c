@@ -198,9 +198,10 @@ void group_draw(struct drawing *drawing, const struct column *column)
         column, STRIP_FIXTURE, (struct rect){ 0, drawing->plan.top + 1, 0, drawing->plan.rows - 2 });
     draw_heading(drawing, rect_row(area, -1), group);
     const struct crowd others = unseated(drawing, draw_largest_figure(drawing, area, group));
+    const int left = column == drawing->plan.columns ? area.x : column->x;
     if (others.total)
         place_unseated(drawing, &others,
-                       (struct rect){ column->x, area.y + area.height, column_width(column), 1 },
+                       (struct rect){ left, area.y + area.height, area.x + area.width - left, 1 },
                        group);
     else
         draw_caption(drawing, rect_row(area, area.height), group);

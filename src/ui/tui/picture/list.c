@@ -2,7 +2,7 @@
 #include "ui/tui/draw/atom.h"
 #include "ui/tui/picture/drawing.h"
 
-enum { ROW_WIDTH = 36, WIDEST_LABEL = 22 };
+enum { ROW_WIDTH = 36, WIDEST_ROW = 50, WIDEST_LABEL = 24 };
 
 static struct crowd everyone_at(const struct drawing *drawing, int station)
 {
@@ -19,7 +19,7 @@ static void draw_label(const struct canvas *canvas, const struct scene *scene,
     const struct group *group = station->kind == STATION_BOND ? scene_latest_group(scene) : NULL;
     const struct style style =
         group && group->malformed ? filled(HUE_BAD) : bold(theme_element_hue(station_element(station)));
-    const int x = 1 + canvas_print(canvas, 0, 0, style, "%s%s",
+    const int x = 1 + canvas_print(canvas, 0, 0, style, "%s%s:",
                                    station->kind == STATION_CONDITION ? "asleep on " : "",
                                    station_title(scene, station).text);
     if (group)
@@ -32,9 +32,9 @@ static void draw_label(const struct canvas *canvas, const struct scene *scene,
 static struct rect split_row(struct drawing *drawing, int index, int across, struct canvas *label)
 {
     const int rows = drawing->canvas.height, width = (drawing->canvas.width + 1) / across;
-    const struct rect row = { index / rows * width, index % rows, width - 1, 1 };
-    const int used = clamp(row.width - 15, row.width / 2, WIDEST_LABEL);
-    const int kept = smaller(used, WIDEST_LABEL);
+    const int used = smaller(width - 1, WIDEST_ROW);
+    const struct rect row = { index / rows * width + (width - 1 - used) / 2, index % rows, used, 1 };
+    const int kept = smaller(larger(used - 15, used / 2), WIDEST_LABEL);
     *label = canvas_part(&drawing->canvas, (struct rect){ row.x, row.y, kept - 1, 1 });
     return (struct rect){ row.x + kept, row.y, row.width - kept, 1 };
 }
@@ -66,6 +66,7 @@ void list_draw(struct drawing *drawing)
         const struct rect area = split_row(drawing, row++, across, &label);
         draw_label(&label, drawing->scene, &design->stations[station]);
         drawing->gates[station] = (struct point){ area.x - 2, area.y };
+        canvas_fill(&drawing->canvas, area, ink(HUE_MUTED), crowd.total ? " " : "┄");
         crowd_place(drawing, &crowd, area, CROWD_QUEUE);
     }
     if (elsewhere) {

@@ -4,7 +4,7 @@
 
 #include "ui/tui/picture/drawing.h"
 
-enum { VALUE_WIDTH = 2 };
+enum { VALUE_WIDTH = 2, MOST_LOOSE_IN_FULL = 4 };
 
 /* Each entry is a counter, or in brief the first of an array that has one for each element. */
 struct counters {
@@ -72,29 +72,48 @@ static int counter_width(const struct scene *scene, int index, bool brief)
     return width;
 }
 
-struct counter_block monitor_counters(const struct scene *scene, int lock, int most_rows)
+static struct counters counters_in_room(const struct scene *scene, const struct plan *plan, int lock)
 {
-    const struct counters counters = list_counters(scene, lock, false, most_rows);
+    int benches[MAX_STATIONS];
+    const int height = token_extent(plan->size, 0).y;
+    const int bench_rows = monitor_benches(scene_design(scene), lock, benches) ? height + 1 : 0;
+    if (plan->counters == COUNTERS_LOOSE)
+        return (struct counters){ .count = 0 };
+    return list_counters(scene, lock, false,
+                         plan->counters == COUNTERS_BRIEF ? 0 : plan->rows - 2 - bench_rows);
+}
+
+struct counter_block monitor_counters(const struct scene *scene, const struct plan *plan, int lock)
+{
+    const struct counters counters = counters_in_room(scene, plan, lock);
     struct counter_block block = { counters.count, 0 };
     for (int i = 0; i < counters.count; i++)
         block.width = larger(block.width, counter_width(scene, counters.parts[i], counters.brief));
     return block;
 }
 
-bool monitor_has_loose_counters(const struct scene *scene, bool counters_in_rooms)
+static struct counters loose_counters(const struct scene *scene, const struct plan *plan)
 {
-    return list_counters(scene, NO_STATION, !counters_in_rooms, MAX_PARTS).count > 0;
+    return list_counters(scene, NO_STATION, plan->counters == COUNTERS_LOOSE, MOST_LOOSE_IN_FULL);
 }
 
-int monitor_draw_loose_counters(const struct drawing *drawing, struct point at)
+bool monitor_has_loose_counters(const struct scene *scene, const struct plan *plan)
 {
-    enum { MOST_IN_FULL = 4 };
-    const struct counters counters =
-        list_counters(drawing->scene, NO_STATION, !drawing->plan.counters_in_rooms, MOST_IN_FULL);
-    for (int i = 0; i < counters.count; i++)
-        at.x =
-            2 + draw_counter(&drawing->canvas, at, drawing->scene, counters.parts[i], counters.brief);
-    return at.x;
+    return loose_counters(scene, plan).count > 0;
+}
+
+int monitor_draw_loose_counters(const struct drawing *drawing, const struct canvas *row, int x)
+{
+    const struct counters counters = loose_counters(drawing->scene, &drawing->plan);
+    for (int i = 0; i < counters.count; i++) {
+        if (x + counter_width(drawing->scene, counters.parts[i], counters.brief) > row->width) {
+            canvas_text(row, smaller(x, row->width - 1), 0, ink(HUE_PLAIN), "…");
+            return row->width;
+        }
+        x = 2 + draw_counter(row, (struct point){ x, 0 }, drawing->scene, counters.parts[i],
+                             counters.brief);
+    }
+    return x;
 }
 
 /* A holder that has gone on to another station leaves its name in the room. */
@@ -115,7 +134,7 @@ static void place_holder(struct drawing *drawing, int lock, struct rect area)
                        holder.number ? name.text : "");
 }
 
-static void draw_room(struct drawing *drawing, int lock, struct rect box, int counter_rows)
+static void draw_room(struct drawing *drawing, int lock, struct rect box)
 {
     const struct scene *scene = drawing->scene;
     const struct station *station = &drawing->design->stations[lock];
@@ -128,26 +147,26 @@ static void draw_room(struct drawing *drawing, int lock, struct rect box, int co
         brief = title;
     struct rect inside = fixtures_enclose(&drawing->canvas, box, 0, full.text, brief.text);
 
-    if (drawing->plan.counters_in_rooms) {
-        const struct counters counters = list_counters(scene, lock, false, counter_rows);
-        const int width = monitor_counters(scene, lock, counter_rows).width;
-        const struct canvas board = canvas_part(
-            &drawing->canvas, (struct rect){ inside.x + inside.width - width,
-                                             inside.y + (inside.height - counters.count) / 2, width,
-                                             counters.count });
-        for (int i = 0; i < counters.count; i++)
-            draw_counter(&board, (struct point){ 0, i }, scene, counters.parts[i], counters.brief);
-        inside.width -= width;
-    }
+    const struct counters counters = counters_in_room(scene, &drawing->plan, lock);
+    const int width = monitor_counters(scene, &drawing->plan, lock).width;
+    inside.width -= width;
+    const struct canvas board = canvas_part(
+        &drawing->canvas, (struct rect){ inside.x + inside.width,
+                                         inside.y + (inside.height - counters.count) / 2, width,
+                                         counters.count });
+    for (int i = 0; i < counters.count; i++)
+        draw_counter(&board, (struct point){ 0, i }, scene, counters.parts[i], counters.brief);
     place_holder(drawing, lock, inside);
 }
 
 static void draw_bench(struct drawing *drawing, int index, struct rect rect)
 {
     const struct text_line name = station_title(drawing->scene, &drawing->design->stations[index]);
+    const struct text_line title = text_format("asleep on %s", name.text);
+    const bool fits = text_width(title.text) + 4 <= rect.width; /* clear of the arrow */
     const struct rect inside =
         fixtures_enclose(&drawing->canvas, rect, token_extent(drawing->plan.size, 0).y,
-                         text_format("asleep on %s", name.text).text, name.text);
+                         fits ? title.text : name.text, name.text);
     const struct crowd crowd = crowd_at(drawing, index, SIDE_INSIDE, ALL_LANES);
     crowd_place(drawing, &crowd, inside, CROWD_QUEUE);
 }
@@ -158,22 +177,15 @@ void monitor_draw(struct drawing *drawing, const struct column *column)
     const int lock = column->stations[0], height = token_extent(plan->size, 0).y;
     int benches[MAX_STATIONS];
     const int count = monitor_benches(drawing->design, lock, benches);
-    const int most_inside = larger(height, plan->rows - 2 - (count ? height + 1 : 0));
-    int inside = height;
-    if (plan->counters_in_rooms)
-        inside = larger(inside, monitor_counters(drawing->scene, lock, most_inside).rows);
-
+    const int inside = larger(height, monitor_counters(drawing->scene, plan, lock).rows);
     const int top = plan->top + (count ? 0 : (plan->rows - inside - 1) / 2);
     const struct rect band = { 0, top, 0, inside + 2 };
     const struct rect room = column_strip(column, STRIP_FIXTURE, band);
     const struct rect door = column_strip(column, STRIP_QUEUE, band);
-    if (door.width >= text_width("waiting"))
-        canvas_text(&drawing->canvas, door.x + door.width - text_width("waiting"), top,
-                    bold(HUE_PLAIN), "waiting");
-    draw_room(drawing, lock, room, most_inside);
+    fixtures_label_queue(drawing, (struct rect){ door.x, top, room.x - door.x, 1 }, door, "waiting");
+    draw_room(drawing, lock, room);
     fixtures_draw_queue(drawing, column, lock, ALL_LANES,
-                        height == 1 && inside == 1 ? (struct rect){ 0, top + 1, 0, 2 }
-                                                   : (struct rect){ 0, top + 1, 0, inside });
+ (struct rect){ 0, top + 1, 0, larger(inside, 2) });
     if (!count)
         return;
 
@@ -183,7 +195,5 @@ void monitor_draw(struct drawing *drawing, const struct column *column)
                    (struct rect){ column->x + width * i / count, below, width / count,
                                   plan->top + plan->rows - below });
     canvas_text(&drawing->canvas, rect_centre(room).x, below - 1, bold(HUE_PLAIN), "▼");
-    if (height > 1 || inside > 1)
-        canvas_text(&drawing->canvas, door.x + larger(door.width - 7, 0), below - 1,
-                    ink(HUE_PLAIN), door.width >= 7 ? "▲ woken" : "  ▲");
+    canvas_text(&drawing->canvas, column->x + 1, below, bold(HUE_PLAIN), "▲");
 }

@@ -6,7 +6,7 @@
 #include "ui/tui/view.h"
 
 /* More steps than this between two frames are a jump, whose last step explains nothing. */
-enum { MOST_STEPS_IN_FRAME = 8, LEAST_OVERTAKES = 2 };
+enum { MOST_STEPS_IN_FRAME = 8 };
 
 int picture_rows(const struct scene *scene, int width, int most_rows)
 {
@@ -83,17 +83,20 @@ static int draw_words(const struct canvas *row, int x, const struct scene *scene
     for (int element = 0; element < molecule->elements; element++) {
         if (!scene_has_own_word(scene, element))
             continue;
-        x = canvas_text(row, x, 0, bold(theme_element_hue(element)), molecule->symbol[element]);
-        x = canvas_print(row, x, 0, ink(HUE_PLAIN), " = %s   ", scene_words(scene)->element[element]);
+        const char *symbol = molecule->symbol[element], *word = scene_words(scene)->element[element];
+        if (x + text_width(symbol) + 1 + text_width(word) > row->width)
+            return row->width;
+        x = canvas_text(row, x, 0, bold(theme_element_hue(element)), symbol);
+        x = 2 + canvas_print(row, x, 0, ink(HUE_PLAIN), " %s", word);
     }
     return x;
 }
 
 static void draw_upcoming(const struct canvas *row, int x, const struct frame *frame)
 {
-    if (!frame->upcoming_count || x + text_width("to come: H") > row->width)
+    if (!frame->upcoming_count || x + text_width("next: H") > row->width)
         return;
-    x = canvas_text(row, x, 0, ink(HUE_PLAIN), "to come:");
+    x = canvas_text(row, x, 0, ink(HUE_PLAIN), "next:");
     for (size_t i = 0; i < frame->upcoming_count && x + SYMBOL_SIZE <= row->width; i++)
         x = canvas_print(row, x, 0, bold(theme_element_hue(frame->upcoming[i])), " %s",
                          scene_molecule(frame->scene)->symbol[frame->upcoming[i]]);
@@ -114,18 +117,13 @@ static void draw_cancelled(const struct canvas *row, const struct scene *scene)
         canvas_text(row, x, 0, bold(HUE_PLAIN), " nobody");
 }
 
-static void draw_footer(const struct drawing *drawing, const struct frame *frame)
+static void draw_spare_row(const struct drawing *drawing, const struct frame *frame)
 {
-    const int y = drawing->canvas.height - 1;
-    const struct canvas row =
-        canvas_part(&drawing->canvas, (struct rect){ 0, y, drawing->canvas.width, 1 });
-    const struct scene_status *status = scene_status(drawing->scene);
-    if (status->closed && status->ended && !drawing->picture->token_count) {
-        draw_cancelled(&row, drawing->scene);
-    } else if (drawing->plan.has_footer) {
-        const int x = draw_words(&row, 1, drawing->scene);
-        draw_upcoming(&row, monitor_draw_loose_counters(drawing, (struct point){ x, y }), frame);
-    }
+    const struct canvas *canvas = &drawing->canvas;
+    const struct canvas row = canvas_part(
+        canvas, plan_spare_row(&drawing->plan, drawing->design, canvas->width, canvas->height));
+    const int x = draw_words(&row, 1, drawing->scene);
+    draw_upcoming(&row, monitor_draw_loose_counters(drawing, &row, x), frame);
 }
 
 void picture_draw(struct picture *picture, const struct canvas *canvas, const struct frame *frame,
@@ -148,11 +146,15 @@ void picture_draw(struct picture *picture, const struct canvas *canvas, const st
     if (plan_fit(&drawing.plan, scene, canvas->width, canvas->height)) {
         for (int i = 0; i < drawing.plan.column_count; i++)
             fixtures_draw_column(&drawing, &drawing.plan.columns[i]);
+        draw_spare_row(&drawing, frame);
     } else {
-        drawing.plan.has_footer = false;
         list_draw(&drawing);
     }
-    draw_footer(&drawing, frame);
+    if (scene_status(scene)->closed && scene_status(scene)->ended && !picture->token_count) {
+        const struct canvas row =
+            canvas_part(canvas, (struct rect){ 0, canvas->height - 1, canvas->width, 1 });
+        draw_cancelled(&row, scene);
+    }
     draw_tokens(&drawing, picked);
     draw_flights(&drawing);
 }

@@ -40,7 +40,7 @@ static int row_of_tokens(const struct sizing *sizing, int count)
 static void wish_queue(const struct sizing *sizing, struct wishes *wishes, bool first, bool sleeps)
 {
     const enum token_size size = sizing->plan->size;
-    const int least = token_extent(size > TOKEN_NARROW ? size - 1 : size, sizing->names + 1).x;
+    const int least = token_extent(size > TOKEN_NARROW ? size - 1 : size, sizing->names + !sizing->plan->tight).x;
     wish(wishes, STRIP_QUEUE, LEVEL_LEAST, least);
     if (first && size > TOKEN_BIG)
         wish(wishes, STRIP_QUEUE, LEVEL_LEAST, row_of_tokens(sizing, 1) + TALLY_WIDTH);
@@ -60,8 +60,8 @@ static void wish_barrier(const struct sizing *sizing, const struct station *stat
     const int lines = (clamp(size, 1, 12) + 2) / 3 * (sizing->names + 3) + 1;
     const int rows = sizing->plan->rows - TRIM_ROWS;
     wish(wishes, STRIP_FIXTURE, LEVEL_LEAST,
-         row_of_tokens(sizing, sizing->token.y == 1 && rows >= 4 ? 1 : 2) + 3 -
-             (sizing->token.y > 1));
+         sizing->token.y == 1 && rows >= 4 ? row_of_tokens(sizing, 1) + 4
+                                           : row_of_tokens(sizing, 2) + 2);
     wish(wishes, STRIP_FIXTURE, LEVEL_CLEAR, larger(lines, text_width("barrier: 0 of 3")));
     wish(wishes, STRIP_FIXTURE, LEVEL_ROOMY, row_of_tokens(sizing, 2) + 4);
     wish(wishes, STRIP_FIXTURE, LEVEL_AMPLE, row_of_tokens(sizing, abreast) + 4);
@@ -72,11 +72,9 @@ static void wish_monitor(const struct sizing *sizing, int lock, struct wishes *w
     int benches[MAX_STATIONS];
     const int count = monitor_benches(sizing->design, lock, benches);
     const int height = sizing->token.y, bench_rows = count ? height + 1 : 0;
-    const int inside = larger(height, sizing->plan->rows - 2 - bench_rows);
-    struct counter_block counters = { 0 };
-    if (sizing->plan->counters_in_rooms)
-        counters = monitor_counters(sizing->scene, lock, inside);
-    wishes->rows = larger(height, counters.rows) + 2 + bench_rows;
+    const struct counter_block counters = monitor_counters(sizing->scene, sizing->plan, lock);
+    /* With no bench, the last row is left spare. */
+    wishes->rows = larger(height, counters.rows) + 2 + larger(bench_rows, 1);
 
     const int room = token_extent(sizing->plan->size, sizing->names + 1).x + 2 +
                      (counters.rows ? counters.width + 1 : 0);
@@ -116,11 +114,9 @@ static void wish_station(const struct sizing *sizing, int index, bool first, str
     const struct station *station = &sizing->design->stations[index];
     const bool passage = station->kind == STATION_BOND || station->kind == STATION_BARRIER;
     const bool occupied = scene_standing(sizing->scene, index, SIDE_OUTSIDE, ALL_LANES, NULL, 0);
-    if (first || station->approached || occupied || station->kind == STATION_SEMAPHORE ||
-        station->kind == STATION_LOCK) {
-        if (station->kind <= STATION_LOCK || passage)
-            wish_queue(sizing, wishes, first, !passage);
-    }
+    if (passage ? first || station->approached || occupied
+                : station->kind == STATION_SEMAPHORE || station->kind == STATION_LOCK)
+        wish_queue(sizing, wishes, first, !passage);
     switch (station->kind) {
     case STATION_BOND:
         wish_group(sizing, wishes);
@@ -148,6 +144,10 @@ static void wish_station(const struct sizing *sizing, int index, bool first, str
 static struct wishes wishes_of(const struct sizing *sizing, const struct column *column, bool first)
 {
     struct wishes wishes = { .rows = column->count * sizing->token.y + TRIM_ROWS };
+    if (sizing->design->stations[column->stations[0]].kind != STATION_SEMAPHORE)
+        wishes.rows = larger(wishes.rows, column->count * (sizing->token.y + 1) + 1);
+    else if (column->count > 2) /* each needs a row for its name */
+        wishes.rows = larger(wishes.rows, 2 * column->count + TRIM_ROWS);
     for (int i = 0; i < column->count; i++)
         wish_station(sizing, column->stations[i], first, &wishes);
     wish(&wishes, STRIP_ARROW, LEVEL_LEAST, 1);
@@ -216,6 +216,12 @@ static bool share_width(struct plan *plan, const struct scene *scene, int width)
     int spare = grant(plan, wishes, LEVEL_LEAST, width - (plan->column_count - 1));
     if (spare < 0)
         return false;
+    int lacking = -spare;
+    for (int i = 0; i < plan->column_count; i++)
+        for (enum strip strip = 0; strip < STRIPS; strip++)
+            lacking += wishes[i].widths[strip][LEVEL_CLEAR] - plan->columns[i].widths[strip];
+    if (lacking > 0 && plan->counters == COUNTERS_FULL)
+        return false;
     for (enum level level = LEVEL_CLEAR; level < LEVELS; level++)
         spare = grant(plan, wishes, level, spare);
     for (int i = 0, x = spare / 2; i < plan->column_count; i++) {
@@ -247,24 +253,48 @@ static bool share_height(struct plan *plan, const struct scene *scene, int heigh
     const int least = lanes * token_extent(plan->size, 0).y + TRIM_ROWS;
     const int most = plan->size == TOKEN_LINE ? 3 * lanes + TRIM_ROWS : least + benches;
 
-    const bool counters = monitor_has_loose_counters(scene, plan->counters_in_rooms);
+    const bool counters = monitor_has_loose_counters(scene, plan);
     plan->has_footer = height > least && (counters || has_own_words(scene) ||
                                           (height >= ROOMY_HEIGHT && height > most));
     plan->rows = smaller(most, height - plan->has_footer);
     plan->top = (height - plan->has_footer - plan->rows) / 2;
-    return height >= least && (plan->has_footer || !counters || plan->size == TOKEN_LINE);
+    return height >= least && (plan->has_footer || plan->counters != COUNTERS_LOOSE || plan->size == TOKEN_LINE);
+}
+
+static bool fit_counters(struct plan *plan, const struct scene *scene, int width, int height)
+{
+    for (int form = COUNTERS_FULL; form <= COUNTERS_LOOSE; form++) {
+        plan->counters = (enum counter_form)form;
+        if (share_height(plan, scene, height) && share_width(plan, scene, width))
+            return true;
+    }
+    return false;
 }
 
 bool plan_fit(struct plan *plan, const struct scene *scene, int width, int height)
 {
     gather_columns(plan, scene_design(scene));
-    for (plan->size = TOKEN_HUGE; plan->size >= TOKEN_LINE; plan->size--) {
-        for (int attempt = 0; attempt < 2; attempt++) {
-            plan->counters_in_rooms = attempt == 0;
-            if (share_height(plan, scene, height) && share_width(plan, scene, width))
-                return true;
-        }
-    }
+    plan->tight = false;
+    for (plan->size = TOKEN_HUGE; plan->size >= TOKEN_LINE; plan->size--)
+        if (fit_counters(plan, scene, width, height))
+            return true;
     plan->size = TOKEN_LINE;
-    return false;
+    plan->tight = true;
+    return fit_counters(plan, scene, width, height);
+}
+
+struct rect plan_spare_row(const struct plan *plan, const struct design *design, int width,
+                           int height)
+{
+    if (plan->has_footer)
+        return (struct rect){ 0, height - 1, width, 1 };
+    const struct column *first = plan->columns;
+    const enum station_kind kind = design->stations[first->stations[0]].kind;
+    int benches[MAX_STATIONS], end = first->x + column_width(first);
+    if (kind == STATION_LOCK ? monitor_benches(design, first->stations[0], benches) > 0
+                             : plan->rows < 2 * first->count + TRIM_ROWS)
+        end = first->x;
+    else if (kind != STATION_LOCK && kind != STATION_SEMAPHORE)
+        end = first->count > 1 ? first->x : end - first->widths[STRIP_FIXTURE] - 1;
+    return (struct rect){ 0, plan->top + plan->rows - 1, end, 1 };
 }

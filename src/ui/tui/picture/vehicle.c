@@ -64,7 +64,8 @@ void vehicle_draw(const struct canvas *canvas, enum vehicle vehicle, struct rect
         draw_row(&body, last, ink(HUE_ACCENT), "", "~", "");
         break;
     case VEHICLE_COASTER:
-        draw_row(&body, last - 3, style, "│", " ", "╲ ");
+        for (int y = 0; y < last - 2; y++)
+            draw_row(&body, y, style, "│", " ", y == last - 3 ? "╲ " : "");
         draw_row(&body, last - 2, style, "╰", "─", "─╯");
         draw_row(&body, last - 1, style, "  O O", " ", "O O  ");
         for (int x = 0; x < body.width; x++)
