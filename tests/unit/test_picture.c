@@ -131,8 +131,9 @@ static void check_token(const struct subject *subject, const struct token *token
                            : NULL;
     const struct text_line label =
         text_at(subject, (struct rect){ rect.x, rect.y + rect.height / 2, rect.width, 1 });
+    const bool lettered = rect.height > 3 && (strstr(label.text, "█") || strstr(label.text, "▀"));
     EXPECT(subject,
-           strstr(label.text, name ? name : actor_name(scene_molecule(scene), token->actor).text));
+           lettered || strstr(label.text, name ? name : actor_name(scene_molecule(scene), token->actor).text));
     const struct point cell = { subject->canvas.left + rect.x, subject->canvas.top + rect.y };
     EXPECT(subject, actor_same(picture_thread_at(&subject->picture, cell), token->actor));
 }
@@ -264,9 +265,12 @@ static void check_design_stands(struct subject *subject)
         const struct design *design = scene_design(scene);
         draw_still(subject, 78, 9);
         EXPECT(subject, design->count == first.count && picture_rows(scene, 78, 9) == rows);
-        for (int i = 0; i < first.count; i++)
-            EXPECT(subject, design->stations[i].column == first.stations[i].column &&
-                              design->stations[i].approached == first.stations[i].approached);
+        for (int i = 0; i < first.count; i++) {
+            const struct station *now = &design->stations[i], *then = &first.stations[i];
+            EXPECT(subject, now->column == then->column);
+            if (now->kind == STATION_BOND || now->kind == STATION_BARRIER)
+                EXPECT(subject, now->approached == then->approached);
+        }
         if (live_threads(scene) == 1 && subject->picture.tokens[0].station != BOND_STATION)
             EXPECT(subject, subject->picture.tokens[0].rect.height == 3);
     }

@@ -12,6 +12,14 @@ int station_element(const struct station *station)
     return NO_ELEMENT;
 }
 
+int design_count_kind(const struct design *design, enum station_kind kind)
+{
+    int count = 0;
+    for (int i = 0; i < design->count; i++)
+        count += design->stations[i].kind == kind;
+    return count;
+}
+
 int design_rank(const struct design *design, int station)
 {
     for (int rank = 0; rank < design->count; rank++)
@@ -160,14 +168,13 @@ void design_meet(struct design *design, int index, int lane, int furthest, int l
 {
     struct station *station = &design->stations[index];
     const bool first = !station->met, new_lane = !(station->lanes & 1U << lane);
-    const bool fixed = index < design->settled;
     station->met = true;
     station->lanes |= 1U << lane;
-    if (first && !fixed && station->kind != STATION_BOND)
+    if (first && station->kind != STATION_BOND)
         move_after(design, index, furthest);
     if (first && station->kind == STATION_CONDITION)
         station->lock = lock;
-    if (first || (new_lane && !fixed))
+    if (first || (new_lane && !design->settled))
         assign_columns(design);
 }
 
@@ -188,5 +195,5 @@ const struct design *scene_design(const struct scene *scene)
 void scene_adopt_design(struct scene *scene, const struct design *design)
 {
     scene->design = *design;
-    scene->design.settled = design->count;
+    scene->design.settled = true;
 }

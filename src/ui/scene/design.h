@@ -48,7 +48,7 @@ struct design {
     /* By part: the station of the lock under which a counter changes, or NO_STATION. */
     int guards[MAX_PARTS];
     bool changed[MAX_PARTS];
-    int settled; /* so many stations were adopted, and keep their order */
+    bool settled; /* it was adopted, so what has been met will not move */
 };
 
 enum { WAKES_KEPT = 8 };
@@ -75,6 +75,8 @@ struct spot scene_spot(const struct scene *scene, struct actor actor);
 
 /* Whether a thread took a semaphore's permit that is still out. */
 bool scene_holds_permit(const struct scene *scene, struct actor actor);
+
+int design_count_kind(const struct design *design, enum station_kind kind);
 
 /* The only element that comes to a station, or NO_ELEMENT. */
 int station_element(const struct station *station);

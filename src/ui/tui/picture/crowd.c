@@ -118,7 +118,7 @@ static struct rect place_of(const struct grid *grid, struct rect area, int index
                           top + row * grid->token.y, grid->token.x, grid->token.y };
 }
 
-static void draw_vacancy(const struct drawing *drawing, int element, struct rect rect)
+void crowd_draw_vacancy(const struct drawing *drawing, int element, struct rect rect)
 {
     const char *symbol =
         element == NO_ELEMENT ? "" : scene_molecule(drawing->scene)->symbol[element];
@@ -148,7 +148,7 @@ void crowd_place(struct drawing *drawing, const struct crowd *crowd, struct rect
             crowd_add_token(drawing, (struct token){ crowd->first[i], crowd->station, grid.size,
                                                      rect, area.x, false });
         else if (i < grid.shown)
-            draw_vacancy(drawing, crowd->vacant_element, rect);
+            crowd_draw_vacancy(drawing, crowd->vacant_element, rect);
     }
     crowd_add_tally(drawing, crowd->station, hidden, tally);
 }

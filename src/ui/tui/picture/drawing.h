@@ -76,6 +76,7 @@ enum crowd_shape {
 struct crowd crowd_at(const struct drawing *drawing, int station, enum spot_side side, unsigned lanes);
 void crowd_place(struct drawing *drawing, const struct crowd *crowd, struct rect area,
                  enum crowd_shape shape);
+void crowd_draw_vacancy(const struct drawing *drawing, int element, struct rect rect);
 bool crowd_add_token(struct drawing *drawing, struct token token);
 void crowd_add_tally(struct drawing *drawing, int station, size_t count, struct rect area);
 

@@ -12,14 +12,6 @@ static const struct scene_part *part_of(const struct scene *scene, const struct 
     return part ? part : &undeclared;
 }
 
-static int count_kind(const struct design *design, enum station_kind kind)
-{
-    int count = 0;
-    for (int i = 0; i < design->count; i++)
-        count += design->stations[i].kind == kind;
-    return count;
-}
-
 struct text_line station_title(const struct scene *scene, const struct station *station)
 {
     const struct scene_part *part = part_of(scene, station);
@@ -29,11 +21,11 @@ struct text_line station_title(const struct scene *scene, const struct station *
     case STATION_RETURNED:
         return text_format("returned");
     case STATION_BARRIER:
-        if (count_kind(scene_design(scene), STATION_BARRIER) == 1)
+        if (design_count_kind(scene_design(scene), STATION_BARRIER) == 1)
             return text_format("barrier");
         break;
     case STATION_LOCK:
-        if (count_kind(scene_design(scene), STATION_LOCK) == 1)
+        if (design_count_kind(scene_design(scene), STATION_LOCK) == 1)
             return text_format("lock");
         break;
     case STATION_SEMAPHORE:

@@ -77,6 +77,15 @@ static void draw_bonds(const struct drawing *drawing, const struct figure *figur
     }
 }
 
+/* Where a barrier already shows the empty places, a dot is enough. */
+static void draw_empty_seat(const struct drawing *drawing, struct rect rect, int element)
+{
+    if (rect.height > 1 && !design_count_kind(drawing->design, STATION_BARRIER))
+        crowd_draw_vacancy(drawing, element, rect);
+    else
+        token_draw_vacancy(&drawing->canvas, rect_row(rect, rect.height / 2), HUE_PLAIN, "·");
+}
+
 /* Returns how many threads it placed. */
 static size_t draw_figure(struct drawing *drawing, const struct figure *figure,
                           enum token_size size, struct rect area, const struct group *group)
@@ -99,9 +108,7 @@ static size_t draw_figure(struct drawing *drawing, const struct figure *figure,
         rect.x += corner.x;
         rect.y += corner.y;
         if (!group || members[i] < 0) {
-            token_draw_vacancy(&drawing->canvas, (struct rect){ rect.x, rect_centre(rect).y,
-                                                                rect.width, 1 },
-                               HUE_PLAIN, "·");
+            draw_empty_seat(drawing, rect, figure->elements[i]);
             continue;
         }
         const struct actor actor = group->members[members[i]];

@@ -245,11 +245,9 @@ static bool share_height(struct plan *plan, const struct scene *scene, int heigh
 {
     const struct design *design = scene_design(scene);
     int lanes = 2;
-    bool benches = false;
+    const bool benches = design_count_kind(design, STATION_CONDITION) > 0;
     for (int i = 0; i < plan->column_count; i++)
         lanes = larger(lanes, plan->columns[i].count);
-    for (int i = 0; i < design->count; i++)
-        benches |= design->stations[i].kind == STATION_CONDITION;
     const int least = lanes * token_extent(plan->size, 0).y + TRIM_ROWS;
     const int most = plan->size == TOKEN_LINE ? 3 * lanes + TRIM_ROWS : least + benches;
 

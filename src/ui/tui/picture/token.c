@@ -1,5 +1,6 @@
 /* A thread is a solid block while it can run and an outline marked "zz" while it sleeps. A permit
  * that it holds rides on top. */
+#include "ui/tui/draw/lettering.h"
 #include "ui/tui/picture/drawing.h"
 
 struct point token_extent(enum token_size size, int name_width)
@@ -26,6 +27,19 @@ static struct actor_name label_of(const struct scene *scene, const struct token 
         snprintf(name.text, sizeof name.text, "%s",
                  scene_molecule(scene)->symbol[token->actor.element]);
     return name;
+}
+
+static void draw_name(const struct canvas *canvas, const struct scene *scene,
+                      const struct token *token, struct style style)
+{
+    const struct rect rect = token->rect;
+    const struct actor_name name = label_of(scene, token);
+    struct style plain = style;
+    plain.underlined = false;
+    if (!lettering_draw(canvas,
+                        (struct rect){ rect.x + 1, rect.y + 1, rect.width - 2, rect.height - 2 },
+                        plain, name.text))
+        draw_label(canvas, rect, rect.height / 2, style, name.text);
 }
 
 static void draw_block(const struct canvas *canvas, struct rect rect, enum hue hue)
@@ -77,7 +91,7 @@ void token_draw_absent(const struct canvas *canvas, const struct scene *scene,
     const struct style style = bold(theme_element_hue(token->actor.element));
     if (!scene_thread(scene, token->actor))
         draw_outline(canvas, token->rect, style);
-    draw_label(canvas, token->rect, token->rect.height / 2, style, label_of(scene, token).text);
+    draw_name(canvas, scene, token, style);
     draw_wrong_mark(canvas, token);
 }
 
@@ -129,6 +143,6 @@ void token_draw(const struct canvas *canvas, const struct scene *scene, const st
     if (picked && token->size != TOKEN_SYMBOL)
         canvas_text(canvas, rect.x, rect.y + rect.height / 2, style, "▶");
     style.underlined = picked;
-    draw_label(canvas, rect, rect.height / 2, style, label_of(scene, token).text);
+    draw_name(canvas, scene, token, style);
     draw_wrong_mark(canvas, token);
 }
