@@ -121,9 +121,9 @@ static void keys_fill_a_sandbox(void **state)
 
     terminal_await(terminal, "made 0");
     terminal_press(terminal, "h");
-    terminal_await(terminal, "\\(H1\\)");
+    terminal_await(terminal, "│ H1 │");
     terminal_press(terminal, "o");
-    terminal_await(terminal, "\\[O1\\]");
+    terminal_await(terminal, "│ O1 │");
     terminal_press(terminal, "h");
     terminal_await(terminal, "made 1");
     terminal_press(terminal, "2 2 1 1");
@@ -163,7 +163,7 @@ static void a_long_queue_collapses_to_a_count(void **state)
         LAUNCH(state, "--arrivals", "H", "--repeat", "40", "--speed", "256");
 
     terminal_await(terminal, "leftover 40 H");
-    terminal_await(terminal, "\\+3[0-9] .*\\(H3\\).*H ○ ○");
+    terminal_await(terminal, "\\+3[0-9] .*H3.*○ ○");
     terminal_quit(terminal);
 }
 

@@ -22,11 +22,11 @@ static void a_paused_run_keeps_its_place(void **state)
     terminal_await(terminal, "next: H H H O");
     terminal_press(terminal, "n n n");
     assert_survives_resizing(terminal, "H3 waits at the H gate");
-    terminal_await(terminal, "Finished");
+    terminal_await(terminal, "█▄█");
     terminal_resize(terminal, 1, 1);
     terminal_resize(terminal, 80, 24);
-    terminal_await(terminal, "\\(H3\\).*H ○ ○");
-    terminal_await_gone(terminal, "Finished");
+    terminal_await(terminal, "│ H3 │.*○ ○");
+    terminal_await_gone(terminal, "█▄█");
     terminal_quit(terminal);
 }
 
@@ -70,7 +70,7 @@ static void exported_sizes_do_not_freeze_the_screen(void **state)
 
     terminal_await(terminal, "too small");
     terminal_resize(terminal, 150, 45);
-    terminal_await(terminal, "Finished");
+    terminal_await(terminal, "█▄█");
     terminal_quit(terminal);
 }
 

@@ -66,7 +66,7 @@ static void the_third_hydrogen_is_a_real_thread_waiting_at_its_gate(void **state
 
     const long second = next_arrival(terminal, "H2 waits at .*barrier");
     const long third = next_arrival(terminal, "H3 waits at the H gate.*H1 and H2 hold both");
-    terminal_await(terminal, "\\(H3\\).*H ○ ○.*\\(H1\\).*\\(H2\\)");
+    terminal_await(terminal, "H3.*○ ○.*H1.*H2");
     terminal_await(terminal, "H3.*sem_wait\\(");
     terminal_await(terminal, "H1 H2.*barrier_wait\\(");
 

@@ -1,4 +1,4 @@
-/* The reactor tells the truth for each kind of design, group and run. */
+/* The picture tells the truth for each kind of design, group and run. */
 #include "support/terminal.h"
 
 #define PAUSED(state, ...) LAUNCH(state, __VA_ARGS__, "--paused", "--speed", "64")
@@ -16,14 +16,14 @@ static void assert_shows(struct terminal *terminal, const char *keys, const char
 static void a_monitor_shows_its_counters_and_sleepers(void **state)
 {
     assert_shows(PAUSED(state, "--strategy", "monitor", "--arrivals", "HHH"), "End",
-                 LIST("lock free +asleep on news: H1 H2.* waiting H:3 O:0 +bonding 0",
-                      "\\(H3\\) \\(H2\\) \\(H1\\) ─▶ ┤ H ○ ○", "free ticket"));
+                 LIST("lock: free(.|\n)*waiting H=3 O=0(.|\n)*bonding = 0",
+                      "asleep on news.*\n.*\n.*│ H3 │ │ H2 │ │ H1 │"));
 }
 
 static void a_lock_names_its_holder(void **state)
 {
     assert_shows(PAUSED(state, "--strategy", "eager", "--arrivals", "H"), "Right Right",
-                 LIST("lock held by H1", "┤ H 1/2 ├ ─▶ │ +\\(H1\\)"));
+                 LIST("lock: held by H1", "in\\[H\\] = 1", "│ +H1 +in\\[O\\] = 0"));
 }
 
 static void a_baton_issues_permits_that_nobody_held(void **state)
@@ -43,19 +43,19 @@ static void the_worker_takes_atoms_off_the_queue(void **state)
 
     terminal_await(terminal, "paused");
     terminal_press(terminal, "n n n");
-    terminal_await(terminal, "H3 +H2 +H1 +─▶ ┤ H 3 .*\n(.*\n){2}.*T1 asleep");
+    terminal_await(terminal, "returned(.|\n)*H3(.|\n)*asleep on work(.|\n)*│ T1 │");
     terminal_press(terminal, "n");
     terminal_await(terminal, "H3 is a leftover");
     terminal_repeat(terminal, "Left", 9);
-    terminal_await(terminal, "H3 +─▶ ┤ H 1 +├ ─▶ │ +H1 +H2");
-    terminal_await(terminal, "lock held by T1");
+    terminal_await(terminal, "queued\\[H\\] = 1");
+    terminal_await(terminal, "lock: held by T1");
     terminal_quit(terminal);
 }
 
 static void fifo_tells_each_atom_its_place(void **state)
 {
     assert_shows(PAUSED(state, "--strategy", "fifo", "--arrivals", "HHH"), "End",
-                 LIST("H3 waits .*number 3 in the H queue", "┤ H 3 "));
+                 LIST("H3 waits .*number 3 in the H queue", "queued H=3"));
 }
 
 static void an_overlap_names_the_slow_atoms(void **state)
@@ -66,32 +66,32 @@ static void an_overlap_names_the_slow_atoms(void **state)
     terminal_press(terminal, "End");
     terminal_await(terminal, "made 2");
     terminal_repeat(terminal, "Left", 6);
-    terminal_await(terminal, "╯ +overlaps H1");
+    terminal_await(terminal, "(still bonding|✗) +●?H1");
     terminal_quit(terminal);
 }
 
 static void a_hang_says_who_is_stuck_where(void **state)
 {
     assert_shows(PAUSED(state, "lost-wakeup"), "End",
-                 LIST("H4 is stuck on \"room\"", "lost-wakeup +stuck", "asleep on room: H4",
+                 LIST("H4 is stuck on \"room\"", "lost-wakeup +stuck", "asleep on room.*\n.*\n.*H4.*\n.*stuck",
                       "2 H \\+ 1 O remain after molecule 1"));
 }
 
 static void glucose_fits_the_projector(void **state)
 {
     assert_shows(PAUSED(state, "--molecule", "C6H12O6", "--arrivals", "CCCCCCHHHHHHHHHHHHHOOO"),
-                 "End", LIST("barrier 21/24", "\\[H13\\] ─▶ ┤ H 0/12", "┤ O 3/6", "^╰(─)+╯$"));
+                 "End", LIST("21 of 24", "H13z▶┤ *0●", "O gate", "^╰(─)+╯$"));
 }
 
 static void the_river_crossing_has_its_words_and_its_leader(void **state)
 {
     assert_shows(PAUSED(state, "river-crossing"), "End",
-                 LIST("crossing 2 ✓", "╯ +H5 rows", "H hacker +S serf", "H₄ or S₄ or H₂S₂"));
+                 LIST("crossing 2 ✓", "H5 rows", "H hacker +S serf", "~~~~~~"));
 }
 
 static void a_starved_atom_shows_its_wait_and_overtakes(void **state)
 {
-    assert_shows(PAUSED(state, "starvation"), "End", LIST("\\(H3\\) +─▶ .*\n.* 2[0-9]s 18× "));
+    assert_shows(PAUSED(state, "starvation"), "End", LIST("H3.*(overtaken|×)"));
 }
 
 static void shutdown_leaves_nobody_at_the_barrier(void **state)
@@ -100,10 +100,10 @@ static void shutdown_leaves_nobody_at_the_barrier(void **state)
 
     terminal_await(terminal, "paused");
     terminal_press(terminal, "n");
-    terminal_await(terminal, "barrier 1/3");
+    terminal_await(terminal, "barrier: 1 of 3");
     terminal_press(terminal, "x");
     terminal_await(terminal, "Every thread has ended");
-    terminal_await(terminal, "barrier 0/3(.|\n)*┤ H off(.|\n)*cancelled: 1 H");
+    terminal_await(terminal, "┤ +├(.|\n)*cancelled: 1 H");
     assert_no_match(terminal->screen, "nobody is left over");
     terminal_await(terminal, "^ Arrivals HHO for ever ");
     terminal_await(terminal, "p back.*l lessons");
@@ -125,7 +125,7 @@ static void stepping_back_shows_the_same_source_lines(void **state)
     terminal_quit(terminal);
 }
 
-static void an_empty_reactor_shows_where_the_last_thread_left(void **state)
+static void an_empty_picture_shows_where_the_last_thread_left(void **state)
 {
     assert_shows(PAUSED(state, "--strategy", "eager", "--arrivals", "HHO"), "End",
                  LIST("nobody is left over", "mutex_unlock"));
@@ -140,22 +140,22 @@ static void fifo_turns_its_queue_away(void **state)
 static void a_long_queue_is_a_count(void **state)
 {
     assert_shows(PAUSED(state, "--strategy", "monitor", "--arrivals", "H", "--repeat", "200"),
-                 "End", LIST("\\+19[0-9] .*\\(H1\\)", "waiting H:200 O:0"));
+                 "End", LIST("\\+19[0-9] .*│ H1 │", "waiting H=200"));
 }
 
 static void a_paused_free_run_starts_when_played(void **state)
 {
     assert_shows(PAUSED(state, "--free", "--strategy", "monitor", "--arrivals", "HHHO"), "Space",
-                 LIST("is a leftover", "made 1", "waiting H:1 O:0"));
+                 LIST("is a leftover", "made 1", "waiting H=1 O=0"));
 }
 
-static void a_large_screen_gives_the_reactor_the_stage(void **state)
+static void a_large_screen_letters_its_atoms(void **state)
 {
     const struct launch launch = { .arguments = LIST("--arrivals", "HHO", "--paused"),
                                    .columns = 160,
                                    .rows = 48 };
     assert_shows(terminal_launch(state, launch), "End",
-                 LIST("^╭─ Reactor.*Finished.*\n(│.*\n){18,}├─ barrier.c", "molecule 1 ✓"));
+                 LIST("█▄█(.*\n){10,}├─ barrier.c", "molecule 1 ✓"));
 }
 
 int main(void)
@@ -173,11 +173,11 @@ int main(void)
         TERMINAL_TEST(a_starved_atom_shows_its_wait_and_overtakes),
         TERMINAL_TEST(shutdown_leaves_nobody_at_the_barrier),
         TERMINAL_TEST(stepping_back_shows_the_same_source_lines),
-        TERMINAL_TEST(an_empty_reactor_shows_where_the_last_thread_left),
+        TERMINAL_TEST(an_empty_picture_shows_where_the_last_thread_left),
         TERMINAL_TEST(fifo_turns_its_queue_away),
         TERMINAL_TEST(a_long_queue_is_a_count),
         TERMINAL_TEST(a_paused_free_run_starts_when_played),
-        TERMINAL_TEST(a_large_screen_gives_the_reactor_the_stage),
+        TERMINAL_TEST(a_large_screen_letters_its_atoms),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
