@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/checker/graph.h"
+#include "engine/checker/growth.h"
 #include "engine/checker/variants.h"
 
 enum { CHECK_EVERY = 256, FIRST_VARIANTS_CHECK = 512, SPIN_LAP_MOVES = 96 };
@@ -33,7 +34,8 @@ struct bfs {
     struct choice_list list;
     struct failure failures[RULE_COUNT];
     struct findings findings;
-    bool restart;
+    uint32_t now_first; /* the number of the first state in `now` */
+    bool restart, gave_up;
 };
 
 static void push_current(const struct snapshots *snapshots, struct layer *layer)
@@ -145,9 +147,10 @@ static bool may_go_on(struct bfs *bfs, uint32_t state)
     struct findings *findings = &bfs->findings;
     const bool found = search->mode == SEARCH_SHORTEST ? findings->broken != 0
                                                        : findings->broken == search->wanted;
-    if (found || (findings->broken & search->stop_at) ||
-        (state % CHECK_EVERY == 0 && search->keep_going &&
-         !search->keep_going(search->context, bfs->graph.states.count))) {
+    const bool done = found || (findings->broken & search->stop_at);
+    bfs->gave_up = !done && state % CHECK_EVERY == 0 && search->keep_going &&
+                   !search->keep_going(search->context, bfs->graph.states.count);
+    if (done || bfs->gave_up) {
         findings->coverage = COVERAGE_STOPPED;
         return false;
     }
@@ -157,6 +160,7 @@ static bool may_go_on(struct bfs *bfs, uint32_t state)
         search->memory_limit)
         return true;
     findings->coverage = COVERAGE_LIMIT;
+    bfs->gave_up = true;
     return error_limit(&findings->limit, "the search reached its memory limit of %zu MB",
                        search->memory_limit >> 20);
 }
@@ -166,7 +170,8 @@ static bool variants_hold(struct bfs *bfs)
 {
     const enum variants_result result = variants_check(&bfs->variants, bfs->graph.states.count);
     bfs->restart = result == VARIANTS_DIFFER;
-    if (result == VARIANTS_STOPPED)
+    bfs->gave_up = result == VARIANTS_STOPPED;
+    if (bfs->gave_up)
         bfs->findings.coverage = COVERAGE_STOPPED;
     return result == VARIANTS_AGREE;
 }
@@ -192,6 +197,7 @@ static bool expand_all(struct bfs *bfs, enum outcome outcome)
     for (uint32_t state = 0; bfs->next.count;) {
         const struct layer spent = bfs->now;
         bfs->now = bfs->next;
+        bfs->now_first = state;
         bfs->next = (struct layer){ spent.words, 0, spent.capacity };
         for (size_t at = 0; at < bfs->now.count; at += 1 + bfs->now.words[at], state++)
             if (!may_go_on(bfs, state) || (variants_are_due(bfs, state) && !variants_hold(bfs)) ||
@@ -206,6 +212,21 @@ static void redo_move(struct bfs *bfs, struct choice choice)
     for (int tries = 0; tries <= choice.retries; tries++)
         execution_move(&bfs->exec, choice);
     snapshots_capture(&bfs->snapshots);
+}
+
+static void redo_path(struct bfs *bfs, uint32_t target)
+{
+    size_t depth = 0;
+    for (uint32_t state = target; state; state = bfs->graph.nodes[state].parent)
+        depth++;
+    struct choice *path = memory_new(depth, sizeof *path);
+    size_t at = depth;
+    for (uint32_t state = target; state; state = bfs->graph.nodes[state].parent)
+        path[--at] = bfs->graph.nodes[state].choice;
+    restore(bfs, bfs->first.words);
+    for (; at < depth; at++)
+        redo_move(bfs, path[at]);
+    free(path);
 }
 
 /* Extend the trace with steps that stay in the cycle, enough that a replay repeats a state. */
@@ -252,19 +273,28 @@ static void record_trace(struct bfs *bfs, enum rule rule, const struct trace *se
     exec->recording_capacity = trace->length;
     memcpy(exec->named, named, sizeof exec->named);
 
-    size_t depth = 0;
-    for (uint32_t state = failure->state; state; state = bfs->graph.nodes[state].parent)
-        depth++;
-    struct choice *path = memory_new(depth, sizeof *path);
-    size_t at = depth;
-    for (uint32_t state = failure->state; state; state = bfs->graph.nodes[state].parent)
-        path[--at] = bfs->graph.nodes[state].choice;
-    restore(bfs, bfs->first.words);
-    for (; at < depth; at++)
-        redo_move(bfs, path[at]);
+    redo_path(bfs, failure->state);
     if (failure->moved)
         redo_move(bfs, failure->choice);
-    free(path);
+}
+
+static void name_growth(struct bfs *bfs)
+{
+    struct execution *exec = &bfs->exec;
+    const struct growth growth = growth_find(&bfs->snapshots);
+    const uint32_t *words = bfs->now.words;
+    uint32_t state = bfs->now_first;
+    for (size_t at = 0; growth.kind && at < bfs->now.count; at += 1 + words[at], state++) {
+        const int slot = growth_slot(growth, &bfs->snapshots, words + at + 1, words[at]);
+        if (slot < 0)
+            continue;
+        for (size_t i = 0; i < exec->coroutines->count; i++)
+            coroutines_at(exec->coroutines, i)->arena->notes_frames = true;
+        exec->recording = NULL;
+        redo_path(bfs, state);
+        growth_describe(growth, exec, slot, bfs->findings.growing, sizeof bfs->findings.growing);
+        return;
+    }
 }
 
 static void run_search(struct bfs *bfs)
@@ -300,6 +330,8 @@ static void run_search(struct bfs *bfs)
         if (rule == RULE_SPIN && cycles.component)
             record_cycle(bfs, cycles.component, cycles.component[cycles.looping]);
     }
+    if (bfs->gave_up && exec->liveness && bfs->search->mode == SEARCH_REDUCED)
+        name_growth(bfs);
     free(cycles.component);
     free(set_up.moves);
 }

@@ -52,6 +52,7 @@ struct findings {
     const char *warning; /* or NULL */
     int warning_line;
     struct error limit;
+    char growing[120]; /* if it could not finish, perhaps why: "n keeps growing (line 5)" */
 };
 
 /* What searches of one program share. Both arguments must outlive it. */

@@ -137,6 +137,7 @@ static struct piece *new_piece(struct snapshots *snapshots, size_t index,
     struct piece *piece = memory_checked(malloc(sizeof *piece + size + listed));
     *piece = (struct piece){ .shape = outline.shape,
                              .site = outline.site,
+                             .index = (uint16_t)index,
                              .vacant = is_vacant(snapshots->exec, index),
                              .reference_count = outline.reference_count,
                              .references = (uint16_t *)(piece->bytes + size) };

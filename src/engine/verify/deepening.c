@@ -9,6 +9,7 @@
 #include "base/child.h"
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "engine/run/run.h"
 #include "engine/sampler/sampler.h"
 #include "engine/sampler/shrink.h"
@@ -218,6 +219,8 @@ static bool search_once(struct deepening *deepening, const int *atoms, rule_set 
     else if (findings.coverage == COVERAGE_DEAD_ENDS || (proof->broken & RULE_BIT(RULE_CRASH)))
         error_limit(&proof->stop, "runs that %s cannot be followed to their end",
                     proof->broken & RULE_BIT(RULE_CRASH) ? "crash" : "release for ever");
+    if (*findings.growing)
+        text_append(proof->stop.text, sizeof proof->stop.text, ", and %s", findings.growing);
     return findings.coverage == COVERAGE_WHOLE || findings.broken == wanted;
 }
 

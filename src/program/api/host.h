@@ -75,6 +75,7 @@ enum object_kind {
  * taken from the end of what is used, and are never given back. */
 struct arena {
     size_t used, capacity;
+    bool notes_frames; /* the search wants the names of locals, for once */
     _Alignas(16) unsigned char bytes[];
 };
 

@@ -44,7 +44,8 @@ static void report_release_edge(enum op edge, const void *function, const void *
 /* A frame begins with its caller's frame pointer. Only a stepped run needs the names of locals. */
 static void enter_function(const void *function, const void *call_site)
 {
-    if (loaded.solution->build == SOLUTION_INSTRUMENTED && !host_current()->arena)
+    const struct arena *arena = host_current()->arena;
+    if (loaded.solution->build == SOLUTION_INSTRUMENTED && (!arena || arena->notes_frames))
         host_prepare(OBJECT_FRAME, *(void **)__builtin_frame_address(0),
                      (int)((uintptr_t)function - loaded.code.start));
     report_release_edge(OP_BOND_BEGIN, function, call_site);
