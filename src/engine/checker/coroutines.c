@@ -143,6 +143,24 @@ static struct thread *create(struct contexts *contexts, uint16_t slot, struct er
     return &coroutine->thread;
 }
 
+static void edit_thread(struct thread *thread, void *from, memory_editor *edit, void *context)
+{
+    struct coroutine *coroutine = coroutine_of(thread);
+    char *low = from ? from : coroutine->live;
+    bool changed = edit(context, low, (size_t)((char *)coroutine - low));
+    changed |= edit(context, (void *)&thread->routine.argument, sizeof(void *));
+    changed |= edit(context, coroutine->arena->bytes, coroutine->arena->used);
+    if (changed)
+        coroutine->last_move = coroutine->all->moves;
+}
+
+static struct arena *arena_at(struct contexts *contexts, const void *address)
+{
+    const struct coroutines *coroutines = (struct coroutines *)contexts;
+    const int slot = coroutines_owner(coroutines, (uintptr_t)address);
+    return slot < 0 ? NULL : coroutines_at(coroutines, (size_t)slot)->arena;
+}
+
 static void on_signal(int number)
 {
     struct coroutines *coroutines = catching;
@@ -213,7 +231,9 @@ struct coroutines *coroutines_new(const struct program *program, size_t count)
                       .resume = coroutine_resume,
                       .yield = park,
                       .finish = finish,
-                      .destroy = destroy },
+                      .destroy = destroy,
+                      .edit = edit_thread,
+                      .arena_at = arena_at },
         .stack_size = (stack / page + 2) * page,
         .count = count,
     };

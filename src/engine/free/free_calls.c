@@ -262,4 +262,4 @@ static void warn(struct host *host, const char *text, int line)
     unlock_step(self);
 }
 
-const struct host_type free_calls_host = { perform, prepare, warn };
+const struct host_type free_calls_host = { .perform = perform, .prepare = prepare, .warn = warn };

@@ -43,7 +43,25 @@ static void warn(struct host *host, const char *text, int line)
     sink.emit(sink.context, &event);
 }
 
-static const struct host_type machine_host = { perform, prepare, warn };
+static struct arena *arena_at(struct host *host, const void *address)
+{
+    struct contexts *contexts = ((struct thread *)host)->machine->config.contexts;
+    return contexts->arena_at ? contexts->arena_at(contexts, address) : NULL;
+}
+
+/* In a crowd only the caller's own is edited, or a run's cost would grow with its square. */
+static void edit_threads(struct host *host, void *from, memory_editor *edit, void *context)
+{
+    enum { CROWD = 256 };
+    struct thread *self = (struct thread *)host;
+    const struct machine *machine = self->machine;
+    machine->config.contexts->edit(self, from, edit, context);
+    for (int slot = 0; slot < machine->threads.used && machine->threads.used <= CROWD; slot++)
+        if (machine->threads.slots[slot] && machine->threads.slots[slot] != self)
+            machine->config.contexts->edit(machine->threads.slots[slot], NULL, edit, context);
+}
+
+static const struct host_type machine_host = { perform, prepare, warn, arena_at, edit_threads };
 
 void thread_main(struct thread *thread)
 {

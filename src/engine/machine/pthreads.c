@@ -118,10 +118,19 @@ static void destroy(struct thread *thread)
     free(thread);
 }
 
+static void edit_thread(struct thread *thread, void *from, memory_editor *edit, void *context)
+{
+    const struct pthread_context *self = (struct pthread_context *)thread;
+    char *low = from ? from : (char *)self->live.low;
+    edit(context, (void *)&thread->routine.argument, sizeof(void *));
+    if (low && thread->state != THREAD_GONE)
+        edit(context, low, (size_t)(self->top - low));
+}
+
 struct contexts *pthreads_new(const struct program *program, bool one_core)
 {
     struct pthreads *all = memory_new(1, sizeof *all);
-    all->contexts = (struct contexts){ create, resume, yield, finish, destroy };
+    all->contexts = (struct contexts){ create, resume, yield, finish, destroy, edit_thread, NULL };
     all->extra_stack = program->stack_size;
     all->scrubs = program->instrumented;
     sem_init(&all->machine_turn, 0, 0);

@@ -88,6 +88,10 @@ struct contexts {
     /* End the thread wherever it stands, and join it. Its record stays. */
     void (*finish)(struct thread *thread);
     void (*destroy)(struct thread *thread);
+    /* Apply `edit` to the thread's stack and arena. `from` is NULL unless it is running. */
+    void (*edit)(struct thread *thread, void *from, memory_editor *edit, void *context);
+    /* NULL if threads have no arenas. */
+    struct arena *(*arena_at)(struct contexts *contexts, const void *address);
 };
 
 void thread_main(struct thread *thread);

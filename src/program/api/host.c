@@ -31,6 +31,17 @@ void host_warn(const char *text, int line)
         current->type->warn(current, text, line);
 }
 
+struct arena *host_arena_at(const void *address)
+{
+    return current->type->arena_at ? current->type->arena_at(current, address) : current->arena;
+}
+
+void host_edit_threads(void *from, memory_editor *edit, void *context)
+{
+    if (current->type->edit_threads)
+        current->type->edit_threads(current, from, edit, context);
+}
+
 void host_release(struct atom *atom, int element, int line)
 {
     host_call(OP_BOND_BEGIN, atom, NULL, element, NULL, line);

@@ -81,6 +81,9 @@ struct arena {
 
 struct host;
 
+/* Changes some memory. Returns whether it did. */
+typedef bool memory_editor(void *context, void *start, size_t size);
+
 struct host_type {
     /* Carry out host->call, blocking as it requires. Returns 0, an errno, or for a barrier
      * PTHREAD_BARRIER_SERIAL_THREAD. */
@@ -88,6 +91,9 @@ struct host_type {
     void (*prepare)(struct host *host, enum object_kind kind, void *object, int value);
     /* Emit EVENT_WARNING with this constant text. NULL if nobody would hear it. */
     void (*warn)(struct host *host, const char *text, int line);
+    /* These are NULL unless the host knows its threads' memory. See host_arena_at() and below. */
+    struct arena *(*arena_at)(struct host *host, const void *address);
+    void (*edit_threads)(struct host *host, void *from, memory_editor *edit, void *context);
 };
 
 struct host {
@@ -109,6 +115,13 @@ struct host *host_current(void);
 int host_call(enum op op, void *object, void *other, intptr_t argument, const char *name, int line);
 void host_prepare(enum object_kind kind, void *object, int value);
 void host_warn(const char *text, int line);
+
+/* In a search: the arena that may hold this address, whichever thread's it is; or NULL. */
+struct arena *host_arena_at(const void *address);
+
+/* Apply `edit` to each thread's stack, argument and arena. The caller's stack counts from `from`.
+ */
+void host_edit_threads(void *from, memory_editor *edit, void *context);
 
 /* A release is two steps, so that others can be seen to overlap it. */
 void host_release(struct atom *atom, int element, int line);

@@ -1,36 +1,29 @@
-/* A solution's heap. Bytes that it must not read hold a poison value, so that misuse is
- * seen without any table that a snapshot would have to carry. */
+/* A solution's heap. Each block has a header that says how long it is and whether it has been
+ * freed. In a search, blocks lie one after another in their thread's arena, so snapshots carry
+ * them; in a stepped run a tree finds them. */
 #ifndef PROGRAM_LIBC_HEAP_H
 #define PROGRAM_LIBC_HEAP_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-enum poison { POISON_FRESH = 0xbe, POISON_FREED = 0xdd, POISON_BEYOND = 0xfa };
+#include "program/libc/unset.h"
 
 /* No object is this near to NULL. */
 enum { NULL_PAGE = 4096 };
 
-/* For code that reads through a solution's pointers, which may be wild or dangling. */
-#define UNSANITIZED __attribute__((no_sanitize("address", "thread", "undefined")))
+/* HEAP_FINE also stands for an address that is not on the heap, and for any on free threads. */
+enum heap_access { HEAP_FINE, HEAP_FREED, HEAP_BEYOND };
 
-UNSANITIZED static inline bool heap_poisoned(const void *address, size_t size, enum poison poison)
-{
-    const unsigned char *bytes = address;
-    for (size_t i = 0; i < size; i++)
-        if (bytes[i] != poison)
-            return false;
-    return true;
-}
+enum heap_access heap_judge(const void *address, size_t size);
 
-/* Fault if any of these bytes has been freed, or lies just past the end of a block. */
-void heap_check(const void *address, size_t size, int line);
+/* The unset bits of the partly set words here, a byte for a byte; NULL if none are recorded. */
+unsigned char *heap_shadow(const void *address, size_t size);
 
 void *heap_allocate(size_t size);
 void heap_free(void *block, int line);
 
 /* The size of the live block that starts here, or 0. Any address may be asked about. */
 size_t heap_size(const void *block);
+
+/* Visit the bytes of each live block that is in no arena; none if there are many thousands. */
+void heap_each_block(void (*visit)(void *context, void *start, size_t size), void *context);
 
 #endif

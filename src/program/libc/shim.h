@@ -47,7 +47,10 @@ extern struct loaded {
     bool instrumented;
     bool version_1; /* it must take the steps that saved runs of that version name */
     bool exits_threads;
-    bool compares_self;            /* some pthread_self() is more than printed */
+    bool rewritten;     /* instrument() has added to its code, which says when a value is used */
+    bool sets_parts;    /* it may set part of a word, so heap blocks need a shadow */
+    const bool *gaps;   /* for each byte from the end of `constants`: it follows a global */
+    bool compares_self; /* some pthread_self() is more than printed */
     pthread_mutex_t *stream_locks; /* for each of shim_streams; NULL if it never locks one */
     int element[ROLES];
     const void *own_release[ROLES]; /* where the file defines them itself */
@@ -75,6 +78,15 @@ static inline int shim_errno(int failure)
         host_current()->error_number = failure;
     return failure ? -1 : 0;
 }
+
+/* Fault if the pointer is null, was never set, or is to a local of a function that has returned. */
+void shim_check_pointer(const void *pointer, int line);
+
+/* Fault if the first word of an object was never set. It is no step, and version 1 let it pass. */
+void shim_require_set(const void *object, int line);
+
+/* What is wrong with these bytes, to follow "memory that"; NULL if nothing is. */
+const char *shim_misplaced(const void *address, size_t size);
 
 /* Announce an access that the caller then makes. Nothing happens unless the build is instrumented.
  */

@@ -1,4 +1,9 @@
-/* The hooks that -fsanitize=thread calls before each access to memory that may be shared. */
+/* The hooks that -fsanitize=thread calls before each access to memory that may be shared, and
+ * those that loader/instrument.c adds. */
+#include <stdio.h>
+#include <string.h>
+
+#include "program/libc/frames.h"
 #include "program/libc/heap.h"
 #include "program/libc/shim.h"
 
@@ -10,25 +15,71 @@ static bool is_private(const void *address)
            address == &host_current()->error_number;
 }
 
-/* Makes the access a step, and returns whether the memory may be on the heap. The heap is checked
- * after the step, since another thread may free the block while this one waits to run. */
+void shim_check_pointer(const void *pointer, int line)
+{
+    if ((uintptr_t)pointer < NULL_PAGE)
+        shim_fault(line, "has a segmentation fault: it follows a null pointer");
+    if ((uintptr_t)pointer >> 32 == UNSET_WORD)
+        shim_fault(line, "follows a pointer that was never initialized");
+    if (frames_is_dangling(pointer))
+        shim_fault(line, "uses the stack of a function or thread that has returned");
+}
+
+static bool overruns_global(uintptr_t start, size_t size)
+{
+    if (!loaded.gaps || start < loaded.constants.end)
+        return false;
+    return size > loaded.whole.end - start ||
+           memchr(loaded.gaps + (start - loaded.constants.end), true, size);
+}
+
+const char *shim_misplaced(const void *address, size_t size)
+{
+    if (span_holds(loaded.whole, (uintptr_t)address))
+        return overruns_global((uintptr_t)address, size) ? "lies past the end of a global variable"
+                                                         : NULL;
+    const enum heap_access access = heap_judge(address, size);
+    return access == HEAP_FREED    ? "has been freed"
+           : access == HEAP_BEYOND ? "lies past the end of a block from malloc"
+                                   : NULL;
+}
+
+__attribute__((noinline)) static _Noreturn void misplace(const char *problem, int line)
+{
+    char words[sizeof(struct fault_report)];
+    snprintf(words, sizeof words, "uses memory that %s", problem);
+    shim_fault(line, words);
+}
+
+/* Makes the access a step, if it is one. The memory is checked after the step, since another thread
+ * may free it, or return from its function, while this one waits to run. */
 static bool report_access(enum op op, void *address, void *writes, size_t size, int line)
 {
     if (!loaded.instrumented || size == 0 || is_private(address))
         return false;
-    if ((uintptr_t)address < NULL_PAGE)
-        shim_fault(line, "has a segmentation fault: it follows a null pointer");
+    shim_check_pointer(address, line);
     host_call(op, address, writes, (intptr_t)size, NULL, line);
-    if (span_holds(loaded.whole, (uintptr_t)address))
-        return false;
-    heap_check(address, size, line);
+    shim_check_pointer(address, line);
+    const char *problem = shim_misplaced(address, size);
+    if (problem)
+        misplace(problem, line);
     return true;
 }
 
-static void require_value(const void *address, size_t size, int line)
+static _Noreturn void use_unset(int line)
 {
-    if (heap_poisoned(address, size, POISON_FRESH))
-        shim_fault(line, "reads memory from malloc that was never initialized");
+    shim_fault(line, "uses a value that was never initialized");
+}
+
+void shim_require_set(const void *object, int line)
+{
+    if (!loaded.instrumented || loaded.version_1)
+        return;
+    shim_check_pointer(object, line);
+    if (shim_misplaced(object, sizeof(uint32_t)))
+        misplace(shim_misplaced(object, sizeof(uint32_t)), line);
+    if (unset_any(object, sizeof(uint32_t), UINT64_MAX))
+        use_unset(line);
 }
 
 void shim_read(const void *address, size_t size, int line)
@@ -38,30 +89,53 @@ void shim_read(const void *address, size_t size, int line)
 
 void shim_read_value(const void *address, size_t size, int line)
 {
-    if (report_access(OP_READ, (void *)address, NULL, size, line))
-        require_value(address, size, line);
+    if (report_access(OP_READ, (void *)address, NULL, size, line) &&
+        unset_any(address, size, UINT64_MAX))
+        use_unset(line);
 }
 
 void shim_write(void *address, size_t size, int line)
 {
-    report_access(OP_WRITE, address, NULL, size, line);
+    if (report_access(OP_WRITE, address, NULL, size, line))
+        unset_clear(address, size, UINT64_MAX);
 }
 
 void shim_atomic(void *address, size_t size, enum atomic_use use, int line)
 {
-    if (report_access(OP_ATOMIC, address, use == ATOMIC_LOADS ? NULL : address, size, line) &&
-        use != ATOMIC_STORES)
-        require_value(address, size, line);
+    if (!report_access(OP_ATOMIC, address, use == ATOMIC_LOADS ? NULL : address, size, line))
+        return;
+    if (use == ATOMIC_STORES)
+        unset_clear(address, size, UINT64_MAX);
+    else if (size <= sizeof(uint64_t) && unset_any(address, size, UINT8_MAX))
+        use_unset(line);
+}
+
+/* Unless the code says which values it uses, to read one is to use it. The first byte decides, as
+ * the others may be padding; a byte or two may be bit-fields that are about to be set. */
+static void read_scalar(const void *address, size_t size, int line)
+{
+    if (report_access(OP_READ, (void *)address, NULL, size, line) && !loaded.rewritten &&
+        size >= sizeof(uint32_t) && unset_any(address, size, UINT8_MAX))
+        use_unset(line);
+}
+
+/* Rewritten code says exactly which bits a short store sets. */
+static void write_scalar(void *address, size_t size, int line)
+{
+    if (loaded.rewritten && size < sizeof(uint32_t))
+        report_access(OP_WRITE, address, NULL, size, line);
+    else
+        shim_write(address, size, line);
 }
 
 #define ACCESS_HOOKS(size)                                                                         \
     static void read##size(const void *address)                                                    \
     {                                                                                              \
-        shim_read_value(address, size, CALLER);                                                    \
+        read_scalar(address, size, CALLER);                                                        \
     }                                                                                              \
     static void write##size(void *address)                                                         \
     {                                                                                              \
-        shim_write(address, size, CALLER);                                                         \
+        write_scalar(address, size, CALLER);                                                       \
     }
 
 ACCESS_HOOKS(1)
@@ -77,7 +151,53 @@ static void read_range(const void *address, size_t size)
 
 static void write_range(void *address, size_t size)
 {
-    shim_write(address, size, CALLER);
+    write_scalar(address, size, CALLER);
+}
+
+/* These three are called through instrument.c's stub, which passes the solution's return address.
+ */
+static void read_unannounced(const void *address, size_t size, uint64_t bits, const void *caller)
+{
+    (void)bits;
+    shim_read(address, size, shim_line(caller));
+}
+
+static void write_unannounced(void *address, size_t size, uint64_t bits, const void *caller)
+{
+    (void)bits;
+    write_scalar(address, size, shim_line(caller));
+}
+
+static void use_bits(const void *address, size_t size, uint64_t bits, const void *caller)
+{
+    if (unset_any(address, size, bits))
+        use_unset(shim_line(caller));
+}
+
+static void found_unset(void)
+{
+    use_unset(CALLER);
+}
+
+/* The start of what -fsanitize=bounds says of an array and its index, as gcc and clang share it. */
+struct bounds_report {
+    const char *file;
+    uint32_t line, column;
+    const struct {
+        uint16_t kind, info;
+        char name[];
+    } * array, *index;
+};
+
+static void found_out_of_bounds(const struct bounds_report *report, uintptr_t index)
+{
+    const bool is_signed = report->index->info & 1;
+    const int spare = report->index->info >> 1 < 6 ? 64 - (1 << (report->index->info >> 1)) : 0;
+    const intptr_t value = is_signed ? (intptr_t)(index << spare) >> spare : (intptr_t)index;
+    char words[96];
+    snprintf(words, sizeof words, "goes outside an array, with index %ld of %s", (long)value,
+             report->array->name);
+    shim_fault(CALLER, words);
 }
 
 /* A volatile access comes to the same hooks as any other. */
@@ -94,6 +214,13 @@ const struct shim access_shims[] = {
     ACCESS_SHIMS(16),
     SHIM("__tsan_read_range", read_range),
     SHIM("__tsan_write_range", write_range),
+    SHIM("__h2oviz_read", read_unannounced),
+    SHIM("__h2oviz_write", write_unannounced),
+    SHIM("__h2oviz_use", use_bits),
+    SHIM("__h2oviz_set", unset_clear),
+    SHIM("__h2oviz_unset", found_unset),
+    SHIM("__h2oviz_frame_ends", frames_end),
+    SHIM("__ubsan_handle_out_of_bounds", found_out_of_bounds),
     SHIM("__tsan_init __tsan_func_entry __tsan_func_exit", shim_succeed),
     { 0 },
 };

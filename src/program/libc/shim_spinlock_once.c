@@ -21,6 +21,7 @@ static int spin_init(atomic_int *lock)
 
 static int spin_lock(atomic_int *lock)
 {
+    shim_require_set(lock, CALLER);
     if (loaded.instrumented)
         return host_call(OP_SEM_WAIT, lock, NULL, 0, NULL, CALLER);
     while (!compare_and_set(lock, AVAILABLE, TAKEN))
@@ -30,6 +31,7 @@ static int spin_lock(atomic_int *lock)
 
 static int spin_trylock(atomic_int *lock)
 {
+    shim_require_set(lock, CALLER);
     const bool taken = loaded.instrumented
                            ? host_call(OP_SEM_TRYWAIT, lock, NULL, 0, NULL, CALLER) == 0
                            : compare_and_set(lock, AVAILABLE, TAKEN);
@@ -38,6 +40,7 @@ static int spin_trylock(atomic_int *lock)
 
 static int spin_unlock(atomic_int *lock)
 {
+    shim_require_set(lock, CALLER);
     if (loaded.instrumented)
         host_call(OP_SEM_POST, lock, NULL, 0, NULL, CALLER);
     if (loaded.instrumented && *lock > AVAILABLE)
@@ -63,6 +66,7 @@ static void once_instrumented(atomic_int *state, void (*routine)(void), int line
 
 static int once(atomic_int *state, void (*routine)(void))
 {
+    shim_require_set(state, CALLER);
     if (loaded.instrumented) {
         once_instrumented(state, routine, CALLER);
         return 0;

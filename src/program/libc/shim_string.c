@@ -12,6 +12,7 @@ size_t shim_read_string(const char *text, size_t limit, int line)
 {
     if ((uintptr_t)text < NULL_PAGE)
         shim_fault(line, "has a segmentation fault: it takes a null pointer for a string");
+    shim_check_pointer(text, line);
     for (;;) {
         const size_t length = strnlen(text, limit);
         shim_read(text, length + (length < limit), line);

@@ -12,8 +12,8 @@
 _Static_assert(sizeof(mtx_t) == sizeof(pthread_mutex_t) && sizeof(cnd_t) == sizeof(pthread_cond_t),
                "C11's objects are POSIX's under other names");
 
-/* Whether an object is uninitialized or freed is read from the poison in its last bytes, which no
- * lock, wait or post can turn into poison or out of it. */
+/* Whether an object is initialized is read from its last bytes, which no lock, wait or post sets.
+ */
 enum { TAIL = 8 };
 
 static const struct {
@@ -31,7 +31,7 @@ __attribute__((noinline)) static _Noreturn void misuse(enum object_kind kind, co
                                                        int line)
 {
     char words[sizeof(struct fault_report)];
-    snprintf(words, sizeof words, "uses a %s %s", kinds[kind].noun, problem);
+    snprintf(words, sizeof words, "uses a %s that %s", kinds[kind].noun, problem);
     shim_fault(line, words);
 }
 
@@ -42,33 +42,35 @@ UNSANITIZED static bool is_zero(const unsigned char *bytes, size_t size)
     return size == 0;
 }
 
+UNSANITIZED static bool is_unset(const char *object, size_t size)
+{
+    return *(const uint32_t *)(object + size - TAIL) == UNSET_WORD;
+}
+
 static void check(enum object_kind kind, const void *object, int line)
 {
     if ((uintptr_t)object < NULL_PAGE)
-        misuse(kind, "through a null pointer", line);
-    const char *tail = (const char *)object + kinds[kind].size - TAIL;
-    if (heap_poisoned(tail, TAIL, POISON_FRESH) ||
+        misuse(kind, "is reached through a null pointer", line);
+    shim_check_pointer(object, line);
+    const char *problem = shim_misplaced(object, kinds[kind].size);
+    if (problem)
+        misuse(kind, problem, line);
+    if (is_unset(object, kinds[kind].size) ||
         (kind == OBJECT_BARRIER && is_zero(object, kinds[kind].size)))
-        misuse(kind, "that was never initialized, or was destroyed,", line);
-    if (heap_poisoned(tail, TAIL, POISON_FREED))
-        misuse(kind, "that has been freed", line);
-    if (heap_poisoned(tail, TAIL, POISON_BEYOND))
-        misuse(kind, "that lies past the end of a block from malloc", line);
+        misuse(kind, "was never initialized, or was destroyed,", line);
 }
 
 /* Report the write that init or destroy makes, so that a race with it is found. */
 static void overwrite(enum object_kind kind, void *object, int line)
 {
     if ((uintptr_t)object < NULL_PAGE)
-        misuse(kind, "through a null pointer", line);
+        misuse(kind, "is reached through a null pointer", line);
     shim_write(object, kinds[kind].size, line);
 }
 
 static int set_up(enum object_kind kind, void *object, int value, int line)
 {
     overwrite(kind, object, line);
-    if (!loaded.instrumented)
-        heap_check(object, kinds[kind].size, line);
     memset(object, 0, kinds[kind].size);
     host_prepare(kind, object, value);
     return 0;
@@ -94,7 +96,7 @@ static int destroy(enum object_kind kind, void *object, int line)
     if (!loaded.instrumented)
         await_leavers(kind, object);
     if (loaded.instrumented)
-        memset((char *)object + kinds[kind].size - TAIL, POISON_FRESH, TAIL);
+        unset_fill((char *)object + kinds[kind].size - TAIL, TAIL);
     return 0;
 }
 
@@ -249,6 +251,7 @@ static int attributes_settype(int *type, int value)
 {
     if (value < PTHREAD_MUTEX_NORMAL || value > PTHREAD_MUTEX_ADAPTIVE_NP)
         return EINVAL;
+    shim_require_set(type, CALLER);
     shim_write(type, sizeof *type, CALLER);
     *type = value;
     return 0;
@@ -303,7 +306,7 @@ static int barrier_init(void *barrier, const int *attributes, unsigned size)
 {
     read_attributes(attributes, CALLER);
     if (size == 0 || size >= INT_MAX)
-        misuse(OBJECT_BARRIER, size ? "of an impossible size" : "of size 0", CALLER);
+        misuse(OBJECT_BARRIER, size ? "is of an impossible size" : "is of size 0", CALLER);
     return set_up(OBJECT_BARRIER, barrier, (int)size, CALLER);
 }
 

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "program/libc/frames.h"
 #include "program/libc/heap.h"
 #include "program/libc/shim.h"
 
@@ -44,6 +45,8 @@ UNSANITIZED static void thread_exit(void *result)
     char *here = __builtin_frame_address(0);
     const uint32_t above = (uint32_t)((uintptr_t)host + host->exit_offset - (uintptr_t)here);
     struct exit_point *exit_point = (struct exit_point *)(here + above);
+    if (loaded.rewritten)
+        frames_end(here + 2 * sizeof(void *), exit_point);
     exit_point->result = result;
     __builtin_longjmp(exit_point->jump, 1);
 }
@@ -69,10 +72,20 @@ static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
     return host_call(OP_THREAD_CREATE, &routine, id, 0, NULL, line);
 }
 
+/* A thread's attributes change nothing here, but libc reads them, so they must have been set. */
+static int attributes_init(int *attributes)
+{
+    if (!loaded.version_1)
+        shim_write(attributes, sizeof *attributes, CALLER);
+    *attributes = 0;
+    return 0;
+}
+
 static int posix_create(pthread_t *id, const void *attributes, void *(*body)(void *),
                         void *argument)
 {
-    (void)attributes;
+    if (attributes)
+        shim_require_set(attributes, CALLER);
     return start(id, body, argument, CALLER);
 }
 
@@ -139,8 +152,9 @@ static void cleanup_push(struct _pthread_cleanup_buffer *handler, void (*routine
 
 const struct shim thread_shims[] = {
     SHIM("pthread_create", posix_create),
+    SHIM("pthread_attr_init", attributes_init),
     SHIM("pthread_join", posix_join),
-    SHIM("pthread_detach pthread_attr_init pthread_attr_setdetachstate "
+    SHIM("pthread_detach pthread_attr_setdetachstate "
          "pthread_attr_setstacksize pthread_attr_destroy thrd_detach "
          "pthread_attr_setguardsize pthread_attr_setscope pthread_attr_setinheritsched "
          "pthread_attr_setschedpolicy pthread_attr_setschedparam pthread_setname_np "

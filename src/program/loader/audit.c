@@ -113,8 +113,8 @@ static bool is_copied(Dwarf_Die *die)
     return debug_info_is_aggregate(die) && !(name && is_listed(name, times));
 }
 
-/* The compiler has no hook for the copy that a call makes of a struct. */
-static bool check_copies(const struct solution *solution, struct error *error)
+/* The compiler has no hook for the copy that a call makes of a struct. instrument() adds one. */
+static void doubt_copies(struct solution *solution)
 {
     Dwarf_Die unit = solution->debug.unit, function, child;
     FOR_EACH_CHILD (function, &unit) {
@@ -127,14 +127,10 @@ static bool check_copies(const struct solution *solution, struct error *error)
         if (copies && image_symbol(&solution->image, name)) {
             int line = 0;
             dwarf_decl_line(&function, &line);
-            error_set(error,
-                      "%s() takes or returns a struct by value, which is refused: a race on "
-                      "that copy could not be seen; pass a pointer",
-                      name);
-            return refuse_at(solution, line, error);
+            solution_doubt(solution, RULE_RACE, line,
+                           "a struct is passed by value, and a race on that copy cannot be seen");
         }
     }
-    return true;
 }
 
 static bool is_linked(const void *image, const char *function)
@@ -185,7 +181,8 @@ bool solution_audit(struct solution *solution, struct error *error)
                          solution->path);
     if (!check_imports(solution, error) || !check_set_up(solution, error))
         return false;
+    if (solution->build != SOLUTION_PLAIN && !solution->compiled.rewritten)
+        doubt_copies(solution);
     return solution->build == SOLUTION_PLAIN ||
-           (check_assembly(solution, error) && check_flow(solution, error) &&
-            check_copies(solution, error));
+           (check_assembly(solution, error) && check_flow(solution, error));
 }

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "program/loader/compiler.h"
+#include "program/loader/instrument.h"
 #include "program/loader/source.h"
 
 enum { OUTPUT_FILE_LIMIT = 64 << 20 };
@@ -32,22 +33,22 @@ enum { OUTPUT_FILE_LIMIT = 64 << 20 };
     "-mllvm -tsan-instrument-read-before-write "
 
 /* Even -Og drops the second read of a variable that was just written. */
-#define EVERY_ACCESS "-O0 -fno-omit-frame-pointer "
+#define EVERY_ACCESS "-O0 -fno-omit-frame-pointer -fno-stack-clash-protection "
 
 /* The options of SOLUTION_VERSION_1 decide the steps of saved runs, and must never change. */
 static const char *const gcc_options[] = {
-    [SOLUTION_INSTRUMENTED] = GCC_OPTIONS GCC_HOOKS EVERY_ACCESS,
+    [SOLUTION_INSTRUMENTED] = GCC_OPTIONS GCC_HOOKS EVERY_ACCESS "-fsanitize=bounds",
     [SOLUTION_VERSION_1] = GCC_OPTIONS GCC_HOOKS "-Og",
     [SOLUTION_PLAIN] = GCC_OPTIONS "-O2",
 };
 static const char *const clang_options[] = {
-    [SOLUTION_INSTRUMENTED] = CLANG_OPTIONS CLANG_HOOKS EVERY_ACCESS,
+    [SOLUTION_INSTRUMENTED] = CLANG_OPTIONS CLANG_HOOKS EVERY_ACCESS "-fsanitize=array-bounds",
     [SOLUTION_VERSION_1] = CLANG_OPTIONS CLANG_HOOKS "-O0",
     [SOLUTION_PLAIN] = CLANG_OPTIONS "-O2",
 };
 
 /* A local that was never set must not pass for 0, nor differ between a search and its replay.
- * gcc has this from version 12. */
+ * gcc has this from version 12. instrument() does better. */
 #define FILL_LOCALS "-ftrivial-auto-var-init=pattern"
 
 /* What the entry points cannot reach is dropped. Its debug information is left at address 0, so
@@ -204,8 +205,10 @@ static bool link_object(const struct compilation *job, struct compiled *compiled
     compiled->assembly = file_read(assembly.text, OUTPUT_FILE_LIMIT, &size, job->error);
     if (!compiled->assembly)
         return false;
+    FILE *file = fopen(assembly.text, compiled->rewritten ? "we" : "ae");
+    if (file && compiled->rewritten)
+        compiled->hides_accesses = !instrument(compiled->assembly, file);
     /* In a file with its own main, the entry points may be static. */
-    FILE *file = fopen(assembly.text, "ae");
     if (file)
         fputs(".globl h2oCreate, hydrogen, oxygen\n", file);
     if (!close_written(file, job->error))
@@ -226,6 +229,11 @@ static bool link_object(const struct compilation *job, struct compiled *compiled
     return compiled->object != NULL;
 }
 
+static bool is_rewritten(enum solution_build build)
+{
+    return INSTRUMENT_AVAILABLE && build == SOLUTION_INSTRUMENTED;
+}
+
 static bool choose_options(struct compilation *job, enum solution_build build)
 {
     char *version = NULL;
@@ -233,7 +241,7 @@ static bool choose_options(struct compilation *job, enum solution_build build)
         compiler_run(&job->compiler, FILL_LOCALS " --version", (const char *const[]){ NULL },
                      &version, job->error);
     /* A compiler that lacks the option names it. */
-    job->fill_option = strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
+    job->fill_option = is_rewritten(build) || strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
     job->options = (strstr(version, "clang") ? clang_options : gcc_options)[build];
     free(version);
     return result != COMPILER_DID_NOT_RUN;
@@ -262,6 +270,7 @@ bool compile(const char *path, const char *source, enum solution_build build,
              struct compiled *compiled, char **diagnostics, struct error *error)
 {
     compiled->name = quotable(path);
+    compiled->rewritten = is_rewritten(build);
     struct compilation job = {
         .source = source, .name = compiled->name, .diagnostics = diagnostics, .error = error
     };

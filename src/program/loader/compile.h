@@ -5,9 +5,11 @@
 #include "program/loader/solution.h"
 
 struct compiled {
-    char *name;         /* of the user's file, as the assembly and the debug information have it */
-    char *preprocessed; /* only for SOLUTION_INSTRUMENTED */
-    char *assembly;
+    char *name;          /* of the user's file, as the assembly and the debug information have it */
+    char *preprocessed;  /* only for SOLUTION_INSTRUMENTED */
+    char *assembly;      /* as the compiler wrote it */
+    bool rewritten;      /* by instrument() */
+    bool hides_accesses; /* instrument() met one that it does not understand */
     char *object;
     size_t object_size;
 };

@@ -128,6 +128,30 @@ uintptr_t image_symbol(const struct image *image, const char *name)
     return 0;
 }
 
+/* Sets the bytes of each variable, and `length` more. */
+static void mark_variables(const struct image *image, bool *bytes, size_t length, bool value)
+{
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    for (Elf_Scn *section = NULL;
+         gelf_getshdr(section = elf_nextscn(image->elf, section), &header);)
+        for (int i = 0;
+             header.sh_type == SHT_SYMTAB && gelf_getsym(elf_getdata(section, NULL), i, &symbol);
+             i++)
+            if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size &&
+                span_holds(image->globals, symbol.st_value))
+                memset(bytes + (symbol.st_value - image->globals.start), value,
+                       symbol.st_size + length);
+}
+
+bool *image_gaps(const struct image *image, size_t gap)
+{
+    bool *gaps = memory_new(image->globals.end - image->globals.start + gap, sizeof *gaps);
+    mark_variables(image, gaps, gap, true);
+    mark_variables(image, gaps, 0, false);
+    return gaps;
+}
+
 bool image_imports(const struct image *image, const char *name)
 {
     for (size_t i = 0; i < image->relocation_count; i++)

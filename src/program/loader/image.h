@@ -31,6 +31,10 @@ void image_close(const struct image *image);
 /* Where a function or a variable is, static or not; 0 if it is undefined or was dropped. */
 uintptr_t image_symbol(const struct image *image, const char *name);
 
+/* For each byte of `globals`, whether it is within `gap` bytes after a variable and in no other.
+ * For the caller to free. */
+bool *image_gaps(const struct image *image, size_t gap);
+
 bool image_imports(const struct image *image, const char *name);
 
 /* Returns where whole.start now is, or NULL. */

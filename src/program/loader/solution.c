@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/loader/instrument.h"
 #include "program/loader/solution_private.h"
 #include "program/loader/source.h"
 
@@ -20,6 +21,11 @@ static bool examine(struct solution *solution, struct error *error)
         !entries_find(&solution->entries, image, &solution->debug, error))
         return false;
     solution->lines = debug_info_lines(&solution->debug, image->code, solution->compiled.name);
+    if (solution->compiled.rewritten)
+        solution->gaps = image_gaps(image, GLOBAL_GAP);
+    if (solution->compiled.hides_accesses)
+        solution_doubt(solution, RULE_RACE, 0,
+                       "the compiler uses memory through an instruction that cannot be followed");
     return true;
 }
 
@@ -100,6 +106,7 @@ void solution_free(struct solution *solution)
     image_close(&solution->image);
     compiled_free(&solution->compiled);
     free(solution->lines);
+    free(solution->gaps);
     free(solution->source);
     free(solution->path);
     free(solution);

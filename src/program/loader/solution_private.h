@@ -16,6 +16,7 @@ struct solution {
     struct debug_info debug;
     struct entries entries;
     bool only_prints_self; /* no value of pthread_self() is compared or joined */
+    bool *gaps;            /* from image_gaps(), if the code was rewritten */
     int *lines;            /* for each byte of image.code */
 };
 

@@ -1,0 +1,292 @@
+#include "program/loader/instrument.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "program/libc/unset.h"
+#include "program/loader/demand.h"
+
+/* Calls %rax with its own caller's address as the fourth argument, and changes no register. */
+static const char preserving_call[] = "\t.section .text.__h2oviz_preserve,\"ax\",@progbits\n"
+                                      ".Lh2oviz_preserve:\n"
+                                      "\tpushq %rbp; movq %rsp, %rbp; pushfq\n"
+                                      "\tpushq %rcx; pushq %r8; pushq %r9; pushq %r10; pushq %r11\n"
+                                      "\tsubq $512, %rsp; andq $-16, %rsp; fxsave (%rsp); emms\n"
+                                      "\tmovq 8(%rbp), %rcx; call *%rax\n"
+                                      "\tfxrstor (%rsp); leaq -48(%rbp), %rsp\n"
+                                      "\tpopq %r11; popq %r10; popq %r9; popq %r8; popq %rcx\n"
+                                      "\tpopfq; popq %rbp; ret\n";
+
+/* gcc has the function's result in %rbx by now, and that too may point into the frame. */
+static const char frame_end[] = "\tpushq %rbx; pushq %rbx; movq %rsp, %rdi; movq %rbp, %rsi\n"
+                                "\tcall __h2oviz_frame_ends@PLT; popq %rbx; popq %rbx\n";
+
+struct function {
+    FILE *out;
+    const struct instruction *lines;
+    const struct demand *demands;
+    size_t count;
+    bool locals_escape, entered, understood;
+    bool points_to_frame[REGISTERS];
+    int64_t readable, writable; /* bytes that a hook has announced and no instruction has used */
+    int64_t range_size;         /* the constant last put in %esi */
+};
+
+static bool is_line(const struct instruction *line, const char *start)
+{
+    return text_starts_with(line->text + strspn(line->text, " \t"), start);
+}
+
+/* An operand that is not OPERAND_MEMORY is a string instruction's, of `size` times %rcx bytes. */
+static void emit_hook(const struct function *function, const char *hook,
+                      const struct operand *memory, int size, uint64_t bits)
+{
+    const bool repeats = memory->kind != OPERAND_MEMORY;
+    fprintf(function->out,
+            "\tpushq %%rdi; leaq %.*s, %%rdi; pushq %%rsi; pushq %%rdx; pushq %%rax\n"
+            "\t%s%d%s, %%rsi; movabsq $%" PRIu64 ", %%rdx\n"
+            "\tmovq __h2oviz_%s@GOTPCREL(%%rip), %%rax; call .Lh2oviz_preserve\n"
+            "\tpopq %%rax; popq %%rdx; popq %%rsi; popq %%rdi\n",
+            memory->length, memory->text, repeats ? "leaq (,%rcx," : "movq $", size,
+            repeats ? ")" : "", bits, hook);
+}
+
+static bool is_in_frame(const struct function *function, const struct operand *memory)
+{
+    return memory->base != NO_REGISTER && function->points_to_frame[memory->base];
+}
+
+/* A constant of the compiler's, or an entry of the loader's table. */
+static bool is_constant(const struct operand *memory)
+{
+    const size_t length = (size_t)memory->length;
+    return memmem(memory->text, length, ".L", 2) || memchr(memory->text, '@', length);
+}
+
+static void announce(struct function *function, const char *hook, int64_t *announced,
+                     const struct operand *memory, int size)
+{
+    if (*announced <= 0)
+        emit_hook(function, hook, memory, size, 0);
+    *announced -= size;
+}
+
+static void announce_string(struct function *function, const struct instruction *line)
+{
+    static const struct operand from = { .text = "(%rsi)", .length = 6 };
+    static const struct operand to = { .text = "(%rdi)", .length = 6 };
+    if (!x86_is(line, "movs stos")) {
+        function->understood &= x86_is(line, "nop ret rep bsf");
+        return;
+    }
+    if (x86_is(line, "movs") && !function->points_to_frame[RSI])
+        announce(function, "read", &function->readable, &from, line->size);
+    if (!function->points_to_frame[RDI])
+        announce(function, "write", &function->writable, &to, line->size);
+}
+
+/* Whether this is a local byte that is only ever given constants below 128, as a flag is. Its top
+ * bit then says that it is unset, even when a neighbour in its word has been set. */
+static bool is_flag(const struct function *function, const struct operand *memory)
+{
+    if (memory->base != RBP || memory->index != NO_REGISTER || memory->value >= 0)
+        return false;
+    for (const struct instruction *line = function->lines; line < function->lines + function->count;
+         line++)
+        for (int i = 0; i < line->count; i++) {
+            const struct operand *other = &line->operands[i], *source = &line->operands[0];
+            if (other->kind != OPERAND_MEMORY || other->base != RBP || other->value > memory->value)
+                continue;
+            if (x86_is(line, "lea") || other->index != NO_REGISTER)
+                return false;
+            if (x86_stores(line) && other->value + line->size > memory->value &&
+                !(x86_is(line, "movb") && source->kind == OPERAND_IMMEDIATE &&
+                  (uint64_t)source->value <= INT8_MAX))
+                return false;
+        }
+    return true;
+}
+
+#define FAULT_UNLESS(condition)                                                                    \
+    "\t" condition " 1f; andq $-16, %%rsp; call __h2oviz_unset@PLT\n1:\n"
+
+static void check_set(const struct function *function, const struct instruction *line,
+                      struct demand demand)
+{
+    const struct operand *memory = x86_memory(line);
+    const bool whole_word = (uint32_t)demand.used == UINT32_MAX;
+    if (whole_word && !demand.flags_live)
+        fprintf(function->out, "\tcmpl $%" PRIu32 ", %.*s\n" FAULT_UNLESS("jne"), UNSET_WORD,
+                memory->length, memory->text);
+    else if (line->size == 1 && !demand.flags_live && is_flag(function, memory))
+        fprintf(function->out, "\tcmpb $0, %.*s\n" FAULT_UNLESS("jns"), memory->length,
+                memory->text);
+    else if (memory->base != RSP && line->size <= 8)
+        emit_hook(function, "use", memory, line->size, demand.used);
+}
+
+static void before_access(struct function *function, const struct instruction *line,
+                          struct demand demand)
+{
+    const struct operand *memory = x86_memory(line);
+    if (is_constant(memory))
+        return;
+    if (!is_in_frame(function, memory)) {
+        function->understood &= line->size > 0;
+        /* gcc announces the store to a bit-field, and not the load that comes with it. */
+        if (x86_loads(line) && !((demand.merges || x86_stores(line)) && function->writable > 0))
+            announce(function, "read", &function->readable, memory, line->size);
+        if (x86_stores(line))
+            announce(function, "write", &function->writable, memory, line->size);
+    }
+    if (demand.used)
+        check_set(function, line, demand);
+    const bool partial = line->size < 4 || demand.sets != x86_bits(line->size);
+    if (demand.sets && partial && memory->base != RSP)
+        emit_hook(function, "set", memory, line->size, demand.sets);
+}
+
+/* Notes what the hook announces. False if that is a local which no other thread can reach. */
+static bool keeps_call(struct function *function, const struct instruction *line)
+{
+    const bool reads = x86_calls(line, "__tsan_read") || x86_calls(line, "__tsan_unaligned_read");
+    if (!reads && !x86_calls(line, "__tsan_write") && !x86_calls(line, "__tsan_unaligned_write")) {
+        function->readable = function->writable = 0;
+        function->entered = true;
+        return true;
+    }
+    const char *name = line->operands[0].text;
+    const long size = strtol(name + strcspn(name, "0123456789@\n"), NULL, 10);
+    const bool local = function->points_to_frame[RDI];
+    *(reads ? &function->readable : &function->writable) = local  ? 0
+                                                           : size ? size
+                                                                  : function->range_size;
+    return !local || function->locals_escape;
+}
+
+static void follow_registers(struct function *function, const struct instruction *line)
+{
+    const struct operand *source = &line->operands[0], *target = x86_target(line);
+    bool *frame = function->points_to_frame;
+    if (x86_is(line, "call") || line->repeats) {
+        frame[RAX] = frame[RCX] = frame[RDX] = frame[RSI] = frame[RDI] = false;
+        frame[R8] = frame[R9] = frame[R10] = frame[R11] = false;
+    } else if (target->kind == OPERAND_REGISTER && target->base != RSP && target->base != RBP &&
+               !x86_is(line, "cmp test push") &&
+               !(x86_is(line, "add sub") && source->kind == OPERAND_IMMEDIATE)) {
+        const bool copies =
+            x86_is(line, "lea") || (x86_is(line, "movq") && source->kind == OPERAND_REGISTER);
+        frame[target->base] = copies && is_in_frame(function, source);
+        if (target->base == RSI && source->kind == OPERAND_IMMEDIATE)
+            function->range_size = source->value;
+    }
+}
+
+static void begin_block(struct function *function)
+{
+    for (int i = 0; i < REGISTERS; i++)
+        function->points_to_frame[i] = i == RSP || i == RBP;
+    function->readable = function->writable = 0;
+}
+
+/* Whether it may make room for locals: in the prologue, or for an array of variable length. */
+static bool grows_frame(const struct function *function, const struct instruction *line)
+{
+    const struct operand *source = &line->operands[0], *target = x86_target(line);
+    if (line->count != 2 || target->kind != OPERAND_REGISTER || target->base != RSP)
+        return false;
+    return source->kind == OPERAND_IMMEDIATE
+               ? !function->entered && x86_is(line, "sub add")
+               : source->kind == OPERAND_REGISTER && source->base != RBP;
+}
+
+static void emit_instruction(struct function *function, const struct instruction *line,
+                             struct demand demand)
+{
+    const bool grows = grows_frame(function, line);
+    if (line->repeats)
+        announce_string(function, line);
+    else if (x86_memory(line))
+        before_access(function, line, demand);
+    if (grows)
+        fputs("\tmovq %rsp, %r11\n", function->out);
+    if (!x86_is(line, "call") || keeps_call(function, line))
+        fprintf(function->out, "%.*s\n", line->length, line->text);
+    if (grows)
+        fprintf(function->out,
+                "\tjmp 2f\n1:\tsubq $4, %%r11; movl $%" PRIu32 ", (%%r11)\n"
+                "2:\tcmpq %%rsp, %%r11; ja 1b\n",
+                UNSET_WORD);
+    if (function->locals_escape && x86_calls(line, "__cyg_profile_func_exit"))
+        fputs(frame_end, function->out);
+    follow_registers(function, line);
+}
+
+/* The bounds checker's descriptions are never written, so they need not be in every state. */
+static bool is_description(const struct instruction *line)
+{
+    const size_t length = (size_t)line->length;
+    return is_line(line, ".section") && (memmem(line->text, length, "..Lubsan_", 9) ||
+                                         memmem(line->text, length, ".data..L__unnamed_", 18));
+}
+
+static bool emit_function(FILE *out, const struct instruction *lines, size_t count)
+{
+    struct demand *demands = memory_new(count, sizeof *demands);
+    struct function function = { out, lines, demands, count, .understood = true };
+    function.locals_escape = demand_analyze(lines, count, demands);
+    begin_block(&function);
+    for (size_t i = 0; i < count; i++) {
+        if (lines[i].kind == LINE_LABEL)
+            begin_block(&function);
+        if (lines[i].kind == LINE_INSTRUCTION)
+            emit_instruction(&function, &lines[i], demands[i]);
+        else if (is_description(&lines[i]))
+            fputs("\t.section .data.rel.ro.bounds,\"aw\"\n", out);
+        else
+            fprintf(out, "%.*s\n", lines[i].length, lines[i].text);
+    }
+    free(demands);
+    return function.understood;
+}
+
+/* Each global has a section to itself, so what is added to the section follows it. */
+static void emit_gap(FILE *out, const struct instruction *line)
+{
+    const char *name = line->text + strcspn(line->text, ".") + strlen(".section");
+    if (!is_line(line, ".section") || is_description(line))
+        return;
+    name += strspn(name, " \t");
+    if (text_starts_with(name, ".bss.") || text_starts_with(name, ".data."))
+        fprintf(out, "%.*s\n\t.zero %d\n", line->length, line->text, GLOBAL_GAP);
+}
+
+bool instrument(const char *assembly, FILE *out)
+{
+    struct instruction *lines = NULL;
+    size_t count = 0, capacity = 0;
+    bool inline_asm = false;
+    for (const char *text = assembly; *text; count++) {
+        const size_t length = strcspn(text, "\n");
+        lines = memory_reserve(lines, &capacity, count + 1, sizeof *lines);
+        lines[count] = inline_asm ? (struct instruction){ .text = text, .length = (int)length }
+                                  : x86_parse(text, length);
+        inline_asm =
+            is_line(&lines[count], "#APP") || (inline_asm && !is_line(&lines[count], "#NO_APP"));
+        text += length + (text[length] != '\0');
+    }
+    bool understood = true;
+    for (size_t start = 0, end = 1; start < count; end++)
+        if (end == count || lines[end].kind == LINE_FUNCTION) {
+            understood &= emit_function(out, lines + start, end - start);
+            start = end;
+        }
+    for (size_t i = 0; i < count; i++)
+        emit_gap(out, &lines[i]);
+    fputs(preserving_call, out);
+    free(lines);
+    return understood;
+}

@@ -1,0 +1,21 @@
+/* Adds to x86-64 assembly what the compilers' own hooks leave out: a hook for each access that has
+ * none, the marking and checking of unset memory, the end of each frame, and a gap after each
+ * global. program/libc/shim_access.c has the functions that it calls. */
+#ifndef PROGRAM_LOADER_INSTRUMENT_H
+#define PROGRAM_LOADER_INSTRUMENT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#ifdef __x86_64__
+enum { INSTRUMENT_AVAILABLE = true };
+#else
+enum { INSTRUMENT_AVAILABLE = false };
+#endif
+
+enum { GLOBAL_GAP = 16 };
+
+/* False if some instruction uses shared memory in a way that is not understood. */
+bool instrument(const char *assembly, FILE *out);
+
+#endif

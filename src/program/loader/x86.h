@@ -1,0 +1,61 @@
+/* One line of x86-64 assembly, in AT&T syntax, as gcc and clang write it without optimization. */
+#ifndef PROGRAM_LOADER_X86_H
+#define PROGRAM_LOADER_X86_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum x86_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, REGISTERS = 16 };
+enum { NO_REGISTER = -1, MAX_OPERANDS = 3 };
+
+/* OPERAND_OTHER is a label, or a register that is not a general one. */
+enum operand_kind { OPERAND_OTHER, OPERAND_IMMEDIATE, OPERAND_REGISTER, OPERAND_MEMORY };
+
+struct operand {
+    enum operand_kind kind;
+    int base, index; /* a register operand is its own base */
+    int size;        /* of a register, in bytes */
+    int64_t value;   /* an immediate or a displacement */
+    const char *text;
+    int length;
+};
+
+enum line_kind { LINE_OTHER, LINE_LABEL, LINE_FUNCTION, LINE_INSTRUCTION };
+
+struct instruction {
+    enum line_kind kind;
+    const char *text; /* the whole line, without its newline */
+    int length;
+    char name[16]; /* after any `rep` */
+    struct operand operands[MAX_OPERANDS];
+    int count;
+    int size; /* of what it reads or writes in memory; 0 if unknown */
+    bool repeats;
+    bool spills; /* clang's comment says that its memory is a temporary */
+};
+
+struct instruction x86_parse(const char *text, size_t length);
+
+/* Whether its name begins with one of these words, which are separated by spaces. */
+bool x86_is(const struct instruction *instruction, const char *prefixes);
+
+/* Whether it calls a function whose name begins so. */
+bool x86_calls(const struct instruction *instruction, const char *prefix);
+
+/* The operand through which it reads or writes memory, or NULL. */
+const struct operand *x86_memory(const struct instruction *instruction);
+bool x86_loads(const struct instruction *instruction);
+bool x86_stores(const struct instruction *instruction);
+
+static inline const struct operand *x86_target(const struct instruction *instruction)
+{
+    return &instruction->operands[instruction->count ? instruction->count - 1 : 0];
+}
+
+static inline uint64_t x86_bits(int size)
+{
+    return size >= 8 ? UINT64_MAX : ((uint64_t)1 << (8 * size)) - 1;
+}
+
+#endif

@@ -1,0 +1,190 @@
+/* What is known of a user's memory. Each case adds a few lines to a correct solution, and must get
+ * the same verdict from gcc and from clang. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/command.h"
+#include "support/scratch.h"
+
+#define PASSES "\"result\":\"pass\""
+#define RACES "\"race\":\"broken\""
+/* A failure that its replay on real threads did not show would go on after the line. */
+#define CRASHES(words) "\"crash\":\"The solution [^\"]*" words "[^\"]* at line [0-9]+\""
+#define UNSET CRASHES("never initialized")
+#define RETURNED CRASHES("has returned")
+#define DOUBTED "\"result\":\"inconclusive\".*\"unchecked_because\":\\{\"race\":\"At line [0-9]+"
+
+struct example {
+    const char *verdict, *globals;
+    const char *hydrogen, *oxygen; /* each runs before its atom waits */
+};
+
+static void write_solution(const char *folder, const struct example *example)
+{
+    char *source =
+        test_format("%s\n"
+                    "sem_t h_, o_; pthread_barrier_t b_;\n"
+                    "void h2oCreate(void) { sem_init(&h_, 0, 2); sem_init(&o_, 0, 1);\n"
+                    "  pthread_barrier_init(&b_, 0, 3); }\n"
+                    "static void bond(sem_t *s, void (*release)(void)) { sem_wait(s); release();\n"
+                    "  pthread_barrier_wait(&b_); sem_post(s); }\n"
+                    "void hydrogen(void) { %s\n  bond(&h_, releaseHydrogen); }\n"
+                    "void oxygen(void) { %s\n  bond(&o_, releaseOxygen); }\n",
+                    example->globals, example->hydrogen, example->oxygen);
+    scratch_write(folder, "mine.c", source);
+    free(source);
+}
+
+static void check_file(const char *folder, const char *path, const char *size, const char *verdict)
+{
+    static const char *const compilers[] = { "CC=gcc", "CC=clang" };
+    for (size_t i = 0; i < sizeof compilers / sizeof *compilers; i++) {
+        const struct outcome outcome = command_run((struct command){
+            .arguments = LIST("verify", "--json", "--timeout=5m", "--molecules", size, path),
+            .environment = LIST(compilers[i]),
+            .folder = folder });
+        const bool excused = strstr(outcome.out, "cannot run the C compiler") && !getenv("CI");
+        if (!excused && !test_matches(outcome.out, verdict))
+            test_fail("%s: no /%s/ in\n%s%s\nfor\n%s", compilers[i], verdict, outcome.out,
+                      outcome.err, scratch_read(folder, path));
+        outcome_free(outcome);
+    }
+}
+
+static void check_examples(const char *folder, const struct example *examples)
+{
+#ifndef __x86_64__
+    skip();
+#endif
+    for (; examples->verdict; examples++) {
+        write_solution(folder, examples);
+        check_file(folder, "mine.c", "1", examples->verdict);
+    }
+}
+
+#define CHECK(...) check_examples(*state, (const struct example[]){ __VA_ARGS__, { 0 } })
+#define BIG "struct big { long a[5]; } g; "
+#define VECTOR "typedef int eight __attribute__((vector_size(32))); eight v; "
+#define FIELDS "struct fields { unsigned a : 2, b : 1, c : 3; char d, e; int f; }; "
+#define NEW_FIELDS "struct fields *p = malloc(sizeof *p); "
+
+static void every_access_is_seen(void **state)
+{
+    CHECK({ RACES, "struct { unsigned h : 10, o : 10; _Bool c; } s;", "s.h++;", "" },
+          { RACES, "char s[8];", "__builtin_memset(s, 1, 8);", "" },
+          { RACES, "long double x;", "x += 1;", "" }, { RACES, VECTOR, "v += v;", "" },
+          { RACES, BIG "struct big other;", "g = other;", "" },
+          { RACES, BIG "long f(struct big b) { return b.a[0]; }", "f(g);", "g.a[4] = 1;" },
+          { RACES, "struct two { int a, b; } g; struct two f(void) { return (struct two){ 1 }; }",
+            "g = f();", "" },
+          { RACES, "struct huge { long a[60]; } g; long f(struct huge b) { return b.a[0]; }",
+            "f(g);", "g.a[59] = 1;" },
+          { PASSES,
+            BIG VECTOR "long double x; pthread_mutex_t m;"
+                       "struct big next(struct big b) { b.a[4]++; return b; }",
+            "pthread_mutex_lock(&m); g = next(g); x += 0.5; v += 1;"
+            "assert(g.a[4] == 2 * x && v[7] == g.a[4]); pthread_mutex_unlock(&m);",
+            "if (0) return NULL;" });
+}
+
+static void deciding_on_an_unset_value_is_a_crash(void **state)
+{
+    CHECK({ UNSET, "", "", "int x; if (x) sched_yield();" },
+          { UNSET, "int no;", "", "bool done; if (no) done = true; bool b = 0; if (done) b = 1;" },
+          { UNSET, "int positive(int n) { return n > 0; }", "", "int x, y = x; positive(y);" },
+          { UNSET, "", "", "int *p; *p = 1;" },
+          { UNSET, "int n = 3;", "", "int a[n]; a[0] = 1; if (a[2] == 7) n++;" },
+          { UNSET, FIELDS, "", NEW_FIELDS "p->f++;" },
+          { UNSET, FIELDS, "", NEW_FIELDS "p->d = 1; if (p->e) free(p);" },
+          { UNSET, FIELDS, "", NEW_FIELDS "p->a = 1; p->c = 0; if (p->b) free(p);" },
+          { UNSET, FIELDS "struct fields g;", "", NEW_FIELDS "g = *p; if (g.f) free(p);" },
+          { UNSET, "", "", "int *p = calloc(1, 4); p = realloc(p, 8); if (p[1]) free(p);" },
+          { UNSET, "", "", "atomic_int *p = malloc(4); atomic_fetch_add(p, 1);" },
+          { UNSET, "", "", "pthread_mutex_t m; pthread_mutex_lock(&m);" },
+          { UNSET, "", "", "pthread_spinlock_t s; pthread_spin_lock(&s);" },
+          { UNSET, "pthread_mutex_t m;", "", "pthread_mutexattr_t a; pthread_mutex_init(&m, &a);" },
+          { UNSET, "pthread_cond_t c;", "", "pthread_condattr_t a; pthread_cond_init(&c, &a);" },
+          { UNSET, "", "", "pthread_mutexattr_t a; pthread_mutexattr_settype(&a, 1);" },
+          { UNSET, "void *f(void *p) { return p; }", "",
+            "pthread_attr_t a; pthread_t t; pthread_create(&t, &a, f, 0);" });
+}
+
+static void any_value_may_be_set_and_unset_bytes_may_be_copied(void **state)
+{
+    CHECK({ PASSES, "struct one { unsigned char c; int i; };", "",
+            "for (int i = 0; i < 256; i++) { struct one *p = malloc(sizeof *p), q; p->c = i;"
+            "unsigned char c = i; q = *p; assert(p->c == i && q.c == c); free(p); }" },
+          { PASSES, FIELDS "int first(struct fields s) { return s.a; }", "",
+            "for (int i = 0; i < 8; i++) {" NEW_FIELDS "struct fields s; s.c = i; p->a = i;"
+            "p->c = s.c; assert(p->a == i % 4 && p->c == i); p->b = 1; p->c++; p->b = 0;"
+            "p->e = 190; s = *p; memcpy(p, &s, sizeof s); int unused = p->f; char c = p->d;"
+            "assert(!s.b && first(s) == i % 4 && p->e == (char)190); free(p); }" },
+          { PASSES, "struct wide { unsigned a : 12, b : 12; long c : 40; short d : 9; };", "",
+            "struct wide *p = malloc(sizeof *p), s; p->b = 5; p->b++; s.a = 1; s.a += p->b;"
+            "p->c = -3; s.d = p->c; assert(s.a == 7 && s.d == -3 && p->c < 0);" },
+          { PASSES, "", "",
+            "unsigned *p = aligned_alloc(64, 64); assert((long)p % 64 == 0); memset(p, 0xbe, 4);"
+            "p[1] = 0xdddddddd; p[2] = 0xfafafafa; assert(p[0] + p[1] + p[2]); free(p);"
+            "char *s = malloc(7), t[9]; strcpy(s, \"abcde\"); s = realloc(s, 9); sprintf(t, s);"
+            "assert(s[4] == 'e' && !s[5] && t[4] == 'e'); int x; if (*s) x = 1; if (*s) x++;"
+            "double d = x; switch (x) { case 2: d *= 2; } assert(d > 3);" });
+}
+
+static void overruns_are_crashes(void **state)
+{
+    CHECK({ CRASHES("index 3 "), "int a[3], i = 3;", "", "a[i] = 1;" },
+          { CRASHES("index -1 "), "int i = -1;", "", "int a[3]; a[i] = 1;" },
+          { CRASHES("index 2 "), "struct { int a[2], n; } s = { .n = 2 };", "", "s.a[s.n] = 1;" },
+          { CRASHES("end of a global"), "int a[3], b[3], *p = a;", "", "p[3] = 1;" },
+          { CRASHES("end of a global"), "", "", "static char s[4]; strcat(s, \"HHOH\");" },
+          { CRASHES("end of a block"), "", "", "char *p = malloc(5); p[5] = 1;" },
+          { CRASHES("end of a block"), "", "", "int *p = calloc(2, 4); p[-1] = 1;" },
+          { CRASHES("freed"), "", "", "char *p = malloc(1); free(p); *p = 1;" },
+          { CRASHES("freed"), "", "", "sem_t *p = calloc(1, sizeof *p); free(p); sem_post(p);" },
+          { CRASHES("twice"), "", "", "char *p = malloc(1); free(p); free(p);" },
+          { PASSES, "int a[3]; struct tail { int n, a[1]; };", "",
+            "for (int *p = a; p < &a[3]; p++) *p = 1;"
+            "struct tail *t = malloc(sizeof *t + 8); t->n = 2; t->a[t->n] = 1;" });
+}
+
+#define LEND "int *lent; void lend(void) { int x = 1; lent = &x; } "
+
+static void a_frame_that_has_returned_is_gone_even_if_reused(void **state)
+{
+    CHECK({ RETURNED, LEND, "", "lend(); *lent = 2;" },
+          { RETURNED, "int *lent; void f(void) { int x = 1; if (lent) *lent = 2; lent = &x; }", "",
+            "f(); f();" },
+          { RETURNED, "int *f(void) { int x = 1, *p = &x; return p; }", "", "if (*f()) return;" },
+          { RETURNED, "void f(int **box) { int x = 1; *box = &x; }", "",
+            "int **box = malloc(8); f(box); **box = 2;" },
+          { RETURNED,
+            "pthread_t t; void *f(void *p) { return (void *)(long)*(int *)p; }"
+            "void start(void) { int x = 1; pthread_create(&t, 0, f, &x); }",
+            "", "start(); pthread_join(t, 0);" },
+          { PASSES, LEND "void set(int *p) { int y = 2, *q = &y; *p = *q; }", "",
+            "lend(); int x; set(&x); assert(lent && x == 2);" });
+}
+
+static void the_sample_files_get_their_verdicts(void **state)
+{
+    (void)state;
+    check_file(".", "tests/solutions/ok_bit_fields.c", "2", PASSES);
+    check_file(".", "tests/solutions/ok_struct_by_value.c", "2", PASSES);
+    check_file(".", "tests/solutions/bug_reread_counter.c", "2", "\"boundary\":\"broken\"");
+    check_file(".", "tests/solutions/crash_dead_frame.c", "1", RETURNED);
+    check_file(".", "tests/solutions/crash_unset_condition.c", "1", UNSET);
+    check_file(".", "tests/solutions/crash_global_overrun.c", "3", CRASHES("index 6 "));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(every_access_is_seen),
+        SCRATCH_TEST(deciding_on_an_unset_value_is_a_crash),
+        SCRATCH_TEST(any_value_may_be_set_and_unset_bytes_may_be_copied),
+        SCRATCH_TEST(overruns_are_crashes),
+        SCRATCH_TEST(a_frame_that_has_returned_is_gone_even_if_reused),
+        cmocka_unit_test(the_sample_files_get_their_verdicts),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
