@@ -40,7 +40,7 @@ static void check_file(const char *folder, const char *path, const char *size, c
     static const char *const compilers[] = { "CC=gcc", "CC=clang" };
     for (size_t i = 0; i < sizeof compilers / sizeof *compilers; i++) {
         const struct outcome outcome = command_run((struct command){
-            .arguments = LIST("verify", "--json", "--timeout=5m", "--molecules", size, path),
+            .arguments = LIST("verify", "--json", "--timeout=300s", "--molecules", size, path),
             .environment = LIST(compilers[i]),
             .folder = folder });
         const bool excused = strstr(outcome.out, "cannot run the C compiler") && !getenv("CI");

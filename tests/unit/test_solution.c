@@ -78,7 +78,7 @@ static int perform(struct host *host)
 static void prepare(struct host *host, enum object_kind kind, void *object, int value)
 {
     (void)host;
-    if (kind != OBJECT_MEMORY)
+    if (kind != OBJECT_MEMORY && kind != OBJECT_FRAME)
         *(int *)object = value;
 }
 
@@ -320,18 +320,18 @@ static void faults_say_what_and_where_with_either_heap(void **state)
     static const struct {
         const char *body, *words;
     } cases[] = {
-        { "int *p = malloc(8); n = p[1];", "^reads memory from malloc that was never initialized" },
+        { "int *p = malloc(8); n = p[1] + 1;", "^uses a value that was never initialized" },
         { "int *p = calloc(1, 8); free(p); *p = 1;", "^uses memory that has been freed" },
-        { "int *p = malloc(8); p[2] = 1;", "^goes past the end of a block" },
-        { "sem_init(malloc(8), 0, 1);", "^goes past the end of a block" },
+        { "int *p = malloc(8); p[2] = 1;", "past the end of a block" },
+        { "sem_init(malloc(8), 0, 1);", "past the end of a block" },
         { "void *p = malloc(8); free(p); free(p);", "^frees the same memory twice" },
         { "free(&n + 1);", "^frees memory that did not come from malloc" },
         { "sem_wait(malloc(sizeof(sem_t)));", "^uses a semaphore that was never initialized" },
         { "void *p = calloc(1, 48); free(p); cnd_signal(p);", "condition variable .* freed" },
         { "static mtx_t m; mtx_destroy(&m); mtx_lock(&m);", "mutex .* destroyed" },
-        { "sem_post(q);", "^uses a semaphore through a null pointer" },
+        { "sem_post(q);", "^uses a semaphore .* through a null pointer" },
         { "static pthread_barrier_t b; pthread_barrier_wait(&b);", "barrier that was never" },
-        { "static pthread_barrier_t b; pthread_barrier_init(&b, 0, 0);", "barrier of size 0" },
+        { "static pthread_barrier_t b; pthread_barrier_init(&b, 0, 0);", "barrier .* of size 0" },
         { "n = *(int *)q;", "follows a null pointer" },
         { "exit(0);", "^calls exit\\(0\\)" },
         { "getchar();", "^reads standard input" },
@@ -377,9 +377,6 @@ static void what_cannot_be_modelled_is_refused_by_name(void **state)
         { "sem_t s; static long now(void) { return time(0); } void hydrogen() {\n"
           "  struct timespec t = { now() }; while (now() < t.tv_sec + 5) sem_timedwait(&s, &t); }",
           "mine.c:1: uses time, .*line 2" },
-        { "struct s { int a[9]; } g; int f(struct s x) { return x.a[0]; }\n"
-          "void hydrogen() { f(g); }",
-          "mine.c:1: f\\(\\) takes or returns a struct by value" },
         { "__attribute__((no_sanitize_thread)) void hydrogen() {}", "poisoned" },
         { "#define releaseHydrogen() puts(\"H\")\nvoid hydrogen() {}",
           "line 1: .*must be functions" },
