@@ -8,6 +8,7 @@
 #include "cli/report/plain.h"
 #include "engine/open.h"
 #include "ui/session/scene_setup.h"
+#include "ui/session/session.h"
 
 struct printer {
     struct scene *scene;
@@ -90,6 +91,37 @@ static enum status conclude(const struct printer *printer, const struct scenario
     return command_status(verdict->result);
 }
 
+static bool step_to_end(struct session *session, const volatile sig_atomic_t *stop,
+                        struct error *error)
+{
+    enum step_result stepped = STEPPED;
+    while (stepped == STEPPED && !*stop)
+        stepped = session_step(session, REQUEST_CLOCK, error);
+    return stepped == STEPPED_NOTHING || (stepped == STEPPED && error_set(error, "interrupted"));
+}
+
+/* The verdict that the screen would show for `compare`. It has no say in the exit status. */
+static void print_second(const struct scenario *scenario, const struct solution *solution,
+                         const volatile sig_atomic_t *stop)
+{
+    struct error error;
+    struct session *session = session_open(
+        scenario_copy(scenario), &(struct session_options){ .solution = solution }, &error);
+    printf("\nBeside it, %s: ", scenario->compare);
+    if (session && step_to_end(session, stop, &error) && session_shut_down(session, &error) &&
+        step_to_end(session, stop, &error)) {
+        const struct verdict verdict = scene_verdict(session_scene(session_second(session)));
+        report_totals(&scenario->molecule, scenario_group_label(scenario), &verdict);
+        putchar('\n');
+        report_rules(&verdict);
+    } else {
+        text_print(stdout, error.text);
+        putchar('\n');
+    }
+    if (session)
+        session_close(session);
+}
+
 static enum status play(const struct arguments *arguments, const struct scenario *scenario,
                         const struct solution *solution)
 {
@@ -125,6 +157,9 @@ static enum status play(const struct arguments *arguments, const struct scenario
                 verdict.rules[rule] = RULE_UNCHECKED;
         status = conclude(&printer, scenario, &verdict,
                           whole && expectation_applies(arguments, scenario));
+        if (scenario->compare && whole && !*printer.stop && !setup.free && !printer.json &&
+            !printer.quiet)
+            print_second(scenario, solution, printer.stop);
     }
     if (run)
         run->close(run);

@@ -109,13 +109,13 @@ static bool page_forward(struct app *app, struct error *error)
                                   scenario_endless(session_scenario(app->session));
     if (!is_at_end(app) && !free_and_endless)
         return next_note(app, error);
-    if (lecture_lesson(app) == NO_LESSON && session_scenario(app->session)->batch_count) {
-        app->player.gave_up = false;
-        app_say(app, HUE_ACCENT,
-                "That is all of this scenario. Press r to restart or l for a lesson.");
-        return true;
-    }
-    return lecture_turn(app, true, error);
+    /* Outside a course there is nothing to go on to, but from the empty sandbox. */
+    if (lecture_lesson(app) != NO_LESSON || !session_status(app->session).arrivals)
+        return lecture_turn(app, true, error);
+    if (!session_is_still(app->session))
+        return next_note(app, error);
+    app_say(app, HUE_ACCENT, "That is all of this scenario. Press r to restart or l for a lesson.");
+    return true;
 }
 
 /* As slides do, going back from a lesson's start shows the end of the one before. */
