@@ -177,16 +177,16 @@ static void the_second_follows_a_schedule_as_far_as_it_can(void **state)
 
 static void a_second_with_more_steps_keeps_up_with_an_endless_run(void **state)
 {
-    static const char *const delays[] = { "{}", "{arrival: 0, step: 0, bond: 0}" };
+    static const char *const delays[] = { "{arrival: 100ms}", "{arrival: 0, step: 0, bond: 0}" };
     (void)state;
     for (size_t i = 0; i < ARRAY_LEN(delays); i++) {
         char *yaml =
             test_format("{arrivals: [{atoms: HHO, repeat: forever}], delays: %s}", delays[i]);
         struct session *session = open_pair(yaml, "no-sync", "own-permit");
-        for (int round = 0; round < 1500; round++)
+        for (int round = 0; round < 3000; round++)
             assert_true(step(session, REQUEST_CLOCK));
         const uint64_t made = scene_verdict(session_scene(session_second(session))).molecules;
-        assert_true(3 * made + 70 >= session_status(session).arrivals);
+        assert_true(3 * made + 140 >= session_status(session).arrivals);
         session_close(session);
         free(yaml);
     }

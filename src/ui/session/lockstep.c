@@ -1,6 +1,7 @@
 #include "ui/session/lockstep.h"
 
 #include "base/memory.h"
+#include "engine/run/arrivals.h"
 
 enum { MOST_SET_UP_STEPS = 10000 };
 
@@ -92,11 +93,28 @@ static bool has_own_step(const struct recording *first, const struct recording *
     return !namesake || namesake->asleep || namesake->left;
 }
 
+static size_t atoms_present(const struct recording *recording)
+{
+    const struct scene *scene = recording->history->live->scene;
+    size_t count = 0;
+    for (int element = 0; element < scene_molecule(scene)->elements; element++)
+        for (enum atom_place place = 0; place < PLACE_COUNT; place++)
+            count += scene_atoms(scene, element, place, NULL, 0);
+    return count;
+}
+
+/* A slower design would otherwise collect the atoms of an endless run without limit. */
+static bool second_is_swamped(const struct recording *first, const struct recording *second)
+{
+    return second->run_status.ready.number &&
+           atoms_present(second) >= atoms_present(first) + POPULATION_CAP;
+}
+
 static bool second_goes_alone(const struct recording *first, const struct recording *second)
 {
     const int64_t due = first->run_status.due, own = second->run_status.ready_due;
     /* On a tie the first goes first, unless its clock stands still and would starve the second. */
-    return second_lags(first, second) ||
+    return second_lags(first, second) || second_is_swamped(first, second) ||
            (has_own_step(first, second) &&
             (own < due || (own == due && due == status_of(first)->micros)));
 }
