@@ -18,7 +18,7 @@ _h2oviz() {
     local help
     help=$("$program" ${command:+"$command"} --help 2>/dev/null)
     case $previous in
-    --strategy) words=$(_h2oviz_names "$program" Strategies) files='*.c' ;;
+    --strategy | --compare) words=$(_h2oviz_names "$program" Strategies) files='*.c' ;;
     --wakeup) words='random fifo lifo' ;;
     --require) words='quorum own-release order spin' ;;
     --repeat) words=forever ;;

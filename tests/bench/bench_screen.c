@@ -135,10 +135,11 @@ static double full_redraw_bytes(struct pty pty)
     return settle(pty).bytes;
 }
 
-static bool bench_playing(const char *folder)
+static bool bench_playing(const char *folder, bool side_by_side)
 {
-    struct pty pty = pty_start(
-        folder, LIST(process_h2oviz(), "--arrivals", "HHO", "--repeat", "forever", "--shuffle"));
+    struct pty pty =
+        pty_start(folder, LIST(process_h2oviz(), "--arrivals", "HHO", "--repeat", "forever",
+                               "--shuffle", side_by_side ? "--compare=monitor" : NULL));
     double shares[PLAYING_WINDOWS];
     struct traffic total = { 0 };
 
@@ -158,11 +159,13 @@ static bool bench_playing(const char *folder)
     double frame = total.bytes / total.frames, full = full_redraw_bytes(pty);
     pty_hang_up(pty);
 
-    bool light = figure_at_most("playing", figure_median(shares, PLAYING_WINDOWS), 3, "%",
+    bool light = figure_at_most(side_by_side ? "playing side by side" : "playing",
+                                figure_median(shares, PLAYING_WINDOWS), side_by_side ? 6 : 3, "%",
                                 test_format("of a core, at %.0f frames a second",
                                             total.frames / (PLAYING_WINDOWS * WINDOW_SECONDS)));
-    bool sparing = figure_at_most("bytes per frame", frame / full, 0.25, "x",
-                                  test_format("%.0f against a full redraw's %.0f", frame, full));
+    bool sparing =
+        figure_at_most(side_by_side ? "bytes, side by side" : "bytes per frame", frame / full, 0.25,
+                       "x", test_format("%.0f against a full redraw's %.0f", frame, full));
     return light && sparing;
 }
 
@@ -203,7 +206,8 @@ int main(void)
     bool met = bench_first_frame(folder);
 
     met &= bench_paused(folder);
-    met &= bench_playing(folder);
+    met &= bench_playing(folder, false);
+    met &= bench_playing(folder, true);
     met &= bench_crowd(folder, false);
     met &= bench_crowd(folder, true);
     scratch_remove(folder);

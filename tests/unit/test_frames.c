@@ -12,6 +12,7 @@
 #include "support/scratch.h"
 
 #define FOLDER "tests/frames"
+#define PAIR(first, second) "tests/release/scenarios/" first ".yaml --compare " second
 #define OWN_FILE " --strategy tests/solutions/"
 
 /* Each is kept as NAME.COLUMNSxROWS.txt. Every lesson has a frame too, with no row here. */
@@ -49,6 +50,16 @@ static const struct frame_case selection[] = {
     { "timeline",         "two-molecules",            120, 36, AT_END, "t", NULL },
     { "timeline",         "starvation",               160, 48, AT_END, "t", NULL },
 
+    { "compare",          PAIR("23-if-not-while", "eager"),      120, 36, AT_TELLING_STEP, NULL, NULL },
+    { "compare",          PAIR("20-lost-wakeup", "eager"),       160, 48, AT_END, NULL, NULL },
+    { "compare",          PAIR("15-early-permit", "own-permit"),  60, 16, AT_END, NULL, NULL },
+    { "compare-source",   PAIR("15-early-permit", "own-permit"),  80, 24, AT_START, "z", NULL },
+    { "compare-ascii",    PAIR("20-lost-wakeup", "eager --ascii"), 80, 24, AT_END, NULL, NULL },
+    { "compare-file",     PAIR("01-third-hydrogen", "tests/solutions/bug_empty.c"), 80, 24, AT_START, "<PgDn><PgDn><PgDn>", NULL },
+
+    { "panel-compare",    "third-hydrogen",            80, 24, AT_START, "c", NULL },
+    { "panel-finished",   "third-hydrogen",            80, 24, AT_END, "l", NULL },
+    { "panel-complete",   "third-hydrogen",            80, 24, AT_START, "l/tests/release/scenarios/1<Tab>", NULL },
     { "panel-help",       "third-hydrogen",            80, 24, AT_START, "?", NULL },
     { "panel-help",       "third-hydrogen",           120, 36, AT_START, "?", NULL },
     { "panel-lessons",    "third-hydrogen",            80, 24, AT_START, "l", NULL },

@@ -114,6 +114,10 @@ static void the_page_keys_go_from_note_to_note_and_across_lessons(void **state)
         { ']', 1, "" },
         { ']', 1, "" },
         { '[', 0, "" },
+        { '\n', 0, "First" },
+        { '\n', 0, "Last" },
+        { '\n', 0, "Last" },
+        { 'r', 0, "" },
     };
     scratch_write(*state, "1.yaml", two_notes);
     scratch_write(*state, "2.yaml", two_notes);

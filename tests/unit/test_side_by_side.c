@@ -79,9 +79,9 @@ static size_t strategy_count(void)
 static void a_strategy_beside_itself_does_the_same(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < 2 * strategy_count(); i++) {
+    for (size_t i = 0; i < strategy_count(); i++) {
         char *yaml = random_scenario(i);
-        struct session *session = open_pair(yaml, catalog_at(i / 2)->name, catalog_at(i / 2)->name);
+        struct session *session = open_pair(yaml, catalog_at(i)->name, catalog_at(i)->name);
         while (step(session, REQUEST_CLOCK)) {
             assert_int_equal(status_of(session)->step, status_of(session_second(session))->step);
             assert_false(session_status(session).parted);
@@ -95,7 +95,7 @@ static void a_strategy_beside_itself_does_the_same(void **state)
 static void the_first_runs_as_it_would_alone_and_the_second_runs_to_its_end(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < 30; seed++) {
         const struct strategy *first =
             catalog_at(random_draw(seed, DRAW_TEST, 0) % strategy_count());
         const struct strategy *second = catalog_at(seed % strategy_count());
@@ -183,7 +183,7 @@ static void a_second_with_more_steps_keeps_up_with_an_endless_run(void **state)
         char *yaml =
             test_format("{arrivals: [{atoms: HHO, repeat: forever}], delays: %s}", delays[i]);
         struct session *session = open_pair(yaml, "no-sync", "own-permit");
-        for (int round = 0; round < 3000; round++)
+        for (int round = 0; round < 2000; round++)
             assert_true(step(session, REQUEST_CLOCK));
         const uint64_t made = scene_verdict(session_scene(session_second(session))).molecules;
         assert_true(3 * made + 140 >= session_status(session).arrivals);

@@ -1,4 +1,4 @@
-/* What the learner has finished, kept between runs. assets/docs/progress.md has the format.
+/* What the learner has finished, kept between runs. assets/docs/courses.md has the format.
  * Nothing here fails: what cannot be written is still remembered until the program ends. */
 #ifndef UI_COURSE_PROGRESS_H
 #define UI_COURSE_PROGRESS_H

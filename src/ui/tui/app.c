@@ -187,6 +187,9 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
         player_toggle(&app->player);
         break;
     case ACTION_NEXT_ARRIVAL:
+        /* Enter is the key that a note names, so in a lesson it goes at the notes' pace. */
+        if (match.which && lecture_has_notes_ahead(app))
+            return lecture_page(app, true, error);
         return next_arrival(app, error);
     case ACTION_PREVIOUS_ARRIVAL:
         seek(app, session_previous_arrival(app->session));

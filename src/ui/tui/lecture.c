@@ -40,6 +40,12 @@ static bool is_at_end(const struct app *app)
     return app->player.gave_up || (session_is_still(app->session) && !needs_shutdown(app->session));
 }
 
+bool lecture_has_notes_ahead(const struct app *app)
+{
+    return lecture_lesson(app) != NO_LESSON && !is_at_end(app) &&
+           session_has_notes_ahead(app->session);
+}
+
 /* A run that was shut down before its last note was cut short. */
 static bool has_been_seen(const struct app *app)
 {

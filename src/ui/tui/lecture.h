@@ -18,6 +18,9 @@ bool lecture_turn(struct app *app, bool forward, struct error *error);
 /* The next or previous note; past either end of the lesson, its neighbour. */
 bool lecture_page(struct app *app, bool forward, struct error *error);
 
+/* Whether a lesson is on show, and Page Down has more of its notes to bring. */
+bool lecture_has_notes_ahead(const struct app *app);
+
 /* Tick the lesson on show if it has reached its end. Cheap enough for every frame. */
 void lecture_record(struct app *app);
 
