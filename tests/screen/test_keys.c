@@ -1,6 +1,7 @@
 /* Keys that move through a run, and what the screen then shows. */
 #include <stdlib.h>
 
+#include "support/scratch.h"
 #include "support/terminal.h"
 
 /* Tall enough for the whole source, whose scroll position depends on the way that a run came. */
@@ -16,15 +17,25 @@ static struct terminal *open_paused(void **state, const char *arrivals)
     return terminal;
 }
 
-static void a_lesson_plays_by_itself_with_its_notes(void **state)
+/* With no delay between them, only a hold keeps the second note from replacing the first. */
+static void a_scenario_plays_by_itself_and_each_note_shows(void **state)
 {
-    struct terminal *terminal = LAUNCH(state, "third-hydrogen", "--speed", "16");
+    const struct terminal *unstarted = *state;
+    scratch_write(
+        unstarted->folder, "notes.yaml",
+        "arrivals: HHHO\n"
+        "delays: {arrival: 0, step: 0, bond: 0}\n"
+        "notes: [{when: 1, note: First}, {when: 2, note: Second}, {when: 2, note: Third}]");
+    struct terminal *terminal = LAUNCH(state, "notes.yaml");
 
-    terminal_await(terminal, "The third hydrogen waits");
-    terminal_await(terminal, "H3 has the next permit");
+    terminal_await(terminal, "playing(.|\n)*step 1 (.|\n)*First");
+    terminal_await(terminal, "paused(.|\n)*step 2 (.|\n)*Second(.|\n)*1 of 2");
+    terminal_press(terminal, "Space");
+    terminal_await(terminal, "paused(.|\n)*step 2 (.|\n)*Third");
+    terminal_press(terminal, "Space");
     terminal_await(terminal, "made 1");
-    terminal_await(terminal, "leftover 1 H");
-    terminal_await(terminal, "✓ composition");
+    terminal_await(terminal, "is a leftover");
+    terminal_await(terminal, "✓ two H and one O");
     terminal_quit(terminal);
 }
 
@@ -34,16 +45,16 @@ static void a_malformed_triple_pauses_the_run_and_shows_in_red(void **state)
         LAUNCH(state, "--strategy", "no-gates", "--arrivals", "HHHOOOHHH", "--speed", "16");
 
     terminal_await(terminal, "paused");
-    terminal_await(terminal, "malformed.*H[123] H[123] H[123]");
-    terminal_await(terminal, "✗ composition");
+    terminal_await(terminal, "HHH ✗ malformed");
+    terminal_await(terminal, "✗ not two H and one O");
     terminal_await(terminal, "(three|3) H");
-    terminal_await(terminal, "made 0");
+    assert_no_match(terminal->screen, "made [1-9]");
     /* Red, as ink or as a background, and no other colour before the word. */
     assert_matches(terminal_styled(terminal), "\033\\[([349]1|[34]8;5;(1|9|124|160|196|203))m"
                                               "(\033\\[[0-9]m|[^\033])*malformed");
 
     terminal_press(terminal, "End");
-    terminal_await(terminal, "at rest");
+    terminal_await(terminal, "At rest");
     terminal_await(terminal, "malformed");
     terminal_quit(terminal);
 }
@@ -55,7 +66,7 @@ static void space_plays_and_pauses(void **state)
 
     terminal_await(terminal, "paused(.|\n)*step 0 ");
     terminal_press(terminal, "Space");
-    terminal_await(terminal, "playing.*step [1-9]");
+    terminal_await(terminal, "playing(.|\n)*step [1-9]");
     terminal_press(terminal, "Space");
     terminal_await(terminal, "paused");
     terminal_press(terminal, "+");
@@ -70,13 +81,13 @@ static void a_remote_steps_through_the_arrivals(void **state)
     struct terminal *terminal = open_paused(state, "OHHO");
 
     terminal_press(terminal, "NPage");
-    terminal_await(terminal, "next: H H O");
+    terminal_await(terminal, "▸ O1 waits");
     terminal_press(terminal, "Enter");
-    terminal_await(terminal, "next: H O");
+    terminal_await(terminal, "▸ H1 waits");
     terminal_press(terminal, "PPage");
-    terminal_await(terminal, "next: H H O");
+    terminal_await(terminal, "▸ O1 waits");
     terminal_press(terminal, "p");
-    terminal_await(terminal, "next: O H H O");
+    terminal_await(terminal, "step 0 ");
     terminal_quit(terminal);
 }
 
@@ -90,7 +101,7 @@ static void stepping_back_gives_the_screen_that_stepping_forward_gave(void **sta
     struct terminal *wandering = open_paused(&other_state, "HHHO");
     struct terminal *both[] = { direct, wandering };
 
-    /* The header counts the recorded steps, so both record them all first. */
+    /* The screen counts the steps back, so both record them all first. */
     for (size_t i = 0; i < ARRAY_LEN(both); i++) {
         terminal_press(both[i], "End");
         terminal_await(both[i], "H3 is a leftover");
@@ -119,7 +130,7 @@ static void keys_fill_a_sandbox(void **state)
 {
     struct terminal *terminal = LAUNCH(state, "sandbox", "--speed", "16");
 
-    terminal_await(terminal, "made 0");
+    terminal_await(terminal, "no triple yet");
     terminal_press(terminal, "h");
     terminal_await(terminal, "│ H1 │");
     terminal_press(terminal, "o");
@@ -128,7 +139,7 @@ static void keys_fill_a_sandbox(void **state)
     terminal_await(terminal, "made 1");
     terminal_press(terminal, "2 2 1 1");
     terminal_await(terminal, "made 2");
-    terminal_await(terminal, "leftover 1 O");
+    terminal_await(terminal, "O[0-9] is a leftover");
     terminal_press(terminal, "3");
     terminal_await(terminal, "No such element");
     terminal_quit(terminal);
@@ -138,7 +149,7 @@ static void acting_in_the_past_branches_the_run(void **state)
 {
     struct terminal *terminal = LAUNCH(state, "sandbox", "--paused", "--speed", "16");
 
-    terminal_await(terminal, "made 0");
+    terminal_await(terminal, "no triple yet");
     terminal_press(terminal, "h h h");
     terminal_await(terminal, "H3 waits at the H gate");
     terminal_press(terminal, "p o");
@@ -175,15 +186,14 @@ static void restart_goes_back_to_the_beginning(void **state)
     terminal_await(terminal, "made 1");
     terminal_press(terminal, "r");
     terminal_await(terminal, "step 0 ─");
-    terminal_await(terminal, "made 0");
-    terminal_await(terminal, "next: H H O");
+    terminal_await(terminal, "no triple yet");
     terminal_quit(terminal);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TERMINAL_TEST(a_lesson_plays_by_itself_with_its_notes),
+        TERMINAL_TEST(a_scenario_plays_by_itself_and_each_note_shows),
         TERMINAL_TEST(a_malformed_triple_pauses_the_run_and_shows_in_red),
         TERMINAL_TEST(space_plays_and_pauses),
         TERMINAL_TEST(a_remote_steps_through_the_arrivals),

@@ -5,17 +5,18 @@
 
 static void help_lists_the_keys(void **state)
 {
-    struct terminal *terminal = LAUNCH(state, "third-hydrogen", "--paused");
+    struct terminal *terminal = LAUNCH(state, "--arrivals", "HHHO", "--paused");
     const char *const openers[] = { "?", "F1" };
 
     terminal_await(terminal, "\\? help");
     for (size_t i = 0; i < ARRAY_LEN(openers); i++) {
         terminal_press(terminal, openers[i]);
         terminal_await(terminal, "Space +Play or pause");
-        terminal_await(terminal, "PgDn +Next arrival");
+        terminal_await(terminal, "Enter +Next arrival");
+        terminal_press(terminal, "End");
         terminal_await(terminal, "q  +Quit");
         terminal_press(terminal, "Escape");
-        terminal_await_gone(terminal, "Play or pause");
+        terminal_await_gone(terminal, "Esc close");
     }
     terminal_quit(terminal);
 }
@@ -47,23 +48,22 @@ static void with_no_scenario_a_picker_offers_the_lessons(void **state)
     struct terminal *terminal = LAUNCH(state, "--paused");
 
     terminal_await(terminal, "Enter open");
-    terminal_await(terminal, "A barrier is not enough");
     terminal_press(terminal, "Down Enter");
     terminal_await_gone(terminal, "Enter open");
-    terminal_await(terminal, "next: O H H");
+    terminal_await(terminal, "^╭ 2/");
     terminal_press(terminal, "l");
     terminal_await(terminal, "Enter open");
     terminal_press(terminal, "Home Enter");
-    terminal_await(terminal, "next: H H H O");
+    terminal_await(terminal, "^╭ 1/");
     terminal_quit(terminal);
 }
 
 static void a_bad_file_is_named_and_the_run_survives(void **state)
 {
-    struct terminal *terminal = LAUNCH(state, "third-hydrogen", "--paused");
+    struct terminal *terminal = LAUNCH(state, "--arrivals", "HHHO", "--paused");
 
     scratch_write(terminal->folder, "b", "arivals: HHO\n");
-    terminal_await(terminal, "next: H H H O");
+    terminal_await(terminal, "step 0 ");
     terminal_press(terminal, "l / b Enter");
     terminal_await(terminal, "b:1:1: .*arivals");
     terminal_press(terminal, "Escape");
@@ -93,7 +93,7 @@ static void a_run_made_by_key_is_saved_and_replays(void **state)
 {
     struct terminal *terminal = LAUNCH(state, "sandbox", "--paused", "--speed", "16");
 
-    terminal_await(terminal, "made 0");
+    terminal_await(terminal, "no triple yet");
     terminal_press(terminal, "o o h h w Enter");
     terminal_await(terminal, "Saved run\\.yaml");
     terminal_press(terminal, "w Enter");

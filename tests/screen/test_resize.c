@@ -17,9 +17,9 @@ static void assert_survives_resizing(struct terminal *terminal, const char *show
 
 static void a_paused_run_keeps_its_place(void **state)
 {
-    struct terminal *terminal = LAUNCH(state, "third-hydrogen", "--paused", "--speed", "16");
+    struct terminal *terminal = LAUNCH(state, "--arrivals", "HHHO", "--paused", "--speed", "16");
 
-    terminal_await(terminal, "next: H H H O");
+    terminal_await(terminal, "step 0 ");
     terminal_press(terminal, "n n n");
     assert_survives_resizing(terminal, "H3 waits at the H gate");
     terminal_await(terminal, "█▄█");
@@ -48,7 +48,7 @@ static void every_panel_stays_open(void **state)
         { "?", "Play or pause" },    { "d", "jitter" },          { "l", "Enter open" },
         { "s", "another strategy" }, { "w a b c", "File: abc" },
     };
-    struct terminal *terminal = LAUNCH(state, "third-hydrogen", "--paused");
+    struct terminal *terminal = LAUNCH(state, "--arrivals", "HHHO", "--paused");
 
     terminal_await(terminal, "paused");
     for (size_t i = 0; i < ARRAY_LEN(panels); i++) {
@@ -63,7 +63,7 @@ static void every_panel_stays_open(void **state)
 static void exported_sizes_do_not_freeze_the_screen(void **state)
 {
     struct terminal *terminal =
-        terminal_launch(state, (struct launch){ .arguments = LIST("third-hydrogen", "--paused"),
+        terminal_launch(state, (struct launch){ .arguments = LIST("--arrivals", "HHHO", "--paused"),
                                                 .environment = LIST("COLUMNS=80", "LINES=24"),
                                                 .columns = 30,
                                                 .rows = 4 });

@@ -57,10 +57,10 @@ static long next_arrival(struct terminal *terminal, const char *comes_to_rest)
 
 static void the_third_hydrogen_is_a_real_thread_waiting_at_its_gate(void **state)
 {
-    struct terminal *terminal = LAUNCH(state, "third-hydrogen", "--paused", "--speed", "8");
+    struct terminal *terminal = LAUNCH(state, "--arrivals", "HHHO", "--paused", "--speed", "8");
 
     /* The first thread is not counted: a sanitizer may start one of its own with it. */
-    terminal_await(terminal, "next: H H H O");
+    terminal_await(terminal, "step 0 ");
     terminal_press(terminal, "n");
     terminal_await(terminal, "H1 waits at .*barrier");
 

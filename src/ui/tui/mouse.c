@@ -30,7 +30,7 @@ static const struct target *target_at(const struct app *app, const struct target
 /* A second click lets the thread go. */
 static void pick(struct app *app, struct actor thread)
 {
-    if (!thread.number || !scene_thread(session_scene(app->session), thread))
+    if (!thread.number)
         return;
     app->view.picked = actor_same(app->view.picked, thread) ? NOBODY : thread;
     app->view.code_held = false;
@@ -48,8 +48,10 @@ static void click(struct app *app, const struct target *target, struct point cel
         pick(app, target->thread);
         break;
     case TARGET_PANE:
-        if (target->value == PANE_PICTURE)
-            pick(app, picture_thread_at(&app->view.picture, cell));
+        if (target->value == PANE_PICTURE) {
+            const struct actor first = picture_thread_at(&app->view.picture, cell);
+            pick(app, first.number ? first : picture_thread_at(&app->second_view.picture, cell));
+        }
         break;
     case TARGET_TITLE:
         view_enlarge(&app->view, (int)app->view.enlarged == target->value

@@ -1,49 +1,70 @@
-/* Help is the key table, and a legend. */
+/* Help has two pages: the key table, and the glossary. */
+#include "model/scenario/glossary.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
 
-enum { HELP_WIDTH = 68, LABEL_WIDTH = 16, LEGEND_ROWS = 2 };
+enum { HELP_WIDTH = 76, LABEL_WIDTH = 16 };
 
-static int count_rows(void)
+static const struct panel_kind glossary_panel;
+
+/* Returns the row after. */
+static int draw_entry(const struct canvas *list, int y, const char *label, const char *text)
 {
-    int rows = 0;
-    while (bindings[rows].action != ACTION_NONE)
-        rows++;
-    return rows + LEGEND_ROWS;
+    canvas_text(list, 0, y, bold(HUE_ACCENT), label);
+    const int x = larger(LABEL_WIDTH, text_width(label) + 1);
+    canvas_paragraph(list, x, y, ink(HUE_PLAIN), text);
+    return y + text_rows(text, list->width - x);
 }
 
-static void draw_legend(const struct canvas *list, int y)
+static int draw_keys(const struct canvas *list, int y)
 {
-    int x = canvas_text(list, 0, y, filled(HUE_ELEMENT), "(H1)");
-    x = canvas_text(list, x, y, ink(HUE_PLAIN), " can run   ");
-    x = canvas_text(list, x, y, bold(HUE_ELEMENT), "(H2)");
-    x = canvas_text(list, x, y, ink(HUE_PLAIN), " asleep   ");
-    x = canvas_text(list, x, y, bold(HUE_ELEMENT), "H3");
-    canvas_text(list, x, y, ink(HUE_PLAIN), " returned   ● free permit   ○ taken");
+    for (const struct binding *row = bindings; row->action != ACTION_NONE; row++) {
+        if (row->keys[1] == KEY_NONE && row->action != ACTION_QUIT)
+            canvas_target(list, (struct rect){ 0, y, list->width, 1 },
+                          (struct target){ .kind = TARGET_KEY, .value = row->keys[0] });
+        y = draw_entry(list, y, row->label, row->help);
+    }
+    return draw_entry(list, y, "Mouse", "Click a key, a thread or a row; the wheel scrolls");
 }
 
+static int draw_terms(const struct canvas *list, int y)
+{
+    for (size_t i = 0; glossary_at(i); i++)
+        y = draw_entry(list, y, glossary_at(i)->name, glossary_at(i)->meaning);
+    return y;
+}
+
+/* The panel's cursor is the top row. A canvas of no height counts the rows. */
 static void draw(const struct canvas *screen, struct app *app)
 {
     struct panel *panel = &app->panel;
-    const int rows = count_rows();
+    const bool keys = panel->kind == &help_panel;
+    int (*const draw_page)(const struct canvas *, int) = keys ? draw_keys : draw_terms;
+    const struct canvas ruler =
+        canvas_part(screen, (struct rect){ 0, 0, smaller(HELP_WIDTH, screen->width - 4), 0 });
     const struct canvas list =
-        panel_frame(screen, panel, (struct point){ HELP_WIDTH, rows }, "Keys", "Esc close");
-    int y = panel_scroll(&list, panel, panel->cursor, panel->cursor + list.height - 1, rows);
+        panel_frame(screen, panel, (struct point){ HELP_WIDTH, draw_page(&ruler, 0) },
+                    keys ? "Keys" : "Glossary",
+                    keys ? "Tab glossary  ↑↓ scroll  Esc close" : "Tab keys  ↑↓ scroll  Esc close");
+    const struct canvas measure = canvas_part(&list, (struct rect){ 0, 0, list.width, 0 });
+    draw_page(&list, panel_scroll(&list, panel, panel->cursor, panel->cursor + list.height - 1,
+                                  draw_page(&measure, 0)));
     panel->cursor = panel->top;
-    for (const struct binding *row = bindings; row->action != ACTION_NONE; row++, y++) {
-        canvas_text(&list, 0, y, bold(HUE_ACCENT), row->label);
-        canvas_print(&list, LABEL_WIDTH, y, ink(HUE_PLAIN), "%s", row->help);
-    }
-    draw_legend(&list, y + 1);
 }
 
 /* A key that has just been looked up closes help and does its job. */
 static bool key_pressed(struct app *app, int key)
 {
-    if (panel_move(&app->panel, key, count_rows()))
+    enum { BEYOND_ANY_PAGE = 1000 }; /* drawing brings the cursor back in range */
+    if (panel_move(&app->panel, key, BEYOND_ANY_PAGE))
         return true;
+    if (key == '\t' || key == SPECIAL(KEY_BTAB)) {
+        panel_open(app, app->panel.kind == &help_panel ? &glossary_panel : &help_panel);
+        return true;
+    }
     panel_close(&app->panel);
     return keys_lookup(key).action == ACTION_HELP;
 }
 
 const struct panel_kind help_panel = { .draw = draw, .key = key_pressed };
+static const struct panel_kind glossary_panel = { .draw = draw, .key = key_pressed };

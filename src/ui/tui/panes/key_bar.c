@@ -46,7 +46,7 @@ static struct entry entry_for(const struct binding *row, const struct frame *fra
         entry.rank = over && scripted ? NEVER_SHOWN : entry.rank;
         break;
     case ACTION_NEXT_ARRIVAL:
-        entry = (struct entry){ "Enter", "go on", over ? NEVER_SHOWN : entry.rank };
+        entry.rank = over ? NEVER_SHOWN : entry.rank;
         break;
     case ACTION_ADD_SYMBOL:
     case ACTION_ADD_NTH:
@@ -62,7 +62,7 @@ static struct entry entry_for(const struct binding *row, const struct frame *fra
         entry.rank = view->enlarged ? URGENT : entry.rank;
         break;
     case ACTION_STEP_THREAD:
-        entry = (struct entry){ ".", "step it", view->picked.number ? URGENT : NEVER_SHOWN };
+        entry.rank = view->picked.number ? URGENT : NEVER_SHOWN;
         break;
     case ACTION_RESTART:
         entry.rank = over && frame->scenario->batch_count ? URGENT + 3 : entry.rank;

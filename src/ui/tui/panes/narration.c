@@ -128,7 +128,7 @@ static int count_rows(const struct scene *scene, const struct banners *banners, 
 /* The latest line is at the foot. Unless the user has scrolled, a line shows whole or not at all.
  */
 static void draw_lines(const struct canvas *canvas, const struct scene *scene,
-                       const struct banners *banners, int *back)
+                       const struct banners *banners, bool latest_only, int *back)
 {
     const uint64_t count = scene_line_count(scene), step = scene_status(scene)->step;
     const struct canvas column = text_column(canvas, MARK_WIDTH);
@@ -143,6 +143,8 @@ static void draw_lines(const struct canvas *canvas, const struct scene *scene,
         if (!text)
             continue;
         const bool is_first = y == canvas->height, latest = line->step == step;
+        if (latest_only && !latest && !*back)
+            break;
         y -= text_rows(text, column.width);
         if (y < 0 && !*back && !is_first)
             break;
@@ -184,10 +186,12 @@ void narration_draw(const struct canvas *canvas, const struct frame *frame, stru
     }
     if (answer.rows)
         draw_banner(&rest, answer, banners.answer_hue, false);
+    /* In a small pane, a note shares the room only with the step that it is about. */
     if (frame->run.step == 0)
         draw_opening(&rest, frame);
     else
-        draw_lines(&rest, frame->scene, &banners, &view->narration_back);
+        draw_lines(&rest, frame->scene, &banners, page->count && canvas->height < ROOMY,
+                   &view->narration_back);
 }
 
 void narration_draw_step(const struct canvas *edge, const struct frame *frame)

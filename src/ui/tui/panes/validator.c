@@ -134,13 +134,15 @@ static void draw_rule(const struct canvas *canvas, int y, const struct scene *sc
         canvas_text(canvas, x, y, ink(HUE_PLAIN), brief);
 }
 
-/* The three that the problem asks, then the lesson's own, then others in the order in which they
- * broke: so a line keeps its place. Returns how many. */
+/* The three that the problem asks, then the lesson's own and any that cannot be checked, then
+ * others in the order in which they broke: so a line keeps its place. Returns how many. */
 static int list_rules(enum rule rules[RULE_COUNT], const struct frame *frame,
                       const struct verdict *verdict)
 {
-    const rule_set fixed =
+    rule_set fixed =
         RULES_ASKED | lesson_rules(frame) | (is_about_fairness(frame) ? RULE_BIT(RULE_ORDER) : 0);
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++)
+        fixed |= verdict_doubt(verdict, rule) ? RULE_BIT(rule) : 0;
     int count = 0;
     for (enum rule rule = 0; rule < RULE_COUNT; rule++)
         if (fixed & RULE_BIT(rule))
