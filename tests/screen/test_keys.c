@@ -76,15 +76,15 @@ static void space_plays_and_pauses(void **state)
     terminal_quit(terminal);
 }
 
-static void a_remote_steps_through_the_arrivals(void **state)
+static void keys_step_through_the_arrivals(void **state)
 {
     struct terminal *terminal = open_paused(state, "OHHO");
 
-    terminal_press(terminal, "NPage");
+    terminal_press(terminal, "n");
     terminal_await(terminal, "▸ O1 waits");
     terminal_press(terminal, "Enter");
     terminal_await(terminal, "▸ H1 waits");
-    terminal_press(terminal, "PPage");
+    terminal_press(terminal, "p");
     terminal_await(terminal, "▸ O1 waits");
     terminal_press(terminal, "p");
     terminal_await(terminal, "step 0 ");
@@ -196,7 +196,7 @@ int main(void)
         TERMINAL_TEST(a_scenario_plays_by_itself_and_each_note_shows),
         TERMINAL_TEST(a_malformed_triple_pauses_the_run_and_shows_in_red),
         TERMINAL_TEST(space_plays_and_pauses),
-        TERMINAL_TEST(a_remote_steps_through_the_arrivals),
+        TERMINAL_TEST(keys_step_through_the_arrivals),
         TERMINAL_TEST(stepping_back_gives_the_screen_that_stepping_forward_gave),
         TERMINAL_TEST(keys_fill_a_sandbox),
         TERMINAL_TEST(acting_in_the_past_branches_the_run),

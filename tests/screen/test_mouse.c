@@ -75,11 +75,17 @@ static void a_click_picks_a_thread(void **state)
     terminal_press(terminal, "n n n");
     terminal_await(terminal, "paused(.|\n)*H3 waits at the H gate");
     click(terminal, "H1 H2 │");
-    terminal_await(terminal, "▶ H1 ");
+    terminal_await(terminal, "▶ H1 waits");
+    /* The picture comes back with no atom gliding. */
+    terminal_press(terminal, "t");
+    terminal_await(terminal, "Timeline");
+    terminal_press(terminal, "t");
+    terminal_await_gone(terminal, "Timeline");
+    terminal_await(terminal, "Validator");
     click(terminal, "H3"); /* the first is in the picture */
-    terminal_await(terminal, "▶ H3 ");
+    terminal_await(terminal, "▶ H3 waits");
     click(terminal, "H3");
-    terminal_await_gone(terminal, "▶ H[0-9] ");
+    terminal_await_gone(terminal, "▶ H[0-9] waits");
     terminal_quit(terminal);
 }
 

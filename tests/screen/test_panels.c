@@ -79,9 +79,9 @@ static void the_same_arrivals_run_under_another_strategy(void **state)
         LAUNCH(state, "--strategy", "no-gates", "--arrivals", "HHHO", "--speed", "16");
 
     terminal_await(terminal, "malformed");
-    terminal_press(terminal, "s");
+    terminal_press(terminal, "s Home");
     terminal_await(terminal, "monitor .*correct");
-    terminal_press(terminal, "Home Enter");
+    terminal_press(terminal, "Enter");
     terminal_await(terminal, "barrier\\.c");
     terminal_press(terminal, "End");
     terminal_await(terminal, "made 1");

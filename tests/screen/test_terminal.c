@@ -93,9 +93,9 @@ static void an_unknown_terminal_is_pointed_to_run(void **state)
 
 static void ctrl_z_gives_the_terminal_back_until_the_run_resumes(void **state)
 {
-    struct terminal *terminal = LAUNCH(state, "third-hydrogen", "--paused", "--speed", "16");
+    struct terminal *terminal = LAUNCH(state, "--arrivals", "HHHO", "--paused", "--speed", "16");
 
-    terminal_await(terminal, "next: H H H O");
+    terminal_await(terminal, "step 0 ");
     terminal_press(terminal, "n n n");
     for (int round = 0; round < 2; round++) {
         terminal_await(terminal, "H3 waits at the H gate");

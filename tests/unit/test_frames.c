@@ -46,6 +46,13 @@ static const struct frame_case selection[] = {
     { "keys-shut-down",   "leftovers",                 80, 24, AT_END, "x", NULL },
     { "keys-message",     "third-hydrogen",            80, 24, AT_START, "9", NULL },
 
+    { "enlarged-source",    "--arrivals HHH --strategy no-gates", 80, 24, AT_START, "nnz", NULL },
+    { "enlarged-narration", "--arrivals HHH --strategy no-gates", 80, 24, AT_END, "zz", NULL },
+    { "enlarged-validator", "--arrivals HHH --strategy no-gates", 80, 24, AT_END, "zzz", NULL },
+    { "small",            "--arrivals HHH --strategy no-gates", 40, 10, AT_TELLING_STEP, NULL, NULL },
+    { "small",            "--arrivals HHH --strategy no-gates", 72, 17, AT_TELLING_STEP, NULL, NULL },
+    { "panel-glossary",   "third-hydrogen",            80, 24, AT_START, "?<Tab>", NULL },
+
     { "timeline",         "overlap",                   80, 24, AT_END, "t", NULL },
     { "timeline",         "two-molecules",            120, 36, AT_END, "t", NULL },
     { "timeline",         "starvation",               160, 48, AT_END, "t", NULL },

@@ -1,4 +1,4 @@
-/* The screen's own panes, drawn at 80x24 on a terminal that is a temporary file. The function
+/* The screen's own panes, drawn at 80x24 on a terminal that is a temporary file. The key
  * bar is left out: nobody who sees an export can press its keys. */
 #ifndef UI_EXPORT_OFFSCREEN_H
 #define UI_EXPORT_OFFSCREEN_H

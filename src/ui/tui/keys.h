@@ -1,4 +1,4 @@
-/* The one key table. Dispatch, the function bar and help all read it. */
+/* The one key table. Dispatch, the key bar and help all read it. */
 #ifndef UI_TUI_KEYS_H
 #define UI_TUI_KEYS_H
 
@@ -45,7 +45,7 @@ struct binding {
     int keys[10]; /* where a row has two directions they alternate, back first */
     const char *label, *help;
     const char *bar_label, *bar_word;
-    int bar_rank; /* a narrow function bar keeps the lowest; 0 is never on it */
+    int bar_rank; /* a narrow key bar keeps the lowest; 0 is off it, unless key_bar.c says otherwise */
 };
 
 struct key_match {
