@@ -45,7 +45,8 @@ struct binding {
     int keys[10]; /* where a row has two directions they alternate, back first */
     const char *label, *help;
     const char *bar_label, *bar_word;
-    int bar_rank; /* a narrow key bar keeps the lowest; 0 is off it, unless key_bar.c says otherwise */
+    int bar_rank; /* a narrow key bar keeps the lowest; 0 is off it, unless key_bar.c says otherwise
+                   */
 };
 
 struct key_match {

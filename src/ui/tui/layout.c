@@ -10,6 +10,7 @@ enum {
     WIDE = 116,
     TALL = 30,
     LEAST_PICTURE_ROWS = 7,
+    LEAST_CODE_ROWS = 3,
     LEAST_NOTE_ROWS = 3,
     NOTE_ROWS = 5,
     MOST_NOTE_ROWS = 9,
@@ -59,10 +60,10 @@ static void plan_rows(struct screen_layout *layout, const struct frame *frame, s
     const int rows = rest.height - 3;
     const int middle = smaller(larger(validator_rows(frame), rows - note_share(rows * 3 / 2)),
                                rows - LEAST_NOTE_ROWS);
-    if (middle >= VALIDATOR_LEAST_ROWS) {
+    if (middle > 0) {
         struct rect row = cut_top(&rest, middle);
         const int most = row.width - VALIDATOR_WIDTH + 1;
-        if (most >= CODE_WIDTH - CODE_GUTTER)
+        if (most >= CODE_WIDTH - CODE_GUTTER && middle >= LEAST_CODE_ROWS)
             layout->panes[PANE_CODE] = cut_left(
                 &row,
                 code_share(frame, smaller(most, larger(CODE_WIDTH, row.width * 9 / 16)), most));
@@ -71,20 +72,21 @@ static void plan_rows(struct screen_layout *layout, const struct frame *frame, s
     layout->panes[PANE_NARRATION] = rest;
 }
 
-/* The picture gives up rows for the Validator; where both cannot fit, it has the Validator's. */
+/* On a short terminal the picture gives up rows, and then the Validator; 0 if even that is not
+ * enough. */
 static int picture_share(int rows)
 {
-    const int with_validator = rows - 2 - VALIDATOR_LEAST_ROWS - LEAST_NOTE_ROWS;
-    if (with_validator >= LEAST_PICTURE_ROWS)
-        return smaller(larger(rows * 9 / 20, LEAST_PICTURE_ROWS), with_validator);
-    return smaller(rows - 1 - LEAST_NOTE_ROWS, LEAST_PICTURE_ROWS + 2);
+    if (rows - 1 - LEAST_NOTE_ROWS < LEAST_PICTURE_ROWS)
+        return 0;
+    return clamp(rows * 9 / 20, LEAST_PICTURE_ROWS,
+                 rows - 2 - VALIDATOR_LEAST_ROWS - LEAST_NOTE_ROWS);
 }
 
 static void plan_usual(struct screen_layout *layout, const struct frame *frame, struct rect rest)
 {
     const bool roomy = rest.width >= WIDE && rest.height >= TALL;
     const int rows = picture_share(rest.height - 2);
-    if (rest.width >= LEAST_PICTURE_WIDTH && rows >= LEAST_PICTURE_ROWS)
+    if (rest.width >= LEAST_PICTURE_WIDTH && rows)
         layout->panes[PANE_PICTURE] = cut_top(&rest, rows);
     else
         rest = (struct rect){ 0, 1, rest.width, rest.height - 1 };
