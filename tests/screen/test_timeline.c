@@ -19,7 +19,7 @@ static void it_follows_the_run_and_the_cursor(void **state)
     terminal_press(terminal, "r");
     terminal_await(terminal, "Each thread will have a lane");
     terminal_press(terminal, "Escape");
-    terminal_await_gone(terminal, "Timeline");
+    terminal_await_gone(terminal, "will have a lane");
     terminal_quit(terminal);
 }
 

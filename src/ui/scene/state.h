@@ -23,8 +23,8 @@ struct slot {
     int lock;        /* the last that it took, which a condition wait gives up; or NO_PART */
     uint64_t round;  /* of the barrier, when it fell asleep there */
     struct spot spot;
-    uint64_t since;                /* the scene's `moves` when it got there */
-    int awaited, passed, furthest; /* stations: of its call; the latest behind it; in their order */
+    uint64_t since;                 /* the scene's `moves` when it got there */
+    int awaited, passed, furthest;  /* stations: of its call; the latest behind it; in their order */
     struct scene_fairness fairness; /* fixed when its release begins */
     struct {
         uint16_t previous, next;

@@ -135,8 +135,7 @@ static struct spot spot_of(struct scene *scene, struct slot *slot)
         slot->passed == NO_STATION ? NULL : &design->stations[slot->passed];
     if (passed && passed->kind == STATION_BARRIER)
         return (struct spot){ slot->passed, SIDE_INSIDE };
-    const int lock =
-        passed && passed->kind != STATION_SEMAPHORE ? lock_held(scene, slot) : NO_STATION;
+    const int lock = passed && passed->kind != STATION_SEMAPHORE ? lock_held(scene, slot) : NO_STATION;
     if (lock != NO_STATION)
         return (struct spot){ lock, SIDE_INSIDE };
     if (thread->place >= PLACE_BONDING || slot->passed == BOND_STATION)

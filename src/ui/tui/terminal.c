@@ -194,7 +194,8 @@ int terminal_mouse(struct mouse_event events[MOUSE_EVENTS_AT_ONCE])
     int first = MOUSE_EVENTS_AT_ONCE;
     for (MEVENT report; first > 0 && getmouse(&report) == OK;) {
         const struct point cell = { report.x, report.y };
-        if (report.bstate & BUTTON1_PRESSED)
+        /* Were a press to quit, its release could reach the shell as text. */
+        if (report.bstate & BUTTON1_RELEASED)
             events[--first] = (struct mouse_event){ GESTURE_CLICK, cell };
         else if (report.bstate & BUTTON4_PRESSED)
             events[--first] = (struct mouse_event){ GESTURE_WHEEL_UP, cell };

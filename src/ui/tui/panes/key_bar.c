@@ -2,7 +2,7 @@
 #include "ui/tui/keys.h"
 #include "ui/tui/panes/panes.h"
 
-enum { LAST_RANK = 64, NEVER_SHOWN = 0, URGENT = 3 };
+enum { LAST_RANK = 32, GAP = 2, NEVER_SHOWN = 0, URGENT = 3 };
 
 /* A row of the key table, as it applies at this moment. */
 struct entry {
@@ -54,6 +54,9 @@ static struct entry entry_for(const struct binding *row, const struct frame *fra
         if (by_symbol != (row->action == ACTION_ADD_SYMBOL) || (scripted && !over))
             entry.rank = NEVER_SHOWN;
         break;
+    case ACTION_LESSON:
+        entry.rank = !frame->lesson.number ? NEVER_SHOWN : over ? URGENT : entry.rank;
+        break;
     case ACTION_SCROLL:
         entry.rank = view->enlarged ? URGENT : NEVER_SHOWN;
         break;
@@ -88,21 +91,24 @@ static void add_targets(const struct canvas *canvas, const struct binding *row, 
                       (struct target){ .kind = TARGET_KEY, .value = row->keys[0] });
 }
 
-/* Returns the width, which a canvas of no height measures without drawing. */
-static int draw_entries(const struct canvas *canvas, const struct entry *entries, int most_rank)
+static int width_of(const struct entry *entry)
 {
-    int x = -1;
-    for (int i = 0; bindings[i].action != ACTION_NONE; i++) {
-        const struct entry *entry = &entries[i];
-        if (entry->rank == NEVER_SHOWN || entry->rank > most_rank)
-            continue;
-        const int start = x + 2;
-        x = canvas_text(canvas, start, 0, filled(HUE_KEY), entry->label);
-        x = canvas_text(canvas, x + 1, 0, (struct style){ HUE_MUTED, .filled = true }, entry->word);
-        add_targets(canvas, &bindings[i], (struct rect){ start, 0, x - start, 1 },
-                    text_width(entry->label));
+    return text_width(entry->label) + 1 + text_width(entry->word);
+}
+
+/* Take off the bar every entry from the first, in order of rank, that does not fit. */
+static void keep_those_that_fit(struct entry *entries, int width)
+{
+    int room = width - 2 + GAP;
+    for (int rank = 1; rank <= LAST_RANK; rank++) {
+        for (int i = 0; i < ACTION_COUNT; i++) {
+            if (entries[i].rank != rank)
+                continue;
+            room -= width_of(&entries[i]) + GAP;
+            if (room < 0)
+                entries[i].rank = NEVER_SHOWN;
+        }
     }
-    return x;
 }
 
 void key_bar_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view)
@@ -110,11 +116,16 @@ void key_bar_draw(const struct canvas *canvas, const struct frame *frame, const 
     struct entry entries[ACTION_COUNT] = { 0 };
     for (int i = 0; bindings[i].action != ACTION_NONE; i++)
         entries[i] = entry_for(&bindings[i], frame, view);
-    const struct canvas ruler = canvas_part(canvas, (struct rect){ 0, 0, canvas->width, 0 });
-    int rank = 1;
-    for (int stride = LAST_RANK / 2; stride > 0; stride /= 2)
-        if (draw_entries(&ruler, entries, rank + stride) <= canvas->width)
-            rank += stride;
+    keep_those_that_fit(entries, canvas->width);
+
     canvas_clear(canvas, filled(HUE_MUTED));
-    draw_entries(canvas, entries, rank);
+    for (int i = 0, start = 1; i < ACTION_COUNT; i++) {
+        const struct entry *entry = &entries[i];
+        if (entry->rank == NEVER_SHOWN)
+            continue;
+        const int x = canvas_text(canvas, start, 0, filled(HUE_KEY), entry->label);
+        canvas_text(canvas, x + 1, 0, (struct style){ HUE_MUTED, .filled = true }, entry->word);
+        add_targets(canvas, &bindings[i], (struct rect){ start, 0, width_of(entry), 1 }, x - start);
+        start += width_of(entry) + GAP;
+    }
 }

@@ -7,12 +7,11 @@ struct grid {
     enum token_size size;
     struct point token;
     int columns, rows;
-    int shown;        /* places */
+    int shown;       /* places */
     bool tally_aside; /* the rest are counted at the left; otherwise in the next place */
 };
 
-struct crowd crowd_at(const struct drawing *drawing, int station, enum spot_side side,
-                      unsigned lanes)
+struct crowd crowd_at(const struct drawing *drawing, int station, enum spot_side side, unsigned lanes)
 {
     struct crowd crowd = { .station = station, .vacant_element = NO_ELEMENT };
     crowd.total = scene_standing(drawing->scene, station, side, lanes, crowd.first, CROWD_SHOWN);
@@ -60,8 +59,8 @@ static int name_width(const struct drawing *drawing, const struct crowd *crowd)
 {
     int width = crowd_first_name_width(drawing->scene);
     for (size_t i = 0; i < crowd->total && i < CROWD_SHOWN; i++)
-        width = larger(
-            width, (int)strlen(actor_name(scene_molecule(drawing->scene), crowd->first[i]).text));
+        width = larger(width,
+                       (int)strlen(actor_name(scene_molecule(drawing->scene), crowd->first[i]).text));
     return width;
 }
 

@@ -112,8 +112,7 @@ static size_t draw_figure(struct drawing *drawing, const struct figure *figure,
             continue;
         }
         const struct actor actor = group->members[members[i]];
-        const bool wrong =
-            figure->elements[i] != NO_ELEMENT && figure->elements[i] != actor.element;
+        const bool wrong = figure->elements[i] != NO_ELEMENT && figure->elements[i] != actor.element;
         const struct token token = { actor, BOND_STATION, size, rect, rect.x, wrong };
         landed[i] = true;
         if (stands_here(scene, actor) && !picture_has_token(drawing->picture, actor) &&
@@ -175,8 +174,8 @@ static void place_unseated(struct drawing *drawing, const struct crowd *crowd, s
         label = bonding ? "✗ " : "";
     if (text_width(label) + tokens <= row.width && *label) {
         row.x += (row.width - text_width(label) - tokens) / 2;
-        row.x = canvas_text(&drawing->canvas, row.x, row.y,
-                            bonding ? bold(HUE_BAD) : ink(HUE_PLAIN), label);
+        row.x = canvas_text(&drawing->canvas, row.x, row.y, bonding ? bold(HUE_BAD) : ink(HUE_PLAIN),
+                            label);
         row.width = tokens;
     }
     crowd_place(drawing, crowd, row, CROWD_GATHERED);
@@ -202,9 +201,8 @@ static void draw_caption(const struct drawing *drawing, struct rect row, const s
 void group_draw(struct drawing *drawing, const struct column *column)
 {
     const struct group *group = scene_latest_group(drawing->scene);
-    const struct rect area =
-        column_strip(column, STRIP_FIXTURE,
-                     (struct rect){ 0, drawing->plan.top + 1, 0, drawing->plan.rows - 2 });
+    const struct rect area = column_strip(
+        column, STRIP_FIXTURE, (struct rect){ 0, drawing->plan.top + 1, 0, drawing->plan.rows - 2 });
     draw_heading(drawing, rect_row(area, -1), group);
     const struct crowd others = unseated(drawing, draw_largest_figure(drawing, area, group));
     const int left = column == drawing->plan.columns ? area.x : column->x;

@@ -44,8 +44,8 @@ void list_draw(struct drawing *drawing)
 {
     const struct design *design = drawing->design;
     const int height = drawing->canvas.height;
-    const int across =
-        clamp(drawing->canvas.width / ROW_WIDTH, 1, (design->count + height - 1) / height);
+    const int across = clamp(drawing->canvas.width / ROW_WIDTH, 1,
+                             (design->count + height - 1) / height);
     const int rows = across * height;
     int needed = 0;
     for (int i = 0; i < design->count; i++)

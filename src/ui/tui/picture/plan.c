@@ -3,7 +3,7 @@
 #include "ui/tui/picture/drawing.h"
 
 enum {
-    TRIM_ROWS = 3,     /* a heading, and a box's top and bottom */
+    TRIM_ROWS = 3,    /* a heading, and a box's top and bottom */
     ROOMY_HEIGHT = 12, /* from here on a footer is worth its row */
     TALLY_WIDTH = 4,
     WIDEST_LEAST_FIGURE = 26,
