@@ -19,12 +19,13 @@ enum { USUAL_ROUNDS = 25, MOST_KEYS = 8 };
 
 /* As an xterm sends them. None quits, and none can name a file outside the folder. */
 static const char *const keys[] = {
-    " ",      "n",      "n",       "n",       "\r",     "\r",     "p",      "h",      "o",
-    "1",      "2",      "3",       "9",       "+",      "+",      "-",      "d",      "\t",
-    ".",      "\t.\t.", "s",       "l",       "r",      "v",      "t",      "x",      "w",
-    "w\ry",   "?",      "y",       "\u00e9",  "\xff",   "\x7f",   "\x15",   ESCAPE,   ESCAPE,
-    ESCAPE,   "\033OA", "\033OB",  "\033OB",  "\033OC", "\033OC", "\033OD", "\033OD", "\033OH",
-    "\033OF", "\033[Z", "\033[5~", "\033[6~", "z",      "z",
+    " ",       "n",      "n",      "n",      "\r",        "\r",     "p",       "h",
+    "o",       "1",      "2",      "3",      "9",         "+",      "+",       "-",
+    "d",       "\t",     ".",      "\t.\t.", "s",         "l",      "r",       "v",
+    "t",       "x",      "w",      "w\ry",   "?",         "y",      "\u00e9",  "\xff",
+    "\x7f",    "\x15",   ESCAPE,   ESCAPE,   ESCAPE,      "\033OA", "\033OB",  "\033OB",
+    "\033OC",  "\033OC", "\033OD", "\033OD", "\033OH",    "\033OF", "\033[Z",  "\033[5~",
+    "\033[6~", "z",      "z",      "c",      "c\033OB\r", "]",      "\033[6~",
 };
 
 struct monkey {

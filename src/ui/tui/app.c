@@ -21,6 +21,12 @@ void app_begin_run(struct app *app, bool playing)
     player_reset(&app->player, playing && session_stop(app->session) != STOP_PAUSE);
 }
 
+/* Side by side, a closing note is out of sight until the second run rests too. */
+static bool shows_pages(const struct app *app)
+{
+    return !session_second(app->session) || session_stop(app->session) != STOP_NONE;
+}
+
 void app_draw(struct app *app, const struct canvas *screen, int64_t now)
 {
     struct frame frame =
@@ -30,7 +36,7 @@ void app_draw(struct app *app, const struct canvas *screen, int64_t now)
         frame.lesson = (struct lesson_place){ lesson + 1, app->course->count };
     if (side_by_side_draw(&app->view, &app->second_view, &frame, screen) && app->panel.kind)
         app->panel.kind->draw(screen, app);
-    if (app->player.playing && view_has_more_to_read(&app->view, frame.scene))
+    if (app->player.playing && shows_pages(app) && view_has_more_to_read(&app->view, frame.scene))
         player_reset(&app->player, false);
 }
 
@@ -269,8 +275,8 @@ static bool turn_page(struct app *app, struct key_match match)
     const bool either_way = match.action == ACTION_STEP || match.action == ACTION_PAGE;
     if (!on && !either_way && match.action != ACTION_PREVIOUS_ARRIVAL)
         return false;
-    return view_turn_page(&app->view, session_scene(app->session),
-                          on || (either_way && match.which % 2));
+    return shows_pages(app) && view_turn_page(&app->view, session_scene(app->session),
+                                              on || (either_way && match.which % 2));
 }
 
 void app_key(struct app *app, int key)

@@ -10,7 +10,9 @@ enum {
     LEAST_PICTURE_ROWS = 6,
     LEAST_CODE_ROWS = 4,
     NOTE_ROWS = 5,
-    ROOMY_ROWS = 34, /* of the screen: from here the Validator has a pane of its own */
+    LATEST_ROWS = 2,
+    LEAST_WIDTH_FOR_PARTING = 80, /* narrower, its words would cover the cue */
+    ROOMY_ROWS = 34,              /* of the screen: from here the Validator has a pane of its own */
 };
 
 struct side {
@@ -101,16 +103,30 @@ static void draw_code(struct side *side, const struct canvas *canvas)
     }
 }
 
-/* With no room for the Validator, the groups so far take the picture's last row. */
+/* The first line of the latest step, which says what its thread did. */
+static void draw_latest(const struct canvas *canvas, const struct scene *scene)
+{
+    const struct scene_line *first = NULL, *line;
+    for (uint64_t i = scene_line_count(scene);
+         i > 0 && (line = scene_line(scene, i - 1)) && line->step == scene_status(scene)->step; i--)
+        first = line;
+    if (first && first->tone != TONE_NOTE)
+        canvas_paragraph(canvas, 0, 0, ink(HUE_PLAIN), first->text);
+}
+
+/* Under the picture goes this side's latest step or, with no room for the Validator, its groups. */
 static void draw_picture(struct side *side, const struct canvas *canvas)
 {
     struct rect rect = side->panes[PANE_PICTURE];
-    if (!side->panes[PANE_VALIDATOR].width) {
-        rect.height--;
-        const struct canvas row = canvas_part(
-            canvas, (struct rect){ rect.x + 1, rect.y + rect.height - 1, rect.width - 2, 1 });
-        validator_draw(&row, &side->frame);
-    }
+    const bool roomy = side->panes[PANE_VALIDATOR].width;
+    const int rows = roomy ? LATEST_ROWS : 1;
+    rect.height -= rows;
+    const struct rect foot = { rect.x + 1, rect.y + rect.height - 1, rect.width - 2, rows };
+    const struct canvas whole = canvas_part(canvas, foot), inset = canvas_inset(&whole, 1, 0);
+    if (roomy)
+        draw_latest(&inset, side->frame.scene);
+    else
+        validator_draw(&whole, &side->frame);
     view_draw_pane(side->view, &side->frame, canvas, rect, PANE_PICTURE);
 }
 
@@ -121,6 +137,7 @@ static void draw_name(const struct side *side, const struct canvas *canvas, stru
     const struct canvas edge =
         canvas_part(canvas, (struct rect){ rect.x + 1, rect.y, rect.width - 2, 1 });
     const struct scene *scene = side->frame.scene;
+    static const char kept[] = " ✓ no rule broken ";
     const enum rule broken = scene_status(scene)->broken;
     canvas_fill(&edge, (struct rect){ 0, 0, edge.width, 1 }, ink(HUE_MUTED), "─");
     const int x = canvas_print(&edge, 0, 0, bold(HUE_PLAIN), " %s ", side->frame.source.strategy);
@@ -128,7 +145,8 @@ static void draw_name(const struct side *side, const struct canvas *canvas, stru
         canvas_print(&edge, x, 0, filled(HUE_BAD), " ✗ %s ",
                      rule_words(scene, broken, true, edge.width - x - 4).text);
     else if (judged)
-        canvas_print(&edge, x, 0, filled(HUE_GOOD), " ✓ no rule broken ");
+        canvas_text(&edge, x, 0, filled(HUE_GOOD),
+                    x + text_width(kept) <= edge.width ? kept : " ✓ ");
 }
 
 static void draw_side(struct side *side, const struct canvas *canvas, bool parted)
@@ -177,11 +195,13 @@ static void draw_narration(struct side *side, const struct canvas *canvas, struc
 {
     view_draw_pane(side->view, &side->frame, canvas, rect, PANE_NARRATION);
     const struct canvas edge =
-        canvas_part(canvas, (struct rect){ rect.x + 2, rect.y, rect.width / 2 - 3, 1 });
-    canvas_print(&edge, 0, 0, bold(HUE_PLAIN), " What happened in %s ",
-                 side->frame.source.strategy);
-    if (parted)
-        canvas_text(canvas, 2, rect.y + rect.height - 1, filled(HUE_WARNING),
+        canvas_part(canvas, (struct rect){ rect.x + 2, rect.y, rect.width * 2 / 3 - 3, 1 });
+    const struct text_line title =
+        text_format(" What happened in %s ", side->frame.source.strategy);
+    if (text_width(title.text) <= edge.width)
+        canvas_text(&edge, 0, 0, bold(HUE_PLAIN), title.text);
+    if (parted && rect.width >= LEAST_WIDTH_FOR_PARTING)
+        canvas_text(canvas, 2, rect.y + rect.height - 1, bold(HUE_PLAIN),
                     " Same arrivals, different verdicts ");
 }
 
