@@ -81,7 +81,15 @@ static void draw_banner(struct canvas *rest, struct passage passage, enum hue hu
     const struct canvas padded_block = canvas_inset(&block, 0, pad);
     const struct canvas column = text_column(&padded_block, 0);
     canvas_clear(&block, filled(hue));
-    canvas_paragraph(&column, 0, 0, filled(hue), passage.text);
+    /* Row by row, so that the mark of a page to come goes in the margin and covers no letter. */
+    const char *text = passage.text;
+    for (int y = 0; y < column.height; y++) {
+        const int length = text_fit(text, column.width, '\n');
+        const int x = canvas_print(&column, 0, y, filled(hue), "%.*s", length, text);
+        text = text_after_rows(text, column.width, 1);
+        if (*text && y == column.height - 1)
+            canvas_text(&padded_block, x + 1, y, filled(hue), "…");
+    }
     rest->height -= rows;
 }
 
