@@ -173,7 +173,7 @@ static bool bench_playing(const char *folder, bool side_by_side)
 static double frame_rate(const char *folder, int hydrogens, bool free_running)
 {
     char *yaml = test_format("delays: {arrival: 0, step: 40ms, bond: 100ms}\n"
-                             "arrivals: [%*s, {atoms: O, after: 1s, note: Everyone}, %*s]\n",
+                             "arrivals: [%*s, {atoms: O, after: 1s}, %*s]\n",
                              hydrogens, "H", hydrogens / 2 - 1, "O");
     memset(strchr(yaml, '[') + 1, 'H', (size_t)hydrogens);
     memset(strchr(yaml, ']') - (hydrogens / 2 - 1), 'O', (size_t)hydrogens / 2 - 1);
@@ -182,7 +182,7 @@ static double frame_rate(const char *folder, int hydrogens, bool free_running)
 
     struct pty pty =
         pty_start(folder, LIST(process_h2oviz(), "crowd.yaml", free_running ? "--free" : NULL));
-    pty_await(pty, "Everyone");
+    pty_await(pty, "made");
     const double began = process_clock();
     struct traffic traffic = watch(pty, 2 * WINDOW_SECONDS, WINDOW_SECONDS * 1000);
     const double elapsed = process_clock() - began;

@@ -173,7 +173,7 @@ static void a_long_queue_collapses_to_a_count(void **state)
     struct terminal *terminal =
         LAUNCH(state, "--arrivals", "H", "--repeat", "40", "--speed", "256");
 
-    terminal_await(terminal, "leftover 40 H");
+    terminal_await(terminal, "37 more are leftovers");
     terminal_await(terminal, "\\+3[0-9] .*H3.*○ ○");
     terminal_quit(terminal);
 }

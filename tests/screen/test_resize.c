@@ -70,7 +70,7 @@ static void exported_sizes_do_not_freeze_the_screen(void **state)
 
     terminal_await(terminal, "too small");
     terminal_resize(terminal, 150, 45);
-    terminal_await(terminal, "█▄█");
+    terminal_await(terminal, "struct water \\{");
     terminal_quit(terminal);
 }
 

@@ -34,6 +34,7 @@ void app_draw(struct app *app, const struct canvas *screen, int64_t now)
     const int lesson = lecture_lesson(app);
     if (lesson != NO_LESSON)
         frame.lesson = (struct lesson_place){ lesson + 1, app->course->count };
+    frame.notes_ahead = lecture_has_notes_ahead(app);
     if (side_by_side_draw(&app->view, &app->second_view, &frame, screen) && app->panel.kind)
         app->panel.kind->draw(screen, app);
     if (app->player.playing && shows_pages(app) && view_has_more_to_read(&app->view, frame.scene))

@@ -241,6 +241,7 @@ bool side_by_side_draw(struct view *view, struct view *second_view, const struct
           panes + PANE_COUNT },
     };
     sides[1].frame.lesson = frame->lesson;
+    sides[1].frame.notes_ahead = frame->notes_ahead;
     sides[1].frame.exported = frame->exported;
     if (frame->exported)
         sides[1].frame.run.last_step = sides[1].frame.run.step;

@@ -26,8 +26,8 @@ struct frame view_frame(const struct session *session, enum playback playback, d
 bool frame_is_over(const struct frame *frame)
 {
     const struct scene_status *status = scene_status(frame->scene);
-    return status->ended ||
-           (status->at_rest && !frame->upcoming_count && frame->run.step == frame->run.last_step);
+    return status->ended || (status->at_rest && !frame->notes_ahead && !frame->upcoming_count &&
+                             frame->run.step == frame->run.last_step);
 }
 
 void view_enlarge(struct view *view, enum pane pane)

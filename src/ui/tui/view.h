@@ -62,6 +62,7 @@ struct frame {
     const struct session *second; /* the strategy beside this one, or NULL */
     struct session_status run;
     struct lesson_place lesson;
+    bool notes_ahead; /* the lesson has more to say, if only at its shutdown */
     uint8_t upcoming[UPCOMING_SHOWN];
     size_t upcoming_count;
     enum playback playback;
