@@ -11,6 +11,8 @@
 #include "support/process.h"
 #include "support/scratch.h"
 
+enum { PRINT_EVERY = 50 };
+
 static const struct sanitizer {
     const char *option, *driver, *rule;
 } sanitizers[] = {
@@ -32,7 +34,7 @@ static const struct sanitizer {
 struct tally {
     size_t wanted;
     char *folder;
-    size_t run, faults, by_rule[RULE_COUNT], confirmed, withheld, missed;
+    size_t made, run, faults, by_rule[RULE_COUNT], confirmed, withheld, missed;
 };
 
 /* What the command prints, for the caller to free; NULL if it fails. */
@@ -72,6 +74,8 @@ static void check_fault(struct tally *tally, const struct mutant *mutant, const 
     json_t *lines = lines_parse(outcome.out);
     const json_t *verdict = lines_verdict(lines);
     const char *state = json_string_value(json_object_get(json_object_get(verdict, "rules"), rule));
+    if (!state)
+        test_fail("the verdict has no rule \"%s\"", rule);
     const bool covered =
         json_integer_value(json_object_get(verdict, "molecules")) >= strtol(molecules, NULL, 10);
     tally->faults++;
@@ -92,9 +96,24 @@ static void check_fault(struct tally *tally, const struct mutant *mutant, const 
     outcome_free(outcome);
 }
 
+static void print_tally(const struct tally *tally)
+{
+    print_message("%zu mutants, %zu run under both sanitizers; %zu faults seen:", tally->made,
+                  tally->run, tally->faults);
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (tally->by_rule[rule])
+            print_message(" %s %zu", rule_names[rule], tally->by_rule[rule]);
+    print_message("\nverify calls %zu broken, makes no claim on %zu, and calls %zu ok\n",
+                  tally->confirmed, tally->withheld, tally->missed);
+    fflush(stdout);
+}
+
 static void try_mutant(void *context, const struct mutant *mutant)
 {
     struct tally *tally = context;
+    if (tally->made && tally->made % PRINT_EVERY == 0)
+        print_tally(tally);
+    tally->made++;
     if (strstr(mutant->source, "<threads.h>")) /* whose locks ThreadSanitizer does not see */
         return;
     scratch_write(tally->folder, "mutant.c", mutant->source);
@@ -124,13 +143,7 @@ static void verify_calls_no_native_fault_ok(void **state)
                      tally.folder));
     free(driver);
     mutants_visit(tally.wanted, try_mutant, &tally);
-    print_message("%zu mutants, %zu run under both sanitizers; %zu faults seen:", tally.wanted,
-                  tally.run, tally.faults);
-    for (int rule = 0; rule < RULE_COUNT; rule++)
-        if (tally.by_rule[rule])
-            print_message(" %s %zu", rule_names[rule], tally.by_rule[rule]);
-    print_message("\nverify calls %zu broken, makes no claim on %zu, and calls %zu ok\n",
-                  tally.confirmed, tally.withheld, tally.missed);
+    print_tally(&tally);
     assert_int_equal(tally.missed, 0); /* which leaves the folder to be looked at */
     scratch_remove(tally.folder);
     assert_true(tally.confirmed > 0);

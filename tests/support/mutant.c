@@ -118,6 +118,8 @@ static struct mutant mutate(const char *path, uint64_t round)
         draft.lines[draft.count++] = memory_string(line);
     }
     free(text);
+    if (draft.count == 0)
+        test_fail("%s is empty", path);
 
     for (size_t left = 1 + draw(&draft, MOST_CHANGES); left > 0; left--) {
         bool (*const change)(struct draft *, size_t) =

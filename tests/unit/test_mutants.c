@@ -20,6 +20,8 @@ enum { USUAL_MUTANTS = SEARCH_BOUND(100, 10) };
 /* A search that needs more states is given up, and so are the mutant's larger sizes. */
 enum { MOST_STATES = 20000 };
 
+enum { PRINT_EVERY = 250 };
+
 #define WANTED (RULES_ALL & ~RULE_BIT(RULE_ORDER))
 
 /* H and O: a molecule, a spare atom of each kind, and two molecules. */
@@ -37,7 +39,7 @@ struct comparison {
 struct tally {
     size_t wanted;
     char *folder;
-    size_t compiled, compared, by_size[ARRAY_LEN(sizes)], passing, differences;
+    size_t made, compiled, compared, by_size[ARRAY_LEN(sizes)], passing, differences;
     rule_set seen;
 };
 
@@ -117,9 +119,22 @@ static void report_difference(struct tally *tally, const struct mutant *mutant, 
     free(name);
 }
 
+static void print_tally(const struct tally *tally)
+{
+    print_message("%zu mutants, %zu compiled; %zu comparisons (HHO %zu, HHHO %zu, HHOO %zu, "
+                  "HHHHOO %zu), %zu of them passes; %zu mutants differ\n",
+                  tally->made, tally->compiled, tally->compared, tally->by_size[0],
+                  tally->by_size[1], tally->by_size[2], tally->by_size[3], tally->passing,
+                  tally->differences);
+    fflush(stdout);
+}
+
 static void compare(void *context, const struct mutant *mutant)
 {
     struct tally *tally = context;
+    if (tally->made && tally->made % PRINT_EVERY == 0)
+        print_tally(tally);
+    tally->made++;
     char *path = test_format("%s/mutant.c", tally->folder), *diagnostics = NULL;
     struct error error;
     scratch_write(tally->folder, "mutant.c", mutant->source);
@@ -154,10 +169,7 @@ static void reductions_change_no_verdict_of_a_mutated_file(void **state)
 {
     struct tally tally = { .wanted = *(size_t *)*state, .folder = scratch_create() };
     mutants_visit(tally.wanted, compare, &tally);
-    print_message("%zu mutants, %zu compiled; %zu comparisons (HHO %zu, HHHO %zu, HHOO %zu, "
-                  "HHHHOO %zu), %zu of them passes; %zu mutants differ\n",
-                  tally.wanted, tally.compiled, tally.compared, tally.by_size[0], tally.by_size[1],
-                  tally.by_size[2], tally.by_size[3], tally.passing, tally.differences);
+    print_tally(&tally);
     assert_int_equal(tally.differences, 0); /* which leaves the folder to be looked at */
     scratch_remove(tally.folder);
     assert_true(tally.compared >= tally.wanted);

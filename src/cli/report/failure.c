@@ -9,12 +9,13 @@
 
 enum { SENTENCE_WIDTH = 62, TOLD_WHOLE = 40 };
 
-/* The verdict, which follows the steps, gives each rule's cause. */
+/* The verdict, which follows the steps, gives each rule's cause. A crash's stays, as it says why
+ * the steps end. */
 static bool repeats_a_cause(const struct scene *scene, const struct scene_line *line)
 {
     const struct verdict *verdict = validator_verdict(scene_validator(scene));
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        if (verdict->rules[rule] == RULE_BROKEN &&
+        if (rule != RULE_CRASH && verdict->rules[rule] == RULE_BROKEN &&
             strstr(line->text, verdict->findings[rule].cause))
             return true;
     return false;
@@ -62,7 +63,8 @@ void report_failure(const struct subject_report *report, const struct scenario *
         &(struct run_setup){ .scenario = failure, .solution = report->request->solution });
     uint64_t read = 0, told = UINT64_MAX;
     for (size_t i = 0; i < replay->event_count && replay->events[i].step <= last; i++) {
-        if (replay->events[i].kind != EVENT_RACE) /* the verdict gives the first */
+        /* The verdict gives the first race, and others only follow from it. */
+        if (replay->events[i].kind != EVENT_RACE && replay->events[i].kind != EVENT_END)
             scene_apply(scene, &replay->events[i]);
         for (const struct scene_line *line; (line = scene_line(scene, read)); read++) {
             if (repeats_a_cause(scene, line) && line->step == told)

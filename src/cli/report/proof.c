@@ -134,7 +134,7 @@ static void print_coverage(const struct subject_report *report)
         fputs("Each ok is proved for every arrival order and interleaving up to ", stdout);
         print_groups(report, proof->covered);
     }
-    printf(" (%" PRIu64 " states).\n", proof->states);
+    printf(" (%" PRIu64 " state%s).\n", proof->states, proof->states == 1 ? "" : "s");
     print_samples(report);
     if (*proof->stop.text) {
         fputs("Stopped at ", stdout);

@@ -79,13 +79,20 @@ static bool conflicts(const struct call *writer, const struct call *other)
            (writer->op == OP_WRITE || other->op == OP_READ || other->op == OP_WRITE);
 }
 
+/* One of the two accesses is plain, and in a crowd that spins on an atomic few are. */
 bool execution_races(const struct execution *exec)
 {
     struct thread *const *threads = exec->machine->threads.slots;
-    for (int a = 0; a < exec->aux.slots; a++)
-        for (int b = 0; call_writes(&threads[a]->host.call) && b < exec->aux.slots; b++)
-            if (a != b && conflicts(&threads[a]->host.call, &threads[b]->host.call))
+    for (int a = 0; a < exec->aux.slots; a++) {
+        const struct call *plain = &threads[a]->host.call;
+        for (int b = 0; (plain->op == OP_READ || plain->op == OP_WRITE) && b < exec->aux.slots;
+             b++) {
+            const struct call *other = &threads[b]->host.call;
+            if (a != b && ((call_writes(plain) && conflicts(plain, other)) ||
+                           (call_writes(other) && conflicts(other, plain))))
                 return true;
+        }
+    }
     return false;
 }
 

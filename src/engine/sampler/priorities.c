@@ -20,11 +20,12 @@ struct priorities {
     enum arrival_order order;
     enum arrival_pace pace;
     enum ranking ranking;
-    int first_element;   /* of ORDER_BY_ELEMENT */
-    int change_one_in;   /* steps lowers its thread */
-    int arrival, lowest; /* priorities */
-    int ranked;          /* slots that have a priority */
-    int last, turn;      /* the slot that moved last, and for how many steps */
+    int first_element;               /* of ORDER_BY_ELEMENT */
+    int change_one_in;               /* steps lowers its thread */
+    int arrival, lowest;             /* priorities */
+    int ranked;                      /* slots that have a priority */
+    int last, turn;                  /* the slot that moved last, and for how many steps */
+    struct call calls[LONGEST_TURN]; /* of that turn */
     int of_slot[MAX_THREADS];
 };
 
@@ -58,15 +59,28 @@ static int preference(struct priorities *state, const struct execution *exec, st
                                           : left * MAX_SEARCH_ATOMS / all;
 }
 
-static void after_step(struct priorities *state, const struct thread *thread, int slot)
+/* A thread that comes back to a lock or an atomic within its turn is probably waiting for another.
+ */
+static bool polls(const struct priorities *state, const struct thread *thread)
 {
-    state->turn = slot == state->last ? state->turn + 1 : 0;
+    const struct call *call = &thread->host.call;
+    for (int i = 0; call->op != OP_READ && call->op != OP_WRITE && i < state->turn; i++)
+        if (state->calls[i].op == call->op && state->calls[i].line == call->line &&
+            state->calls[i].object == call->object)
+            return true;
+    return call->op == OP_YIELD || machine_can_time_out(thread) || state->turn == LONGEST_TURN;
+}
+
+static void before_step(struct priorities *state, const struct thread *thread, int slot)
+{
+    if (slot != state->last)
+        state->turn = 0;
     state->last = slot;
-    const bool polls = thread->host.call.op == OP_YIELD || machine_can_time_out(thread) ||
-                       state->turn >= LONGEST_TURN;
-    if (polls || draw(state, state->change_one_in) == 0) {
+    if (polls(state, thread) || draw(state, state->change_one_in) == 0) {
         state->of_slot[slot] = --state->lowest;
         state->turn = 0;
+    } else {
+        state->calls[state->turn++] = thread->host.call;
     }
 }
 
@@ -92,7 +106,7 @@ static const struct choice *choose(void *context, const struct execution *exec,
         }
     }
     if (best->kind == CHOICE_STEP)
-        after_step(state, exec->machine->threads.slots[best->who], best->who);
+        before_step(state, exec->machine->threads.slots[best->who], best->who);
     return best;
 }
 

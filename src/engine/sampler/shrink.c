@@ -76,13 +76,17 @@ static bool attempt(struct shrinker *shrinker, struct counterexample candidate)
     struct playout playout = playout_run(shrinker->playouts, candidate.atoms, follow, &script);
     shrinker->work += playout.endless ? MOST_WORK : playout.work;
     free(candidate.trace.moves);
-    candidate.trace = playout.trace;
     const bool better =
         playout.end == PLAYOUT_BROKEN &&
-        (candidate.molecules < best->molecules || candidate.trace.length < best->trace.length);
-    free(better ? best->trace.moves : candidate.trace.moves);
-    if (better)
-        *best = candidate;
+        (candidate.molecules < best->molecules || playout.trace.length < best->trace.length);
+    if (better) {
+        free(best->trace.moves);
+        best->trace = playout.trace;
+        best->molecules = candidate.molecules;
+        memcpy(best->atoms, candidate.atoms, sizeof best->atoms);
+    } else {
+        free(playout.trace.moves);
+    }
     return better;
 }
 

@@ -7,7 +7,8 @@
 #include "base/memory.h"
 #include "engine/open.h"
 
-/* Past its schedule, a replay needs only long enough to come to rest. */
+/* Past its schedule, a replay needs only long enough to come to rest. If an atom bonds in that
+ * time, the schedule did not lead to a hang. */
 enum { REPLAY_SLACK = 100000 };
 
 struct replayer {
@@ -16,6 +17,7 @@ struct replayer {
     struct validator *validator;
     enum rule rule;
     struct event failure; /* the one that broke the rule */
+    uint64_t last_bond;   /* its step */
 };
 
 /* The atoms in the order in which the schedule brings them, and then the rest. */
@@ -83,6 +85,8 @@ static void on_event(void *context, const struct event *event)
     struct event *copy = &replay->events[replay->event_count++];
     *copy = *event;
     copy->text = memory_string(event->text);
+    if (event->kind == EVENT_BOND_BEGIN)
+        replayer->last_bond = event->step;
     if ((validator_apply(replayer->validator, event) & RULE_BIT(replayer->rule)) &&
         !replay->confirmed) {
         replay->confirmed = true;
@@ -173,7 +177,8 @@ struct replay replay_run(const struct verify_request *request, const struct coun
     replayer.run = run_open(&setup, &ignored);
     if (replayer.run) {
         track_events_from(replay, 0);
-        while (!replay->confirmed && replay->length < example->trace.length + REPLAY_SLACK)
+        while (!replay->confirmed && replay->length < example->trace.length + REPLAY_SLACK &&
+               replayer.last_bond <= example->trace.length)
             if (!step(&replayer, (struct request){ .kind = REQUEST_CLOCK }))
                 break;
         if (replay->confirmed && rule == RULE_RACE)

@@ -147,7 +147,8 @@ static void explain_progress(const struct explanation *about)
             validator->atoms[slot].released && count++ < NAMES_SHOWN)
             stuck[count - 1] = validator->actors[slot];
 
-    /* After a foreign release, an atom that seems stuck may be a spare that was credited with it. */
+    /* After a foreign release, an atom that seems stuck may be a spare that was credited with it.
+     */
     uint64_t left = 0;
     for (int e = 0; e < about->molecule->elements; e++)
         left += about->before->of[e].left;
@@ -239,7 +240,7 @@ static void explain_own_release(const struct explanation *about)
     } else {
         BRIEF(about, "%s released %s", about->thread.text, about->atom.text);
         CAUSE(about, "%s made a release that was not its own, for %s", about->thread.text,
-              about->atom.text);
+              about->event->atom.number ? about->atom.text : "an atom that has not arrived");
     }
 }
 

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "base/text.h"
+#include "program/libc/frames.h"
 #include "program/libc/heap.h"
 
 enum { LARGEST_FRAME = 1 << 20 };
@@ -85,16 +86,19 @@ static struct origin *origin_of(const struct solution *solution, const struct na
     return latest;
 }
 
-/* For a value that the compiler put on the stack and the source does not name. */
-static struct origin *frame_around(const struct name_query *query)
+/* The acting thread's frame that holds the address, or NULL. While a frame is live, every call
+ * made since lies below it, so it is the latest one above its own locals. */
+static struct origin *own_frame(const struct name_query *query)
 {
+    struct origin *latest = NULL;
     for (size_t i = 0; i < query->origins->addresses.count; i++) {
         struct origin *frame = &query->origins->items[i];
         if (frame->kind == OBJECT_FRAME && actor_same(frame->owner, query->thread) &&
-            (uintptr_t)frame->address - (uintptr_t)query->address < LARGEST_FRAME)
-            return frame;
+            (uintptr_t)frame->address - (uintptr_t)query->address < LARGEST_FRAME &&
+            (!latest || frame->serial > latest->serial))
+            latest = frame;
     }
-    return NULL;
+    return latest;
 }
 
 UNSANITIZED static bool note_pointer(void *context, Dwarf_Die *local, const char *address)
@@ -128,14 +132,19 @@ static struct variable_name name_block(const struct solution *solution,
 struct variable_name locals_name(const struct solution *solution, const struct name_query *query,
                                  struct variable_name global)
 {
+    if (frames_is_dangling(query->address))
+        return (struct variable_name){ "a local of a function that has returned" };
     struct variable_name name = { "" };
-    struct origin *origin = origin_of(solution, query, &name);
-    if (!origin && global.text[0])
-        return global;
-    if (!origin && (origin = frame_around(query)))
+    struct origin *origin = own_frame(query);
+    struct lookup own = { query->address, { "" } };
+    if (origin && visit_frame(solution, origin, name_local, &own))
+        name = own.name;
+    else if (origin) /* such as a compound literal */
         name = (struct variable_name){ "a temporary" };
+    else
+        origin = origin_of(solution, query, &name);
     if (!origin)
-        return (struct variable_name){ "a local or heap variable" };
+        return global.text[0] ? global : (struct variable_name){ "a local or heap variable" };
     /* A path from a global, such as "head->next", means another block a few steps later. */
     const bool allocated_here = origin->owner.number && actor_same(origin->owner, query->thread);
     if (origin->kind == OBJECT_MEMORY && (allocated_here || origin->pointer || !global.text[0]))
