@@ -175,6 +175,9 @@ $(BUILD)/core.a $(BUILD)/support.a: $(BUILD)/files
 $(BUILD)/src/strategies/%.o: private COMPILE += -Og
 $(STRATEGIES:%.c=$(BUILD)/%.o): Makefile
 
+# frames.c follows frame pointers from a shim up to the user's function that called it.
+$(BUILD)/src/program/libc/%.o: private COMPILE += -fno-omit-frame-pointer
+
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	$(call say,CC,$<)
 	@mkdir -p $(@D)

@@ -10,6 +10,7 @@
 #define RACES "\"race\":\"broken\""
 /* A failure that its replay on real threads did not show would go on after the line. */
 #define CRASHES(words) "\"crash\":\"The solution [^\"]*" words "[^\"]* at line [0-9]+\""
+#define CRASHED "\"crash\":\"The solution fails an assertion"
 #define UNSET CRASHES("never initialized")
 #define RETURNED CRASHES("has returned")
 #define DOUBTED "\"result\":\"inconclusive\".*\"unchecked_because\":\\{\"race\":\"At line [0-9]+"
@@ -137,6 +138,9 @@ static void overruns_are_crashes(void **state)
           { CRASHES("index 2 "), "struct { int a[2], n; } s = { .n = 2 };", "", "s.a[s.n] = 1;" },
           { CRASHES("end of a global"), "int a[3], b[3], *p = a;", "", "p[3] = 1;" },
           { CRASHES("end of a global"), "", "", "static char s[4]; strcat(s, \"HHOH\");" },
+          { CRASHES("end of a local"), "", "", "char s[4]; sprintf(s, \"%d\", 1234);" },
+          { CRASHES("end of a local"), "void zero(int *p) { memset(p, 0, 12); }", "",
+            "int a[2]; zero(a);" },
           { CRASHES("end of a block"), "", "", "char *p = malloc(5); p[5] = 1;" },
           { CRASHES("end of a block"), "", "", "int *p = calloc(2, 4); p[-1] = 1;" },
           { CRASHES("freed"), "", "", "char *p = malloc(1); free(p); *p = 1;" },
@@ -165,9 +169,79 @@ static void a_frame_that_has_returned_is_gone_even_if_reused(void **state)
             "lend(); int x; set(&x); assert(lent && x == 2);" });
 }
 
+#define SWAP "atomic_int n; bool swap(int e) { return atomic_compare_exchange_weak(&n, &e, 1); }"
+
+static void a_weak_swap_may_fail_without_cause(void **state)
+{
+    CHECK({ CRASHED, SWAP, "", "assert(swap(0));" },
+          { CRASHED, SWAP, "", "assert(swap(0) || swap(0) || swap(0));" },
+          { CRASHED, "char *p;", "",
+            "char *e = 0; assert(__atomic_compare_exchange_n(&p, &e, \"\", 1, 5, 5));" },
+          { PASSES ".*\"spin\":\"ok\"", "atomic_int n; long m;",
+            "int e = n, tries = 0; while (!atomic_compare_exchange_weak(&n, &e, e + 1)) tries++;",
+            "long e = 0; assert(__atomic_compare_exchange_n(&m, &e, -1, 0, 5, 5) && m == -1);" });
+}
+
+#define ORDERS "\n#define X(name) memory_order_##name\n"
+#define LOCK(take, give)                                                                           \
+    ORDERS "atomic_int l; int n; void add(void) { while (atomic_exchange_explicit(&l, 1, X(" take  \
+           "))); n++; atomic_store_explicit(&l, 0, X(" give ")); }"
+#define PETERSON(store, load)                                                                      \
+    ORDERS "atomic_int wants[2], turn, ids; int n; void add(void) { int me = ids++;"               \
+           "atomic_store_explicit(&wants[me], 1, X(" store "));"                                   \
+           "atomic_store_explicit(&turn, !me, X(" store "));\n"                                    \
+           "while (atomic_load_explicit(&wants[!me], X(" load ")) && turn != me);\n"               \
+           "n++; atomic_store_explicit(&wants[me], 0, X(release)); }"
+
+static void too_weak_a_memory_order_leaves_race_unchecked(void **state)
+{
+    CHECK({ DOUBTED, LOCK("relaxed", "release"), "add();", "add();" },
+          { DOUBTED, LOCK("acquire", "relaxed"), "add();", "add();" },
+          { DOUBTED, PETERSON("release", "acquire"), "add();", "" },
+          { PASSES, PETERSON("seq_cst", "seq_cst"), "add();", "" },
+          { PASSES, LOCK("acquire", "release") "atomic_int count;",
+            "atomic_fetch_add_explicit(&count, 1, X(relaxed)); add();", "add();" },
+          { PASSES,
+            ORDERS "atomic_int next, now; int n; void add(void) {"
+                   "int mine = atomic_fetch_add_explicit(&next, 1, X(relaxed));\n"
+                   "while (atomic_load_explicit(&now, X(relaxed)) != mine);\n"
+                   "atomic_thread_fence(X(acquire)); n++; atomic_thread_fence(X(release));"
+                   "atomic_store_explicit(&now, mine + 1, X(relaxed)); }",
+            "add();", "add();" });
+}
+
+static void a_run_is_saved_with_the_version_of_its_steps(void **state)
+{
+    write_solution(*state, &(struct example){ "", SWAP, "", "assert(swap(0));" });
+    const struct command save = { .arguments = LIST("verify", "mine.c", "--molecules=1", "--save",
+                                                    "run.yaml"),
+                                  .folder = *state };
+    struct outcome outcome = command_run(save);
+    assert_status(outcome, STATUS_BROKEN);
+    outcome_free(outcome);
+    char *saved = scratch_read(*state, "run.yaml");
+    assert_matches(saved, "^version: 2$");
+    assert_matches(saved, "O1~");
+
+    const struct command replay = { .arguments = LIST("run", "run.yaml", "--strategy=mine.c"),
+                                    .folder = *state };
+    outcome = command_run(replay);
+    assert_matches(outcome.out, "O1 .*fails without cause");
+    assert_status(outcome, STATUS_BROKEN);
+    outcome_free(outcome);
+
+    saved[strlen("version: ")] = '1';
+    scratch_write(*state, "run.yaml", saved);
+    outcome = command_run(replay);
+    assert_matches(outcome.err, "is impossible");
+    outcome_free(outcome);
+    free(saved);
+}
+
 static void the_sample_files_get_their_verdicts(void **state)
 {
     (void)state;
+    check_file(".", "tests/solutions/ok_atomic_counter.c", "2", PASSES);
     check_file(".", "tests/solutions/ok_bit_fields.c", "2", PASSES);
     check_file(".", "tests/solutions/ok_struct_by_value.c", "2", PASSES);
     check_file(".", "tests/solutions/bug_reread_counter.c", "2", "\"boundary\":\"broken\"");
@@ -184,6 +258,9 @@ int main(void)
         SCRATCH_TEST(any_value_may_be_set_and_unset_bytes_may_be_copied),
         SCRATCH_TEST(overruns_are_crashes),
         SCRATCH_TEST(a_frame_that_has_returned_is_gone_even_if_reused),
+        SCRATCH_TEST(a_weak_swap_may_fail_without_cause),
+        SCRATCH_TEST(too_weak_a_memory_order_leaves_race_unchecked),
+        SCRATCH_TEST(a_run_is_saved_with_the_version_of_its_steps),
         cmocka_unit_test(the_sample_files_get_their_verdicts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,6 +19,8 @@ static void add_steps(const struct execution *exec, const bool *twin, int slot,
     const struct thread *thread = exec->machine->threads.slots[slot];
     if (exec->search->spurious && machine_awaits_signal(thread))
         add_choice(list, CHOICE_SPURIOUS, slot, -1, false);
+    if (machine_can_fail(thread) && execution_may_fail_swap(exec))
+        add_choice(list, CHOICE_SPURIOUS, slot, -1, false);
     if (machine_can_time_out(thread))
         add_choice(list, CHOICE_STEP, slot, -1, false);
     if (thread->state != THREAD_READY)

@@ -26,6 +26,18 @@ bool execution_needs_tracked_atom(const struct execution *exec)
     return true;
 }
 
+/* Failures without cause are bounded, so that they alone never keep a retry loop going. Each more
+ * that is allowed adds the states over again, so only the smallest search has several. */
+bool execution_may_fail_swap(const struct execution *exec)
+{
+    enum { IN_ONE_MOLECULE = 4, IN_MORE = 1 };
+    int atoms = 0;
+    for (int e = 0; e < exec->config.molecule.elements; e++)
+        atoms += exec->search->atoms[e];
+    return exec->aux.failed_swaps <
+           (atoms <= exec->config.molecule.size ? IN_ONE_MOLECULE : IN_MORE);
+}
+
 static void name_thread(struct execution *exec, struct actor actor)
 {
     actor.number = ++exec->named[actor.element + 1];
@@ -175,9 +187,10 @@ static enum visibility inspect(struct execution *exec, const struct thread *thre
     }
     if (exec->liveness && !exec->reduction->frozen)
         exec->reduction->refuted |= liveness_expose(exec->liveness, exec->coroutines, thread);
-    return exec->search->mode == SEARCH_REDUCED
-               ? reduction_observe(exec->reduction, exec->coroutines, thread)
-               : VISIBLE;
+    if (exec->search->mode != SEARCH_REDUCED)
+        return VISIBLE;
+    const enum visibility visibility = reduction_observe(exec->reduction, exec->coroutines, thread);
+    return thread->host.atomic.weak && execution_may_fail_swap(exec) ? VISIBLE : visibility;
 }
 
 /* Whether the search needs the state before this call, however little it shows. */
@@ -415,7 +428,13 @@ static enum outcome perform(struct execution *exec, struct choice choice)
     }
     if (choice.kind == CHOICE_SPURIOUS) {
         record(exec, MOVE_SPURIOUS, threads[choice.who]->actor, NULL);
-        machine_wake_spuriously(machine, threads[choice.who]);
+        if (machine_awaits_signal(threads[choice.who])) {
+            machine_wake_spuriously(machine, threads[choice.who]);
+        } else {
+            exec->aux.failed_swaps++;
+            machine_fail_spuriously(machine, threads[choice.who]);
+            inspect(exec, threads[choice.who]);
+        }
         return finish_move(exec, true);
     }
     record(exec, MOVE_CLOSE, NOBODY, NULL);

@@ -11,7 +11,8 @@
 /* The part of the state that is in neither the solution's memory nor a coroutine. */
 struct aux_state {
     uint16_t slots, setting_up;
-    uint32_t closed;
+    uint16_t closed;
+    uint16_t failed_swaps; /* weak ones, without cause */
     struct rules rules;
 };
 
@@ -96,6 +97,7 @@ bool execution_races(const struct execution *exec);
 void execution_note_overwrites(const struct execution *exec);
 
 /* Shared by execution.c and choices.c only. */
+bool execution_may_fail_swap(const struct execution *exec);
 bool execution_needs_tracked_atom(const struct execution *exec);
 bool execution_may_track(const struct execution *exec, const struct thread *thread);
 bool execution_is_blocked(const struct execution *exec, const struct thread *thread);

@@ -46,15 +46,22 @@ struct shadow_word {
     struct sync_clocks *sync;
 };
 
+struct fence_clocks {
+    struct vector_clock read;   /* what its next acquire fence will acquire */
+    struct vector_clock fenced; /* its own at its last release fence */
+};
+
 struct race_thread {
     struct vector_clock clock;
     const struct thread *thread;      /* NULL once it has ended */
     struct pending_access pending[2]; /* a condition wait has two objects */
     int active;                       /* its index in `active` plus one, or 0 */
     uint8_t lane;
+    struct fence_clocks *fences; /* only if orders are heeded */
 };
 
 struct races {
+    bool heeds_orders;
     void (*found)(void *context, const struct race *race);
     void *context;
     struct map reported; /* pairs of lines */
@@ -90,6 +97,8 @@ static void forget_all(struct races *races)
 void races_free(struct races *races)
 {
     forget_all(races);
+    for (int slot = 0; slot < MAX_THREADS; slot++)
+        free(races->threads[slot].fences);
     map_clear(&races->reported);
     free(races->shadows);
     free(races);
@@ -171,6 +180,47 @@ static void synchronize(struct races *races, const struct thread *thread,
     clock_join(&sync->touched, clock);
 }
 
+static void synchronize_as_written(struct races *races, struct race_thread *self)
+{
+    const struct host *host = &self->thread->host;
+    const bool fails = host->atomic.use == ATOMIC_COMPARES && !machine_would_swap(self->thread);
+    const int order = fails ? host->atomic.failure_order : host->atomic.order;
+    struct sync_clocks *sync = sync_of(races, host->call.object);
+    if (host->atomic.use != ATOMIC_STORES)
+        clock_join(order_acquires(order) ? &self->clock : &self->fences->read, &sync->released);
+    if (host->call.other && !fails)
+        clock_join(&sync->released, order_releases(order) ? &self->clock : &self->fences->fenced);
+}
+
+static void pass_fences(struct races *races, struct race_thread *self)
+{
+    for (int order = 0; order <= __ATOMIC_SEQ_CST; order++) {
+        if (!(self->thread->host.atomic.fences & 1U << order))
+            continue;
+        if (order_acquires(order))
+            clock_join(&self->clock, &self->fences->read);
+        if (order_releases(order))
+            self->fences->fenced = self->clock;
+        tick(races, self);
+    }
+}
+
+void races_heed_orders(struct races *races)
+{
+    races->heeds_orders = true;
+}
+
+struct epoch races_now(const struct races *races, const struct thread *thread)
+{
+    const struct race_thread *self = &races->threads[thread->actor.slot];
+    return (struct epoch){ self->clock.lanes[self->lane], self->lane };
+}
+
+bool races_follows(const struct races *races, const struct thread *thread, struct epoch epoch)
+{
+    return epoch.time <= races->threads[thread->actor.slot].clock.lanes[epoch.lane];
+}
+
 void races_step(struct races *races, const struct thread *thread)
 {
     if (races->index.count > MOST_WORDS)
@@ -183,6 +233,8 @@ void races_step(struct races *races, const struct thread *thread)
     if (call->op == OP_THREAD_JOIN) {
         const struct thread *joined = call->object;
         clock_join(&self->clock, &races->threads[joined->actor.slot].clock);
+    } else if (call->op == OP_ATOMIC && races->heeds_orders) {
+        synchronize_as_written(races, self);
     } else if (call->op == OP_ATOMIC ||
                (op_uses_primitive(call->op) && call->op != OP_SIGNAL && call->op != OP_BROADCAST)) {
         synchronize(races, thread, &self->clock);
@@ -313,7 +365,11 @@ void races_changed(struct races *races, const struct thread *thread)
         self->clock = thread->kind == THREAD_ATOM ? races->set_up : races->inherited;
         self->lane = (uint8_t)(races->started++ % LANES);
         tick(races, self);
+        free(self->fences);
+        self->fences = races->heeds_orders ? memory_new(1, sizeof *self->fences) : NULL;
     }
+    if (races->heeds_orders)
+        pass_fences(races, self);
     deactivate(races, self);
     if (thread->state == THREAD_GONE) {
         if (thread->kind == THREAD_SET_UP)

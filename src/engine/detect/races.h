@@ -21,6 +21,20 @@ struct races;
 struct races *races_new(void (*found)(void *context, const struct race *race), void *context);
 void races_free(struct races *races);
 
+/* From now on an atomic orders only what its memory order says, and not all that seq_cst would. */
+void races_heed_orders(struct races *races);
+
+/* A point in one thread's run. */
+struct epoch {
+    uint64_t time;
+    uint8_t lane;
+};
+
+struct epoch races_now(const struct races *races, const struct thread *thread);
+
+/* Whether a chain of synchronization leads from that point to where the thread stands. */
+bool races_follows(const struct races *races, const struct thread *thread, struct epoch epoch);
+
 /* Before each step. `thread` is the one whose call it carries out, or NULL. */
 void races_step(struct races *races, const struct thread *thread);
 

@@ -1,6 +1,7 @@
 /* The lives of the machine's threads: starting, stepping, releasing, leaving. */
 #include "engine/machine/machine.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -175,6 +176,21 @@ bool machine_step(struct machine *machine, struct thread *thread, struct thread 
     if (returns)
         resume(machine, thread);
     return true;
+}
+
+bool machine_would_swap(const struct thread *thread)
+{
+    const struct host *host = &thread->host;
+    const size_t size = (size_t)host->call.argument, most = sizeof host->atomic.expected;
+    return thread->state == THREAD_READY && host->atomic.use == ATOMIC_COMPARES &&
+           memcmp(host->call.object, &host->atomic.expected, size < most ? size : most) == 0;
+}
+
+void machine_fail_spuriously(struct machine *machine, struct thread *thread)
+{
+    thread->result = EAGAIN;
+    primitive_emit(machine, EVENT_CALL, thread);
+    resume(machine, thread);
 }
 
 static bool start(struct machine *machine, enum thread_kind kind, int element)

@@ -46,6 +46,17 @@ bool machine_start_closer(struct machine *machine);
  * `sleeper` is one of machine_choices(), or NULL if there are none. */
 bool machine_step(struct machine *machine, struct thread *thread, struct thread *sleeper);
 
+/* Whether the thread stands before a compare-and-swap that would find the value it expects. */
+bool machine_would_swap(const struct thread *thread);
+
+static inline bool machine_can_fail(const struct thread *thread)
+{
+    return thread->host.atomic.weak && machine_would_swap(thread);
+}
+
+/* A step: the thread's weak compare-and-swap fails without cause. */
+void machine_fail_spuriously(struct machine *machine, struct thread *thread);
+
 /* A step: the thread, asleep on a condition variable, wakes for no reason. */
 void machine_wake_spuriously(struct machine *machine, struct thread *thread);
 

@@ -15,6 +15,24 @@ static void report_race(void *context, const struct race *race)
     event.value = race->other_line;
     event.text = parts_name(&detectors->machine->parts, race->address, race->thread);
     emitter_emit(detectors->emitter, &event);
+    if (detectors->orders)
+        orders_excuse(detectors->orders);
+}
+
+static void report_weak_order(void *context, int line, const char *reason)
+{
+    struct detectors *detectors = context;
+    struct event event = event_of(EVENT_UNCHECKED, NOBODY, NOBODY, line);
+    event.value = RULE_RACE;
+    event.text = reason;
+    emitter_emit(detectors->emitter, &event);
+}
+
+void detectors_forget(struct detectors *detectors, const void *start, size_t size)
+{
+    races_forget(detectors->races, start, size);
+    if (detectors->orders)
+        orders_forget(detectors->orders, start, size);
 }
 
 struct detectors *detectors_new(struct machine *machine, struct emitter *emitter)
@@ -23,6 +41,8 @@ struct detectors *detectors_new(struct machine *machine, struct emitter *emitter
     detectors->machine = machine;
     detectors->emitter = emitter;
     detectors->races = races_new(report_race, detectors);
+    if (machine->config.program->has_atomics)
+        detectors->orders = orders_new(report_weak_order, detectors);
     detectors->cycle = cycle_new();
     return detectors;
 }
@@ -32,6 +52,7 @@ void detectors_free(struct detectors *detectors)
     if (!detectors)
         return;
     races_free(detectors->races);
+    orders_free(detectors->orders);
     cycle_free(detectors->cycle);
     free(detectors);
 }
@@ -39,6 +60,8 @@ void detectors_free(struct detectors *detectors)
 void detectors_before(struct detectors *detectors, const struct thread *thread)
 {
     races_step(detectors->races, thread);
+    if (detectors->orders)
+        orders_step(detectors->orders, thread);
     detectors->thread = thread ? thread->actor : NOBODY;
     if (!thread) {
         cycle_forget(detectors->cycle);
@@ -77,9 +100,11 @@ void detectors_changed(struct detectors *detectors, const struct thread *thread)
     if (stack.low && (!*deepest || stack.low < *deepest))
         *deepest = stack.low;
     races_changed(detectors->races, thread);
+    if (detectors->orders)
+        orders_changed(detectors->orders, thread);
     cycle_changed(detectors->cycle, thread, stack.low, stack.size);
     if (thread->state == THREAD_GONE && *deepest) {
-        races_forget(detectors->races, *deepest, (size_t)(stack.low + stack.size - *deepest));
+        detectors_forget(detectors, *deepest, (size_t)(stack.low + stack.size - *deepest));
         *deepest = NULL;
     }
 }

@@ -3,7 +3,7 @@
 #define ENGINE_STEPPED_DETECTORS_H
 
 #include "engine/detect/cycle.h"
-#include "engine/detect/races.h"
+#include "engine/detect/orders.h"
 #include "engine/machine/machine.h"
 #include "engine/run/emitter.h"
 
@@ -11,6 +11,7 @@ struct detectors {
     struct machine *machine;
     struct emitter *emitter;
     struct races *races;
+    struct orders *orders; /* NULL unless the program has atomics */
     struct cycle *cycle;
     uint64_t steps_without_progress; /* steps since an atom arrived, bonded or left */
     /* Threads seem to be polling, so turns go to those with something new to try, whatever the
@@ -34,6 +35,9 @@ void detectors_event(struct detectors *detectors, const struct event *event);
 void detectors_changed(struct detectors *detectors, const struct thread *thread);
 
 /* The latest step was part of a loop that changes nothing. Only the first is reported. */
+/* This memory has a new owner. */
+void detectors_forget(struct detectors *detectors, const void *start, size_t size);
+
 void detectors_report_spin(struct detectors *detectors);
 
 /* So many steps have made no progress that an arrival should not wait for the clock; and so many

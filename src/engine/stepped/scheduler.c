@@ -200,8 +200,11 @@ static bool plan_named_step(struct stepper *stepper, const struct move *move, st
     struct thread *thread = find(stepper, actor);
     if (!thread)
         return error_set(error, "%s has already returned", name.text);
-    if (move->kind == MOVE_SPURIOUS && !machine_awaits_signal(thread))
-        return error_set(error, "%s is not waiting on a condition variable", name.text);
+    if (move->kind == MOVE_SPURIOUS && !machine_awaits_signal(thread) && !machine_can_fail(thread))
+        return error_set(error,
+                         "%s is not waiting on a condition variable, nor about to make a weak "
+                         "compare-and-swap that would succeed",
+                         name.text);
     if (move->kind == MOVE_STEP && thread->state == THREAD_ASLEEP && !machine_can_time_out(thread))
         return error_set(error, "%s is asleep until another thread wakes it", name.text);
     if (scheduler_holds_back(stepper, thread))

@@ -58,7 +58,7 @@ static void on_change(void *context, struct thread *thread)
 static void on_allocation(void *context, const void *block, size_t size)
 {
     const struct stepper *stepper = context;
-    races_forget(stepper->detectors->races, block, size);
+    detectors_forget(stepper->detectors, block, size);
 }
 
 static bool is_still(const struct stepper *stepper)
@@ -193,7 +193,8 @@ static void before_instrumented_step(struct stepper *stepper, const struct plan 
     crash_record->micros = plan->micros;
     crash_record->thread = move.thread;
     crash_record->line = plan->thread ? plan->thread->host.call.line : 0;
-    detectors_before(stepper->detectors, plan->kind == PLAN_STEP ? plan->thread : NULL);
+    const bool calls = plan->kind == PLAN_STEP || (plan->thread && machine_can_fail(plan->thread));
+    detectors_before(stepper->detectors, calls ? plan->thread : NULL);
 }
 
 static void after_instrumented_step(struct stepper *stepper)
@@ -220,6 +221,8 @@ static bool take_step(struct stepper *stepper, const struct plan *plan, struct e
         taken = arrive(stepper, plan);
     else if (plan->kind == PLAN_STEP)
         taken = machine_step(stepper->machine, plan->thread, plan->sleeper);
+    else if (plan->kind == PLAN_SPURIOUS && machine_can_fail(plan->thread))
+        machine_fail_spuriously(stepper->machine, plan->thread);
     else if (plan->kind == PLAN_SPURIOUS)
         machine_wake_spuriously(stepper->machine, plan->thread);
     else

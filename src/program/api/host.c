@@ -17,7 +17,9 @@ int host_call(enum op op, void *object, void *other, intptr_t argument, const ch
 {
     struct host *host = current;
     host->call = (struct call){ op, line, object, other, name, argument };
-    return host->type->perform(host);
+    const int result = host->type->perform(host);
+    host->atomic = (struct atomic_call){ 0 };
+    return result;
 }
 
 void host_prepare(enum object_kind kind, void *object, int value)

@@ -79,6 +79,26 @@ struct arena {
     _Alignas(16) unsigned char bytes[];
 };
 
+enum atomic_use { ATOMIC_LOADS, ATOMIC_STORES, ATOMIC_UPDATES, ATOMIC_COMPARES };
+
+/* More about an OP_ATOMIC, and zero between calls. Orders are the __ATOMIC_ constants. */
+struct atomic_call {
+    uint64_t expected; /* by a compare-and-swap */
+    uint8_t use, order, failure_order;
+    bool weak;       /* it may fail without cause, and then the call returns EAGAIN */
+    uint32_t fences; /* of any call: a bit for the order of each fence since the last */
+};
+
+static inline bool order_acquires(int order)
+{
+    return order != __ATOMIC_RELAXED && order != __ATOMIC_RELEASE;
+}
+
+static inline bool order_releases(int order)
+{
+    return order >= __ATOMIC_RELEASE;
+}
+
 struct host;
 
 /* Changes some memory. Returns whether it did. */
@@ -98,6 +118,7 @@ struct host_type {
 
 struct host {
     struct call call;
+    struct atomic_call atomic;
     const struct host_type *type;
     const struct problem *problem;
     const struct timespec *deadline; /* during a CALL_TIMED call; only libc heeds it */

@@ -41,3 +41,43 @@ bool frames_is_dangling(const void *pointer)
     __asm__ volatile("" : "+r"(pointer) : : "memory");
     return (uintptr_t)pointer >> 32 == DANGLING >> 32;
 }
+
+struct frame_record {
+    const struct frame_record *caller;
+    uintptr_t return_address;
+};
+
+/* Variables of different scopes may share bytes, so it is enough that the access fits in one. */
+static bool overruns_local(uintptr_t code, ptrdiff_t offset, size_t size)
+{
+    bool overruns = false;
+    for (const struct local_variable *local = loaded.locals; local->code.end; local++) {
+        const size_t within = (size_t)(offset - local->offset);
+        if (!span_holds(local->code, code) || within >= local->size)
+            continue;
+        if (size <= local->size - within)
+            return false;
+        overruns = true;
+    }
+    return overruns;
+}
+
+UNSANITIZED bool frames_overrun(const void *address, size_t size)
+{
+    enum { MOST_SHIM_FRAMES = 8, DEEPEST_STACK = 1 << 20 };
+    const uintptr_t start = (uintptr_t)address;
+    const struct frame_record *record = __builtin_frame_address(0);
+    if (!loaded.locals || start - (uintptr_t)record > DEEPEST_STACK)
+        return false;
+    for (int i = 0; !span_holds(loaded.code, record->return_address); i++, record = record->caller)
+        if (i == MOST_SHIM_FRAMES || (uintptr_t)record->caller - (uintptr_t)record > DEEPEST_STACK)
+            return false;
+    for (; span_holds(loaded.code, record->return_address); record = record->caller) {
+        const uintptr_t frame = (uintptr_t)record->caller;
+        if (start < frame + sizeof *record)
+            return start + size > frame ||
+                   overruns_local(record->return_address - loaded.code.start,
+                                  (ptrdiff_t)(start - frame), size);
+    }
+    return false;
+}

@@ -1,9 +1,22 @@
-/* Pointers to the locals of a function that has returned. A later call may use the same addresses,
- * so such a pointer is replaced, wherever it is kept, by one that says what it was. */
+/* The frames of a solution's functions. Once one has returned, a later call may use the same
+ * addresses, so a pointer into it is replaced, wherever it is kept, by one that says what it was.
+ */
 #ifndef PROGRAM_LIBC_FRAMES_H
 #define PROGRAM_LIBC_FRAMES_H
 
-#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/span.h"
+
+struct local_variable {
+    struct span code; /* of its function, as offsets into the solution's; empty ends a list */
+    ptrdiff_t offset; /* from the frame pointer */
+    size_t size;
+};
+
+/* Whether these bytes begin in a local of the calling thread and end beyond it, or take in the
+ * record that links a frame to its caller's. It follows frame pointers, which shims must keep. */
+bool frames_overrun(const void *address, size_t size);
 
 /* The calling thread's stack from `low` up to `high` is about to be popped. */
 void frames_end(void *low, void *high);

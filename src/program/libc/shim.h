@@ -47,8 +47,9 @@ extern struct loaded {
     bool instrumented;
     bool version_1; /* it must take the steps that saved runs of that version name */
     bool exits_threads;
-    bool rewritten;     /* instrument() has added to its code, which says when a value is used */
-    bool sets_parts;    /* it may set part of a word, so heap blocks need a shadow */
+    bool rewritten;  /* instrument() has added to its code, which says when a value is used */
+    bool sets_parts; /* it may set part of a word, so heap blocks need a shadow */
+    const struct local_variable *locals; /* or NULL */
     const bool *gaps;   /* for each byte from the end of `constants`: it follows a global */
     bool compares_self; /* some pthread_self() is more than printed */
     pthread_mutex_t *stream_locks; /* for each of shim_streams; NULL if it never locks one */
@@ -96,8 +97,8 @@ void shim_write(void *address, size_t size, int line);
 /* The same for one value, which must have been initialized; a range may have gaps. */
 void shim_read_value(const void *address, size_t size, int line);
 
-enum atomic_use { ATOMIC_LOADS, ATOMIC_STORES, ATOMIC_UPDATES };
-void shim_atomic(void *address, size_t size, enum atomic_use use, int line);
+/* False if it is a weak compare-and-swap that is to fail without cause. */
+bool shim_atomic(void *address, size_t size, struct atomic_call atomic, int line);
 
 /* A read of a whole string, or of its first `limit` bytes. Returns the length. */
 #define WHOLE_STRING ((size_t)INT32_MAX)

@@ -51,18 +51,25 @@ __attribute__((noinline)) static _Noreturn void misplace(const char *problem, in
     shim_fault(line, words);
 }
 
-/* Makes the access a step, if it is one. The memory is checked after the step, since another thread
- * may free it, or return from its function, while this one waits to run. */
-static bool report_access(enum op op, void *address, void *writes, size_t size, int line)
+static void check_place(const void *address, size_t size, int line)
 {
-    if (!loaded.instrumented || size == 0 || is_private(address))
-        return false;
-    shim_check_pointer(address, line);
-    host_call(op, address, writes, (intptr_t)size, NULL, line);
     shim_check_pointer(address, line);
     const char *problem = shim_misplaced(address, size);
     if (problem)
         misplace(problem, line);
+}
+
+/* Makes the access a step, if it is one. The memory is checked after the step, since another thread
+ * may free it, or return from its function, while this one waits to run. */
+static bool report_access(enum op op, void *address, size_t size, int line)
+{
+    if (!loaded.instrumented || size == 0 || is_private(address))
+        return false;
+    shim_check_pointer(address, line);
+    if (frames_overrun(address, size))
+        misplace("lies past the end of a local variable", line);
+    host_call(op, address, NULL, (intptr_t)size, NULL, line);
+    check_place(address, size, line);
     return true;
 }
 
@@ -75,46 +82,50 @@ void shim_require_set(const void *object, int line)
 {
     if (!loaded.instrumented || loaded.version_1)
         return;
-    shim_check_pointer(object, line);
-    if (shim_misplaced(object, sizeof(uint32_t)))
-        misplace(shim_misplaced(object, sizeof(uint32_t)), line);
+    check_place(object, sizeof(uint32_t), line);
     if (unset_any(object, sizeof(uint32_t), UINT64_MAX))
         use_unset(line);
 }
 
 void shim_read(const void *address, size_t size, int line)
 {
-    report_access(OP_READ, (void *)address, NULL, size, line);
+    report_access(OP_READ, (void *)address, size, line);
 }
 
 void shim_read_value(const void *address, size_t size, int line)
 {
-    if (report_access(OP_READ, (void *)address, NULL, size, line) &&
-        unset_any(address, size, UINT64_MAX))
+    if (report_access(OP_READ, (void *)address, size, line) && unset_any(address, size, UINT64_MAX))
         use_unset(line);
 }
 
 void shim_write(void *address, size_t size, int line)
 {
-    if (report_access(OP_WRITE, address, NULL, size, line))
+    if (report_access(OP_WRITE, address, size, line))
         unset_clear(address, size, UINT64_MAX);
 }
 
-void shim_atomic(void *address, size_t size, enum atomic_use use, int line)
+bool shim_atomic(void *address, size_t size, struct atomic_call atomic, int line)
 {
-    if (!report_access(OP_ATOMIC, address, use == ATOMIC_LOADS ? NULL : address, size, line))
-        return;
-    if (use == ATOMIC_STORES)
+    if (is_private(address))
+        return true;
+    shim_check_pointer(address, line);
+    atomic.fences = host_current()->atomic.fences;
+    host_current()->atomic = atomic;
+    const int failure = host_call(OP_ATOMIC, address, atomic.use == ATOMIC_LOADS ? NULL : address,
+                                  (intptr_t)size, NULL, line);
+    check_place(address, size, line);
+    if (atomic.use == ATOMIC_STORES)
         unset_clear(address, size, UINT64_MAX);
-    else if (size <= sizeof(uint64_t) && unset_any(address, size, UINT8_MAX))
+    else if (unset_any(address, 1, UINT8_MAX))
         use_unset(line);
+    return !failure;
 }
 
 /* Unless the code says which values it uses, to read one is to use it. The first byte decides, as
  * the others may be padding; a byte or two may be bit-fields that are about to be set. */
 static void read_scalar(const void *address, size_t size, int line)
 {
-    if (report_access(OP_READ, (void *)address, NULL, size, line) && !loaded.rewritten &&
+    if (report_access(OP_READ, (void *)address, size, line) && !loaded.rewritten &&
         size >= sizeof(uint32_t) && unset_any(address, size, UINT8_MAX))
         use_unset(line);
 }
@@ -123,7 +134,7 @@ static void read_scalar(const void *address, size_t size, int line)
 static void write_scalar(void *address, size_t size, int line)
 {
     if (loaded.rewritten && size < sizeof(uint32_t))
-        report_access(OP_WRITE, address, NULL, size, line);
+        report_access(OP_WRITE, address, size, line);
     else
         shim_write(address, size, line);
 }

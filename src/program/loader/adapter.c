@@ -185,6 +185,7 @@ const struct program *solution_load(const struct solution *solution, const struc
         .version_1 = solution->build == SOLUTION_VERSION_1,
         .rewritten = solution->compiled.rewritten,
         .sets_parts = image_imports(image, "__h2oviz_set"),
+        .locals = solution->locals,
         .gaps = solution->gaps,
         .exits_threads = image_imports(image, "pthread_exit") || image_imports(image, "thrd_exit"),
         .compares_self = !solution->only_prints_self,

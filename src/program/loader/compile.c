@@ -91,6 +91,18 @@ static const char forbidden[] =
 #define MACRO_ERROR                                                                                \
     "releaseHydrogen and releaseOxygen must be functions: a macro cannot be observed"
 
+/* clang gives a weak compare-and-swap the hook of a strong one, which cannot fail without cause. */
+static const char weak_swaps[] =
+    "#ifdef __clang__\n"
+    "_Bool __tsan_atomic_compare(const volatile void *, void *, __uint128_t, int, int, int, int);\n"
+    "#define __atomic_compare_exchange_n(o, e, d, weak, s, f) __tsan_atomic_compare(o, e, "
+    "((union { __typeof__(*(e)) v_; __uint128_t w_; }){ d }).w_, sizeof *(e), weak, s, f)\n"
+    "#define __atomic_compare_exchange(o, e, d, weak, s, f) "
+    "__atomic_compare_exchange_n(o, e, *(d), weak, s, f)\n"
+    "#define __c11_atomic_compare_exchange_weak(o, e, d, s, f) "
+    "__atomic_compare_exchange_n(o, e, d, 1, s, f)\n"
+    "#endif\n";
+
 static const char epilogue[] = "\n\n#if defined releaseHydrogen || defined releaseOxygen\n"
                                "#error " MACRO_ERROR "\n"
                                "#endif\n";
@@ -98,6 +110,7 @@ static const char epilogue[] = "\n\n#if defined releaseHydrogen || defined relea
 struct compilation {
     struct compiler compiler;
     const char *source, *name, *options;
+    enum solution_build build;
     const char *fill_option; /* FILL_LOCALS, or NULL */
     char *folder;            /* where its local headers are */
     char **diagnostics;
@@ -116,6 +129,7 @@ static bool write_unit(const struct compilation *job, const char *included, cons
     FILE *file = fopen(compiler_file(&job->compiler, "unit.c").text, "we");
     if (file) {
         fprintf(file, "#line 1 \"<supplied by h2oviz>\"\n%s%s%s", included, declared, forbidden);
+        fputs(job->build == SOLUTION_INSTRUMENTED ? weak_swaps : "", file);
         fprintf(file, "#line 1 \"%s\"\n%s%s", job->name, job->source, epilogue);
     }
     return close_written(file, job->error);
@@ -271,9 +285,11 @@ bool compile(const char *path, const char *source, enum solution_build build,
 {
     compiled->name = quotable(path);
     compiled->rewritten = is_rewritten(build);
-    struct compilation job = {
-        .source = source, .name = compiled->name, .diagnostics = diagnostics, .error = error
-    };
+    struct compilation job = { .source = source,
+                               .build = build,
+                               .name = compiled->name,
+                               .diagnostics = diagnostics,
+                               .error = error };
     if (!compiler_open(&job.compiler, error))
         return false;
     job.folder = folder_of(path);

@@ -69,6 +69,7 @@ static void read_from(struct pass *pass, const struct instruction *instruction,
     } else if (source->kind == OPERAND_MEMORY) {
         struct demand *demand = &pass->demands[instruction - pass->lines];
         demand->used |= future.used & x86_bits(instruction->size);
+        demand->copied = future.copied != 0;
         if (!future.store || !future.masked || !is_same_place(instruction, future.store))
             return;
         struct demand *store = &pass->demands[future.store - pass->lines];

@@ -7,7 +7,8 @@
 
 /* Of one instruction's memory operand. */
 struct demand {
-    uint64_t used;   /* the bits that it loads and does not merely copy */
+    uint64_t used; /* the bits that it loads and does not merely copy */
+    bool copied;
     uint64_t sets;   /* the bits that it gives a value. A bit-field's are set by the load... */
     bool merges;     /* ...of the other bits around it, which is this */
     bool flags_live; /* a later instruction reads the flags that it finds */

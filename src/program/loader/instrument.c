@@ -29,7 +29,8 @@ struct function {
     const struct instruction *lines;
     const struct demand *demands;
     size_t count;
-    bool locals_escape, entered, understood;
+    bool by_clang, locals_escape, entered, understood;
+    bool loaded_atomically; /* by the last call, and no instruction has loaded since */
     bool points_to_frame[REGISTERS];
     int64_t readable, writable; /* bytes that a hook has announced and no instruction has used */
     int64_t range_size;         /* the constant last put in %esi */
@@ -203,10 +204,28 @@ static bool grows_frame(const struct function *function, const struct instructio
                : source->kind == OPERAND_REGISTER && source->base != RBP;
 }
 
+/* After the hook that makes an atomic load, clang leaves the load itself, and ignores its result.
+ */
+static bool is_leftover(struct function *function, const struct instruction *line,
+                        struct demand demand)
+{
+    const struct operand *memory = x86_memory(line);
+    if (x86_is(line, "call"))
+        function->loaded_atomically = x86_calls(line, "__tsan_atomic") &&
+                                      memmem(line->text, (size_t)line->length, "_load", 5);
+    if (!function->loaded_atomically || !x86_is(line, "mov") || !x86_loads(line) ||
+        is_in_frame(function, memory) || is_constant(memory))
+        return false;
+    function->loaded_atomically = false;
+    return function->by_clang && !demand.used && !demand.copied;
+}
+
 static void emit_instruction(struct function *function, const struct instruction *line,
                              struct demand demand)
 {
     const bool grows = grows_frame(function, line);
+    if (is_leftover(function, line, demand))
+        return;
     if (line->repeats)
         announce_string(function, line);
     else if (x86_memory(line))
@@ -233,10 +252,10 @@ static bool is_description(const struct instruction *line)
                                          memmem(line->text, length, ".data..L__unnamed_", 18));
 }
 
-static bool emit_function(FILE *out, const struct instruction *lines, size_t count)
+static bool emit_function(FILE *out, const struct instruction *lines, size_t count, bool by_clang)
 {
     struct demand *demands = memory_new(count, sizeof *demands);
-    struct function function = { out, lines, demands, count, .understood = true };
+    struct function function = { out, lines, demands, count, by_clang, .understood = true };
     function.locals_escape = demand_analyze(lines, count, demands);
     begin_block(&function);
     for (size_t i = 0; i < count; i++) {
@@ -278,10 +297,11 @@ bool instrument(const char *assembly, FILE *out)
             is_line(&lines[count], "#APP") || (inline_asm && !is_line(&lines[count], "#NO_APP"));
         text += length + (text[length] != '\0');
     }
+    const bool by_clang = strstr(assembly, "tsan.module_ctor") != NULL;
     bool understood = true;
     for (size_t start = 0, end = 1; start < count; end++)
         if (end == count || lines[end].kind == LINE_FUNCTION) {
-            understood &= emit_function(out, lines + start, end - start);
+            understood &= emit_function(out, lines + start, end - start, by_clang);
             start = end;
         }
     for (size_t i = 0; i < count; i++)

@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "program/libc/frames.h"
 #include "program/libc/heap.h"
@@ -51,6 +52,47 @@ static bool visit_frame(const struct solution *solution, const struct origin *fr
                                    (base.atom == DW_OP_call_frame_cfa ? 2 * sizeof(void *) : 0),
                                visit, context);
     return false;
+}
+
+struct listing {
+    struct local_variable *locals;
+    size_t count, capacity;
+    struct span code;
+    const char *frame;
+};
+
+static bool list_local(void *context, Dwarf_Die *local, const char *address)
+{
+    struct listing *listing = context;
+    Dwarf_Die type;
+    Dwarf_Word size = 0;
+    if (!debug_info_type(local, &type) || dwarf_aggregate_size(&type, &size) != 0)
+        return false;
+    listing->locals = memory_reserve(listing->locals, &listing->capacity, listing->count + 2,
+                                     sizeof *listing->locals);
+    listing->locals[listing->count++] =
+        (struct local_variable){ listing->code, address - listing->frame, size };
+    return false;
+}
+
+struct local_variable *locals_list(const struct solution *solution)
+{
+    struct listing listing = { memory_new(1, sizeof *listing.locals), .capacity = 1 };
+    const struct span code = solution->image.code;
+    Dwarf_Die unit = solution->debug.unit, function;
+    Dwarf_Addr low = 0, high = 0;
+    /* Any address serves as the frame, since only distances from it are kept. */
+    listing.frame = (const char *)&listing;
+    FOR_EACH_CHILD (function, &unit) {
+        if (dwarf_lowpc(&function, &low) || dwarf_highpc(&function, &high) ||
+            !span_holds(code, low))
+            continue;
+        listing.code = (struct span){ low - code.start, high - code.start };
+        visit_frame(solution,
+                    &(struct origin){ .address = listing.frame, .value = (int)listing.code.start },
+                    list_local, &listing);
+    }
+    return listing.locals;
 }
 
 struct lookup {

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "program/loader/instrument.h"
+#include "program/loader/locals.h"
 #include "program/loader/solution_private.h"
 #include "program/loader/source.h"
 
@@ -21,8 +22,10 @@ static bool examine(struct solution *solution, struct error *error)
         !entries_find(&solution->entries, image, &solution->debug, error))
         return false;
     solution->lines = debug_info_lines(&solution->debug, image->code, solution->compiled.name);
-    if (solution->compiled.rewritten)
+    if (solution->compiled.rewritten) {
         solution->gaps = image_gaps(image, GLOBAL_GAP);
+        solution->locals = locals_list(solution);
+    }
     if (solution->compiled.hides_accesses)
         solution_doubt(solution, RULE_RACE, 0,
                        "the compiler uses memory through an instruction that cannot be followed");
@@ -107,6 +110,7 @@ void solution_free(struct solution *solution)
     compiled_free(&solution->compiled);
     free(solution->lines);
     free(solution->gaps);
+    free(solution->locals);
     free(solution->source);
     free(solution->path);
     free(solution);

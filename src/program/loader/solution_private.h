@@ -15,9 +15,10 @@ struct solution {
     struct image image;
     struct debug_info debug;
     struct entries entries;
-    bool only_prints_self; /* no value of pthread_self() is compared or joined */
-    bool *gaps;            /* from image_gaps(), if the code was rewritten */
-    int *lines;            /* for each byte of image.code */
+    bool only_prints_self;         /* no value of pthread_self() is compared or joined */
+    bool *gaps;                    /* from image_gaps(), if the code was rewritten */
+    struct local_variable *locals; /* likewise, from locals_list() */
+    int *lines;                    /* for each byte of image.code */
 };
 
 /* Leave the rule unchecked. Only the first reason for each rule is kept. */

@@ -115,6 +115,9 @@ static struct scene_text fails(const struct event *event, const char *object)
 {
     if (event->op == OP_RELOCK)
         return phrase("has %s again, and returns from a wait that timed out", object);
+    if (event->op == OP_ATOMIC)
+        return phrase("tries a weak compare-and-swap on %s, which fails without cause, as C allows",
+                      object);
     if (event->value == ETIMEDOUT)
         return phrase("gives up waiting for %s: its time ran out", object);
     if (op_tries(event->op))
