@@ -8,18 +8,20 @@ pause: true
 notes:
   - when: start
     note: >-
-      Our first tool is the semaphore: a supply of permits. A gate is one. This
-      one is called turn, and has a single permit.
+      Our first tool is the semaphore: a count of permits. Each gate was a
+      semaphore. This one is called turn, and starts with a single permit.
   - when: H1 sem-wait
-    note: sem_wait takes a permit. There was one, so H1 did not have to wait at all.
+    note: >-
+      sem_wait takes a permit, so the count drops to 0. There was one to take, so
+      H1 did not have to wait at all.
   - when: H2 arrive
     note: H1 is bonding and still has the permit. What will sem_wait do to H2?
   - when: H2 wait
     note: It puts H2 to sleep. A sleeping thread costs nothing while it waits.
   - when: H2 wake
     note: >-
-      sem_post puts a permit back, which wakes a sleeper. So bonds take turns and
-      never overlap: the boundary is safe.
+      To post, with sem_post, is to add a permit, which wakes a sleeper. So bonds
+      take turns and never overlap: the boundary is safe.
   - when: H3 bond-begin
     note: But H3 gets a turn like anybody else, and H H H is malformed.
   - when: rest

@@ -16,8 +16,8 @@ notes:
     note: No. H1 never posted, and a permit does not come back by itself.
   - when: rest
     note: >-
-      Everyone has come, two are asleep, and nobody is left to wake them. That is
-      a deadlock. The rule that nobody is stuck is called progress.
+      The run hangs: two are asleep, and nobody is left to wake them. That is a
+      deadlock. The rule that nobody is stuck is called progress.
   - when: rest
     note: For every permit that is taken, some thread must post one.
 expect: {molecules: 0, broken: [progress]}

@@ -96,7 +96,7 @@ static void describe_style(FILE *out, const struct theme *theme, attr_t style)
     fputc('\n', out);
 }
 
-void cells_describe(FILE *out, WINDOW *window, const struct theme *theme)
+void cells_print(FILE *out, WINDOW *window)
 {
     const int columns = getmaxx(window), rows = getmaxy(window);
     for (int y = 0; y < rows; y++) {
@@ -109,6 +109,12 @@ void cells_describe(FILE *out, WINDOW *window, const struct theme *theme)
         fputs("|\n", out);
     }
     fputc('\n', out);
+}
+
+void cells_describe(FILE *out, WINDOW *window, const struct theme *theme)
+{
+    const int columns = getmaxx(window), rows = getmaxy(window);
+    cells_print(out, window);
 
     struct legend legend = { .theme = theme };
     for (int y = 0; y < rows; y++) {

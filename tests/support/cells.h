@@ -8,4 +8,7 @@
  * legend. The first two number their rows. */
 void cells_describe(FILE *out, WINDOW *window, const struct theme *theme);
 
+/* The first block alone. */
+void cells_print(FILE *out, WINDOW *window);
+
 #endif

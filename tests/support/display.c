@@ -63,15 +63,17 @@ static uint64_t telling_step(struct session *session)
 }
 
 /* Every step is drawn, because where the source is scrolled to depends on the steps before. */
-static void go_to(struct display *display, enum frame_moment moment)
+static void go_to(struct display *display, enum frame_moment moment, const struct offscreen *offscreen, FILE *out)
 {
     struct session *session = display->app.session;
-    uint64_t steps = moment == AT_END ? MOST_STEPS : 0;
+    uint64_t steps = moment == AT_START ? 0 : MOST_STEPS;
     if (moment == AT_TELLING_STEP)
         steps = telling_step(session);
-    draw(display);
-    while (steps-- > 0 && step(session))
+    do {
         draw(display);
+        if (moment == AT_EVERY_STEP)
+            cells_print(out, offscreen->picture);
+    } while (steps-- > 0 && step(session));
     player_reset(&display->app.player, false);
 }
 
@@ -152,7 +154,7 @@ bool display_show(struct session *session, const void *how, struct error *error)
         .canvas = canvas_of(offscreen.picture, &offscreen.theme),
     };
     app_begin_run(&display.app, false);
-    go_to(&display, wanted->moment);
+    go_to(&display, wanted->moment, &offscreen, request->out);
     press(&display, wanted->keys);
     draw(&display);
 

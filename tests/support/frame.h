@@ -6,6 +6,7 @@ enum frame_moment {
     AT_START,
     AT_TELLING_STEP, /* the first broken rule, else the middle note, else half way */
     AT_END,
+    AT_EVERY_STEP, /* as AT_END, after the frame of each step on the way */
 };
 
 struct frame_case {
