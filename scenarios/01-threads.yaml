@@ -24,7 +24,8 @@ notes:
       code that it will run next: release(me), the call that bonds.
   - when: H1 bond-begin
     note: >-
-      H1 is inside release(me): it is bonding, which takes a while.
+      H1 is bonding, which takes a while. The Validator's ! is a remark, not a
+      failure: H1 went ahead before its partners had come.
   - when: before H2
     note: >-
       H1 ran out of code and left. A second hydrogen is next. Which line will it

@@ -20,7 +20,7 @@ static void join(struct water *w,
 /* Run by the last to have bonded. */
 static void reissue(struct water *w)
 {
-  lead(); /* if there is a leader */
+  lead(); /* nothing, for water */
   each_element (e)
     for (int i = 0; i < need(e); i++)
       sem_post(&w->gate[e]);
