@@ -17,5 +17,5 @@ notes:
       No. All six H permits are out, so the gate keeps that last place for a
       carbon.
   - when: rest
-    note: Any formula takes a gate an element, a permit an atom, and full barriers.
+    note: A gate for each element and a permit for each atom will build any molecule.
 expect: {molecules: 1, leftover: H, broken: []}

@@ -5,6 +5,7 @@
 
 #include "support/command.h"
 #include "support/lines.h"
+#include "support/recording.h"
 #include "support/scratch.h"
 
 enum { NOTE_COLUMNS = 76, NOTE_LINES = 2 };
@@ -160,6 +161,50 @@ static void every_note_fits_two_lines(void **state)
         }
 }
 
+static void every_lesson_opens_on_a_note_waits_at_each_and_ends_on_one_sentence(void **state)
+{
+    const struct course *course = *state;
+    for (size_t i = 0; i < course->count; i++) {
+        const struct lesson *lesson = &course->lessons[i];
+        print_message("%s\n", lesson->path);
+        struct scenario *scenario = recording_scenario(lesson->text);
+        for (size_t k = 0; k < scenario->note_count; k++)
+            assert_true(scenario->notes[k].pause);
+        for (size_t k = 0; k < scenario->batch_count; k++)
+            assert_null(scenario->batches[k].note);
+        assert_true(lines_count(lesson->lines, "{'event':'note','step':0}") > 0);
+
+        /* They come in the order written, and the last at the lesson's last step. */
+        size_t shown = 0;
+        json_int_t noted = 0, moved = 0;
+        for (size_t k = 0; k < json_array_size(lesson->lines); k++) {
+            const json_t *line = json_array_get(lesson->lines, k);
+            const json_int_t step = json_integer_value(json_object_get(line, "step"));
+            if (says(line, "event", "note")) {
+                assert_string_equal(text_of(line, "text"), scenario->notes[shown++].text);
+                noted = step;
+            } else if (says(line, "event", "rest")) {
+                moved = step;
+            }
+        }
+        assert_int_equal(noted, moved);
+        assert_matches(scenario->notes[shown - 1].text, "^[^.?]{20,75}\\.$");
+        scenario_free(scenario);
+    }
+}
+
+static void a_released_lesson_opens_by_its_old_file_name(void **state)
+{
+    (void)state;
+    glob_t files;
+    assert_int_equal(glob("tests/release/scenarios/[0-9]*.yaml", 0, NULL, &files), 0);
+    assert_int_equal(files.gl_pathc, 38);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        expect_verdict(RUN("run", strrchr(files.gl_pathv[i], '/') + 1, "--json", "--quiet"),
+                       STATUS_PASS, "{'expected':true}");
+    globfree(&files);
+}
+
 /* Puts two more digits in front of each time that follows `key`. Frees `text`. */
 static char *lengthen(char *text, const char *key)
 {
@@ -260,6 +305,8 @@ int main(void)
         cmocka_unit_test(every_strategy_has_a_lesson_and_a_broken_one_fails_in_it),
         cmocka_unit_test(every_note_is_shown),
         cmocka_unit_test(every_note_fits_two_lines),
+        cmocka_unit_test(every_lesson_opens_on_a_note_waits_at_each_and_ends_on_one_sentence),
+        cmocka_unit_test(a_released_lesson_opens_by_its_old_file_name),
         cmocka_unit_test(a_lesson_is_the_same_one_arrival_at_a_time),
         cmocka_unit_test(the_atom_that_starves_under_lifo_is_served_by_fifo),
         cmocka_unit_test(shutdown_finishes_the_molecule_that_has_begun_and_no_other),

@@ -62,7 +62,7 @@ static void join(struct water *w,
   if (!it.captain)
     return;
 
-  lead(); /* if there is a leader */
+  lead(); /* nothing, for water */
   mutex_lock(&w->lock);
   w->busy = false;
   call_next(w);

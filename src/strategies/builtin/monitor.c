@@ -26,8 +26,8 @@ static void try_form(struct water *w)
   cond_broadcast(&w->news);
 }
 
-/* The leader acts once it alone is
- * left. */
+/* Act for the whole group, once the
+ * others have all bonded. */
 static void drive(struct water *w)
 {
   while (w->bonding > 1)
