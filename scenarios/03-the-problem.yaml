@@ -20,7 +20,7 @@ notes:
       next may begin. Would a second oxygen in a row break rule one?
   - when: O2 bond-begin
     note: >-
-      No: O2 begins a new triple. What counts is who else is in it.
+      O2 breaks nothing: it begins a new triple. What counts is who else is in it.
   - when: H4 bond-begin
     note: >-
       Rule three: nobody is stuck. Once two H and one O have come, they must get

@@ -17,8 +17,8 @@ notes:
       object if it bonds now?
   - when: H3 bond-begin
     note: >-
-      Yes: molecule 2 has begun before molecule 1 has ended. The rule of one
-      molecule at a time is called the boundary.
+      It objects: molecule 2 has begun before molecule 1 has ended. The rule of
+      one molecule at a time is called the boundary.
   - when: rest
     note: >-
       The triples read HHO HHO, so a test of the output would pass. Press t for

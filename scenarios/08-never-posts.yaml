@@ -13,7 +13,9 @@ notes:
   - when: before H2
     note: H1 has bonded and left, and H2 is next. Will it get a permit?
   - when: H2 wait
-    note: No. H1 never posted, and a permit does not come back by itself.
+    note: >-
+      H2 gets no permit. H1 never posted, and a permit does not come back by
+      itself.
   - when: rest
     note: >-
       The run hangs: two are asleep, and nobody is left to wake them. That is a

@@ -18,8 +18,8 @@ notes:
       stop the third?
   - when: H3 bond-begin
     note: >-
-      No. Both permits were back already. The gate never had more than two H
-      inside, and still let three through in a row.
+      H3 got through, since both permits were back already. The gate never had
+      more than two H inside, and still let three through in a row.
   - when: rest
     note: Gates alone fail, because nothing makes an atom wait for its partners.
 expect: {molecules: 0, leftover: none, broken: [composition]}

@@ -17,7 +17,8 @@ notes:
   - when: before O2
     note: The first three have gone, and O2 is next. Is the barrier still open?
   - when: O2 wait
-    note: No. It closed behind them, and counts from nothing again.
+    note: >-
+      O2 waits: the barrier closed behind the others, and counts afresh.
   - when: rest
     note: A barrier lets threads go a full group at a time, again and again.
 expect: {molecules: 2, leftover: none, broken: []}

@@ -13,7 +13,7 @@ notes:
   - when: O1 sem-wait
     note: O1 has its permit, and nobody is in its way. Will it bond now?
   - when: O1 wait
-    note: No. It sleeps at the barrier, and keeps the permit while it does.
+    note: Not yet. O1 sleeps at the barrier, and keeps the permit while it does.
   - when: H2 barrier-wait
     note: >-
       Only permit holders reach the barrier, and there are two H permits and one O

@@ -19,8 +19,8 @@ notes:
       must finish bonding before one comes back?
   - when: sem-post
     note: >-
-      All three. The second barrier is full, and its action reissues the permits:
-      it posts two for H and one for O.
+      All three have bonded, so the second barrier is full. Its action reissues
+      the permits: it posts two for H and one for O.
   - when: rest
     note: No permit returns until a whole molecule has bonded, so two never overlap.
 expect: {molecules: 2, leftover: none, broken: []}

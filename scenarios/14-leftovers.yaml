@@ -12,8 +12,8 @@ notes:
       the Validator call them stuck?
   - when: rest
     note: >-
-      No. In a deadlock the atoms are there and cannot bond. These two are
-      leftovers, which only lack an O. Press o to send them one.
+      Nobody is stuck. In a deadlock the atoms are there and cannot bond. These
+      two are leftovers, which only lack an O. Press o to send them one.
   - when: rest
     note: Waiting is a fault only when the partners have come.
 expect: {molecules: 1, leftover: HH, broken: []}

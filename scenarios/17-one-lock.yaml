@@ -18,7 +18,7 @@ notes:
     note: H1 is bonding, with the lock still held. Can H2 count itself now?
   - when: H2 wait
     note: >-
-      No. H2 sleeps until the lock is free. Unlike a permit, a lock must be given
+      H2 must sleep until the lock is free. Unlike a permit, a lock must be given
       up by the very thread that took it.
   - when: H3 bond-begin
     note: >-

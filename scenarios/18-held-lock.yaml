@@ -16,8 +16,8 @@ notes:
       the molecule is next. How far will it get?
   - when: rest
     note: >-
-      No further than the lock, which H3 took to bed with it. H3 waits for O1 to
-      reissue, and O1 waits for H3 to unlock: a deadlock.
+      O1 gets no further than the lock, which H3 took to bed with it. H3 waits for
+      O1 to reissue, and O1 waits for H3 to unlock: a deadlock.
   - when: rest
     note: Never sleep while holding a lock that your waker needs.
 expect: {molecules: 0, broken: [progress]}

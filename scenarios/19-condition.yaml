@@ -16,8 +16,8 @@ notes:
       Who will hold the lock while it sleeps?
   - when: H3 wait
     note: >-
-      Nobody. cond_wait freed the lock as H3 fell asleep, so the oxygen can get
-      in.
+      Nobody holds it. cond_wait freed the lock as H3 fell asleep, so the oxygen
+      can get in.
   - when: O1 broadcast
     note: >-
       O1 completed the molecule and reset the counts. Its broadcast wakes every

@@ -15,7 +15,7 @@ notes:
       H3 and H4 sleep on the condition. The oxygen will make room for two, and
       broadcast once. How many will wake?
   - when: O1 broadcast
-    note: Both. They cannot both hold the lock, so they will go on one at a time.
+    note: Both wake. They cannot both hold the lock, so they will go on one at a time.
   - when: rest
     note: One broadcast tells every sleeper that something has changed.
 expect: {molecules: 2, leftover: none, broken: []}

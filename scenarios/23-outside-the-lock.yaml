@@ -16,8 +16,9 @@ notes:
       can be bonding at once?
   - when: 19
     note: >-
-      All three, and the lock is free. No more tickets are issued until the count
-      called bonding is back to 0: that keeps the next molecule out.
+      All three are bonding, and the lock is free. No more tickets are issued
+      until the count called bonding is back to 0: that keeps the next molecule
+      out.
   - when: rest
     note: >-
       Decide under the lock and work outside it: three seconds, not nine.

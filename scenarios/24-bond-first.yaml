@@ -16,8 +16,8 @@ notes:
       before it bonds?
   - when: H1 bond-begin
     note: >-
-      No: the barrier comes after the bond. That is the ! you have often seen. The
-      rule that nobody bonds before its partners have come is called quorum.
+      H1 bonds alone: that is the ! you have often seen. The rule that nobody
+      bonds before its partners have come is called quorum.
   - when: H2 wait
     note: >-
       Two hydrogens have bonded, and only now wait. If no oxygen ever came, half a

@@ -16,8 +16,8 @@ notes:
       will take it. Can H3 bond before they do?
   - when: 17
     note: >-
-      No, the barrier holds it. To fill again it needs all three permits, and the
-      last comes back only when all of molecule 1 has bonded.
+      The barrier holds H3. To fill again it needs all three permits, and the last
+      comes back only when all of molecule 1 has bonded.
   - when: rest
     note: Returning your own permit is safe, after both the barrier and the bond.
 expect: {molecules: 2, leftover: none, broken: []}

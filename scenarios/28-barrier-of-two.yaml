@@ -16,7 +16,7 @@ notes:
       become of O1?
   - when: rest
     note: >-
-      It bonds, then waits for a second thread that never comes. The barrier
+      O1 bonded, and waits for a second thread that never comes. The barrier
       counts the two elements, and should count the three atoms.
   - when: rest
     note: Six threads would pair off and hide this deadlock, so test every size.

@@ -14,8 +14,8 @@ notes:
     note: O1 has bonded, and no hydrogen has come. Will the gate stop a second oxygen?
   - when: O2 bond-begin
     note: >-
-      No. A barrier of one holds nobody, so O1 reissued the O permit at once.
-      Nothing keeps the two elements in step.
+      O2 got in. A barrier of one holds nobody, so O1 reissued the O permit at
+      once. Nothing keeps the two elements in step.
   - when: rest
     note: All the atoms of a molecule must meet at the same barrier.
 expect: {molecules: 0, leftover: none, broken: [composition]}

@@ -8,8 +8,8 @@ pause: true
 notes:
   - when: start
     note: >-
-      A latch holds threads until enough have come, and then opens. This one
-      counts three, and reissues the permits as it opens.
+      A latch holds threads until enough have come, and then opens. This one, made
+      of a lock and a condition, counts three and reissues the permits.
   - when: before H3
     note: >-
       Molecule 1 is done, and the permits are back. So far it is as good as a
@@ -20,8 +20,8 @@ notes:
       third?
   - when: H5 wait
     note: >-
-      No. A latch opens once and stays open. Molecule 2 walked straight through
-      it, so nobody reissued the permits.
+      H5 finds no permit. A latch opens once and stays open. Molecule 2 walked
+      straight through it, so nobody reissued the permits.
   - when: rest
     note: A latch works only once, and it can take three molecules to show it.
 expect: {molecules: 2, leftover: HHO, broken: [progress]}

@@ -14,8 +14,8 @@ notes:
     note: H3 sleeps until in[H] is below 2. The oxygen will set it to 0. Will H3 wake?
   - when: O1 leave
     note: >-
-      No. There is room, but a condition does not watch the counts. It is only a
-      place to sleep, and nobody broadcast.
+      H3 sleeps on. There is room, but a condition does not watch the counts. It
+      is only a place to sleep, and nobody broadcast.
   - when: H4 bond-begin
     note: A newcomer tests the count for itself and walks in, past the sleeping H3.
   - when: rest

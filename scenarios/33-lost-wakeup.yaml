@@ -22,8 +22,8 @@ notes:
       H4 has heard nothing.
   - when: rest
     note: >-
-      Only one. The next signal comes when molecule 2 is whole, and molecule 2
-      needs H4: a deadlock.
+      The left side made one. The next signal comes when molecule 2 is whole, and
+      molecule 2 needs H4: a deadlock.
   - when: rest
     note: When a change can help more than one sleeper, broadcast.
 expect: {molecules: 1, leftover: HHO, broken: [progress]}

@@ -18,8 +18,8 @@ notes:
       will bond on the left?
   - when: H5 bond-begin
     note: >-
-      All three. There was room when H5 was woken, and none when it got the lock,
-      but it was past its if. On the right, while tests again.
+      On the left, all three. There was room when H5 was woken and none when it
+      got the lock, but it was past its if. On the right, while tested again.
   - when: rest
     note: >-
       Things can change between waking and running: use while, never if.

@@ -2,6 +2,7 @@ name: The loop shrugs it off
 chapter: Pitfalls with conditions
 description: The same spurious wake-up, with while. What does it cost?
 strategy: eager
+seed: 2
 spurious: true
 delays: {arrival: 1.5s}
 arrivals: HHH
@@ -13,7 +14,7 @@ notes:
   - when: H3 wake
     note: H3 wakes for no reason, as before. What will it do?
   - when: 16
-    note: It tested the count, found no room, and went back to sleep.
+    note: H3 tested the count, found no room, and went back to sleep.
   - when: 16
     note: With while, a needless wake-up costs a little time and nothing else.
 expect: {molecules: 0, leftover: HHH, broken: []}

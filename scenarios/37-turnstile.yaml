@@ -19,8 +19,8 @@ notes:
       soon as one of them has bonded?
   - when: bond-end
     note: >-
-      No. One bond is over, but that thread keeps its place inside. The second
-      turnstile will hold it until all three have bonded.
+      H3 still waits. One bond is over, but that thread keeps its place inside.
+      The second turnstile will hold it until all three have bonded.
   - when: H3 wake
     note: Only past the second turnstile does a thread give up its place.
   - when: rest

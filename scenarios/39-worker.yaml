@@ -16,7 +16,7 @@ notes:
       queue. Which thread will make its release?
   - when: bond-begin
     note: >-
-      T1 does. One thread that makes every release in turn cannot mix two
+      T1 makes it. One thread that makes every release in turn cannot mix two
       molecules. But no atom ever learns that it has bonded.
   - when: rest
     note: Giving all the work to one thread is simple and safe, but never parallel.

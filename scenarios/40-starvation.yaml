@@ -23,8 +23,8 @@ notes:
       passed over for ever is called starvation.
   - when: rest
     note: >-
-      In none: H3 was overtaken 18 times, and only the end of the stream stopped
-      the count. A fair strategy lets no thread starve.
+      H3 never bonded. It was overtaken 18 times, and only the end of the stream
+      stopped the count. A fair strategy lets no thread starve.
   - when: rest
     note: A strategy can keep all three rules and still be unfair.
 expect: {molecules: 10, leftover: HHH, broken: []}

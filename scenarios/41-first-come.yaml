@@ -18,8 +18,8 @@ notes:
       which molecule will it bond?
   - when: H3 bond-begin
     note: >-
-      In molecule 2, overtaken by nobody. A semaphore with one sleeper has no
-      choice of whom to wake.
+      H3 bonds in molecule 2, overtaken by nobody. A semaphore with one sleeper
+      has no choice of whom to wake.
   - when: rest
     note: Fairness comes from a queue that you keep, not from the scheduler.
 expect: {molecules: 10, leftover: HHH, broken: []}

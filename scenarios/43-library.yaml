@@ -16,8 +16,8 @@ notes:
       of them will it leave asleep?
   - when: bond-begin
     note: >-
-      H3, the newest. It was not even woken: a spot for each waiter means that
-      nobody is woken in vain.
+      H3, the newest, sleeps on. With a spot for each waiter, nobody is ever woken
+      in vain.
   - when: rest
     note: Real code is longer, but it is the same lock, queues and wake-ups.
 expect: {molecules: 2, leftover: none, broken: []}

@@ -14,8 +14,8 @@ notes:
     note: One place is left at the barrier, and H7 is next. Will it open the barrier?
   - when: H7 wait
     note: >-
-      No. All six H permits are out, so the gate keeps that last place for a
-      carbon.
+      H7 stays outside. All six H permits are out, so the gate keeps that last
+      place for a carbon.
   - when: rest
     note: A gate for each element and a permit for each atom will build any molecule.
 expect: {molecules: 1, leftover: H, broken: []}

@@ -17,8 +17,8 @@ notes:
     note: Three Democrats wait, and R1 makes four riders. Will the car go?
   - when: R1 wait
     note: >-
-      No: three and one is not allowed. One more of either party would make a
-      ride.
+      The car stays: three and one is not allowed. One more of either party would
+      make a ride.
   - when: lead
     note: >-
       Two of each are seated, and one Democrat stays behind. One rider, the

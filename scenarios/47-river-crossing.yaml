@@ -19,8 +19,8 @@ notes:
       be in the first boat?
   - when: lead
     note: >-
-      No. Four hackers have boarded, and one of them rows. S1 stays on the bank
-      until a second serf comes.
+      Four hackers have boarded, and one of them rows. S1 stays on the bank until
+      a second serf comes.
   - when: rest
     note: A queue is fair only within its own kind, so a lone serf could starve.
 expect: {molecules: 2, leftover: none, broken: []}

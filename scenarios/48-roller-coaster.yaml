@@ -23,8 +23,8 @@ notes:
       be left behind?
   - when: rest
     note: >-
-      P9, the last to come. It waits for the next ride, as the third hydrogen
-      waited for the next molecule.
+      P9, the last to come, is left. It waits for the next ride, as the third
+      hydrogen waited for the next molecule.
   - when: rest
     note: Whenever threads must go in groups, ask who may go, and when.
 expect: {molecules: 2, leftover: P, broken: []}

@@ -37,14 +37,32 @@ static void add_keys(FILE *pressed, char *cell)
     REQUIRE(fflush(pressed) == 0);
 }
 
+/* The screen's letters and digits alone, so that a quotation may wrap. A row's number is cut. */
+static char *letters_of(const char *text)
+{
+    char *letters = memory_string(text), *end = letters;
+    for (const char *at = text; *at; at++)
+        if (*at == '\n')
+            at += strspn(at + 1, " 0123456789");
+        else if (isalnum((unsigned char)*at))
+            *end++ = *at;
+    *end = '\0';
+    return letters;
+}
+
 static void assert_shown(const char *keys, char *cell)
 {
     char *frame =
         frame_render(&(struct frame_case){ "lecture", "threads", 80, 24, AT_START, keys, NULL });
+    char *shown = letters_of(frame);
     int quotations = 0;
-    for (const char *quoted; (quoted = next_quotation(&cell)); quotations++)
-        if (!strstr(frame, quoted))
-            test_fail("\"%s\" is not on the screen:\n%.3000s", quoted, frame);
+    for (const char *quoted; (quoted = next_quotation(&cell)); quotations++) {
+        char *wanted = letters_of(quoted);
+        if (!strstr(shown, wanted))
+            test_fail("\"%s\" is not on the screen:\n%.3200s", quoted, frame);
+        free(wanted);
+    }
+    free(shown);
     assert_true(quotations > 0);
     free(frame);
 }
