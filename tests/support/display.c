@@ -63,7 +63,8 @@ static uint64_t telling_step(struct session *session)
 }
 
 /* Every step is drawn, because where the source is scrolled to depends on the steps before. */
-static void go_to(struct display *display, enum frame_moment moment, const struct offscreen *offscreen, FILE *out)
+static void go_to(struct display *display, enum frame_moment moment,
+                  const struct offscreen *offscreen, FILE *out)
 {
     struct session *session = display->app.session;
     uint64_t steps = moment == AT_START ? 0 : MOST_STEPS;

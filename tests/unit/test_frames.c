@@ -84,7 +84,30 @@ static const struct frame_case selection[] = {
     { "own-file",        "--arrivals HHHO" OWN_FILE "ok_barrier.c",       80, 24, AT_END, NULL, NULL },
     { "own-file-broken", "--arrivals HHOHHO" OWN_FILE "bug_empty.c",     120, 36, AT_TELLING_STEP, NULL, NULL },
 };
+
+/* Where AT_TELLING_STEP misses a lesson's point: the Page Downs that reach the note that makes it. */
+static const struct { const char *lesson, *keys; } telling_notes[] = {
+    { "threads",         "<PgDn><PgDn><PgDn>" },
+    { "the-problem",     "<PgDn>" },
+    { "one-permit",      "<PgDn><PgDn><PgDn>" },
+    { "one-barrier",     "<PgDn><PgDn>" },
+    { "two-molecules",   "<PgDn><PgDn>" },
+    { "one-lock",        "<PgDn><PgDn><PgDn>" },
+    { "condition",       "<PgDn><PgDn>" },
+    { "inside-the-lock", "<PgDn>" },
+    { "bond-first",      "<PgDn><PgDn>" },
+    { "baton",           "<PgDn><PgDn>" },
+    { "roller-coaster",  "<PgDn><PgDn>" },
+};
 // clang-format on
+
+static struct frame_case lesson_case(const char *name)
+{
+    for (size_t i = 0; i < ARRAY_LEN(telling_notes); i++)
+        if (strcmp(telling_notes[i].lesson, name) == 0)
+            return (struct frame_case){ name, name, 80, 24, AT_START, telling_notes[i].keys, NULL };
+    return (struct frame_case){ name, name, 80, 24, AT_TELLING_STEP, NULL, NULL };
+}
 
 struct stored_frame {
     struct frame_case wanted;
@@ -106,8 +129,7 @@ static struct stored_frames list_frames(void)
         const bool is_lesson = i >= ARRAY_LEN(selection);
         if (is_lesson) {
             frame->lesson = lesson_at(i - ARRAY_LEN(selection));
-            const char *name = frame->lesson.name;
-            frame->wanted = (struct frame_case){ name, name, 80, 24, AT_TELLING_STEP, NULL, NULL };
+            frame->wanted = lesson_case(frame->lesson.name);
         } else {
             frame->wanted = selection[i];
         }
