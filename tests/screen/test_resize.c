@@ -22,11 +22,11 @@ static void a_paused_run_keeps_its_place(void **state)
     terminal_await(terminal, "step 0 ");
     terminal_press(terminal, "n n n");
     assert_survives_resizing(terminal, "H3 waits at the H gate");
-    terminal_await(terminal, "█▄█");
+    terminal_await(terminal, "struct water \\{");
     terminal_resize(terminal, 1, 1);
     terminal_resize(terminal, 80, 24);
     terminal_await(terminal, "│ H3 │.*○ ○");
-    terminal_await_gone(terminal, "█▄█");
+    terminal_await_gone(terminal, "struct water \\{");
     terminal_quit(terminal);
 }
 

@@ -7,16 +7,17 @@ static const struct slider {
     const char *name, *meaning;
     size_t offset;
 } sliders[] = {
-    { "arrival", "between arrivals", offsetof(struct delays, arrival) },
-    { "step", "for each call", offsetof(struct delays, step) },
-    { "bond", "for each release", offsetof(struct delays, bond) },
-    { "jitter", "of random variation", offsetof(struct delays, jitter) },
+    { "arrival", "The time between arrivals.", offsetof(struct delays, arrival) },
+    { "step", "The time that each call takes.", offsetof(struct delays, step) },
+    { "bond", "The time that each release takes.", offsetof(struct delays, bond) },
+    { "jitter", "How much the times vary at random.", offsetof(struct delays, jitter) },
 };
 
 static const int notches_ms[] = { 0,   10,  25,  50,   100,  150,  200,  300,  400,
                                   500, 600, 800, 1000, 1500, 2000, 3000, 5000, 10000 };
 
 enum { SLIDERS = ARRAY_LEN(sliders), NOTCHES = ARRAY_LEN(notches_ms), TRACK_X = 11 };
+enum { PANEL_WIDTH = 47 }; /* inside; the box then covers the source at 80x24 */
 
 static int64_t *delay_of(struct delays *delays, int slider)
 {
@@ -30,8 +31,10 @@ static int64_t notch(int index)
 
 static void draw(const struct canvas *screen, struct app *app)
 {
-    const struct canvas inside = panel_frame(screen, &app->panel, (struct point){ 60, SLIDERS },
-                                             "Delays", "↑↓ choose  ←→ adjust  Esc close");
+    const struct canvas inside =
+        panel_frame(screen, &app->panel, (struct point){ PANEL_WIDTH, SLIDERS + 1 }, "Delays",
+                    "↑↓ choose  ←→ adjust  Esc close");
+    canvas_print(&inside, 2, SLIDERS, ink(HUE_PLAIN), "%s", sliders[app->panel.cursor].meaning);
     struct delays delays = session_status(app->session).delays;
     for (int y = 0; y < SLIDERS; y++) {
         const int64_t micros = *delay_of(&delays, y);
@@ -48,9 +51,8 @@ static void draw(const struct canvas *screen, struct app *app)
                                    : "·");
         canvas_target(&inside, (struct rect){ TRACK_X, y, NOTCHES, 1 },
                       (struct target){ .kind = TARGET_SLIDER, .value = y });
-        const int x = canvas_print(&inside, TRACK_X + NOTCHES + 1, y, bold(HUE_PLAIN), "%6s",
-                                   duration_format(micros).text);
-        canvas_print(&inside, x + 1, y, ink(HUE_MUTED), "%s", sliders[y].meaning);
+        canvas_print(&inside, TRACK_X + NOTCHES + 1, y, bold(HUE_PLAIN), "%6s",
+                     duration_format(micros).text);
     }
 }
 

@@ -8,7 +8,7 @@
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
 
-enum { LEAST_MARGIN = 10 };
+enum { LEAST_MARGIN = 10, ROWS_UNDER_LIVE = 7 };
 
 void panel_close(struct panel *panel)
 {
@@ -85,11 +85,12 @@ struct canvas panel_frame(const struct canvas *screen, const struct panel *panel
     const int failure_rows = text_rows(failure.text, width - 4);
     const int height = smaller(inner.y + 2 + failure_rows, screen->height);
     const int spare = screen->height - height;
-    const struct rect rect = { (screen->width - width) / 2,
-                               panel->kind->live ? larger(0, spare - 1) : spare / 2, width,
-                               height };
+    const struct rect rect =
+        panel->kind->live ? (struct rect){ 0, larger(0, spare - ROWS_UNDER_LIVE), width, height }
+                          : (struct rect){ (screen->width - width) / 2, spare / 2, width, height };
     const struct canvas box = canvas_part(screen, rect);
-    canvas_cover(screen, (struct rect){ rect.x - 1, rect.y, width + 2, height });
+    const int margin = rect.x > 0;
+    canvas_cover(screen, (struct rect){ rect.x - margin, rect.y, width + 2 * margin, height });
     canvas_box(screen, rect, bold(HUE_ACCENT));
 
     const struct canvas edges = canvas_inset(&box, 2, 0);

@@ -45,7 +45,7 @@ void panel_close(struct panel *panel);
 bool panel_key(struct app *app, int key);
 
 /* Draw a box of up to `inner` size with any failure at its foot, and return its inside. It is
- * centred, or at the bottom for a live panel, so that the picture stays in sight. */
+ * centred, but a live panel covers the source, so that the picture and notes stay in sight. */
 struct canvas panel_frame(const struct canvas *screen, const struct panel *panel,
                           struct point inner, const char *title, const char *hint);
 
