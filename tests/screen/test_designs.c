@@ -43,7 +43,7 @@ static void the_worker_takes_atoms_off_the_queue(void **state)
 
     terminal_await(terminal, "paused");
     terminal_press(terminal, "n n n");
-    terminal_await(terminal, "returned(.|\n)*H3(.|\n)*asleep on work(.|\n)*│ T1 │");
+    terminal_await(terminal, "returned(.|\n)*\\+1 │H2│ │H1│(.|\n)*asleep on work(.|\n)*│ T1 │");
     terminal_press(terminal, "n");
     terminal_await(terminal, "H3 is a leftover");
     terminal_repeat(terminal, "Left", 9);
@@ -66,7 +66,7 @@ static void an_overlap_names_the_slow_atoms(void **state)
     terminal_press(terminal, "End");
     terminal_await(terminal, "made 2");
     terminal_repeat(terminal, "Left", 6);
-    terminal_await(terminal, "(still bonding|✗) +●?H1");
+    terminal_await(terminal, "still bonding +●?H1");
     terminal_quit(terminal);
 }
 
@@ -105,7 +105,7 @@ static void shutdown_leaves_nobody_at_the_barrier(void **state)
     terminal_await(terminal, "Every thread has ended");
     terminal_await(terminal, "┤ +├(.|\n)*cancelled: 1 H");
     assert_no_match(terminal->screen, "nobody is left over");
-    terminal_await(terminal, "^ Arrivals HHO for ever ");
+    terminal_await(terminal, "^╭ Arrivals HHO for ever ");
     terminal_await(terminal, "p back.*l lessons");
     assert_no_match(terminal->screen, "Space");
     terminal_press(terminal, "h");

@@ -206,9 +206,11 @@ void group_draw(struct drawing *drawing, const struct column *column)
     draw_heading(drawing, rect_row(area, -1), group);
     const struct crowd others = unseated(drawing, draw_largest_figure(drawing, area, group));
     const int left = column == drawing->plan.columns ? area.x : column->x;
+    const bool last = column == &drawing->plan.columns[drawing->plan.column_count - 1];
+    const int right = last ? drawing->canvas.width : area.x + area.width;
     if (others.total)
         place_unseated(drawing, &others,
-                       (struct rect){ left, area.y + area.height, area.x + area.width - left, 1 },
+                       (struct rect){ left, area.y + area.height, right - left, 1 },
                        group);
     else
         draw_caption(drawing, rect_row(area, area.height), group);

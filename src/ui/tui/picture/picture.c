@@ -106,15 +106,13 @@ static void draw_cancelled(const struct canvas *row, const struct scene *scene)
 {
     const struct molecule *molecule = scene_molecule(scene);
     const uint64_t *cancelled = scene_status(scene)->cancelled;
-    canvas_clear(row, ink(HUE_PLAIN));
     const int start = canvas_text(row, 1, 0, bold(HUE_PLAIN), "shut down; cancelled:");
     int x = start;
     for (int element = 0; element < molecule->elements; element++)
         if (cancelled[element])
             x = canvas_print(row, x, 0, bold(theme_element_hue(element)), " %" PRIu64 " %s",
                              cancelled[element], molecule->symbol[element]);
-    if (x == start)
-        canvas_text(row, x, 0, bold(HUE_PLAIN), " nobody");
+    canvas_text(row, x, 0, bold(HUE_PLAIN), x == start ? " nobody " : " ");
 }
 
 static void draw_spare_row(const struct drawing *drawing, const struct frame *frame)
@@ -142,15 +140,17 @@ void picture_draw(struct picture *picture, const struct canvas *canvas, const st
     if (canvas->width <= 0 || canvas->height <= 0)
         return;
 
+    const bool shut_down = scene_status(scene)->closed && scene_status(scene)->ended;
     struct drawing drawing = { *canvas, scene, scene_design(scene), .picture = picture };
     if (plan_fit(&drawing.plan, scene, canvas->width, canvas->height)) {
         for (int i = 0; i < drawing.plan.column_count; i++)
             fixtures_draw_column(&drawing, &drawing.plan.columns[i]);
-        draw_spare_row(&drawing, frame);
+        if (!shut_down)
+            draw_spare_row(&drawing, frame);
     } else {
         list_draw(&drawing);
     }
-    if (scene_status(scene)->closed && scene_status(scene)->ended && !picture->token_count) {
+    if (shut_down && !picture->token_count) {
         const struct canvas row =
             canvas_part(canvas, (struct rect){ 0, canvas->height - 1, canvas->width, 1 });
         draw_cancelled(&row, scene);

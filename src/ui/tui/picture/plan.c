@@ -98,11 +98,12 @@ static int figure_width(const struct sizing *sizing, enum token_size size)
 static void wish_group(const struct sizing *sizing, struct wishes *wishes)
 {
     const int full = figure_width(sizing, sizing->plan->size);
+    const int title = text_width(scene_words(sizing->scene)->group) + text_width(" 10 ✓");
     int least = scene_molecule(sizing->scene)->size <= 3 ? full : figure_width(sizing, TOKEN_LINE);
     if (scene_molecule(sizing->scene)->size > 3)
-        least = smaller(least, WIDEST_LEAST_FIGURE);
+        least = clamp(least, smaller(title - 1, WIDEST_LEAST_FIGURE), WIDEST_LEAST_FIGURE);
     wish(wishes, STRIP_FIXTURE, LEVEL_LEAST, larger(least, text_width("malformed")));
-    wish(wishes, STRIP_FIXTURE, LEVEL_CLEAR, text_width(scene_words(sizing->scene)->group) + 5);
+    wish(wishes, STRIP_FIXTURE, LEVEL_CLEAR, title);
     const int narrow = figure_width(sizing, smaller((int)sizing->plan->size, TOKEN_NARROW));
     wish(wishes, STRIP_FIXTURE, LEVEL_CLEAR, narrow);
     wish(wishes, STRIP_FIXTURE, LEVEL_ROOMY, full);
