@@ -16,6 +16,16 @@ static void narration_says_why_the_third_hydrogen_waits(void **state)
     outcome_free(outcome);
 }
 
+static void a_semaphore_that_both_elements_use_belongs_to_neither(void **state)
+{
+    struct outcome outcome = RUN("run", "--arrivals", "OHH", "--strategy",
+                                 "tests/solutions/bug_shared_semaphore_lock.c");
+    (void)state;
+    assert_matches(outcome.out, "O1 takes a permit from \"guard\"\\.");
+    assert_no_match(outcome.out, "O permit|O gate");
+    outcome_free(outcome);
+}
+
 static void narration_gives_the_true_reason(void **state)
 {
     static const char *const cases[][2] = {
@@ -196,6 +206,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narration_says_why_the_third_hydrogen_waits),
+        cmocka_unit_test(a_semaphore_that_both_elements_use_belongs_to_neither),
         cmocka_unit_test(narration_gives_the_true_reason),
         cmocka_unit_test(a_users_monitor_is_explained_by_its_molecule),
         cmocka_unit_test(notes_are_told_as_plain_text),

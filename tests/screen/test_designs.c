@@ -73,7 +73,8 @@ static void an_overlap_names_the_slow_atoms(void **state)
 static void a_hang_says_who_is_stuck_where(void **state)
 {
     assert_shows(PAUSED(state, "lost-wakeup"), "End",
-                 LIST("H4 is stuck on \"room\"", "lost-wakeup +stuck", "asleep on room.*\n.*\n.*H4.*\n.*stuck",
+                 LIST("H4 is stuck on \"room\"", "lost-wakeup +stuck",
+                      "asleep on room.*\n.*\n.*H4.*\n.*stuck",
                       "2 H \\+ 1 O remain after molecule 1"));
 }
 

@@ -81,6 +81,15 @@ static const struct frame_case selection[] = {
     { "verify-passed",    "baton",                     80, 24, AT_START, "v<Wait>", NULL },
     { "verify-failed",    "barrier-of-two",            80, 24, AT_START, "v<Wait>", NULL },
 
+    { "design-monitor",   "--arrivals HHHOOHHO --strategy monitor",       160, 48, AT_TELLING_STEP, NULL, NULL },
+    { "design-monitor",   "--arrivals HHHOOHHO --strategy eager --ascii",  80, 24, AT_TELLING_STEP, NULL, NULL },
+    { "design-turnstile", "--arrivals HHHOOHHO --strategy turnstile",     120, 36, AT_TELLING_STEP, NULL, NULL },
+    { "design-turnstile", "--arrivals HHHOOHHO --strategy turnstile",      44, 20, AT_TELLING_STEP, NULL, NULL },
+    { "design-cluster",   "--arrivals NHHHH --molecule NH3",               80, 24, AT_END, NULL, NULL },
+    { "design-queue",     "--arrivals H --repeat 400",                     80, 24, AT_END, NULL, NULL },
+    { "own-file-nodes",  "--arrivals HHH" OWN_FILE "ok_stack_nodes.c",   120, 36, AT_END, NULL, NULL },
+    { "own-file-monitor", "--arrivals HHHOOO" OWN_FILE "ok_monitor.c",    80, 24, AT_END, NULL, NULL },
+    { "own-file-shared", "--arrivals OO" OWN_FILE "bug_shared_semaphore_lock.c", 80, 24, AT_END, NULL, NULL },
     { "own-file",        "--arrivals HHHO" OWN_FILE "ok_barrier.c",       80, 24, AT_END, NULL, NULL },
     { "own-file-broken", "--arrivals HHOHHO" OWN_FILE "bug_empty.c",     120, 36, AT_TELLING_STEP, NULL, NULL },
 };

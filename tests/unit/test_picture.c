@@ -12,6 +12,7 @@
 #include "cli/playback.h"
 #include "strategies/catalog.h"
 #include "ui/export/offscreen.h"
+#include "ui/tui/picture/drawing.h"
 
 enum { WIDEST = 220, TALLEST = 30, NARROWEST = 16, MOST_STEPS = 160, MOST_ARGUMENTS = 12 };
 
@@ -29,17 +30,17 @@ struct trial {
     void (*check)(struct subject *subject);
 };
 
-#define EXPECT(subject, condition)                                                                   \
+#define EXPECT(subject, condition)                                                                 \
     do {                                                                                           \
         if (!(condition))                                                                          \
-            fail_showing(subject, #condition);                                                       \
+            fail_showing(subject, #condition);                                                     \
     } while (0)
 
 static struct text_line text_at(const struct subject *subject, struct rect row)
 {
     wchar_t cells[WIDEST + 1] = { 0 };
-    mvwinnwstr(subject->canvas.window, subject->canvas.top + row.y, subject->canvas.left + row.x, cells,
-               row.width);
+    mvwinnwstr(subject->canvas.window, subject->canvas.top + row.y, subject->canvas.left + row.x,
+               cells, row.width);
     return text_format("%ls", cells);
 }
 
@@ -49,8 +50,8 @@ static void fail_showing(const struct subject *subject, const char *what)
         fprintf(stderr, "|%s|\n",
                 text_at(subject, (struct rect){ 0, y, subject->canvas.width, 1 }).text);
     test_fail("%s at step %d, %dx%d: %s", session_source(subject->session).strategy,
-              (int)session_status(subject->session).step, subject->canvas.width, subject->canvas.height,
-              what);
+              (int)session_status(subject->session).step, subject->canvas.width,
+              subject->canvas.height, what);
 }
 
 static bool shows(const struct subject *subject, const char *text)
@@ -63,7 +64,8 @@ static bool shows(const struct subject *subject, const char *text)
 
 static int draw_number(struct subject *subject, int least, int most)
 {
-    return least + (int)(random_draw(1, DRAW_TEST, subject->draws++) % (uint64_t)(most - least + 1));
+    return least +
+           (int)(random_draw(1, DRAW_TEST, subject->draws++) % (uint64_t)(most - least + 1));
 }
 
 static void draw_after(struct subject *subject, int64_t micros, int width, int height)
@@ -106,7 +108,8 @@ static void check_rectangles(const struct subject *subject)
         rects[count++] = picture->tallies[i].rect;
     for (int i = 0; i < count; i++) {
         const struct rect rect = rects[i];
-        EXPECT(subject, rect.x >= 0 && rect.width > 0 && rect.x + rect.width <= subject->canvas.width);
+        EXPECT(subject,
+               rect.x >= 0 && rect.width > 0 && rect.x + rect.width <= subject->canvas.width);
         EXPECT(subject, rect.y >= 0 && rect.y + rect.height <= subject->canvas.height);
         for (int j = 0; j < i; j++)
             EXPECT(subject, !overlap(rect, rects[j]));
@@ -126,14 +129,14 @@ static void check_token(const struct subject *subject, const struct token *token
         EXPECT(subject, station->kind == STATION_BOND);
 
     const struct rect rect = token->rect;
-    const char *name = token->size == TOKEN_SYMBOL
-                           ? scene_molecule(scene)->symbol[token->actor.element]
-                           : NULL;
+    const char *name =
+        token->size == TOKEN_SYMBOL ? scene_molecule(scene)->symbol[token->actor.element] : NULL;
     const struct text_line label =
         text_at(subject, (struct rect){ rect.x, rect.y + rect.height / 2, rect.width, 1 });
     const bool lettered = rect.height > 3 && (strstr(label.text, "█") || strstr(label.text, "▀"));
     EXPECT(subject,
-           lettered || strstr(label.text, name ? name : actor_name(scene_molecule(scene), token->actor).text));
+           lettered || strstr(label.text,
+                              name ? name : actor_name(scene_molecule(scene), token->actor).text));
     const struct point cell = { subject->canvas.left + rect.x, subject->canvas.top + rect.y };
     EXPECT(subject, actor_same(picture_thread_at(&subject->picture, cell), token->actor));
 }
@@ -169,7 +172,8 @@ static void check_everyone_is_shown_once(const struct subject *subject)
     }
     EXPECT(subject, shown == live_threads(scene));
     for (int i = 0; i < scene_design(scene)->count && !elsewhere; i++)
-        EXPECT(subject, at[i] >= scene_sleepers(scene, scene_design(scene)->stations[i].part, NULL, 0));
+        EXPECT(subject,
+               at[i] >= scene_sleepers(scene, scene_design(scene)->stations[i].part, NULL, 0));
 }
 
 static void check_at_random_sizes(struct subject *subject)
@@ -215,8 +219,9 @@ static void try_with(void (*check)(struct subject *), const char *arguments)
 static void try_every_strategy(void (*check)(struct subject *), const char *arguments)
 {
     for (size_t i = 0; catalog_at(i); i++)
-        try_with(check, text_format("--strategy %s --seed %zu %s", catalog_at(i)->name, i + 1, arguments)
-                       .text);
+        try_with(
+            check,
+            text_format("--strategy %s --seed %zu %s", catalog_at(i)->name, i + 1, arguments).text);
 }
 
 static void every_thread_is_drawn_once_where_it_waits(void **state)
@@ -249,28 +254,33 @@ static void so_it_is_for_other_groups(void **state)
 static void and_for_users_files(void **state)
 {
     (void)state;
-    static const char *const files[] = { "ok_stack_nodes", "ok_worker",           "ok_trylock",
-                                         "ok_timed_waits", "warn_foreign_unlock", "warn_releases_all" };
+    static const char *const files[] = { "ok_stack_nodes",      "ok_worker",
+                                         "ok_trylock",          "ok_timed_waits",
+                                         "warn_foreign_unlock", "warn_releases_all" };
     for (size_t i = 0; i < ARRAY_LEN(files); i++)
-        try_with(check_at_random_sizes,
+        try_with(
+            check_at_random_sizes,
             text_format("--arrivals HHHOOHHHO --strategy tests/solutions/%s.c", files[i]).text);
 }
 
 static void check_design_stands(struct subject *subject)
 {
     const struct design first = *scene_design(session_scene(subject->session));
+    struct plan planned;
+    REQUIRE(plan_fit(&planned, session_scene(subject->session), 78, 9));
     const int rows = picture_rows(session_scene(subject->session), 78, 9);
     while (step(subject)) {
         const struct scene *scene = session_scene(subject->session);
         const struct design *design = scene_design(scene);
         draw_still(subject, 78, 9);
         EXPECT(subject, design->count == first.count && picture_rows(scene, 78, 9) == rows);
-        for (int i = 0; i < first.count; i++) {
-            const struct station *now = &design->stations[i], *then = &first.stations[i];
-            EXPECT(subject, now->column == then->column);
-            if (now->kind == STATION_BOND || now->kind == STATION_BARRIER)
-                EXPECT(subject, now->approached == then->approached);
-        }
+        struct plan plan;
+        EXPECT(subject, plan_fit(&plan, scene, 78, 9) && plan.size == planned.size);
+        for (int i = 0; i < plan.column_count; i++)
+            EXPECT(subject, memcmp(plan.columns[i].widths, planned.columns[i].widths,
+                                   sizeof plan.columns[i].widths) == 0);
+        for (int i = 0; i < first.count; i++)
+            EXPECT(subject, design->stations[i].column == first.stations[i].column);
         if (live_threads(scene) == 1 && subject->picture.tokens[0].station != BOND_STATION)
             EXPECT(subject, subject->picture.tokens[0].rect.height == 3);
     }
@@ -280,6 +290,7 @@ static void stations_keep_their_places_from_the_first_frame(void **state)
 {
     (void)state;
     try_every_strategy(check_design_stands, "--arrivals OHHHOOHHH");
+    try_every_strategy(check_design_stands, "--arrivals HHHHHHOOO --shuffle --spurious");
 }
 
 static void check_only_what_it_has(struct subject *subject)

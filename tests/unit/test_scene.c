@@ -357,7 +357,8 @@ static struct play open_semaphores(int first, int second)
     return play;
 }
 
-/* O is the first to take the second semaphore, which has O's share of permits. Yet H uses it too. */
+/* O is the first to take the second semaphore, which has O's share of permits. Yet H uses it too.
+ */
 static void a_users_semaphore_is_given_no_element(void **state)
 {
     (void)state;

@@ -10,8 +10,9 @@
 enum { ROLES = 3, LAYERS = 2 };
 
 /* Few systems have xterm-direct, so this stands in for it. */
-static const char direct_entry[] = "direct|direct colour,\n\tRGB, colors#0x1000000, pairs#0x10000,\n"
-                                   "\tuse=" OFFSCREEN_TERM ",\n";
+static const char direct_entry[] =
+    "direct|direct colour,\n\tRGB, colors#0x1000000, pairs#0x10000,\n"
+    "\tuse=" OFFSCREEN_TERM ",\n";
 
 static void read_colours(const char *terminal, int colours[HUE_COUNT][ROLES][LAYERS])
 {
@@ -56,7 +57,8 @@ static void every_colour_is_spelt_out_for_a_direct_terminal(void **state)
     for (int hue = HUE_PLAIN + 1; hue < HUE_COUNT; hue++)
         for (int role = 0; role < ROLES; role++)
             for (int layer = 0; layer < LAYERS; layer++)
-                assert_int_equal(direct[hue][role][layer], palette_colour(indexed[hue][role][layer]));
+                assert_int_equal(direct[hue][role][layer],
+                                 palette_colour(indexed[hue][role][layer]));
 }
 
 int main(void)

@@ -44,9 +44,9 @@ static bool fits_column(const struct design *design, int rank, int column)
     const struct station *station = &design->stations[design->order[rank]];
     for (int earlier = 0; earlier < rank; earlier++) {
         const struct station *other = &design->stations[design->order[earlier]];
-        if (has_column(other) && (other->column == column
-                                      ? !can_stack(station, other)
-                                      : other->column > column && other->lanes & station->lanes))
+        if (has_column(other) &&
+            (other->column == column ? !can_stack(station, other)
+                                     : other->column > column && other->lanes & station->lanes))
             return false;
     }
     return true;

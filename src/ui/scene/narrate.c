@@ -64,7 +64,8 @@ static void tell_wake(struct scene *scene, const struct event *event)
     struct actor_name name = phrase_name(scene, event->atom);
     if (actor_same(event->thread, event->atom)) {
         say(scene, TONE_WAIT,
-            phrase("%s wakes though nobody signalled: a spurious wake-up, which is allowed.", name.text));
+            phrase("%s wakes though nobody signalled: a spurious wake-up, which is allowed.",
+                   name.text));
     } else if (!draft->call.text[0]) {
         const char *cause = event->op == OP_COND_WAIT ? "Freeing the lock" : "That";
         say(scene, TONE_PLAIN, phrase("%s wakes %s.", cause, name.text));

@@ -21,10 +21,10 @@ struct slot {
     bool closer;     /* it was started by shutdown, to run the solution's own close */
     uint64_t ticket; /* rises by one along the solution's queue; 0 unless it is in that */
     int lock;        /* the last that it took, which a condition wait gives up; or NO_PART */
-    uint64_t round;  /* of the barrier, when it fell asleep there */
+    uint64_t round;  /* of the barrier, when it was counted there */
     struct spot spot;
-    uint64_t since;                 /* the scene's `moves` when it got there */
-    int awaited, passed, furthest;  /* stations: of its call; the latest behind it; in their order */
+    uint64_t since;                /* the scene's `moves` when it got there */
+    int awaited, passed, furthest; /* stations: of its call; the latest behind it; in their order */
     struct scene_fairness fairness; /* fixed when its release begins */
     struct {
         uint16_t previous, next;

@@ -79,6 +79,9 @@ static void follow_call(struct scene *scene, struct slot *slot, const struct eve
     if (event->op == OP_BARRIER_WAIT && event->kind == EVENT_NEXT)
         scene->design.stations[station].ungated |= !came_through_gate(scene, slot->thread.actor);
 
+    const struct tracked_part *part = part_find(scene, event->part);
+    if (part && event->op == OP_BARRIER_WAIT && event->kind == EVENT_CALL)
+        slot->round = part->round - 1;
     if (event->kind != EVENT_CALL)
         slot->awaited = station;
     if (event->kind == EVENT_CALL ? !event->value || event->op == OP_RELOCK
@@ -111,10 +114,21 @@ static struct spot spot_of_wait(const struct design *design, const struct slot *
         return (struct spot){ begun ? slot->awaited : NO_STATION, SIDE_INSIDE };
     }
     if (station->kind == STATION_BARRIER && begun)
-        return (struct spot){ slot->awaited, SIDE_INSIDE };
+        return (struct spot){ slot->thread.asleep ? slot->awaited : NO_STATION, SIDE_INSIDE };
     if (station->kind == STATION_BARRIER && slot->passed == BOND_STATION)
         return (struct spot){ BOND_STATION, SIDE_INSIDE };
     return (struct spot){ slot->awaited, SIDE_OUTSIDE };
+}
+
+/* Those whom a barrier has let go stay in it only until it begins to count again. */
+static bool lingers_in(const struct scene *scene, const struct station *station,
+                       const struct slot *slot)
+{
+    const struct tracked_part *barrier = part_find(scene, station->part);
+    if (station->kind != STATION_BARRIER || !barrier)
+        return false;
+    const struct slot *latest = slot_linked(scene, barrier->sleepers.last);
+    return barrier->round == slot->round + 1 && !(latest && latest->round == barrier->round);
 }
 
 static struct spot spot_of(struct scene *scene, struct slot *slot)
@@ -133,9 +147,11 @@ static struct spot spot_of(struct scene *scene, struct slot *slot)
 
     const struct station *passed =
         slot->passed == NO_STATION ? NULL : &design->stations[slot->passed];
-    if (passed && passed->kind == STATION_BARRIER)
+    if (passed && lingers_in(scene, passed, slot))
         return (struct spot){ slot->passed, SIDE_INSIDE };
-    const int lock = passed && passed->kind != STATION_SEMAPHORE ? lock_held(scene, slot) : NO_STATION;
+    const int lock = passed && (passed->kind == STATION_LOCK || passed->kind == STATION_BOND)
+                         ? lock_held(scene, slot)
+                         : NO_STATION;
     if (lock != NO_STATION)
         return (struct spot){ lock, SIDE_INSIDE };
     if (thread->place >= PLACE_BONDING || slot->passed == BOND_STATION)
@@ -157,21 +173,35 @@ static void relocate(struct scene *scene, struct slot *slot)
     list_append(scene, list_of(scene, slot), BY_STATION, slot);
 }
 
+/* One thread's call can put others out: of a barrier, or of a lock that it frees for them. */
+static void relocate_inside(struct scene *scene, const struct event *event)
+{
+    const bool frees =
+        event->kind == EVENT_CALL && (event->op == OP_SEM_POST || event->op == OP_UNLOCK);
+    const bool counts =
+        (event->kind == EVENT_CALL || event->kind == EVENT_WAIT) && event->op == OP_BARRIER_WAIT;
+    const int station =
+        frees || counts ? design_station_of(&scene->design, event->part) : NO_STATION;
+    for (int lane = 0; station != NO_STATION && lane < LANES; lane++) {
+        for (uint16_t link = scene->standing[station][SIDE_INSIDE][lane].first; link;) {
+            struct slot *slot = slot_linked(scene, link);
+            link = slot->links[BY_STATION].next;
+            relocate(scene, slot);
+        }
+    }
+}
+
 static void note_effects(struct scene *scene, const struct event *event)
 {
     struct effects *effects = &scene->effects;
     if (event->kind == EVENT_WAKE && effects->wake_count < WAKES_KEPT &&
         !actor_same(event->thread, event->atom))
         effects->woken[effects->wake_count++] = event->atom;
-    if (event->kind != EVENT_CALL || (event->op != OP_SEM_POST && event->op != OP_UNLOCK))
+    if (event->kind != EVENT_CALL || event->op != OP_SEM_POST || event->value)
         return;
     const int station = design_station_of(&scene->design, event->part);
-    if (station == NO_STATION)
-        return;
-    if (scene->design.stations[station].kind == STATION_SEMAPHORE && !event->value)
+    if (station != NO_STATION && scene->design.stations[station].kind == STATION_SEMAPHORE)
         effects->posted = station;
-    for (int lane = 0; lane < LANES; lane++) /* a lock can be freed by one who does not hold it */
-        relocate(scene, slot_linked(scene, scene->standing[station][SIDE_INSIDE][lane].first));
 }
 
 void stations_apply_event(struct scene *scene, const struct event *event)
@@ -193,11 +223,14 @@ void stations_apply_event(struct scene *scene, const struct event *event)
         follow_call(scene, caller, event);
     }
     note_effects(scene, event);
+    relocate_inside(scene, event);
     relocate(scene, atom);
     if (thread != atom)
         relocate(scene, thread);
-    /* Where a thread is in mid-step is never on show. */
-    if (event->kind == EVENT_NEXT && atom && atom->spot.side == SIDE_OUTSIDE)
+    /* Where a thread is in mid-step is never on show. The bond can show a stray thread with no
+     * queue, so a settled design is not widened for one. */
+    if (event->kind == EVENT_NEXT && atom && atom->spot.side == SIDE_OUTSIDE &&
+        !(scene->design.settled && atom->spot.station == BOND_STATION))
         scene->design.stations[atom->spot.station].approached = true;
 }
 

@@ -7,7 +7,11 @@ enum { COLUMNS_EACH = 3, ROWS_EACH = 3, PIXEL_ROWS = 5 };
 static const char characters[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /* An octal digit is a row of three pixels, from the top. */
-static const uint16_t shapes[] = { 075557, 026227, 061247, 061216, 055711, 074616, 034757, 071222, 075757, 075716, 025755, 065656, 034443, 065556, 074647, 074644, 034553, 055755, 072227, 011152, 055655, 044447, 057755, 065555, 025552, 065644, 025563, 065655, 034216, 072222, 055557, 055552, 055775, 055255, 055222, 071247 };
+static const uint16_t shapes[] = { 075557, 026227, 061247, 061216, 055711, 074616, 034757, 071222,
+                                   075757, 075716, 025755, 065656, 034443, 065556, 074647, 074644,
+                                   034553, 055755, 072227, 011152, 055655, 044447, 057755, 065555,
+                                   025552, 065644, 025563, 065655, 034216, 072222, 055557, 055552,
+                                   055775, 055255, 055222, 071247 };
 
 static int pixel(uint16_t shape, int x, int y)
 {
@@ -22,7 +26,8 @@ bool lettering_draw(const struct canvas *canvas, struct rect rect, struct style 
     if (canvas->theme->ascii || width > rect.width || ROWS_EACH > rect.height ||
         text[strspn(text, characters)])
         return false;
-    const int left = rect.x + (rect.width - width) / 2, top = rect.y + (rect.height - ROWS_EACH) / 2;
+    const int left = rect.x + (rect.width - width) / 2,
+              top = rect.y + (rect.height - ROWS_EACH) / 2;
     for (int i = 0; i < length; i++) {
         const uint16_t shape = shapes[strchr(characters, text[i]) - characters];
         for (int y = 0; y < ROWS_EACH; y++)

@@ -7,15 +7,23 @@ struct grid {
     enum token_size size;
     struct point token;
     int columns, rows;
-    int shown;       /* places */
+    int shown;        /* places */
     bool tally_aside; /* the rest are counted at the left; otherwise in the next place */
 };
 
-struct crowd crowd_at(const struct drawing *drawing, int station, enum spot_side side, unsigned lanes)
+struct crowd crowd_at(const struct drawing *drawing, int station, enum spot_side side,
+                      unsigned lanes)
 {
     struct crowd crowd = { .station = station, .vacant_element = NO_ELEMENT };
     crowd.total = scene_standing(drawing->scene, station, side, lanes, crowd.first, CROWD_SHOWN);
     return crowd;
+}
+
+void crowd_extend(const struct drawing *drawing, struct crowd *crowd, enum spot_side side)
+{
+    const size_t used = crowd->total < CROWD_SHOWN ? crowd->total : CROWD_SHOWN;
+    crowd->total += scene_standing(drawing->scene, crowd->station, side, ALL_LANES,
+                                   crowd->first + used, CROWD_SHOWN - used);
 }
 
 int crowd_first_name_width(const struct scene *scene)
@@ -59,8 +67,8 @@ static int name_width(const struct drawing *drawing, const struct crowd *crowd)
 {
     int width = crowd_first_name_width(drawing->scene);
     for (size_t i = 0; i < crowd->total && i < CROWD_SHOWN; i++)
-        width = larger(width,
-                       (int)strlen(actor_name(scene_molecule(drawing->scene), crowd->first[i]).text));
+        width = larger(
+            width, (int)strlen(actor_name(scene_molecule(drawing->scene), crowd->first[i]).text));
     return width;
 }
 
@@ -97,8 +105,8 @@ static struct grid choose_grid(const struct drawing *drawing, const struct crowd
             break;
         if ((size_t)grid.shown == places)
             return grid;
-        if (grid.shown > partial.shown &&
- (partial.shown < 1 || shape == CROWD_GATHERED || (partial.shown < 2 && grid.token.y == partial.token.y)))
+        if (grid.shown > partial.shown && (partial.shown < 1 || shape == CROWD_GATHERED ||
+                                           (partial.shown < 2 && grid.token.y == partial.token.y)))
             partial = grid;
     }
     return partial;

@@ -73,7 +73,9 @@ enum crowd_shape {
     CROWD_GATHERED, /* centred, and as small as it takes to show all */
 };
 
-struct crowd crowd_at(const struct drawing *drawing, int station, enum spot_side side, unsigned lanes);
+struct crowd crowd_at(const struct drawing *drawing, int station, enum spot_side side,
+                      unsigned lanes);
+void crowd_extend(const struct drawing *drawing, struct crowd *crowd, enum spot_side side);
 void crowd_place(struct drawing *drawing, const struct crowd *crowd, struct rect area,
                  enum crowd_shape shape);
 void crowd_draw_vacancy(const struct drawing *drawing, int element, struct rect rect);

@@ -3,8 +3,8 @@
 #include "ui/tui/picture/drawing.h"
 
 /* Whether the formula is so many of two elements, in either order. */
-static bool is_formula(const struct molecule *molecule, const char *hub, int hubs,
-                       const char *arm, int arms)
+static bool is_formula(const struct molecule *molecule, const char *hub, int hubs, const char *arm,
+                       int arms)
 {
     const int centre = molecule_element(molecule, hub), outer = molecule_element(molecule, arm);
     return molecule->compositions == 1 && molecule->elements == 2 && centre >= 0 && outer >= 0 &&

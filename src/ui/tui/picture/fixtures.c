@@ -92,8 +92,8 @@ void fixtures_label_queue(const struct drawing *drawing, struct rect row, struct
                           const char *label)
 {
     if (text_width(label) <= row.width)
-        canvas_text(&drawing->canvas, larger(row.x, queue.x + queue.width - text_width(label)), row.y,
-                    bold(HUE_PLAIN), label);
+        canvas_text(&drawing->canvas, larger(row.x, queue.x + queue.width - text_width(label)),
+                    row.y, bold(HUE_PLAIN), label);
 }
 
 void fixtures_draw_queue(struct drawing *drawing, const struct column *column, int station,

@@ -112,7 +112,8 @@ static size_t draw_figure(struct drawing *drawing, const struct figure *figure,
             continue;
         }
         const struct actor actor = group->members[members[i]];
-        const bool wrong = figure->elements[i] != NO_ELEMENT && figure->elements[i] != actor.element;
+        const bool wrong =
+            figure->elements[i] != NO_ELEMENT && figure->elements[i] != actor.element;
         const struct token token = { actor, BOND_STATION, size, rect, rect.x, wrong };
         landed[i] = true;
         if (stands_here(scene, actor) && !picture_has_token(drawing->picture, actor) &&
@@ -145,8 +146,8 @@ static size_t draw_largest_figure(struct drawing *drawing, struct rect area,
     return 0;
 }
 
-/* Threads of earlier groups, and any that releases others. */
-static struct crowd unseated(const struct drawing *drawing, size_t seated)
+/* Threads of earlier groups, any that releases others, and with no queue those about to bond. */
+static struct crowd unseated(const struct drawing *drawing, size_t seated, bool has_queue)
 {
     struct actor all[MAX_GROUP_SIZE + CROWD_SHOWN];
     const size_t most = seated + CROWD_SHOWN;
@@ -156,26 +157,32 @@ static struct crowd unseated(const struct drawing *drawing, size_t seated)
     for (size_t i = 0, kept = 0; i < total && i < most && kept < CROWD_SHOWN; i++)
         if (!picture_has_token(drawing->picture, all[i]))
             crowd.first[kept++] = all[i];
+    if (!has_queue)
+        crowd_extend(drawing, &crowd, SIDE_OUTSIDE);
     return crowd;
 }
 
 static void place_unseated(struct drawing *drawing, const struct crowd *crowd, struct rect row,
                            const struct group *group)
 {
-    bool bonding = false, earlier = false;
+    bool bonding = false, earlier = false, unbonded = false;
     for (size_t i = 0; group && i < crowd->total && i < CROWD_SHOWN; i++) {
         const struct scene_thread *thread = scene_thread(drawing->scene, crowd->first[i]);
+        unbonded |= !thread->group;
         earlier |= thread->group && thread->group != group->number;
         bonding |= thread->place == PLACE_BONDING && thread->group != group->number;
     }
+    /* A label must be true of all. */
     const char *label = bonding ? "still bonding " : earlier ? "leaving " : "";
+    if (unbonded)
+        label = bonding ? "✗ " : "";
     const int tokens = (int)smaller((int)crowd->total, 3) * 5 - 1;
     if (text_width(label) + tokens > row.width)
         label = bonding ? "✗ " : "";
     if (text_width(label) + tokens <= row.width && *label) {
         row.x += (row.width - text_width(label) - tokens) / 2;
-        row.x = canvas_text(&drawing->canvas, row.x, row.y, bonding ? bold(HUE_BAD) : ink(HUE_PLAIN),
-                            label);
+        row.x = canvas_text(&drawing->canvas, row.x, row.y,
+                            bonding ? bold(HUE_BAD) : ink(HUE_PLAIN), label);
         row.width = tokens;
     }
     crowd_place(drawing, crowd, row, CROWD_GATHERED);
@@ -201,17 +208,18 @@ static void draw_caption(const struct drawing *drawing, struct rect row, const s
 void group_draw(struct drawing *drawing, const struct column *column)
 {
     const struct group *group = scene_latest_group(drawing->scene);
-    const struct rect area = column_strip(
-        column, STRIP_FIXTURE, (struct rect){ 0, drawing->plan.top + 1, 0, drawing->plan.rows - 2 });
+    const struct rect area =
+        column_strip(column, STRIP_FIXTURE,
+                     (struct rect){ 0, drawing->plan.top + 1, 0, drawing->plan.rows - 2 });
     draw_heading(drawing, rect_row(area, -1), group);
-    const struct crowd others = unseated(drawing, draw_largest_figure(drawing, area, group));
+    const struct crowd others = unseated(drawing, draw_largest_figure(drawing, area, group),
+                                         column->widths[STRIP_QUEUE] > 0);
     const int left = column == drawing->plan.columns ? area.x : column->x;
     const bool last = column == &drawing->plan.columns[drawing->plan.column_count - 1];
     const int right = last ? drawing->canvas.width : area.x + area.width;
     if (others.total)
         place_unseated(drawing, &others,
-                       (struct rect){ left, area.y + area.height, right - left, 1 },
-                       group);
+                       (struct rect){ left, area.y + area.height, right - left, 1 }, group);
     else
         draw_caption(drawing, rect_row(area, area.height), group);
 }

@@ -7,9 +7,7 @@ enum { ROW_WIDTH = 36, WIDEST_ROW = 50, WIDEST_LABEL = 24 };
 static struct crowd everyone_at(const struct drawing *drawing, int station)
 {
     struct crowd crowd = crowd_at(drawing, station, SIDE_INSIDE, ALL_LANES);
-    const size_t used = crowd.total < CROWD_SHOWN ? crowd.total : CROWD_SHOWN;
-    crowd.total += scene_standing(drawing->scene, station, SIDE_OUTSIDE, ALL_LANES,
-                                  crowd.first + used, CROWD_SHOWN - used);
+    crowd_extend(drawing, &crowd, SIDE_OUTSIDE);
     return crowd;
 }
 
@@ -17,10 +15,11 @@ static void draw_label(const struct canvas *canvas, const struct scene *scene,
                        const struct station *station)
 {
     const struct group *group = station->kind == STATION_BOND ? scene_latest_group(scene) : NULL;
-    const struct style style =
-        group && group->malformed ? filled(HUE_BAD) : bold(theme_element_hue(station_element(station)));
-    const int x = 1 + canvas_print(canvas, 0, 0, style, "%s%s:",
-                                   station->kind == STATION_CONDITION ? "asleep on " : "",
+    const struct style style = group && group->malformed
+                                   ? filled(HUE_BAD)
+                                   : bold(theme_element_hue(station_element(station)));
+    const int x = 1 + canvas_print(canvas, 0, 0, style,
+                                   "%s%s:", station->kind == STATION_CONDITION ? "asleep on " : "",
                                    station_title(scene, station).text);
     if (group)
         atom_symbols(canvas, (struct point){ x, 0 }, scene_molecule(scene), group);
@@ -33,7 +32,8 @@ static struct rect split_row(struct drawing *drawing, int index, int across, str
 {
     const int rows = drawing->canvas.height, width = (drawing->canvas.width + 1) / across;
     const int used = smaller(width - 1, WIDEST_ROW);
-    const struct rect row = { index / rows * width + (width - 1 - used) / 2, index % rows, used, 1 };
+    const struct rect row = { index / rows * width + (width - 1 - used) / 2, index % rows, used,
+                              1 };
     const int kept = smaller(larger(used - 15, used / 2), WIDEST_LABEL);
     *label = canvas_part(&drawing->canvas, (struct rect){ row.x, row.y, kept - 1, 1 });
     return (struct rect){ row.x + kept, row.y, row.width - kept, 1 };
@@ -44,8 +44,8 @@ void list_draw(struct drawing *drawing)
 {
     const struct design *design = drawing->design;
     const int height = drawing->canvas.height;
-    const int across = clamp(drawing->canvas.width / ROW_WIDTH, 1,
-                             (design->count + height - 1) / height);
+    const int across =
+        clamp(drawing->canvas.width / ROW_WIDTH, 1, (design->count + height - 1) / height);
     const int rows = across * height;
     int needed = 0;
     for (int i = 0; i < design->count; i++)
@@ -54,8 +54,10 @@ void list_draw(struct drawing *drawing)
     int row = 0, spare = rows - needed;
     size_t elsewhere = 0;
     struct canvas label;
-    for (int rank = 0; rank < design->count; rank++) {
-        const int station = design->order[rank];
+    for (int turn = 0; turn < design->count * design->count; turn++) { /* column by column */
+        const int station = turn % design->count;
+        if (design->stations[station].column != turn / design->count)
+            continue;
         const struct crowd crowd = everyone_at(drawing, station);
         if (station != BOND_STATION && !crowd.total && spare-- <= 0)
             continue;

@@ -72,7 +72,8 @@ static int counter_width(const struct scene *scene, int index, bool brief)
     return width;
 }
 
-static struct counters counters_in_room(const struct scene *scene, const struct plan *plan, int lock)
+static struct counters counters_in_room(const struct scene *scene, const struct plan *plan,
+                                        int lock)
 {
     int benches[MAX_STATIONS];
     const int height = token_extent(plan->size, 0).y;
@@ -151,9 +152,9 @@ static void draw_room(struct drawing *drawing, int lock, struct rect box)
     const int width = monitor_counters(scene, &drawing->plan, lock).width;
     inside.width -= width;
     const struct canvas board = canvas_part(
-        &drawing->canvas, (struct rect){ inside.x + inside.width,
-                                         inside.y + (inside.height - counters.count) / 2, width,
-                                         counters.count });
+        &drawing->canvas,
+        (struct rect){ inside.x + inside.width, inside.y + (inside.height - counters.count) / 2,
+                       width, counters.count });
     for (int i = 0; i < counters.count; i++)
         draw_counter(&board, (struct point){ 0, i }, scene, counters.parts[i], counters.brief);
     place_holder(drawing, lock, inside);
@@ -182,10 +183,11 @@ void monitor_draw(struct drawing *drawing, const struct column *column)
     const struct rect band = { 0, top, 0, inside + 2 };
     const struct rect room = column_strip(column, STRIP_FIXTURE, band);
     const struct rect door = column_strip(column, STRIP_QUEUE, band);
-    fixtures_label_queue(drawing, (struct rect){ door.x, top, room.x - door.x, 1 }, door, "waiting");
+    fixtures_label_queue(drawing, (struct rect){ door.x, top, room.x - door.x, 1 }, door,
+                         "waiting");
     draw_room(drawing, lock, room);
     fixtures_draw_queue(drawing, column, lock, ALL_LANES,
- (struct rect){ 0, top + 1, 0, larger(inside, 2) });
+                        (struct rect){ 0, top + 1, 0, larger(inside, 2) });
     if (!count)
         return;
 

@@ -83,7 +83,8 @@ static int draw_words(const struct canvas *row, int x, const struct scene *scene
     for (int element = 0; element < molecule->elements; element++) {
         if (!scene_has_own_word(scene, element))
             continue;
-        const char *symbol = molecule->symbol[element], *word = scene_words(scene)->element[element];
+        const char *symbol = molecule->symbol[element],
+                   *word = scene_words(scene)->element[element];
         if (x + text_width(symbol) + 1 + text_width(word) > row->width)
             return row->width;
         x = canvas_text(row, x, 0, bold(theme_element_hue(element)), symbol);

@@ -3,7 +3,7 @@
 #include "ui/tui/picture/drawing.h"
 
 enum {
-    TRIM_ROWS = 3,    /* a heading, and a box's top and bottom */
+    TRIM_ROWS = 3,     /* a heading, and a box's top and bottom */
     ROOMY_HEIGHT = 12, /* from here on a footer is worth its row */
     TALLY_WIDTH = 4,
     WIDEST_LEAST_FIGURE = 26,
@@ -40,7 +40,8 @@ static int row_of_tokens(const struct sizing *sizing, int count)
 static void wish_queue(const struct sizing *sizing, struct wishes *wishes, bool first, bool sleeps)
 {
     const enum token_size size = sizing->plan->size;
-    const int least = token_extent(size > TOKEN_NARROW ? size - 1 : size, sizing->names + !sizing->plan->tight).x;
+    const int least =
+        token_extent(size > TOKEN_NARROW ? size - 1 : size, sizing->names + !sizing->plan->tight).x;
     wish(wishes, STRIP_QUEUE, LEVEL_LEAST, least);
     if (first && size > TOKEN_BIG)
         wish(wishes, STRIP_QUEUE, LEVEL_LEAST, row_of_tokens(sizing, 1) + TALLY_WIDTH);
@@ -102,6 +103,8 @@ static void wish_group(const struct sizing *sizing, struct wishes *wishes)
     int least = scene_molecule(sizing->scene)->size <= 3 ? full : figure_width(sizing, TOKEN_LINE);
     if (scene_molecule(sizing->scene)->size > 3)
         least = clamp(least, smaller(title - 1, WIDEST_LEAST_FIGURE), WIDEST_LEAST_FIGURE);
+    else if (sizing->token.y > 1)
+        least = larger(least, smaller(title - 1, WIDEST_LEAST_FIGURE));
     wish(wishes, STRIP_FIXTURE, LEVEL_LEAST, larger(least, text_width("malformed")));
     wish(wishes, STRIP_FIXTURE, LEVEL_CLEAR, title);
     const int narrow = figure_width(sizing, smaller((int)sizing->plan->size, TOKEN_NARROW));
@@ -115,7 +118,7 @@ static void wish_station(const struct sizing *sizing, int index, bool first, str
     const struct station *station = &sizing->design->stations[index];
     const bool passage = station->kind == STATION_BOND || station->kind == STATION_BARRIER;
     const bool occupied = scene_standing(sizing->scene, index, SIDE_OUTSIDE, ALL_LANES, NULL, 0);
-    if (passage ? first || station->approached || occupied
+    if (passage ? first || station->approached || (occupied && index != BOND_STATION)
                 : station->kind == STATION_SEMAPHORE || station->kind == STATION_LOCK)
         wish_queue(sizing, wishes, first, !passage);
     switch (station->kind) {
@@ -257,7 +260,8 @@ static bool share_height(struct plan *plan, const struct scene *scene, int heigh
                                           (height >= ROOMY_HEIGHT && height > most));
     plan->rows = smaller(most, height - plan->has_footer);
     plan->top = (height - plan->has_footer - plan->rows) / 2;
-    return height >= least && (plan->has_footer || plan->counters != COUNTERS_LOOSE || plan->size == TOKEN_LINE);
+    return height >= least &&
+           (plan->has_footer || plan->counters != COUNTERS_LOOSE || plan->size == TOKEN_LINE);
 }
 
 static bool fit_counters(struct plan *plan, const struct scene *scene, int width, int height)

@@ -65,14 +65,14 @@ void token_draw_vacancy(const struct canvas *canvas, struct rect rect, enum hue 
     if (rect.height > 1) {
         canvas_box(canvas, rect, ink(HUE_MUTED));
         for (int side = 0; side < 2; side++) {
-            canvas_fill(canvas,
-                        (struct rect){ rect.x + 1, rect.y + side * (rect.height - 1),
-                                       rect.width - 2, 1 },
-                        ink(HUE_MUTED), "┄");
-            canvas_fill(canvas,
-                        (struct rect){ rect.x + side * (rect.width - 1), rect.y + 1, 1,
-                                       rect.height - 2 },
-                        ink(HUE_MUTED), "┊");
+            canvas_fill(
+                canvas,
+                (struct rect){ rect.x + 1, rect.y + side * (rect.height - 1), rect.width - 2, 1 },
+                ink(HUE_MUTED), "┄");
+            canvas_fill(
+                canvas,
+                (struct rect){ rect.x + side * (rect.width - 1), rect.y + 1, 1, rect.height - 2 },
+                ink(HUE_MUTED), "┊");
         }
     }
     draw_label(canvas, rect, rect.height / 2, ink(hue), label);

@@ -11,12 +11,12 @@ enum vehicle vehicle_of(const struct scene *scene)
         const char *group, *action;
         enum vehicle vehicle;
     } words[] = {
-        { NULL, "row", VEHICLE_BOAT },      { NULL, "sail", VEHICLE_BOAT },
-        { NULL, "drive", VEHICLE_CAR },     { "ride", "run", VEHICLE_COASTER },
+        { NULL, "row", VEHICLE_BOAT },        { NULL, "sail", VEHICLE_BOAT },
+        { NULL, "drive", VEHICLE_CAR },       { "ride", "run", VEHICLE_COASTER },
         { "coaster", NULL, VEHICLE_COASTER }, { "boat", NULL, VEHICLE_BOAT },
-        { "crossing", NULL, VEHICLE_BOAT }, { "ferry", NULL, VEHICLE_BOAT },
-        { "ride", NULL, VEHICLE_CAR },      { "car", NULL, VEHICLE_CAR },
-        { "bus", NULL, VEHICLE_CAR },       { "taxi", NULL, VEHICLE_CAR },
+        { "crossing", NULL, VEHICLE_BOAT },   { "ferry", NULL, VEHICLE_BOAT },
+        { "ride", NULL, VEHICLE_CAR },        { "car", NULL, VEHICLE_CAR },
+        { "bus", NULL, VEHICLE_CAR },         { "taxi", NULL, VEHICLE_CAR },
     };
     const struct scene_words *own = scene_words(scene);
     for (size_t i = 0; i < ARRAY_LEN(words); i++)
