@@ -72,7 +72,7 @@ static void an_overlap_names_the_slow_atoms(void **state)
 
 static void a_hang_says_who_is_stuck_where(void **state)
 {
-    assert_shows(PAUSED(state, "lost-wakeup"), "End",
+    assert_shows(PAUSED(state, "tests/release/scenarios/20-lost-wakeup.yaml"), "End",
                  LIST("H4 is stuck on \"room\"", "lost-wakeup +stuck",
                       "asleep on room.*\n.*\n.*H4.*\n.*stuck",
                       "2 H \\+ 1 O remain after molecule 1"));
