@@ -70,6 +70,7 @@ if wants test; then
     need g++ has_program c++
 fi
 if wants lint || wants format; then need clang-format has_program "$CLANG_FORMAT"; fi
+if wants test && [ -n "${CI:-}" ]; then need clang has_program clang; fi
 if wants lint; then need clang-tidy has_program "$CLANG_TIDY"; fi
 if wants bench; then
     need htop has_program htop

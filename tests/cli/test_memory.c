@@ -72,6 +72,9 @@ static void check_examples(const char *folder, const struct example *examples)
 static void every_access_is_seen(void **state)
 {
     CHECK({ RACES, "struct { unsigned h : 10, o : 10; _Bool c; } s;", "s.h++;", "" },
+          { "\"unchecked_because\".*attribute",
+            "int n; __attribute__((optimize(\"O2\"))) int f(void) { return n; }", "f();", "" },
+          { RACES, "#pragma GCC optimize(\"O3\")\nint n;", "n = 1; n = 0;", "" },
           { RACES, "char s[8];", "__builtin_memset(s, 1, 8);", "" },
           { RACES, "long double x;", "x += 1;", "" }, { RACES, VECTOR, "v += v;", "" },
           { RACES, BIG "struct big other;", "g = other;", "" },
@@ -94,6 +97,7 @@ static void deciding_on_an_unset_value_is_a_crash(void **state)
           { UNSET, "int no;", "", "bool done; if (no) done = true; bool b = 0; if (done) b = 1;" },
           { UNSET, "int positive(int n) { return n > 0; }", "", "int x, y = x; positive(y);" },
           { UNSET, "", "", "int *p; *p = 1;" },
+          { UNSET, "", "", "double d; if (d > 1) sched_yield();" },
           { UNSET, "int n = 3;", "", "int a[n]; a[0] = 1; if (a[2] == 7) n++;" },
           { UNSET, FIELDS, "", NEW_FIELDS "p->f++;" },
           { UNSET, FIELDS, "", NEW_FIELDS "p->d = 1; if (p->e) free(p);" },
@@ -128,6 +132,7 @@ static void any_value_may_be_set_and_unset_bytes_may_be_copied(void **state)
             "p[1] = 0xdddddddd; p[2] = 0xfafafafa; assert(p[0] + p[1] + p[2]); free(p);"
             "char *s = malloc(7), t[9]; strcpy(s, \"abcde\"); s = realloc(s, 9); sprintf(t, s);"
             "assert(s[4] == 'e' && !s[5] && t[4] == 'e'); int x; if (*s) x = 1; if (*s) x++;"
+            "struct { double x, y; } u, v; u.x = 1; v = u; assert(v.x * 2 > 1);"
             "double d = x; switch (x) { case 2: d *= 2; } assert(d > 3);" });
 }
 

@@ -33,7 +33,7 @@ enum { OUTPUT_FILE_LIMIT = 64 << 20 };
     "-mllvm -tsan-instrument-read-before-write "
 
 /* Even -Og drops the second read of a variable that was just written. */
-#define EVERY_ACCESS "-O0 -fno-omit-frame-pointer -fno-stack-clash-protection "
+#define EVERY_ACCESS "-O0 -fno-omit-frame-pointer -fno-stack-clash-protection " INSTRUMENT_OPTIONS
 
 /* The options of SOLUTION_VERSION_1 decide the steps of saved runs, and must never change. */
 static const char *const gcc_options[] = {
@@ -123,6 +123,21 @@ static bool close_written(FILE *file, struct error *error)
            error_limit(error, "cannot write a temporary file: %s", strerror(errno));
 }
 
+/* These pragmas would undo EVERY_ACCESS, and people paste them from programming contests. */
+static void write_without_tuning(FILE *file, const char *source)
+{
+    for (size_t length; *source; source += length) {
+        char name[sizeof "optimize"] = "";
+        length = strcspn(source, "\n");
+        const bool pragma = source[strspn(source, " \t")] == '#' &&
+                            sscanf(source, " # pragma GCC %8[a-z]", name) == 1;
+        if (!pragma || (strcmp(name, "optimize") != 0 && strcmp(name, "target") != 0))
+            fwrite(source, 1, length, file);
+        if (source[length])
+            fputc(source[length++], file);
+    }
+}
+
 /* The compiler reads a copy, so the file's name is never an argument. */
 static bool write_unit(const struct compilation *job, const char *included, const char *declared)
 {
@@ -130,7 +145,12 @@ static bool write_unit(const struct compilation *job, const char *included, cons
     if (file) {
         fprintf(file, "#line 1 \"<supplied by h2oviz>\"\n%s%s%s", included, declared, forbidden);
         fputs(job->build == SOLUTION_INSTRUMENTED ? weak_swaps : "", file);
-        fprintf(file, "#line 1 \"%s\"\n%s%s", job->name, job->source, epilogue);
+        fprintf(file, "#line 1 \"%s\"\n", job->name);
+        if (job->build == SOLUTION_INSTRUMENTED)
+            write_without_tuning(file, job->source);
+        else
+            fputs(job->source, file);
+        fputs(epilogue, file);
     }
     return close_written(file, job->error);
 }

@@ -148,6 +148,8 @@ static void call(struct pass *pass, const struct instruction *instruction)
     const bool hook = x86_calls(instruction, "__tsan_") || x86_calls(instruction, "__cyg_") ||
                       x86_calls(instruction, "__ubsan_");
     pass->registers[RAX] = pass->registers[R10] = pass->registers[R11] = (struct future){ 0 };
+    for (int i = XMM0; i < REGISTERS; i++)
+        pass->registers[i] = (struct future){ .escapes = true };
     for (size_t i = 0; i < ARRAY_LEN(arguments); i++)
         pass->registers[arguments[i]] = (struct future){ .escapes = !hook };
     if (x86_calls(instruction, "__tsan_atomic")) {
@@ -173,10 +175,10 @@ static void compute(struct pass *pass, const struct instruction *instruction)
         future = carried(pass, overwrite(pass, target));
     else if (x86_is(instruction, "test") && first->kind == OPERAND_IMMEDIATE)
         future.used = (uint64_t)first->value;
-    else if (x86_is(instruction, "div idiv mul"))
+    else if (x86_is(instruction, "div idiv mul") && instruction->count == 1)
         pass->registers[RAX].used |= x86_bits(instruction->size);
     const bool only_writes =
-        instruction->count == MAX_OPERANDS || x86_is(instruction, "cvt bsf bsr");
+        instruction->count == MAX_OPERANDS || x86_is(instruction, "cvt bsf bsr sqrt");
     if (only_writes)
         overwrite(pass, target);
     for (int i = 0; i < instruction->count - only_writes; i++)
@@ -187,7 +189,7 @@ static void compute(struct pass *pass, const struct instruction *instruction)
 static bool clears_register(const struct instruction *instruction)
 {
     const struct operand *first = &instruction->operands[0], *target = x86_target(instruction);
-    return x86_is(instruction, "xor sbb") && first->kind == OPERAND_REGISTER &&
+    return x86_is(instruction, "xor pxor sbb") && first->kind == OPERAND_REGISTER &&
            target->kind == OPERAND_REGISTER && first->base == target->base;
 }
 
@@ -209,7 +211,7 @@ static void step_back(struct pass *pass, const struct instruction *instruction)
         overwrite(pass, target);
     else if (x86_is(instruction, "cltd cqto"))
         pass->registers[RDX] = (struct future){ 0 };
-    else if (x86_is(instruction, "and or") && instruction->size <= 8)
+    else if (x86_is(instruction, "and or") && !x86_uses_xmm(instruction))
         mask(pass, instruction);
     else if (x86_is(instruction, "shl sal shr sar") && by_constant &&
              target->kind == OPERAND_REGISTER)
@@ -236,9 +238,10 @@ bool demand_analyze(const struct instruction *lines, size_t count, struct demand
         step_back(pass, instruction);
         if (x86_is(instruction, "j set cmov adc sbb fcmov"))
             pass->flags_live = !x86_is(instruction, "jmp");
-        else if (x86_is(instruction, "add sub and or xor cmp test inc dec neg sh sa imul mul div "
-                                     "idiv bt call ucomi comi fcomi fucomi") &&
-                 !memmem(instruction->name, strlen(instruction->name), "ps", 2))
+        else if (x86_is(instruction, x86_uses_xmm(instruction)
+                                         ? "ucomi comi"
+                                         : "add sub and or xor cmp test inc dec neg sh sa imul mul "
+                                           "div idiv bt call fcomi fucomi"))
             pass->flags_live = false;
         demands[i].flags_live = pass->flags_live;
     }

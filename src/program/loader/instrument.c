@@ -29,7 +29,7 @@ struct function {
     const struct instruction *lines;
     const struct demand *demands;
     size_t count;
-    bool by_clang, locals_escape, entered, understood;
+    bool by_clang, locals_escape, framed, entered, understood;
     bool loaded_atomically; /* by the last call, and no instruction has loaded since */
     bool points_to_frame[REGISTERS];
     int64_t readable, writable; /* bytes that a hook has announced and no instruction has used */
@@ -226,6 +226,9 @@ static void emit_instruction(struct function *function, const struct instruction
     const bool grows = grows_frame(function, line);
     if (is_leftover(function, line, demand))
         return;
+    /* An attribute that turns optimization on also takes the frame pointer away. */
+    function->framed |= line->operands[0].base == RSP && x86_target(line)->base == RBP;
+    function->understood &= function->framed || !x86_calls(line, "__cyg_profile_func_enter");
     if (line->repeats)
         announce_string(function, line);
     else if (x86_memory(line))

@@ -9,13 +9,16 @@
 
 #ifdef __x86_64__
 enum { INSTRUMENT_AVAILABLE = true };
+#define INSTRUMENT_OPTIONS "-mno-avx -masm=att "
 #else
 enum { INSTRUMENT_AVAILABLE = false };
+#define INSTRUMENT_OPTIONS ""
 #endif
 
 enum { GLOBAL_GAP = 16 };
 
-/* False if some instruction uses shared memory in a way that is not understood. */
+/* False if some instruction uses shared memory in a way that is not understood, or some function
+ * was optimized after all. */
 bool instrument(const char *assembly, FILE *out);
 
 #endif

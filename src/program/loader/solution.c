@@ -10,6 +10,18 @@
 #include "program/loader/solution_private.h"
 #include "program/loader/source.h"
 
+/* Whether it gives gcc's `optimize` or `target` attribute. */
+static bool is_tuned(const char *text)
+{
+    static const char *const words[] = { "((optimize", "((__optimize__", "((target",
+                                         "((__target__" };
+    for (const char *at = text; (at = strstr(at, "__attribute__")); at++)
+        for (size_t i = 0; i < ARRAY_LEN(words); i++)
+            if (text_starts_with(at + strspn(at, "_atribue "), words[i]))
+                return true;
+    return false;
+}
+
 static bool examine(struct solution *solution, struct error *error)
 {
     struct image *image = &solution->image;
@@ -26,9 +38,10 @@ static bool examine(struct solution *solution, struct error *error)
         solution->gaps = image_gaps(image, GLOBAL_GAP);
         solution->locals = locals_list(solution);
     }
-    if (solution->compiled.hides_accesses)
+    if (solution->compiled.hides_accesses ||
+        (solution->compiled.rewritten && is_tuned(solution->text)))
         solution_doubt(solution, RULE_RACE, 0,
-                       "the compiler uses memory through an instruction that cannot be followed");
+                       "some accesses cannot be seen: remove any optimize or target attribute");
     return true;
 }
 

@@ -18,11 +18,15 @@ static int parse_register(const char *text, int *size)
     static const char *const names[] = { "rax eax ax al",  "rcx ecx cx cl",  "rdx edx dx dl",
                                          "rbx ebx bx bl",  "rsp esp sp spl", "rbp ebp bp bpl",
                                          "rsi esi si sil", "rdi edi di dil" };
+    if (text_starts_with(text, "xmm")) {
+        *size = 8;
+        return XMM0 + (int)(strtoul(text + 3, NULL, 10) % (REGISTERS - XMM0));
+    }
     if (text[0] == 'r' && isdigit((unsigned char)text[1])) {
         char *end = NULL;
         const long number = strtol(text + 1, &end, 10);
         *size = *end == 'd' ? 4 : *end == 'w' ? 2 : *end == 'b' ? 1 : 8;
-        return number < REGISTERS ? (int)number : NO_REGISTER;
+        return number < XMM0 ? (int)number : NO_REGISTER;
     }
     const size_t length = strspn(text, "abcdeilprsx");
     for (int number = 0; number < R8 && length; number++)
@@ -82,8 +86,7 @@ static int access_size(const struct instruction *instruction)
         return 4;
     if (length > 2 && name[length - 2] == 's' && (last == 's' || last == 'd'))
         return last == 's' ? 4 : 8;
-    if (memmem(instruction->text, (size_t)instruction->length, "%xmm", 4) &&
-        !x86_is(instruction, "movq cvtsi"))
+    if (x86_uses_xmm(instruction) && !x86_is(instruction, "movq cvtsi"))
         return 16;
     return suffix_size(last);
 }
@@ -135,6 +138,11 @@ bool x86_is(const struct instruction *instruction, const char *prefixes)
         prefixes += length + (prefixes[length] == ' ');
     }
     return false;
+}
+
+bool x86_uses_xmm(const struct instruction *instruction)
+{
+    return instruction->operands[0].base >= XMM0 || x86_target(instruction)->base >= XMM0;
 }
 
 bool x86_calls(const struct instruction *instruction, const char *prefix)

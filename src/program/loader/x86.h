@@ -6,16 +6,31 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum x86_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, REGISTERS = 16 };
+enum x86_register {
+    RAX,
+    RCX,
+    RDX,
+    RBX,
+    RSP,
+    RBP,
+    RSI,
+    RDI,
+    R8,
+    R9,
+    R10,
+    R11,
+    XMM0 = 16,
+    REGISTERS = 32
+};
 enum { NO_REGISTER = -1, MAX_OPERANDS = 3 };
 
-/* OPERAND_OTHER is a label, or a register that is not a general one. */
+/* OPERAND_OTHER is a label, or a register that is neither general nor %xmm. */
 enum operand_kind { OPERAND_OTHER, OPERAND_IMMEDIATE, OPERAND_REGISTER, OPERAND_MEMORY };
 
 struct operand {
     enum operand_kind kind;
     int base, index; /* a register operand is its own base */
-    int size;        /* of a register, in bytes */
+    int size;        /* of a register, in bytes; the low 8 of an %xmm */
     int64_t value;   /* an immediate or a displacement */
     const char *text;
     int length;
@@ -39,6 +54,8 @@ struct instruction x86_parse(const char *text, size_t length);
 
 /* Whether its name begins with one of these words, which are separated by spaces. */
 bool x86_is(const struct instruction *instruction, const char *prefixes);
+
+bool x86_uses_xmm(const struct instruction *instruction);
 
 /* Whether it calls a function whose name begins so. */
 bool x86_calls(const struct instruction *instruction, const char *prefix);
