@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -15,10 +16,12 @@ static bool is_tuned(const char *text)
 {
     static const char *const words[] = { "((optimize", "((__optimize__", "((target",
                                          "((__target__" };
-    for (const char *at = text; (at = strstr(at, "__attribute__")); at++)
+    for (const char *at = text; (at = strstr(at, "__attribute__"));) {
+        at += strlen("__attribute__");
         for (size_t i = 0; i < ARRAY_LEN(words); i++)
-            if (text_starts_with(at + strspn(at, "_atribue "), words[i]))
+            if (text_starts_with(at + strspn(at, " "), words[i]))
                 return true;
+    }
     return false;
 }
 
