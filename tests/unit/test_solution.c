@@ -55,7 +55,8 @@ static int perform(struct host *host)
     struct recorder *recorder = (struct recorder *)host;
     const struct call call = host->call;
     const bool bonds = call.op == OP_BOND_BEGIN || call.op == OP_BOND_END;
-    const struct name_query query = { .address = call.object, .origins = &(struct origins){ 0 } };
+    static struct origins none;
+    const struct name_query query = { .address = call.object, .origins = &none };
     const struct variable_name name = recorder->program->name_of(recorder->water, &query);
     if (recorder->listening && bonds)
         APPEND(recorder->record->text, "%c%c@%d ", call.op == OP_BOND_BEGIN ? '+' : '-',
