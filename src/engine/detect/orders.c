@@ -110,19 +110,23 @@ static struct key key_of_pair(const void *first, const void *second)
 
 static void check_store(struct orders *orders, const struct thread *thread)
 {
-    for (size_t i = 0; i < BYPASSES && !orders->done; i++) {
+    for (size_t i = 0; i < BYPASSES; i++) {
         const struct bypass *bypass = &orders->bypasses[i];
-        if (bypass->loaded != thread->host.call.object ||
-            races_follows(orders->races, thread, bypass->when))
-            continue;
-        table_number(&orders->pairs, key_of_pair(bypass->stored, bypass->loaded));
-        if (table_find(&orders->pairs, key_of_pair(bypass->loaded, bypass->stored)) < 0)
-            continue;
-        snprintf(
-            orders->reason, sizeof orders->reason,
-            "a memory order is too weak to keep a load after the store before it; use seq_cst");
-        report(orders, bypass->line);
+        if (bypass->loaded == thread->host.call.object &&
+            !races_follows(orders->races, thread, bypass->when))
+            table_number(&orders->pairs, key_of_pair(bypass->stored, bypass->loaded));
     }
+}
+
+/* Another thread stored what this loads, and went on because it did not see what this has stored.
+ * If this load may miss that store too, both go on. */
+static void check_load(struct orders *orders, const struct bypass *load)
+{
+    if (orders->done || table_find(&orders->pairs, key_of_pair(load->loaded, load->stored)) < 0)
+        return;
+    snprintf(orders->reason, sizeof orders->reason,
+             "a memory order is too weak to keep a load after the store before it; use seq_cst");
+    report(orders, load->line);
 }
 
 /* A thread that goes back to the same load was only waiting, which a stale value cannot harm. */
@@ -158,9 +162,11 @@ static void follow_atomic(struct orders *orders, const struct thread *thread)
     }
     for (size_t i = 0; i < BUFFERED; i++)
         if (self->stores[i].object && self->stores[i].object != call->object &&
-            !(strict && self->stores[i].strict))
+            !(strict && self->stores[i].strict)) {
             self->loads[i] = (struct bypass){ self->stores[i].object, call->object,
                                               races_now(orders->races, thread), call->line };
+            check_load(orders, &self->loads[i]);
+        }
 }
 
 void orders_step(struct orders *orders, const struct thread *thread)
