@@ -17,8 +17,7 @@ notes:
   - when: 19
     note: >-
       All three are bonding, and the lock is free. No more tickets are issued
-      until the count called bonding is back to 0: that keeps the next molecule
-      out.
+      until the count called bonding is 0, which keeps the next molecule out.
   - when: rest
     note: >-
       Decide under the lock and work outside it: three seconds, not nine.

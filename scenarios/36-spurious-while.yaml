@@ -2,7 +2,7 @@ name: The loop shrugs it off
 chapter: Pitfalls with conditions
 description: The same spurious wake-up, with while. What does it cost?
 strategy: eager
-seed: 2
+seed: 3
 spurious: true
 delays: {arrival: 1.5s}
 arrivals: HHH
