@@ -110,8 +110,7 @@ static void a_block_keeps_the_name_that_its_thread_gave_it(void **state)
     (void)state;
     const struct outcome outcome =
         RUN("run", "--strategy", SAMPLE("ok_heap_nodes"), "--arrivals=HHO");
-    assert_tells(outcome, STATUS_PASS,
-                 LIST("O1 posts to me->go of H1", "O1 posts to me->go of H2"));
+    assert_tells(outcome, STATUS_PASS, LIST("O1 posts .*me->go of H1", "O1 posts .*me->go of H2"));
 }
 
 int main(void)

@@ -219,7 +219,7 @@ static bool search_once(struct deepening *deepening, const int *atoms, rule_set 
     else if (findings.coverage == COVERAGE_DEAD_ENDS || (proof->broken & RULE_BIT(RULE_CRASH)))
         error_limit(&proof->stop, "runs that %s cannot be followed to their end",
                     proof->broken & RULE_BIT(RULE_CRASH) ? "crash" : "release for ever");
-    if (*findings.growing)
+    if (*findings.growing && !deepening->failed_at)
         text_append(proof->stop.text, sizeof proof->stop.text, ", and %s", findings.growing);
     return findings.coverage == COVERAGE_WHOLE || findings.broken == wanted;
 }

@@ -11,7 +11,8 @@ void origins_add(struct origins *origins, struct origin origin)
 {
     if (origins->addresses.count == MOST_ORIGINS)
         table_clear(&origins->addresses);
-    const size_t at = table_number(&origins->addresses, key_of_word((uintptr_t)origin.address));
+    const uintptr_t key[] = { (uintptr_t)origin.address, (uintptr_t)origin.value };
+    const size_t at = table_number(&origins->addresses, key_of(key, sizeof key));
     origins->items = memory_reserve(origins->items, &origins->capacity, at + 1, sizeof origin);
     origin.serial = ++origins->serial;
     origins->items[at] = origin;
@@ -20,5 +21,6 @@ void origins_add(struct origins *origins, struct origin origin)
 void origins_free(struct origins *origins)
 {
     table_clear(&origins->addresses);
+    map_clear(&origins->reached);
     free(origins->items);
 }

@@ -17,10 +17,11 @@ struct origin {
 
 /* Starts zeroed. */
 struct origins {
-    struct table addresses; /* an address's number is its position in `items` */
+    struct table addresses; /* with their values; each one's number is its position in `items` */
     struct origin *items;
     size_t capacity;
     uint64_t serial;
+    struct map reached; /* by slot: `serial` when the thread came to its present call */
 };
 
 void origins_add(struct origins *origins, struct origin origin);

@@ -134,6 +134,8 @@ struct event parts_event(struct parts *parts, enum event_kind kind, struct actor
 {
     struct event event = event_of(kind, thread, thread, call->line);
     event.op = call->op;
+    if (kind == EVENT_NEXT && parts->origins.serial)
+        map_put(&parts->origins.reached, thread.slot, parts->origins.serial);
     event.part = parts_find(parts, call->object);
     if (event.part != NO_PART) {
         event.role = parts->items[event.part].role;

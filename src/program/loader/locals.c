@@ -107,16 +107,19 @@ static bool name_local(void *context, Dwarf_Die *local, const char *address)
     return lookup->name.text[0] != '\0';
 }
 
-/* The latest frame or block that holds the address, or NULL. A frame's gives `name` too. */
+/* The latest frame or block that holds the address, or NULL. A frame's gives `name` too. A frame
+ * entered since the thread came to its call is not the one that it meant. */
 static struct origin *origin_of(const struct solution *solution, const struct name_query *query,
                                 struct variable_name *name)
 {
+    const uint64_t reached = map_get(&query->origins->reached, query->thread.slot);
     struct origin *latest = NULL;
     for (size_t i = 0; i < query->origins->addresses.count; i++) {
         struct origin *origin = &query->origins->items[i];
         struct lookup lookup = { query->address, { "" } };
         const uintptr_t offset = (uintptr_t)query->address - (uintptr_t)origin->address;
-        if (latest && origin->serial < latest->serial)
+        if ((latest && origin->serial < latest->serial) ||
+            (origin->kind == OBJECT_FRAME && origin->serial > reached))
             continue;
         if (origin->kind == OBJECT_MEMORY
                 ? offset < (uintptr_t)origin->value
