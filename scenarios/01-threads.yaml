@@ -12,12 +12,12 @@ notes:
       each thread plays an atom: a hydrogen (H) or an oxygen (O).
   - when: start
     note: >-
-      To bond is to take a place in a molecule of water: two H and one O. Three
-      bonds in a row are a triple. The Validator checks each triple.
+      A molecule of water has places for two H and one O: the dashed boxes. To
+      bond is to take a place, and three bonds in a row are a triple.
   - when: start
     note: >-
-      It also checks that nobody is stuck, waiting for ever. We come to that
-      later. First, one step at a time, watch a single thread.
+      The Validator checks each triple, and that no atom is stuck: left waiting
+      though its partners have come. Now watch one thread, a step at a time.
   - when: H1 arrive
     note: >-
       This is H1, the first hydrogen thread. Its name stands beside the line of

@@ -8,12 +8,12 @@ pause: true
 notes:
   - when: start
     note: >-
-      Here is a real solution. To pass its gate, an atom must take a permit. The H
-      gate has two permits and the O gate has one, just like water.
+      Here is a real solution. To pass its gate, an atom must take a permit (a
+      dot). The H gate has two and the O gate has one, just like water.
   - when: H1 sem-wait
     note: >-
-      H1 takes one of the two H permits and passes the gate. In the code, sem_wait
-      takes a permit and sem_post gives one back.
+      H1 carries its permit with it, so one is left. In the code, sem_wait takes a
+      permit and sem_post gives one back.
   - when: H1 wait
     note: >-
       Next is the barrier, which holds threads until three have come. H1 sleeps

@@ -15,12 +15,12 @@ notes:
       seen to. An atom that returns without bonding is cancelled.
   - when: 29
     note: >-
-      Shut down, now. H1 has begun to bond, H2 and O1 have been called, and three
-      more are in the queues. How many of the six will bond?
+      T1 is a thread that will shut the run down. H1 is bonding, H2 and O1 have
+      been called, and three more are queued. How many of the six will bond?
   - when: H3 wake
     note: >-
-      The closing thread marks each queued atom as refused, then wakes it. A
-      sleeper that nobody wakes can never be joined.
+      T1 marks each queued atom as refused, then wakes it. A sleeper that nobody
+      wakes can never be joined.
   - when: cancel
     note: >-
       A refused atom returns without bonding. H2 and O1 go on, since half a
