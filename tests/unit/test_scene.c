@@ -295,8 +295,9 @@ static void leftovers_are_not_a_hang(void **state)
     step(&play, EVENT_WAIT, arrive(&play, O), OP_COND_WAIT, CHANGED);
     assert_false(scene_status(play.scene)->at_rest);
     other(&play, EVENT_REST, nobody, nobody);
-    assert_string_equal(said(&play, 1), "A hang: no thread can move. H1 and H2 are stuck at the "
-                                        "barrier. O1 is stuck on \"changed\".");
+    assert_string_equal(said(&play, 1),
+                        "A hang: no thread can move. H1 and H2 are stuck at the "
+                        "barrier at line 12. O1 is stuck on \"changed\" at line 12.");
     assert_true(scene_status(play.scene)->hung);
 
     step(&play, EVENT_CANCEL, first, OP_NONE, NO_PART);

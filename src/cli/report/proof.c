@@ -145,7 +145,8 @@ static void print_coverage(const struct subject_report *report)
     }
     if (report->verdict->result == RESULT_INCONCLUSIVE && !proof->reached &&
         !report->request->molecules && !report->request->own_arrivals)
-        printf("A pass needs %d; --timeout allows more time.\n", USUAL_BOUND);
+        printf("A pass needs %d%s.\n", USUAL_BOUND,
+               proof->wants_time ? "; --timeout allows more time" : "");
     printf("Assumes: %s, %s, %s.\n", assumptions[0], assumptions[1], assumptions[2]);
 }
 

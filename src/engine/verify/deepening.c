@@ -67,7 +67,8 @@ static bool keep_in_touch(struct deepening *deepening)
 
 static bool has_time(struct deepening *deepening)
 {
-    return clock_now() - deepening->start < deepening->time_limit ||
+    deepening->proof.wants_time = clock_now() - deepening->start >= deepening->time_limit;
+    return !deepening->proof.wants_time ||
            error_limit(&deepening->proof.stop, "the search reached its time limit of %s",
                        duration_format(deepening->time_limit).text);
 }
@@ -219,8 +220,10 @@ static bool search_once(struct deepening *deepening, const int *atoms, rule_set 
     else if (findings.coverage == COVERAGE_DEAD_ENDS || (proof->broken & RULE_BIT(RULE_CRASH)))
         error_limit(&proof->stop, "runs that %s cannot be followed to their end",
                     proof->broken & RULE_BIT(RULE_CRASH) ? "crash" : "release for ever");
-    if (*findings.growing && !deepening->failed_at)
+    if (*findings.growing && !deepening->failed_at) {
         text_append(proof->stop.text, sizeof proof->stop.text, ", and %s", findings.growing);
+        proof->wants_time = false;
+    }
     return findings.coverage == COVERAGE_WHOLE || findings.broken == wanted;
 }
 

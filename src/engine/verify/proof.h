@@ -26,7 +26,8 @@ struct proof {
     bool any;     /* some search was completed, if only one of leftovers */
     bool reached; /* far enough for a pass */
     bool finished, refused;
-    int searching; /* the size being searched */
+    bool wants_time; /* it stopped at its time limit, and more might be enough */
+    int searching;   /* the size being searched */
     uint64_t states;
     int samples, sampled_molecules; /* schedules tried past `covered`, and the largest of them */
     enum rule reported; /* the failure to narrate and to save; RULE_COUNT if there is none */
