@@ -297,7 +297,7 @@ static void leftovers_are_not_a_hang(void **state)
     other(&play, EVENT_REST, nobody, nobody);
     assert_string_equal(said(&play, 1),
                         "A hang: no thread can move. H1 and H2 are stuck at the "
-                        "barrier at line 12. O1 is stuck on \"changed\" at line 12.");
+                        "barrier at line 12. O1 is stuck on \"changed\" at line 14.");
     assert_true(scene_status(play.scene)->hung);
 
     step(&play, EVENT_CANCEL, first, OP_NONE, NO_PART);
