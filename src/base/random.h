@@ -5,7 +5,16 @@
 
 #include <stdint.h>
 
-enum draw { DRAW_SHUFFLE, DRAW_TIE, DRAW_JITTER, DRAW_GAP, DRAW_SLEEPER, DRAW_SPURIOUS, DRAW_TEST };
+enum draw {
+    DRAW_SHUFFLE,
+    DRAW_TIE,
+    DRAW_JITTER,
+    DRAW_GAP,
+    DRAW_SLEEPER,
+    DRAW_SPURIOUS,
+    DRAW_TEST,
+    DRAW_RAND
+};
 
 uint64_t random_draw(uint64_t seed, enum draw purpose, uint64_t index);
 

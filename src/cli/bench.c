@@ -84,8 +84,14 @@ static bool choose_rows(struct series *series, const struct arguments *arguments
     const char *name = arguments->options[OPTION_STRATEGY];
     series->rows = memory_new(ARRAY_LEN(known.names), sizeof *series->rows);
     if (command_solution_path(arguments)) {
+        struct shape shape = { 0 };
+        for (enum shape_part part = 0; part < SHAPE_PARTS; part++) {
+            const char *text = arguments->options[OPTION_HYDROGEN + part];
+            if (text && !shape_set(&shape, part, text, error))
+                return error_prefix(error, "%s: ", shape_options[part]);
+        }
         if (solution_accepts(problem, error))
-            series->solution = command_compile(name, SOLUTION_PLAIN, error);
+            series->solution = command_compile(name, &shape, SOLUTION_PLAIN, error);
         add_row(series, name, NULL);
         return series->solution != NULL;
     }

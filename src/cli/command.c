@@ -43,6 +43,8 @@ struct scenario *command_scenario(const struct arguments *arguments, struct erro
         .wakeup = options[OPTION_WAKEUP],
         .require = options[OPTION_REQUIRE],
         .strategy = command_solution_path(arguments) ? STRATEGY_EXTERNAL : options[OPTION_STRATEGY],
+        .shape = { options[OPTION_HYDROGEN], options[OPTION_OXYGEN], options[OPTION_SETUP],
+                   options[OPTION_BOND], options[OPTION_BOND_ALL] },
         .shuffle = options[OPTION_SHUFFLE] != NULL,
         .spurious = options[OPTION_SPURIOUS] != NULL,
     };
@@ -57,12 +59,16 @@ const char *command_solution_path(const struct arguments *arguments)
     return name && strpbrk(name, "./") ? name : NULL;
 }
 
-struct solution *command_compile(const char *path, enum solution_build build, struct error *error)
+struct solution *command_compile(const char *path, const struct shape *shape,
+                                 enum solution_build build, struct error *error)
 {
     char *diagnostics = NULL;
-    struct solution *solution = solution_compile(path, build, &diagnostics, error);
+    struct solution *solution = solution_compile_as(path, shape, build, &diagnostics, error);
     if (diagnostics)
         text_print(stderr, diagnostics);
     free(diagnostics);
-    return solution;
+    if (!solution || solution_check_releases(solution, error))
+        return solution;
+    solution_free(solution);
+    return NULL;
 }

@@ -31,6 +31,11 @@ enum option_id {
     OPTION_MOLECULE,
     OPTION_STRATEGY,
     OPTION_COMPARE,
+    OPTION_HYDROGEN, /* these five are in the order of enum shape_part */
+    OPTION_OXYGEN,
+    OPTION_SETUP,
+    OPTION_BOND,
+    OPTION_BOND_ALL,
     OPTION_SEED,
     OPTION_WAKEUP,
     OPTION_SPURIOUS,
@@ -95,8 +100,10 @@ struct scenario *command_scenario(const struct arguments *arguments, struct erro
 /* The user's file that --strategy names; NULL if it names a built-in or is not given. */
 const char *command_solution_path(const struct arguments *arguments);
 
-/* As solution_compile(), printing the compiler's message if there is one. */
-struct solution *command_compile(const char *path, enum solution_build build, struct error *error);
+/* As solution_compile_as() and solution_check_releases(), printing the compiler's message if there
+ * is one. */
+struct solution *command_compile(const char *path, const struct shape *shape,
+                                 enum solution_build build, struct error *error);
 
 /* From now on the first SIGINT or SIGTERM sets the flag, and a second ends the program. */
 volatile sig_atomic_t *interrupt_catch(void);

@@ -26,7 +26,7 @@ static bool read_compare(const char *name, struct scenario *scenario, bool free,
                                 "--free");
     if (strpbrk(name, "./")) {
         scenario_set_compare(scenario, NULL);
-        *file = command_compile(name, run_build(scenario, false), error);
+        *file = command_compile(name, &scenario->shape, run_build(scenario, false), error);
         return *file;
     }
     const struct strategy_names known = catalog_names();
@@ -51,7 +51,7 @@ enum status playback_run(const struct arguments *arguments,
     const bool free = arguments->options[OPTION_FREE] != NULL;
     const char *path = command_solution_path(arguments);
     struct solution *solution =
-        path ? command_compile(path, run_build(scenario, free), &error) : NULL;
+        path ? command_compile(path, &scenario->shape, run_build(scenario, free), &error) : NULL;
     const char *compare = arguments->options[OPTION_COMPARE];
     struct solution *compared = NULL;
     if ((path && !solution) ||

@@ -172,7 +172,8 @@ static enum status play_file(const struct arguments *arguments, const struct sce
 {
     struct error error;
     struct solution *solution =
-        command_compile(path, run_build(scenario, arguments->options[OPTION_FREE] != NULL), &error);
+        command_compile(path, &scenario->shape,
+                        run_build(scenario, arguments->options[OPTION_FREE] != NULL), &error);
     if (!solution) {
         if (arguments->options[OPTION_JSON]) {
             json_t *object = report_verdict_json(path, &scenario->molecule,

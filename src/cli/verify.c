@@ -94,7 +94,8 @@ static void start(struct grading *grading, struct subject *subject)
         return;
     }
     if (grading->files) {
-        subject->solution = command_compile(subject->name, SOLUTION_INSTRUMENTED, error);
+        subject->solution = command_compile(subject->name, &subject->request.scenario->shape,
+                                            SOLUTION_INSTRUMENTED, error);
         subject->request.solution = subject->solution;
     }
     if (subject->solution || !grading->files)
@@ -222,6 +223,8 @@ enum status command_verify(const struct arguments *arguments)
         return command_fail(&error);
     struct arguments setting = *arguments;
     setting.operand_count = 0; /* the operands are solutions, not scenarios */
+    if (arguments->operand_count)
+        setting.options[OPTION_STRATEGY] = "FILE.c"; /* stands for each of them */
     struct scenario *scenario = command_scenario(&setting, &error);
     if (!scenario)
         return command_fail(&error);
@@ -239,8 +242,6 @@ enum status command_verify(const struct arguments *arguments)
             clock_now() + (isatty(STDERR_FILENO) ? PROGRESS_AFTER : LOGGED_PROGRESS_EVERY),
         .width = (int)strlen("file"),
     };
-    if (grading.files)
-        scenario_set_strategy(scenario, STRATEGY_EXTERNAL);
     grading.subjects = memory_new((size_t)grading.count, sizeof *grading.subjects);
     for (int i = 0; i < grading.count; i++) {
         const char *name = arguments->operand_count ? arguments->operands[i] : path;

@@ -135,6 +135,24 @@ static bool override_scheduling(struct scenario *scenario, const struct override
     return true;
 }
 
+static bool override_shape(struct scenario *scenario, const struct overrides *overrides,
+                           struct error *error)
+{
+    for (enum shape_part part = 0; part < SHAPE_PARTS; part++) {
+        const struct shape old = scenario->shape;
+        if (!overrides->shape[part])
+            continue;
+        if (strcmp(scenario->strategy, STRATEGY_EXTERNAL) != 0)
+            return error_set(error, "%s names a part of your own file; give one with --strategy",
+                             shape_options[part]);
+        if (!shape_set(&scenario->shape, part, overrides->shape[part], error))
+            return error_prefix(error, "%s: ", shape_options[part]);
+        if (strcmp(old.parts[part], scenario->shape.parts[part]) != 0)
+            scenario_forget_run(scenario);
+    }
+    return true;
+}
+
 /* These leave the steps alone and change only the verdict. */
 static bool override_verdict(struct scenario *scenario, const struct overrides *overrides,
                              struct error *error)
@@ -159,5 +177,6 @@ bool override_scenario(struct scenario *scenario, const struct overrides *overri
 {
     return override_arrivals(scenario, overrides, error) &&
            override_scheduling(scenario, overrides, strategies, error) &&
+           override_shape(scenario, overrides, error) &&
            override_verdict(scenario, overrides, error);
 }

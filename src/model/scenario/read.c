@@ -74,6 +74,20 @@ static bool read_rules(const struct document_reader *reader, char *const *scalar
     return true;
 }
 
+static bool read_shape(const struct document_reader *reader)
+{
+    const struct document_program *program = reader->document->program;
+    if (!program)
+        return true;
+    const char *const scalars[SHAPE_PARTS] = { program->hydrogen, program->oxygen, program->setup,
+                                               program->bond, program->bond_all };
+    for (enum shape_part part = 0; part < SHAPE_PARTS; part++)
+        if (scalars[part] &&
+            !shape_set(&reader->scenario->shape, part, scalar_text(scalars[part]), reader->error))
+            return scalar_error(scalars[part], 0, reader->error);
+    return true;
+}
+
 static bool read_settings(const struct document_reader *reader)
 {
     const struct document *document = reader->document;
@@ -86,7 +100,7 @@ static bool read_settings(const struct document_reader *reader)
     if (!READ(reader, value_strategy, document->strategy, reader->strategies, &strategy))
         return false;
     scenario_set_strategy(scenario, strategy);
-    return READ(reader, value_seed, document->seed, &scenario->seed) &&
+    return read_shape(reader) && READ(reader, value_seed, document->seed, &scenario->seed) &&
            READ(reader, value_wakeup, document->wakeup, &scenario->wakeup) &&
            READ(reader, value_flag, document->spurious, &scenario->spurious) &&
            READ(reader, value_limit, document->limit, &scenario->limit) &&

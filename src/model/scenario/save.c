@@ -46,6 +46,17 @@ static char **rule_words(rule_set rules, size_t *count)
     return words;
 }
 
+static struct document_program *program_of(const struct shape *shape)
+{
+    char *texts[SHAPE_PARTS];
+    for (int part = 0; part < SHAPE_PARTS; part++)
+        texts[part] = memory_string(*shape->parts[part] ? shape->parts[part] : NULL);
+    const struct document_program program = { texts[SHAPE_HYDROGEN], texts[SHAPE_OXYGEN],
+                                              texts[SHAPE_SETUP], texts[SHAPE_BOND],
+                                              texts[SHAPE_BOND_ALL] };
+    return memory_copy(&program, sizeof program);
+}
+
 static void write_settings(struct document *document, const struct scenario *scenario)
 {
     const bool external = strcmp(scenario->strategy, STRATEGY_EXTERNAL) == 0;
@@ -54,6 +65,8 @@ static void write_settings(struct document *document, const struct scenario *sce
     document->chapter = memory_string(scenario->chapter);
     document->description = memory_string(scenario->description);
     document->strategy = memory_string(scenario->strategy);
+    if (external && shape_is_given(&scenario->shape))
+        document->program = program_of(&scenario->shape);
     document->compare = memory_string(scenario->compare);
     document->seed = number_text(scenario->seed);
     document->wakeup = memory_string(wakeup_names[scenario->wakeup]);

@@ -9,6 +9,7 @@
 #include "model/events/move.h"
 #include "model/events/rule.h"
 #include "model/scenario/moment.h"
+#include "model/scenario/shape.h"
 
 #define REPEAT_FOREVER UINT64_MAX
 #define NO_LIMIT UINT64_MAX
@@ -63,6 +64,7 @@ struct scenario {
     int leader_element;         /* NO_ELEMENT for any */
     char *strategy;             /* a built-in's name, or STRATEGY_EXTERNAL */
     char *compare;              /* another built-in to show beside it, or NULL */
+    struct shape shape;         /* of a user's file */
     uint64_t seed;
     enum wakeup wakeup;
     bool spurious;
@@ -83,6 +85,7 @@ struct scenario {
 struct overrides {
     const char *arrivals, *repeat, *limit, *molecule, *seed, *wakeup, *require;
     const char *strategy; /* a built-in's name, or STRATEGY_EXTERNAL for a user's file */
+    const char *shape[SHAPE_PARTS];
     bool shuffle, spurious;
 };
 

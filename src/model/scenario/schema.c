@@ -91,6 +91,15 @@ static const cyaml_schema_field_t expect_fields[] = {
     CYAML_FIELD_END,
 };
 
+static const cyaml_schema_field_t program_fields[] = {
+    SCALAR(document_program, hydrogen, OPTIONAL | QUOTED),
+    SCALAR(document_program, oxygen, OPTIONAL | QUOTED),
+    SCALAR(document_program, setup, OPTIONAL | QUOTED),
+    SCALAR(document_program, bond, OPTIONAL | QUOTED),
+    SCALAR(document_program, bond_all, OPTIONAL | QUOTED),
+    CYAML_FIELD_END,
+};
+
 /* In the order of a saved file, which ends with what may be long. */
 static const cyaml_schema_field_t document_fields[] = {
     SCALAR(document, version, OPTIONAL),
@@ -101,6 +110,7 @@ static const cyaml_schema_field_t document_fields[] = {
     LIST(document, labels, OPTIONAL | FLOW, label),
     SECTION(leader, leader_fields),
     SCALAR(document, strategy, OPTIONAL),
+    SECTION(program, program_fields),
     SCALAR(document, compare, OPTIONAL),
     SCALAR(document, seed, OPTIONAL),
     SCALAR(document, wakeup, OPTIONAL),

@@ -17,6 +17,10 @@ struct document_leader {
     char *action, *element;
 };
 
+struct document_program {
+    char *hydrogen, *oxygen, *setup, *bond, *bond_all;
+};
+
 struct document_delays {
     char *arrival, *step, *bond, *jitter;
 };
@@ -49,6 +53,7 @@ struct document {
     struct document_batch *arrivals;
     struct document_note *notes;
     struct document_expect *expect;
+    struct document_program *program;
     size_t molecule_count, require_count, schedule_count, labels_count, arrivals_count, notes_count;
 };
 

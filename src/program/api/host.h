@@ -126,7 +126,8 @@ struct host {
     int error_number;                /* a user's errno */
     uint32_t exit_offset;            /* locates where a user's pthread_exit() jumps to */
     void *cleanup;                   /* a user's newest pthread_cleanup_push(), or NULL */
-    uintptr_t second_turns;          /* a flag: a user's deadline has just overflowed */
+    uint32_t role;                   /* of a user's atom, plus one, if it has a --bond; else 0 */
+    uint32_t second_turns;           /* a flag: a user's deadline has just overflowed */
 };
 
 /* The host of the calling thread. Coroutines set it at each switch. */

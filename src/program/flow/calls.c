@@ -202,7 +202,11 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
     call.value = taint_node(graph);
     call.result = taint_node(graph);
     call.callback_argument = taint_node(graph);
+    bool starts_atom = false; /* which is no effect: a search chooses the arrivals */
     for (const char *use = function.arguments; parser_until(parser, ")"); use += use[1] != '\0') {
+        const char *first = parser_peek(parser, parser_sees(parser, "&"))->text;
+        starts_atom |= *use == 'f' && (strcmp(first, parser->request->atoms[0]) == 0 ||
+                                       strcmp(first, parser->request->atoms[1]) == 0);
         pass_argument(parser, &call, *use, parse_assignment(parser).node);
         parser_accept(parser, ",");
     }
@@ -219,7 +223,7 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
 
     taint_edge(graph, call.value, call.written, EDGE_COPY);
     taint_edge(graph, parser_control(parser), call.written, EDGE_COPY);
-    if (kind == CALL_EFFECT || kind == CALL_CREATE)
+    if (kind == CALL_EFFECT || (kind == CALL_CREATE && !starts_atom))
         parser_effect(parser, CONSTANT);
     if (function.returns_address)
         taint_edge(graph, call.value, taint_child(graph, call.result, CHILD_TARGET), EDGE_COPY);

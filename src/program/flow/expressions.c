@@ -72,6 +72,9 @@ static struct operand parse_word(struct parser *parser, node_id *global)
         return (struct operand){ .node =
                                      strstr(word->text, "va_arg") ? parser->variadic : CONSTANT };
     }
+    if (parser_sees(parser, "(") &&
+        parser->request->is_bond(parser->request->context, word->text, word->line))
+        parser_effect(parser, CONSTANT);
     if (parser->request->is_reachable(parser->request->context, word->text))
         return (struct operand){ .node = parser_external(parser, word->name) };
     if (parser_accept(parser, "("))

@@ -13,20 +13,57 @@ static node_id function_named(struct parser *parser, const char *name)
     return number < 0 ? CONSTANT : parser_external(parser, (uint32_t)number + 1);
 }
 
-/* The calls that h2oviz makes and watches. */
+static node_id parameter_of(struct parser *parser, const char *function, int32_t n)
+{
+    return taint_child(&parser->graph, function_named(parser, function), CHILD_PARAMETER - n);
+}
+
+/* The set-up's object goes to the atoms. */
 static void connect_entries(struct parser *parser)
 {
     enum { MOST_PARAMETERS = 3 };
-    static const char *const atoms[] = { "hydrogen", "oxygen" };
-    static const char *const releases[] = { "releaseHydrogen", "releaseOxygen" };
+    const struct flow_request *request = parser->request;
     struct taint_graph *graph = &parser->graph;
-    const node_id object = taint_child(graph, function_named(parser, "h2oCreate"), CHILD_RESULT);
-    for (size_t i = 0; i < ARRAY_LEN(atoms); i++) {
-        const node_id atom = function_named(parser, atoms[i]);
+    const node_id object =
+        taint_child(graph, function_named(parser, request->set_up), CHILD_RESULT);
+    taint_share(graph, object, parameter_of(parser, request->set_up, 0));
+    for (size_t i = 0; i < ARRAY_LEN(request->atoms); i++)
         for (int32_t n = 0; n < MOST_PARAMETERS; n++)
-            taint_assign(graph, object, taint_child(graph, atom, CHILD_PARAMETER - n));
-        parser_sink(parser, taint_child(graph, function_named(parser, releases[i]), CHILD_CONTROL));
-    }
+            taint_assign(graph, object, parameter_of(parser, request->atoms[i], n));
+}
+
+static const struct sink_use *first_tainted_sink(const struct parser *parser)
+{
+    const struct taint_node *nodes = parser->graph.nodes;
+    for (const struct sink_use *sink = parser->sinks; sink < parser->sinks + parser->sink_count;
+         sink++)
+        if (nodes[sink->node].taint.opaque &&
+            (!sink->if_written || nodes[sink->if_written].written))
+            return sink;
+    return NULL;
+}
+
+/* Whether the file would be accepted if these two were random numbers. */
+static bool steer_nothing(struct parser *parser, node_id first, node_id second)
+{
+    struct taint_graph *graph = &parser->graph;
+    struct taint_node *before = memory_copy(graph->nodes, graph->node_count * sizeof *before);
+    graph->nodes[first].taint.opaque = graph->nodes[second].taint.opaque = 1;
+    taint_spread(graph);
+    const bool harmless = !first_tainted_sink(parser);
+    memcpy(graph->nodes, before, graph->node_count * sizeof *before);
+    free(before);
+    return harmless;
+}
+
+static bool arguments_are_labels(struct parser *parser)
+{
+    struct taint_graph *graph = &parser->graph;
+    const node_id first = parameter_of(parser, parser->request->atoms[0], 0);
+    const node_id second = parameter_of(parser, parser->request->atoms[1], 0);
+    const node_id number = taint_child(graph, first, CHILD_TARGET); /* the two share it */
+    return steer_nothing(parser, first, second) ||
+           (!taint_has_members(graph, number) && steer_nothing(parser, number, number));
 }
 
 static bool judge(const struct parser *parser, struct flow_result *result, struct error *error)
@@ -41,14 +78,12 @@ static bool judge(const struct parser *parser, struct flow_result *result, struc
                          lexemes[parser->failed_at].text);
     }
     result->compares_self = nodes[parser->compared].taint.self != 0;
-    for (size_t i = 0; i < parser->sink_count; i++) {
-        const struct sink_use sink = parser->sinks[i];
-        const uint32_t source = nodes[sink.node].taint.opaque;
-        if (!source || (sink.if_written && !nodes[sink.if_written].written))
-            continue;
+    const struct sink_use *sink = first_tainted_sink(parser);
+    if (sink) {
+        const uint32_t source = nodes[sink->node].taint.opaque;
         char place[32] = "the solution";
-        if (sink.line)
-            snprintf(place, sizeof place, "line %d", sink.line);
+        if (sink->line)
+            snprintf(place, sizeof place, "line %d", sink->line);
         const char *name = lexemes[source].text;
         result->line = lexemes[source].line;
         return error_set(error, "uses %s, which is refused here: its value steers %s. %s", name,
@@ -73,6 +108,8 @@ bool flow_check(const struct flow_request *request, struct flow_result *result, 
     connect_entries(&parser);
     taint_spread(&parser.graph);
     const bool accepted = judge(&parser, result, error);
+    result->labels = accepted && request->is_reachable(request->context, "main") &&
+                     arguments_are_labels(&parser);
     taint_free(&parser.graph);
     lexemes_free(&parser.lexemes);
     free(parser.names);

@@ -11,8 +11,10 @@
 #include "base/error.h"
 
 struct flow_request {
-    const char *text; /* preprocessed, with line markers */
-    const char *file; /* as those name the user's own */
+    const char *text;              /* preprocessed, with line markers */
+    const char *file;              /* as those name the user's own */
+    const char *set_up, *atoms[2]; /* the names of its entry points */
+    bool (*is_bond)(const void *context, const char *function, int line); /* of a call */
     bool (*is_reachable)(const void *context, const char *function);
     const void *context;
 };
@@ -20,6 +22,7 @@ struct flow_request {
 struct flow_result {
     int line;           /* of the call that is refused; 0 if it is in a header */
     bool compares_self; /* some value of pthread_self() is compared or joined */
+    bool labels; /* the atoms' argument, or else the number that it points to, steers nothing */
 };
 
 /* Whether a file that imports this function needs the analysis. */

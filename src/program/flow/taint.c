@@ -151,6 +151,15 @@ void taint_spread(struct taint_graph *graph)
     }
 }
 
+bool taint_has_members(struct taint_graph *graph, node_id node)
+{
+    for (uint32_t at = graph->nodes[owner_of(graph, node)].children; at;
+         at = graph->children[at].next)
+        if (graph->children[at].key > 0)
+            return true;
+    return false;
+}
+
 void taint_free(const struct taint_graph *graph)
 {
     free(graph->nodes);

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "program/libc/shim.h"
+#include "program/libc/main_thread.h"
 
 enum { ALIGNMENT = 16, MARGIN = 16, QUARANTINE = 4096, LARGEST_BLOCK = 256 << 20, PAGE = 4096 };
 enum block_state { BLOCK_LIVE = 0x4c495645, BLOCK_FREED = 0x44454144, BLOCK_GAP = 0x47415020 };
@@ -246,6 +246,7 @@ static void *shim_realloc(void *old, size_t size)
 
 static void shim_free(void *block)
 {
+    main_thread_before(MAIN_WAITS);
     heap_free(block, CALLER);
 }
 

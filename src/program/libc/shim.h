@@ -38,6 +38,13 @@ uintptr_t shim_resolve(const char *name);
 /* The variables stdin, stdout and stderr. */
 extern const void *const shim_streams[3];
 
+/* What the loader knows of a main() that is the set-up. */
+struct main_plan {
+    procedure main, atoms[ROLES];
+    int argc;
+    bool labels; /* an atom's argument, or the number that it points to, steers nothing */
+};
+
 /* The one solution in this process; constant once it is loaded. Interception forces a global. */
 extern struct loaded {
     const struct solution *solution;
@@ -53,6 +60,9 @@ extern struct loaded {
     const bool *gaps;   /* for each byte from the end of `constants`: it follows a global */
     bool compares_self; /* some pthread_self() is more than printed */
     pthread_mutex_t *stream_locks; /* for each of shim_streams; NULL if it never locks one */
+    const struct bond_sites *bonds;
+    struct main_thread *main; /* NULL unless main() is the set-up, and then: */
+    struct main_plan plan;
     int element[ROLES];
     const void *own_release[ROLES]; /* where the file defines them itself */
 } loaded;

@@ -1,8 +1,10 @@
 /* Standard I/O, errno and exit. Output is discarded; reading input or exiting is a fault. */
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "program/libc/shim.h"
+#include "program/libc/bonds.h"
+#include "program/libc/main_thread.h"
 
 /* What printf() returns. It is not counted: nothing is formatted. */
 enum { PRINTED = 1 };
@@ -37,10 +39,16 @@ static void unlock_stream(const void *stream)
 }
 
 /* Output waits while another thread holds the stream with flockfile(). */
-static int output(const void *stream, int line)
+static void await_stream(const void *stream, int line)
 {
     use_lock(OP_LOCK, stream, line);
     use_lock(OP_UNLOCK, stream, line);
+}
+
+static int output(const void *stream, int line)
+{
+    await_stream(stream, line);
+    bonds_at_output(line);
     return PRINTED;
 }
 
@@ -75,6 +83,7 @@ static int print_to_descriptor(int descriptor, const char *format, ...)
     va_start(arguments, format);
     shim_read_format(format, arguments, CALLER);
     va_end(arguments);
+    bonds_at_output(CALLER);
     return PRINTED;
 }
 
@@ -132,12 +141,12 @@ static size_t put_items(const void *items, size_t size, size_t count, const void
 
 static void print_error(void)
 {
-    output(&shim_streams[STANDARD_ERROR], CALLER);
+    await_stream(&shim_streams[STANDARD_ERROR], CALLER);
 }
 
 static int flush(const void *stream)
 {
-    output(stream ? stream : &shim_streams[STANDARD_OUTPUT], CALLER);
+    await_stream(stream ? stream : &shim_streams[STANDARD_OUTPUT], CALLER);
     return 0;
 }
 
@@ -161,6 +170,7 @@ static ssize_t put_bytes(int descriptor, const void *bytes, size_t size)
     if (descriptor != STDOUT_FILENO && descriptor != STDERR_FILENO)
         return shim_errno(EBADF);
     shim_read(bytes, size, CALLER);
+    bonds_at_output(CALLER);
     return (ssize_t)size;
 }
 
@@ -169,13 +179,34 @@ static int *error_number(void)
     return &host_current()->error_number;
 }
 
+/* A main() that is the set-up may ask how many atoms to make. */
+static int scan(const char *format, ...)
+{
+    if (!main_thread_is_caller())
+        shim_fault(CALLER, "reads standard input");
+    va_list arguments;
+    va_start(arguments, format);
+    int count = 0;
+    for (; (format = strchr(format, '%')); count++) {
+        if (!*++format || !strchr("diu", *format))
+            fault_limit("reads more than numbers in main(); name a set-up function with --setup");
+        int *number = va_arg(arguments, int *);
+        shim_write(number, sizeof *number, CALLER);
+        *number = MAIN_ARGUMENT;
+    }
+    va_end(arguments);
+    return count;
+}
+
 static void read_input(void)
 {
+    main_thread_before(MAIN_ENDS);
     shim_fault(CALLER, "reads standard input");
 }
 
 static void exit_process(int status)
 {
+    main_thread_before(MAIN_ENDS);
     char words[32];
     snprintf(words, sizeof words, "calls exit(%d)", status);
     shim_fault(CALLER, words);
@@ -215,9 +246,10 @@ const struct shim process_shims[] = {
     SHIM("fileno", descriptor_of),
     SHIM("setbuf setvbuf setlinebuf fflush_unlocked fclose ferror isatty atexit", shim_succeed),
     SHIM("__errno_location", error_number),
-    SHIM("getchar getc fgetc fgets gets getline fread read scanf fscanf __isoc99_scanf "
-         "__isoc99_fscanf __isoc23_scanf __isoc23_fscanf",
+    SHIM("getchar getc fgetc fgets gets getline fread read fscanf "
+         "__isoc99_fscanf __isoc23_fscanf",
          read_input),
+    SHIM("scanf __isoc99_scanf __isoc23_scanf", scan),
     SHIM("exit _exit _Exit quick_exit", exit_process),
     SHIM("abort", abort_process),
     SHIM("__assert_fail", fail_assertion),

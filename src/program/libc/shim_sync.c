@@ -7,7 +7,7 @@
 #include <threads.h>
 
 #include "program/libc/heap.h"
-#include "program/libc/shim.h"
+#include "program/libc/main_thread.h"
 
 _Static_assert(sizeof(mtx_t) == sizeof(pthread_mutex_t) && sizeof(cnd_t) == sizeof(pthread_cond_t),
                "C11's objects are POSIX's under other names");
@@ -90,6 +90,7 @@ static void await_leavers(enum object_kind kind, void *object)
  * first word that is zero just while they are free. */
 static int destroy(enum object_kind kind, void *object, int line)
 {
+    main_thread_before(MAIN_WAITS);
     overwrite(kind, object, line);
     if (kind == OBJECT_MUTEX && !is_zero(object, sizeof(uintptr_t)) && !loaded.version_1)
         return EBUSY;
@@ -111,6 +112,8 @@ static int refuse_deadline(int line)
 static int call(enum op op, enum object_kind kind, void *object, void *other,
                 const struct timespec *deadline, int line)
 {
+    if (op == OP_SEM_WAIT || op == OP_COND_WAIT || op == OP_BARRIER_WAIT)
+        main_thread_before(MAIN_WAITS);
     check(kind, object, line);
     if (kind == OBJECT_RWLOCK && ((const pthread_rwlock_t *)object)->__data.__flags)
         fault_limit("uses a reader-writer lock that prefers writers, which is not modelled");

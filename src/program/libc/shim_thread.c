@@ -4,7 +4,7 @@
 
 #include "program/libc/frames.h"
 #include "program/libc/heap.h"
-#include "program/libc/shim.h"
+#include "program/libc/main_thread.h"
 
 /* Where pthread_exit() jumps to. Not a jmp_buf: libc scrambles the pointers in one, so a search
  * could no longer see that two threads are in the same state. */
@@ -40,6 +40,7 @@ static void cleanup_pop(const struct _pthread_cleanup_buffer *handler, int execu
 UNSANITIZED static void thread_exit(void *result)
 {
     const struct host *host = host_current();
+    main_thread_before(MAIN_ENDS);
     while (host->cleanup)
         cleanup_pop(host->cleanup, true);
     char *here = __builtin_frame_address(0);
@@ -63,6 +64,10 @@ static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
     if (!id || !body)
         shim_fault(line, "starts a thread with a null pointer");
     shim_write(id, sizeof *id, line);
+    if (main_thread_starts((procedure)body, argument)) {
+        *id = NULL_PAGE; /* never used: main() goes no further than its first join */
+        return 0;
+    }
     struct start_routine routine = { body, argument };
     if (loaded.exits_threads) {
         struct start_routine *inner = heap_allocate(sizeof *inner);
@@ -109,6 +114,7 @@ static uintptr_t visible_self(void)
 
 static int join(void *id, void **result, int line)
 {
+    main_thread_before(MAIN_ENDS);
     if ((uintptr_t)id < NULL_PAGE)
         shim_fault(line, "joins a thread that was never started");
     return id == self() ? EDEADLK : host_call(OP_THREAD_JOIN, id, result, 0, NULL, line);

@@ -7,7 +7,8 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "program/libc/shim.h"
+#include "base/random.h"
+#include "program/libc/main_thread.h"
 
 /* The greatest remainder by any round number, so a random delay is as long as it can be. */
 enum { FIXED_DRAW = 1999999999, FIXED_SECONDS = 1000000000, FIXED_ID = 1000 };
@@ -15,12 +16,14 @@ enum { FIXED_DRAW = 1999999999, FIXED_SECONDS = 1000000000, FIXED_ID = 1000 };
 /* A sleep guarantees no order, so any length of sleep is one yield. */
 static int yield(void)
 {
+    main_thread_before(MAIN_SLEEPS);
     host_call(OP_YIELD, NULL, NULL, 0, NULL, CALLER);
     return 0;
 }
 
 static int sleep_for(const struct timespec *span, int line)
 {
+    main_thread_before(MAIN_SLEEPS);
     if (span && !loaded.version_1)
         shim_read(span, sizeof *span, line);
     host_call(OP_YIELD, NULL, NULL, 0, NULL, line);
@@ -144,6 +147,9 @@ static size_t format_date(char *text, size_t room, const char *format, const str
 
 static long draw(void)
 {
+    /* main() may draw the kind of each atom, and must start both. */
+    if (loaded.instrumented && main_thread_is_caller())
+        return (long)random_draw(0, DRAW_RAND, loaded.main->draws++) & RAND_MAX;
     return loaded.instrumented ? FIXED_DRAW : random();
 }
 

@@ -2,15 +2,17 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "program/libc/shim.h"
+#include "program/libc/heap.h"
+#include "program/libc/main_thread.h"
 #include "program/loader/locals.h"
-#include "program/loader/solution_private.h"
+#include "program/loader/whole_program.h"
 
 enum { STACK_SIZE = 1 << 20 };
 
 struct water {
     void *object;                                          /* what h2oCreate returned */
     pthread_mutex_t stream_locks[ARRAY_LEN(shim_streams)]; /* there only if locks_streams() */
+    struct main_thread main;                               /* and this only if main() is run */
 };
 
 static bool locks_streams(const struct image *image)
@@ -39,6 +41,9 @@ static void report_release_edge(enum op edge, const void *function, const void *
     for (int role = 0; role < ROLES; role++)
         if (function == loaded.own_release[role])
             host_call(edge, NULL, NULL, loaded.element[role], NULL, shim_line(call_site));
+    if (loaded.bonds->count && function != loaded.own_release[HYDROGEN] &&
+        function != loaded.own_release[OXYGEN])
+        bonds_at_function(edge, function, shim_line(call_site));
 }
 
 /* A frame begins with its caller's frame pointer. Only a stepped run needs the names of locals. */
@@ -108,8 +113,13 @@ static void *run_set_up(void *argument)
     const struct span constructors = solution->image.constructors;
     for (uintptr_t at = constructors.start; at < constructors.end; at += sizeof(procedure))
         (*(const procedure *)in_memory(at))();
-    if (solution->entries.create.address)
+    const size_t size = solution->entries.zeroed_size;
+    if (size)
+        call_entry(&solution->entries.create, water->object = memset(heap_allocate(size), 0, size));
+    else if (solution->entries.create.address)
         water->object = call_entry(&solution->entries.create, NULL);
+    else if (solution->runs_main)
+        main_thread_run();
     return NULL;
 }
 
@@ -128,13 +138,17 @@ static void init(struct water *water)
     loaded.stream_locks = locks_streams(&loaded.solution->image) ? water->stream_locks : NULL;
     for (size_t i = 0; loaded.stream_locks && i < ARRAY_LEN(water->stream_locks); i++)
         host_prepare(OBJECT_MUTEX, &water->stream_locks[i], PTHREAD_MUTEX_RECURSIVE);
+    loaded.main = loaded.solution->runs_main ? &water->main : NULL;
     shim_run_thread(run_set_up, water);
 }
 
 static void join(struct water *water, struct atom *me)
 {
-    shim_run_thread(me->element == loaded.element[HYDROGEN] ? run_hydrogen : run_oxygen,
-                    water->object);
+    const enum role role = me->element == loaded.element[HYDROGEN] ? HYDROGEN : OXYGEN;
+    if (loaded.bonds->count)
+        host_current()->role = role + 1;
+    shim_run_thread(role == HYDROGEN ? run_hydrogen : run_oxygen,
+                    loaded.main ? main_thread_argument(role) : water->object);
 }
 
 static void list_variables(const struct water *water, struct parts *parts)
@@ -148,6 +162,10 @@ static struct variable_name name_of(const struct water *water, const struct name
     for (size_t i = 0; loaded.stream_locks && i < ARRAY_LEN(streams); i++)
         if (query->address == &loaded.stream_locks[i])
             return streams[i];
+    if (loaded.main && query->address == &water->main.set_up)
+        return (struct variable_name){ "main()" };
+    if (loaded.main && query->address == &water->main.never)
+        return (struct variable_name){ "the_atoms" };
     return locals_name(loaded.solution, query,
                        variables_name(loaded.solution, loaded.base, water->object, query->address));
 }
@@ -167,6 +185,18 @@ static void find_own_release(const struct image *image, enum role role)
     else if (span_holds(image->globals, address) &&
              image->globals.end - address >= sizeof(procedure))
         memcpy(in_memory(address), &releases[role], sizeof(procedure));
+}
+
+static struct main_plan plan_main(const struct solution *solution)
+{
+    const struct entry_point *atoms = solution->entries.atom;
+    return (struct main_plan){
+        .main = (procedure)(void *)in_memory(image_symbol(&solution->image, "main")),
+        .atoms = { (procedure)(void *)in_memory(atoms[HYDROGEN].address),
+                   (procedure)(void *)in_memory(atoms[OXYGEN].address) },
+        .argc = whole_program_argc(solution),
+        .labels = solution->labels,
+    };
 }
 
 const struct program *solution_load(const struct solution *solution, const struct problem *problem,
@@ -189,18 +219,23 @@ const struct program *solution_load(const struct solution *solution, const struc
         .gaps = solution->gaps,
         .exits_threads = image_imports(image, "pthread_exit") || image_imports(image, "thrd_exit"),
         .compares_self = !solution->only_prints_self,
+        .bonds = &solution->bonds,
         .element = { molecule_element(&problem->molecule, "H"),
                      molecule_element(&problem->molecule, "O") },
     };
     loaded.whole = span_in_memory(image->whole.start, image->whole.end);
     loaded.constants = span_in_memory(image->whole.start, image->globals.start);
     loaded.code = span_in_memory(image->code.start, image->code.end);
+    if (solution->runs_main)
+        loaded.plan = plan_main(solution);
     find_own_release(image, HYDROGEN);
     find_own_release(image, OXYGEN);
     /* Rounded up to whole words, which is safe because the mapping is of whole pages. */
     const size_t globals_size = (image->globals.end - image->globals.start + 7) & ~(size_t)7;
     program = (struct program){
-        .size = locks_streams(image) ? sizeof(struct water) : offsetof(struct water, stream_locks),
+        .size = solution->runs_main    ? sizeof(struct water)
+                : locks_streams(image) ? offsetof(struct water, main)
+                                       : offsetof(struct water, stream_locks),
         .init = init,
         .join = join,
         .instrumented = loaded.instrumented,

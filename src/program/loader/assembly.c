@@ -86,3 +86,36 @@ bool assembly_mentions(const struct assembly *assembly, const char *symbol)
             return true;
     return false;
 }
+
+bool assembly_next_symbol(const struct assembly *assembly, struct assembly_symbol *symbol)
+{
+    const char *text = assembly->text;
+    size_t at = symbol->end ? symbol->end : strcspn(text, " \t\n");
+    while (at < assembly->length && (!is_symbol_character(text[at]) || text[at - 1] == '%' ||
+                                     is_symbol_character(text[at - 1])))
+        at++;
+    for (symbol->end = at; is_symbol_character(text[symbol->end]);)
+        symbol->end++;
+    snprintf(symbol->name, sizeof symbol->name, "%.*s", (int)(symbol->end - at), text + at);
+    return at < assembly->length;
+}
+
+static bool is_call(const struct assembly *assembly)
+{
+    return is_directive(assembly, "call") || is_directive(assembly, "callq") ||
+           is_directive(assembly, "bl");
+}
+
+struct assembly_symbol assembly_callee(const struct assembly *assembly)
+{
+    struct assembly_symbol symbol = { 0 };
+    if (is_call(assembly) && !assembly_calls_pointer(assembly))
+        assembly_next_symbol(assembly, &symbol);
+    return symbol;
+}
+
+bool assembly_calls_pointer(const struct assembly *assembly)
+{
+    return is_directive(assembly, "blr") ||
+           (is_call(assembly) && has(assembly, "*") && !has(assembly, "@"));
+}

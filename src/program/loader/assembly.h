@@ -23,4 +23,18 @@ bool assembly_next(struct assembly *assembly);
 /* Whether the instruction calls the symbol or takes its address. */
 bool assembly_mentions(const struct assembly *assembly, const char *symbol);
 
+/* A word among an instruction's operands. It starts zeroed. */
+struct assembly_symbol {
+    char name[256];
+    size_t end;
+};
+
+/* Move to the next; false if there is none. */
+bool assembly_next_symbol(const struct assembly *assembly, struct assembly_symbol *symbol);
+
+/* The function that the instruction calls by name; empty if it does not. */
+struct assembly_symbol assembly_callee(const struct assembly *assembly);
+
+bool assembly_calls_pointer(const struct assembly *assembly);
+
 #endif

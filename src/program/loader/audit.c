@@ -133,12 +133,26 @@ static void doubt_copies(struct solution *solution)
     }
 }
 
-static bool is_linked(const void *image, const char *function)
+static bool is_linked(const void *context, const char *function)
 {
-    return span_holds(((const struct image *)image)->code, image_symbol(image, function));
+    const struct image *image = &((const struct solution *)context)->image;
+    return span_holds(image->code, image_symbol(image, function));
 }
 
-/* A run of version 1 is only replayed, and was accepted when it was saved. */
+static bool is_bond(const void *context, const char *function, int line)
+{
+    const struct solution *solution = context;
+    const uintptr_t offset = image_symbol(&solution->image, function) - solution->image.code.start;
+    for (int i = 0; i < solution->bonds.count; i++) {
+        const struct bond_site *site = &solution->bonds.items[i];
+        if (site->function ? site->function == offset + 1 : site->line == line)
+            return true;
+    }
+    return text_has_word("releaseHydrogen releaseOxygen", function, strlen(function));
+}
+
+/* A run of version 1 is only replayed, and was accepted when it was saved. Free threads have real
+ * clocks and random numbers. */
 static bool check_flow(struct solution *solution, struct error *error)
 {
     const struct image *image = &solution->image;
@@ -147,25 +161,47 @@ static bool check_flow(struct solution *solution, struct error *error)
         needed |= image->relocations[i].import && flow_is_source(image->relocations[i].import);
     if (!needed || solution->build == SOLUTION_VERSION_1)
         return true;
-    const struct flow_request request = { solution->compiled.preprocessed, solution->compiled.name,
-                                          is_linked, image };
+    const struct flow_request request = {
+        .text = solution->compiled.preprocessed,
+        .file = solution->compiled.name,
+        .set_up = shape_function(&solution->shape, SHAPE_SETUP),
+        .atoms = { shape_function(&solution->shape, SHAPE_HYDROGEN),
+                   shape_function(&solution->shape, SHAPE_OXYGEN) },
+        .is_reachable = is_linked,
+        .is_bond = is_bond,
+        .context = solution,
+    };
     struct flow_result result = { 0 };
     if (!flow_check(&request, &result, error))
-        return refuse_at(solution, result.line, error);
-    solution->only_prints_self = !result.compares_self;
+        return solution->build == SOLUTION_PLAIN || refuse_at(solution, result.line, error);
+    solution->only_prints_self = !result.compares_self && solution->build != SOLUTION_PLAIN;
+    solution->labels = result.labels;
     return true;
+}
+
+/* Whether the atoms wait on a kind of object that no code that runs initializes. */
+static bool sets_up_nothing(const struct solution *solution, const char *initializer)
+{
+    const struct image *image = &solution->image;
+    return !image_imports(image, initializer) &&
+           ((strcmp(initializer, "sem_init") == 0 && image_imports(image, "sem_wait")) ||
+            (strcmp(initializer, "pthread_barrier_init") == 0 &&
+             image_imports(image, "pthread_barrier_wait")));
 }
 
 /* Without this, a file that sets up in its own main would be blamed for a deadlock. */
 static bool check_set_up(const struct solution *solution, struct error *error)
 {
-    if (solution->entries.create.address)
+    if (solution->runs_main)
         return true;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
         const char *call = calls_any(&at, initializers);
-        if (call && !is_reachable(solution, &at)) {
-            error_set(error, "calls %s in %s(), which is never run; set up in h2oCreate()", call,
-                      at.function);
+        if (call && !is_reachable(solution, &at) &&
+            (!solution->entries.create.address || sets_up_nothing(solution, call))) {
+            error_set(error,
+                      "calls %s in %s(), which is never run; set up in h2oCreate(), or name "
+                      "a function that does with --setup",
+                      call, at.function);
             return refuse_at(solution, at.line, error);
         }
     }
@@ -179,10 +215,10 @@ bool solution_audit(struct solution *solution, struct error *error)
                          "%s: uses a thread-local variable (_Thread_local or __thread), which is "
                          "refused: thread-local storage is not modelled",
                          solution->path);
-    if (!check_imports(solution, error) || !check_set_up(solution, error))
+    if (!check_imports(solution, error) || !check_set_up(solution, error) ||
+        !check_flow(solution, error))
         return false;
     if (solution->build != SOLUTION_PLAIN && !solution->compiled.rewritten)
         doubt_copies(solution);
-    return solution->build == SOLUTION_PLAIN ||
-           (check_assembly(solution, error) && check_flow(solution, error));
+    return solution->build == SOLUTION_PLAIN || check_assembly(solution, error);
 }

@@ -54,8 +54,7 @@ static const char *const clang_options[] = {
 /* What the entry points cannot reach is dropped. Its debug information is left at address 0, so
  * the rest is put well clear of that. */
 #define LINK_OPTIONS                                                                               \
-    "-shared -nostdlib -Wl,--gc-sections,-Bsymbolic,-z,relro,-z,now,-Ttext-segment=0x10000000 "    \
-    "-Wl,-u,h2oCreate,-u,hydrogen,-u,oxygen"
+    "-shared -nostdlib -Wl,--gc-sections,-Bsymbolic,-z,relro,-z,now,-Ttext-segment=0x10000000"
 
 /* glibc's own cleanup macros call sigsetjmp(), whose scrambled pointers a search cannot compare. */
 #define CLEANUP_MACROS                                                                             \
@@ -112,7 +111,8 @@ struct compilation {
     const char *source, *name, *options;
     enum solution_build build;
     const char *fill_option; /* FILL_LOCALS, or NULL */
-    char *folder;            /* where its local headers are */
+    const char *const *roots;
+    char *folder; /* where its local headers are */
     char **diagnostics;
     struct error *error;
 };
@@ -243,13 +243,16 @@ static bool link_object(const struct compilation *job, struct compiled *compiled
     if (file && compiled->rewritten)
         compiled->hides_accesses = !instrument(compiled->assembly, file);
     /* In a file with its own main, the entry points may be static. */
-    if (file)
-        fputs(".globl h2oCreate, hydrogen, oxygen\n", file);
+    char kept[SHAPE_PARTS * SHAPE_TEXT_SIZE] = "-Wl";
+    for (const char *const *root = job->roots; file && *root; root++) {
+        fprintf(file, ".globl %s\n", *root);
+        text_append(kept, sizeof kept, ",-u,%s", *root);
+    }
     if (!close_written(file, job->error))
         return false;
 
     char *output = NULL;
-    const char *const arguments[] = { "-o", object.text, assembly.text, "-lgcc", NULL };
+    const char *const arguments[] = { "-o", object.text, assembly.text, kept, "-lgcc", NULL };
     const enum compiler_result result =
         compiler_run(&job->compiler, LINK_OPTIONS, arguments, &output, job->error);
     if (result == COMPILER_REJECTED) {
@@ -300,13 +303,15 @@ static char *folder_of(const char *path)
     return folder ? folder : memory_string(".");
 }
 
-bool compile(const char *path, const char *source, enum solution_build build,
-             struct compiled *compiled, char **diagnostics, struct error *error)
+bool compile(const char *path, const char *source, const char *const *roots,
+             enum solution_build build, struct compiled *compiled, char **diagnostics,
+             struct error *error)
 {
     compiled->name = quotable(path);
     compiled->rewritten = is_rewritten(build);
     struct compilation job = { .source = source,
                                .build = build,
+                               .roots = roots,
                                .name = compiled->name,
                                .diagnostics = diagnostics,
                                .error = error };
@@ -314,7 +319,7 @@ bool compile(const char *path, const char *source, enum solution_build build,
         return false;
     job.folder = folder_of(path);
     const bool done = choose_options(&job, build) && translate(&job) &&
-                      (build != SOLUTION_INSTRUMENTED || preprocess(&job, compiled)) &&
+                      (build == SOLUTION_VERSION_1 || preprocess(&job, compiled)) &&
                       link_object(&job, compiled);
     free(job.folder);
     compiler_close(&job.compiler);

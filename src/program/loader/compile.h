@@ -6,7 +6,7 @@
 
 struct compiled {
     char *name;          /* of the user's file, as the assembly and the debug information have it */
-    char *preprocessed;  /* only for SOLUTION_INSTRUMENTED */
+    char *preprocessed;  /* NULL for SOLUTION_VERSION_1 */
     char *assembly;      /* as the compiler wrote it */
     bool rewritten;      /* by instrument() */
     bool hides_accesses; /* instrument() met one that it does not understand */
@@ -14,9 +14,11 @@ struct compiled {
     size_t object_size;
 };
 
-/* `compiled` starts zeroed; free it even on failure. The error does not name the file. */
-bool compile(const char *path, const char *source, enum solution_build build,
-             struct compiled *compiled, char **diagnostics, struct error *error);
+/* `compiled` starts zeroed; free it even on failure. The error does not name the file.
+ * `roots` names the functions to keep, with all that they reach, and ends with NULL. */
+bool compile(const char *path, const char *source, const char *const *roots,
+             enum solution_build build, struct compiled *compiled, char **diagnostics,
+             struct error *error);
 void compiled_free(const struct compiled *compiled);
 
 #endif

@@ -49,9 +49,10 @@ static bool read_parameters(struct entries *entries, struct entry_point *entry, 
         entry->parameters[count++] = kind;
         if (kind != PARAMETER_OBJECT || !debug_info_bare_type(&parameter, &pointer))
             continue;
-        if (entries->create.returns != RETURNS_POINTER && debug_info_bare_type(&pointer, &target))
+        if (!entries->has_object && debug_info_bare_type(&pointer, &target))
             return error_set(error,
-                             "%s() takes an object, but there is no h2oCreate() to return it",
+                             "%s() takes an object, but there is no h2oCreate() to return it, and "
+                             "no --setup that takes it",
                              dwarf_diename(function));
         note_object_type(entries, &pointer);
     }
@@ -73,13 +74,41 @@ static bool find(struct entry_point *entry, const struct image *image,
     return true;
 }
 
+/* Whether the function's one parameter points to an object, whose size is then noted. */
+static bool take_zeroed_object(struct entries *entries, Dwarf_Die *function)
+{
+    Dwarf_Die parameter, pointer, target;
+    Dwarf_Word size = 0;
+    int count = 0;
+    FOR_EACH_CHILD (parameter, function)
+        if (dwarf_tag(&parameter) == DW_TAG_formal_parameter && count++ == 0 &&
+            debug_info_bare_type(&parameter, &pointer) == DW_TAG_pointer_type &&
+            debug_info_bare_type(&pointer, &target))
+            dwarf_aggregate_size(&target, &size);
+    if (count != 1 || size == 0)
+        return false;
+    entries->zeroed_size = size;
+    entries->has_object = true;
+    note_object_type(entries, &pointer);
+    return true;
+}
+
 bool entries_find(struct entries *entries, const struct image *image,
-                  const struct debug_info *debug, struct error *error)
+                  const struct debug_info *debug, const struct shape *shape, bool runs_main,
+                  struct error *error)
 {
     Dwarf_Die function, result;
-    if (find(&entries->create, image, debug, "h2oCreate", &function)) {
+    const char *set_up = shape_function(shape, SHAPE_SETUP);
+    const bool named = *shape->parts[SHAPE_SETUP];
+    const bool found = find(&entries->create, image, debug, set_up, &function);
+    if (named && !found)
+        return error_set(error, "defines no function %s()", set_up);
+    entries->has_object = runs_main || entries->create.returns == RETURNS_POINTER;
+    if (named && take_zeroed_object(entries, &function))
+        entries->create.parameters[0] = PARAMETER_OBJECT;
+    else if (found) {
         if (debug_info_is_aggregate(&function))
-            return error_set(error, "h2oCreate() must return a pointer to its object, not a copy");
+            return error_set(error, "%s() must return a pointer to its object, not a copy", set_up);
         if (debug_info_bare_type(&function, &result) == DW_TAG_pointer_type)
             note_object_type(entries, &result);
         if (!read_parameters(entries, &entries->create, &function, PARAMETER_NONE, error))
@@ -87,13 +116,11 @@ bool entries_find(struct entries *entries, const struct image *image,
     }
     for (int role = 0; role < ROLES; role++) {
         struct entry_point *entry = &entries->atom[role];
-        if (!find(entry, image, debug, atom_functions[role], &function))
-            return error_set(error,
-                             "defines no function %s(); a solution has h2oCreate(), "
-                             "hydrogen() and oxygen()",
-                             atom_functions[role]);
+        const char *name = shape_function(shape, role == HYDROGEN ? SHAPE_HYDROGEN : SHAPE_OXYGEN);
+        if (!find(entry, image, debug, name, &function))
+            return error_set(error, "defines no function %s()", name);
         if (debug_info_is_aggregate(&function))
-            return error_set(error, "%s() must not return a struct", atom_functions[role]);
+            return error_set(error, "%s() must not return a struct", name);
         if (!read_parameters(entries, entry, &function,
                              role == HYDROGEN ? PARAMETER_RELEASE_H : PARAMETER_RELEASE_O, error))
             return false;

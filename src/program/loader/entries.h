@@ -2,6 +2,7 @@
 #ifndef PROGRAM_LOADER_ENTRIES_H
 #define PROGRAM_LOADER_ENTRIES_H
 
+#include "model/scenario/shape.h"
 #include "program/libc/shim.h"
 #include "program/loader/debug_info.h"
 
@@ -19,12 +20,15 @@ struct entry_point {
 
 struct entries {
     struct entry_point create, atom[ROLES];
-    bool typed_object; /* the type of the pointer that h2oCreate returns is known, and is: */
+    bool has_object;    /* there is one to give the atoms */
+    size_t zeroed_size; /* of the object that --setup takes; 0 if it takes none */
+    bool typed_object;  /* the type of the pointer that h2oCreate returns is known, and is: */
     Dwarf_Die object_pointer;
 };
 
 /* `entries` starts zeroed. */
 bool entries_find(struct entries *entries, const struct image *image,
-                  const struct debug_info *debug, struct error *error);
+                  const struct debug_info *debug, const struct shape *shape, bool runs_main,
+                  struct error *error);
 
 #endif

@@ -10,6 +10,7 @@
 #include "program/loader/locals.h"
 #include "program/loader/solution_private.h"
 #include "program/loader/source.h"
+#include "program/loader/whole_program.h"
 
 /* Whether it gives gcc's `optimize` or `target` attribute. */
 static bool is_tuned(const char *text)
@@ -28,13 +29,24 @@ static bool is_tuned(const char *text)
 static bool examine(struct solution *solution, struct error *error)
 {
     struct image *image = &solution->image;
-    if (!image_open(image, solution->compiled.object, solution->compiled.object_size, error))
-        return false;
-    if (!image_symbol(image, "hydrogen") && !image_symbol(image, "oxygen"))
-        return error_set(error, "defines neither hydrogen() nor oxygen(); a solution has "
-                                "h2oCreate(), hydrogen() and oxygen()");
+    const char *hydrogen = shape_function(&solution->shape, SHAPE_HYDROGEN);
+    const char *oxygen = shape_function(&solution->shape, SHAPE_OXYGEN);
+    const bool has_hydrogen = span_holds(image->code, image_symbol(image, hydrogen));
+    const bool has_oxygen = span_holds(image->code, image_symbol(image, oxygen));
+    if (!has_hydrogen && !has_oxygen)
+        error_set(error, "defines neither %s() nor %s()", hydrogen, oxygen);
+    else if (!has_hydrogen || !has_oxygen)
+        error_set(error, "defines no function %s()", has_hydrogen ? oxygen : hydrogen);
+    if (!has_hydrogen || !has_oxygen)
+        return whole_program_suggest(solution, error);
+    if (strcmp(hydrogen, oxygen) == 0)
+        return error_set(
+            error,
+            "needs a function for each kind of atom, but --hydrogen and --oxygen name the same");
     if (!debug_info_open(&solution->debug, image, error) ||
-        !entries_find(&solution->entries, image, &solution->debug, error))
+        !entries_find(&solution->entries, image, &solution->debug, &solution->shape,
+                      solution->runs_main, error) ||
+        !whole_program_find_bonds(solution, error))
         return false;
     solution->lines = debug_info_lines(&solution->debug, image->code, solution->compiled.name);
     if (solution->compiled.rewritten) {
@@ -48,32 +60,77 @@ static bool examine(struct solution *solution, struct error *error)
     return true;
 }
 
-/* Takes the text. */
-static struct solution *build_text(const char *path, char *text, enum solution_build build,
-                                   char **diagnostics, struct error *error)
+/* `model` gives the path, the text, the shape, the build and `runs_main`. */
+static struct solution *link_text(const struct solution *model, char **diagnostics,
+                                  struct error *error)
 {
     struct solution *solution = memory_new(1, sizeof *solution);
-    solution->path = memory_string(path);
-    solution->text = text;
-    solution->source = source_display(text);
-    solution->build = build;
+    solution->path = memory_string(model->path);
+    solution->text = memory_string(model->text);
+    solution->source = source_display(model->text);
+    solution->shape = model->shape;
+    solution->build = model->build;
+    solution->runs_main = model->runs_main;
     solution->rebuilt = memory_new(SOLUTION_BUILDS, sizeof(struct solution *));
-    const bool built = compile(path, text, build, &solution->compiled, diagnostics, error) &&
-                       examine(solution, error);
-    if (!built)
-        error_prefix(error, "%s: ", path);
-    else if (solution_audit(solution, error))
+    const char *const roots[] = {
+        shape_function(&model->shape, SHAPE_HYDROGEN), shape_function(&model->shape, SHAPE_OXYGEN),
+        model->runs_main ? "main" : shape_function(&model->shape, SHAPE_SETUP), NULL
+    };
+    struct compiled *compiled = &solution->compiled;
+    if (compile(model->path, model->text, roots, model->build, compiled, diagnostics, error) &&
+        image_open(&solution->image, compiled->object, compiled->object_size, error))
+        return solution;
+    error_prefix(error, "%s: ", model->path);
+    solution_free(solution);
+    return NULL;
+}
+
+/* Frees it and returns NULL if it is refused. */
+static struct solution *admit(struct solution *solution, struct error *error)
+{
+    if (solution && !examine(solution, error))
+        error_prefix(error, "%s: ", solution->path);
+    else if (solution && solution_audit(solution, error))
         return solution;
     solution_free(solution);
     return NULL;
 }
 
+/* main() is left out unless the atoms depend on it, since it may call anything. */
+static struct solution *build_text(struct solution *model, char **diagnostics, struct error *error)
+{
+    struct solution *alone = link_text(model, diagnostics, error);
+    const enum main_use use =
+        alone && model->build != SOLUTION_VERSION_1 ? whole_program_main(alone) : MAIN_UNUSED;
+    if (use == MAIN_UNUSED)
+        return admit(alone, error);
+    model->runs_main = true;
+    struct solution *whole = admit(link_text(model, diagnostics, error), error);
+    if (!whole && use == MAIN_PASSES_ARGUMENTS && !shape_is_given(&model->shape))
+        return admit(alone, error);
+    solution_free(alone);
+    return whole;
+}
+
+struct solution *solution_compile_as(const char *path, const struct shape *shape,
+                                     enum solution_build build, char **diagnostics,
+                                     struct error *error)
+{
+    *diagnostics = NULL;
+    struct solution model = { .path = memory_string(path),
+                              .text = source_read(path, error),
+                              .shape = *shape,
+                              .build = build };
+    struct solution *solution = model.text ? build_text(&model, diagnostics, error) : NULL;
+    free(model.text);
+    free(model.path);
+    return solution;
+}
+
 struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
                                   struct error *error)
 {
-    *diagnostics = NULL;
-    char *text = source_read(path, error);
-    return text ? build_text(path, text, build, diagnostics, error) : NULL;
+    return solution_compile_as(path, &(struct shape){ 0 }, build, diagnostics, error);
 }
 
 const struct solution *solution_rebuilt(const struct solution *solution, enum solution_build build,
@@ -82,9 +139,11 @@ const struct solution *solution_rebuilt(const struct solution *solution, enum so
     if (build == solution->build)
         return solution;
     char *diagnostics = NULL;
+    struct solution model = {
+        .path = solution->path, .text = solution->text, .shape = solution->shape, .build = build
+    };
     if (!solution->rebuilt[build])
-        solution->rebuilt[build] =
-            build_text(solution->path, memory_string(solution->text), build, &diagnostics, error);
+        solution->rebuilt[build] = build_text(&model, &diagnostics, error);
     free(diagnostics);
     return solution->rebuilt[build];
 }

@@ -3,6 +3,7 @@
 #define PROGRAM_LOADER_SOLUTION_H
 
 #include "model/events/rule.h"
+#include "model/scenario/shape.h"
 #include "program/api/program.h"
 
 enum solution_build {
@@ -19,6 +20,15 @@ struct solution;
  * free, or NULL if the error says it all. */
 struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
                                   struct error *error);
+
+/* The same for a file whose parts have other names. */
+struct solution *solution_compile_as(const char *path, const struct shape *shape,
+                                     enum solution_build build, char **diagnostics,
+                                     struct error *error);
+
+/* False, saying how to name one, if it never makes a release: it could only be seen to hang. */
+bool solution_check_releases(const struct solution *solution, struct error *error);
+
 void solution_free(struct solution *solution);
 
 /* The same text in another build, which is compiled when first asked for and belongs to `solution`.

@@ -2,6 +2,7 @@
 #ifndef PROGRAM_LOADER_SOLUTION_PRIVATE_H
 #define PROGRAM_LOADER_SOLUTION_PRIVATE_H
 
+#include "program/libc/bonds.h"
 #include "program/loader/compile.h"
 #include "program/loader/entries.h"
 
@@ -11,6 +12,10 @@ struct solution {
     struct solution **rebuilt; /* by build; NULL until needed */
     struct doubt doubts[RULE_COUNT];
     enum solution_build build;
+    struct shape shape;
+    bool runs_main; /* as its set-up */
+    bool labels;    /* see struct main_plan */
+    struct bond_sites bonds;
     struct compiled compiled;
     struct image image;
     struct debug_info debug;

@@ -69,7 +69,7 @@ char *source_display(const char *text)
     return shown;
 }
 
-static int first_line_matching(const char *text, const char *pattern)
+int source_line_matching(const char *text, const char *pattern)
 {
     regex_t regex;
     regmatch_t match;
@@ -84,12 +84,12 @@ static int first_line_matching(const char *text, const char *pattern)
 
 int source_fence(const char *text)
 {
-    return first_line_matching(text, "^[ \t]*(```|~~~)");
+    return source_line_matching(text, "^[ \t]*(```|~~~)");
 }
 
 int source_release_macro(const char *text)
 {
-    return first_line_matching(text, "^[ \t]*#[ \t]*define[ \t]+release(Hydrogen|Oxygen)\\b");
+    return source_line_matching(text, "^[ \t]*#[ \t]*define[ \t]+release(Hydrogen|Oxygen)\\b");
 }
 
 bool source_is_cpp(const char *text)

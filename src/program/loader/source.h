@@ -11,6 +11,9 @@ char *source_read(const char *path, struct error *error);
 /* For a screen, and for the caller to free. */
 char *source_display(const char *text);
 
+/* The first line that an extended regular expression matches, or 0. */
+int source_line_matching(const char *text, const char *pattern);
+
 /* These are worth asking only of a file that does not compile as C. The first two give a line, or
  * 0: of a Markdown fence, and of a #define of releaseHydrogen or releaseOxygen. */
 int source_fence(const char *text);

@@ -1,0 +1,42 @@
+#include "program/libc/bonds.h"
+
+#include "program/libc/shim.h"
+
+static void report_edge(enum op edge, const struct bond_site *site, int line)
+{
+    const uint32_t role = host_current()->role;
+    if (!site->whole && !role)
+        fault_limit("reaches its --bond in a thread that is no atom; if that call makes a whole "
+                    "molecule, name it with --bond-all");
+    for (int i = 0; i < 2 && site->whole && edge == OP_BOND_BEGIN; i++)
+        host_release(NULL, loaded.element[HYDROGEN], line);
+    host_call(edge, NULL, NULL, loaded.element[site->whole ? OXYGEN : role - 1], NULL, line);
+}
+
+/* `function` is as in a bond_site, or 0 for output. */
+static const struct bond_site *site_at(uintptr_t function, int line)
+{
+    for (int i = 0; i < loaded.bonds->count; i++) {
+        const struct bond_site *site = &loaded.bonds->items[i];
+        if (site->function ? site->function == function
+                           : site->line == line && site->prints == !function)
+            return site;
+    }
+    return NULL;
+}
+
+void bonds_at_function(enum op edge, const void *function, int line)
+{
+    const struct bond_site *site = site_at((uintptr_t)function - loaded.code.start + 1, line);
+    if (site)
+        report_edge(edge, site, line);
+}
+
+void bonds_at_output(int line)
+{
+    const struct bond_site *site = site_at(0, line);
+    if (!site)
+        return;
+    report_edge(OP_BOND_BEGIN, site, line);
+    report_edge(OP_BOND_END, site, line);
+}

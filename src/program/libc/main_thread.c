@@ -1,0 +1,99 @@
+#include "program/libc/main_thread.h"
+
+#include <string.h>
+
+#include "program/libc/heap.h"
+
+enum { MOST_CALLS = 1000, MOST_ARGC = 8 };
+
+static _Noreturn void hand_over(void)
+{
+    struct main_thread *main_thread = loaded.main;
+    if (!main_thread->noted[HYDROGEN] || !main_thread->noted[OXYGEN])
+        fault_limit("does not start both kinds of atom in main(), given 12 for each number that it "
+                    "asks for; name a set-up function with --setup");
+    main_thread->host = NULL;
+    host_call(OP_SEM_POST, &main_thread->set_up, NULL, 0, NULL, 0);
+    for (;;)
+        host_call(OP_SEM_WAIT, &main_thread->never, NULL, 0, NULL, 0);
+}
+
+static void *run_main(void *unused)
+{
+    (void)unused;
+    char name[] = "h2o", number[] = "12";
+    _Static_assert(MAIN_ARGUMENT == 12, "spelled out here and in hand_over()");
+    char *argv[MOST_ARGC + 1] = { name };
+    const int argc = loaded.plan.argc < MOST_ARGC ? loaded.plan.argc : MOST_ARGC;
+    for (int i = 1; i < argc; i++)
+        argv[i] = number;
+    loaded.main->host = host_current();
+    ((int (*)(int, char **))loaded.plan.main)(argc, argv);
+    hand_over();
+}
+
+void main_thread_run(void)
+{
+    struct start_routine routine = { run_main, NULL };
+    host_prepare(OBJECT_SEMAPHORE, &loaded.main->set_up, 0);
+    host_prepare(OBJECT_SEMAPHORE, &loaded.main->never, 0);
+    host_call(OP_THREAD_CREATE, &routine, NULL, 0, NULL, 0);
+    host_call(OP_SEM_WAIT, &loaded.main->set_up, NULL, 0, NULL, 0);
+}
+
+void main_thread_before(enum main_call call)
+{
+    if (!main_thread_is_caller())
+        return;
+    const unsigned *noted = loaded.main->noted;
+    const bool both = noted[HYDROGEN] && noted[OXYGEN];
+    if (call == MAIN_ENDS || (call == MAIN_WAITS && both) || ++loaded.main->calls > MOST_CALLS ||
+        (noted[HYDROGEN] == MOST_NOTED && noted[OXYGEN] >= MOST_NOTED / 2))
+        hand_over();
+}
+
+bool main_thread_starts(procedure body, void *argument)
+{
+    const bool hydrogen = body == loaded.plan.atoms[HYDROGEN];
+    if (!loaded.main || (!hydrogen && body != loaded.plan.atoms[OXYGEN]))
+        return false;
+    if (!main_thread_is_caller())
+        fault_limit("starts atoms from a thread other than main(); name a set-up function with "
+                    "--setup");
+    const enum role role = hydrogen ? HYDROGEN : OXYGEN;
+    if (loaded.main->noted[role] < MOST_NOTED)
+        loaded.main->arguments[role][loaded.main->noted[role]++] = argument;
+    main_thread_before(MAIN_SLEEPS);
+    return true;
+}
+
+static bool all_equal(void *const *arguments, unsigned count)
+{
+    while (count > 1 && arguments[count - 1] == arguments[0])
+        count--;
+    return count <= 1;
+}
+
+/* Labels are all the first one, which keeps the atoms interchangeable. A label on the heap is
+ * copied, since its atom may free it. */
+void *main_thread_argument(enum role role)
+{
+    struct main_thread *main_thread = loaded.main;
+    void *const *arguments = main_thread->arguments[role];
+    if (loaded.plan.labels) {
+        const size_t size = heap_size(arguments[0]);
+        return size ? memcpy(heap_allocate(size), arguments[0], size) : arguments[0];
+    }
+    const unsigned noted = main_thread->noted[role];
+    const bool common = noted > 1 || arguments[0] == main_thread->arguments[!role][0];
+    if (common && all_equal(arguments, noted))
+        return arguments[0];
+    atomic_uint *taken = &main_thread->taken[role];
+    if (loaded.instrumented)
+        host_call(OP_ATOMIC, taken, taken, sizeof *taken, NULL, 0);
+    const unsigned turn = atomic_fetch_add(taken, 1);
+    if (turn >= noted)
+        fault_limit("gives each atom an argument of its own, and main() makes too few for this "
+                    "many atoms");
+    return arguments[turn];
+}

@@ -1,0 +1,43 @@
+/* A file's own main() as its set-up. It runs on a thread of its own, and the atoms that it starts
+ * are only noted. Once it would wait for them it sleeps for ever, so that its locals stay alive,
+ * and the real atoms arrive with the arguments that it gave. */
+#ifndef PROGRAM_LIBC_MAIN_THREAD_H
+#define PROGRAM_LIBC_MAIN_THREAD_H
+
+#include <semaphore.h>
+#include <stdatomic.h>
+
+#include "program/libc/shim.h"
+
+enum { MAIN_ARGUMENT = 12, MOST_NOTED = 48 }; /* what it reads for any number; atoms of each kind */
+
+/* Shared state, so it lives in `struct water`. */
+struct main_thread {
+    sem_t set_up, never;
+    const struct host *host; /* its own, until it sleeps */
+    void *arguments[ROLES][MOST_NOTED];
+    unsigned noted[ROLES];
+    atomic_uint taken[ROLES];
+    unsigned calls, draws;
+};
+
+/* Run main() as far as it sets up. */
+void main_thread_run(void);
+
+/* The argument for an atom that has arrived. */
+void *main_thread_argument(enum role role);
+
+/* The rest are for shims. They do nothing unless this is true. */
+static inline bool main_thread_is_caller(void)
+{
+    return loaded.main && loaded.main->host == host_current();
+}
+
+/* True if `body` is an atom's function, and so has been noted and must not be started. */
+bool main_thread_starts(procedure body, void *argument);
+
+/* Before a call that sleeps for a time, that waits for others, or that ends or joins a thread. */
+enum main_call { MAIN_SLEEPS, MAIN_WAITS, MAIN_ENDS };
+void main_thread_before(enum main_call call);
+
+#endif

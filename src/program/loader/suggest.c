@@ -1,0 +1,215 @@
+/* Guesses which options a file needs, from its names and from who calls whom. A guess is only ever
+ * printed. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "program/loader/source.h"
+#include "program/loader/whole_program.h"
+
+enum { MOST_FUNCTIONS = 64, BY_HELPER = 1 << ROLES, BY_BOTH = BY_HELPER - 1, LINE_SIZE = 256 };
+
+#define BOND_WORDS "bond|release|molecul|water|h2o|react|combin|formed|creat"
+
+struct function {
+    struct assembly_symbol symbol;
+    uint64_t callees;   /* a bit for each function */
+    bool address_taken; /* as a thread's is */
+    bool prints, synchronizes;
+    unsigned reached_by; /* a bit for each role, and BY_HELPER */
+};
+
+struct outline {
+    const struct solution *solution;
+    struct function functions[MOST_FUNCTIONS];
+    int count;
+    bool forks;
+};
+
+static struct function *find(struct outline *outline, const char *name)
+{
+    for (int i = 0; i < outline->count; i++)
+        if (strcmp(outline->functions[i].symbol.name, name) == 0)
+            return &outline->functions[i];
+    return NULL;
+}
+
+static void read_outline(struct outline *outline)
+{
+    const struct compiled *compiled = &outline->solution->compiled;
+    for (struct assembly at = assembly_start(compiled); assembly_next(&at);)
+        if (at.line && outline->count < MOST_FUNCTIONS && !find(outline, at.function))
+            memcpy(outline->functions[outline->count++].symbol.name, at.function,
+                   sizeof at.function);
+    for (struct assembly at = assembly_start(compiled); assembly_next(&at);) {
+        struct function *caller = find(outline, at.function);
+        const struct assembly_symbol callee = assembly_callee(&at);
+        if (!caller)
+            continue;
+        outline->forks |= strcmp(callee.name, "fork") == 0;
+        caller->prints |= whole_program_prints(&at);
+        caller->synchronizes |= strstr(callee.name, "_wait") || strstr(callee.name, "_post");
+        for (struct assembly_symbol symbol = { 0 }; assembly_next_symbol(&at, &symbol);) {
+            struct function *other = find(outline, symbol.name);
+            if (other && *callee.name)
+                caller->callees |= (uint64_t)1 << (other - outline->functions);
+            else if (other && other != caller)
+                other->address_taken = true;
+        }
+    }
+}
+
+static void reach(struct outline *outline, struct function *function, unsigned by)
+{
+    if (!function || (function->reached_by & by))
+        return;
+    function->reached_by |= by;
+    for (int i = 0; i < outline->count; i++)
+        if (function->callees >> i & 1)
+            reach(outline, &outline->functions[i], by);
+}
+
+static struct function *guess_atom(struct outline *outline, enum role role)
+{
+    static const char *const patterns[ROLES] = {
+        "[hH][yYiI][dD][rR]?|^[hH]($|[_A-Z]|atom|thread|ready|func)|_[hH]($|_)|[a-z]H$",
+        "[oO][xX][yYiI]|^[oO]($|[_A-Z]|atom|thread|ready|func)|_[oO]($|_)|[a-z]O$",
+    };
+    struct function *best =
+        find(outline, shape_function(&outline->solution->shape, (enum shape_part)role));
+    if (best)
+        return best;
+    for (struct function *at = outline->functions; at < outline->functions + outline->count; at++)
+        if (source_line_matching(at->symbol.name, patterns[role]) &&
+            !text_starts_with(at->symbol.name, "release") &&
+            (!best || at->address_taken > best->address_taken))
+            best = at;
+    return best;
+}
+
+static bool speaks_of_bonds(const char *text, size_t length)
+{
+    char lower[LINE_SIZE] = "";
+    for (size_t i = 0; i < length && i + 1 < sizeof lower; i++)
+        lower[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+    return source_line_matching(lower, BOND_WORDS) &&
+           !source_line_matching(lower, "wait|ready|created");
+}
+
+static bool line_speaks_of_bonds(const char *text, int line)
+{
+    for (; line > 1 && strchr(text, '\n'); line--)
+        text = strchr(text, '\n') + 1;
+    return speaks_of_bonds(text, strcspn(text, "\n"));
+}
+
+struct bond_guess {
+    char places[SHAPE_TEXT_SIZE];
+    unsigned reached_by;
+};
+
+static struct bond_guess guess_functions(const struct outline *outline)
+{
+    struct bond_guess guess = { 0 };
+    for (const struct function *at = outline->functions; at < outline->functions + outline->count;
+         at++)
+        if (at->reached_by && !(at->reached_by & guess.reached_by) && !at->address_taken &&
+            !at->synchronizes && speaks_of_bonds(at->symbol.name, strlen(at->symbol.name))) {
+            text_append(guess.places, sizeof guess.places, "%s%s", *guess.places ? "," : "",
+                        at->symbol.name);
+            guess.reached_by |= at->reached_by;
+        }
+    return guess;
+}
+
+/* For each kind of thread, the last line that prints, among those that speak of bonds if `worded`.
+ */
+static struct bond_guess guess_lines(struct outline *outline, bool worded)
+{
+    struct bond_guess guess = { 0 };
+    int lines[ROLES + 1] = { 0 };
+    for (struct assembly at = assembly_start(&outline->solution->compiled); assembly_next(&at);) {
+        const struct function *caller = find(outline, at.function);
+        if (!caller || !at.line || !whole_program_prints(&at) ||
+            (worded && !line_speaks_of_bonds(outline->solution->text, at.line)))
+            continue;
+        for (int by = 0; by <= ROLES; by++)
+            lines[by] = caller->reached_by >> by & 1 ? at.line : lines[by];
+        guess.reached_by |= caller->reached_by;
+    }
+    for (int by = 0; by <= ROLES; by++)
+        if (lines[by] && (by == 0 || lines[by] != lines[by - 1]) && (by < ROLES || !*guess.places))
+            text_append(guess.places, sizeof guess.places, "%s%d", *guess.places ? "," : "",
+                        lines[by]);
+    return guess;
+}
+
+static void suggest_bond(struct outline *outline, struct error *error)
+{
+    const struct shape *shape = &outline->solution->shape;
+    if (*shape->parts[SHAPE_BOND])
+        text_append(error->text, sizeof error->text, " --bond %s", shape->parts[SHAPE_BOND]);
+    if (*shape->parts[SHAPE_BOND_ALL])
+        text_append(error->text, sizeof error->text, " --bond-all %s",
+                    shape->parts[SHAPE_BOND_ALL]);
+    if (*shape->parts[SHAPE_BOND] || *shape->parts[SHAPE_BOND_ALL] ||
+        (strstr(outline->solution->text, "releaseHydrogen") &&
+         !outline->solution->entries.atom[0].address))
+        return;
+    struct bond_guess guess = guess_functions(outline);
+    if (!*guess.places)
+        guess = guess_lines(outline, true);
+    if (!*guess.places)
+        guess = guess_lines(outline, false);
+    const bool each = (guess.reached_by & BY_BOTH) == BY_BOTH || !*guess.places;
+    text_append(error->text, sizeof error->text, " --bond%s %s", each ? "" : "-all",
+                *guess.places ? guess.places : "FUNCTION-OR-LINE");
+}
+
+static void suggest_command(struct outline *outline, struct function *const atoms[ROLES],
+                            struct error *error)
+{
+    const struct solution *solution = outline->solution;
+    const char *quote = strpbrk(solution->path, " \"$&();<>|*?`\\") ? "'" : "";
+    text_append(error->text, sizeof error->text,
+                ". This will probably work:\n  h2oviz verify %s%s%s", quote, solution->path, quote);
+    for (int role = 0; role < ROLES; role++) {
+        reach(outline, atoms[role], 1U << role);
+        if (strcmp(atoms[role]->symbol.name,
+                   shape_function(&(struct shape){ 0 }, (enum shape_part)role)) != 0)
+            text_append(error->text, sizeof error->text, " %s %s", shape_options[role],
+                        atoms[role]->symbol.name);
+    }
+    const char *set_up = solution->shape.parts[SHAPE_SETUP];
+    const bool needs_set_up = !find(outline, "h2oCreate") && !atoms[HYDROGEN]->address_taken;
+    for (struct function *at = outline->functions; at < outline->functions + outline->count; at++)
+        if (at->address_taken && !at->reached_by)
+            reach(outline, at, BY_HELPER);
+        else if (needs_set_up && !*set_up && !at->reached_by &&
+                 source_line_matching(at->symbol.name, "[iI]nit|[sS]et_?[uU]p|[cC]reate|new"))
+            set_up = at->symbol.name;
+    if (*set_up)
+        text_append(error->text, sizeof error->text, " --setup %s", set_up);
+    suggest_bond(outline, error);
+}
+
+bool whole_program_suggest(const struct solution *solution, struct error *error)
+{
+    struct outline *outline = memory_new(1, sizeof *outline);
+    outline->solution = solution;
+    read_outline(outline);
+    struct function *const atoms[ROLES] = { guess_atom(outline, HYDROGEN),
+                                            guess_atom(outline, OXYGEN) };
+    if (outline->forks)
+        text_append(
+            error->text, sizeof error->text,
+            ". It makes processes, which cannot be searched; `h2oviz check` judges what it prints");
+    else if (atoms[HYDROGEN] && atoms[OXYGEN] && atoms[HYDROGEN] != atoms[OXYGEN])
+        suggest_command(outline, atoms, error);
+    else
+        text_append(error->text, sizeof error->text,
+                    ". Name its own with --hydrogen, --oxygen and --bond");
+    free(outline);
+    return false;
+}

@@ -1,0 +1,173 @@
+#include "program/loader/whole_program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "program/loader/source.h"
+
+static bool calls_one_of(const struct assembly *at, const char *names)
+{
+    const struct assembly_symbol callee = assembly_callee(at);
+    return *callee.name && text_has_word(names, callee.name, strlen(callee.name));
+}
+
+bool whole_program_prints(const struct assembly *at)
+{
+    return calls_one_of(at, "printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite "
+                            "write dprintf");
+}
+
+static bool is_linked(const struct solution *solution, const char *name)
+{
+    return image_symbol(&solution->image, name) != 0;
+}
+
+static bool mentions_shared_variable(const struct solution *solution, const struct assembly *at)
+{
+    struct assembly_symbol symbol = { 0 };
+    while (assembly_next_symbol(at, &symbol))
+        if (!text_starts_with(symbol.name, "release") &&
+            span_holds(solution->image.globals, image_symbol(&solution->image, symbol.name)))
+            return true;
+    return false;
+}
+
+/* In the assembly a variable's address is followed by the call that it is for. */
+enum main_use whole_program_main(const struct solution *solution)
+{
+    static const char changes_nothing[] =
+        "__tsan_read1 __tsan_read2 __tsan_read4 __tsan_read8 printf puts fprintf sem_destroy "
+        "pthread_mutex_init pthread_mutex_destroy pthread_cond_init pthread_cond_destroy "
+        "pthread_barrier_destroy";
+    const char *hydrogen = shape_function(&solution->shape, SHAPE_HYDROGEN);
+    const char *oxygen = shape_function(&solution->shape, SHAPE_OXYGEN);
+    if (is_linked(solution, shape_function(&solution->shape, SHAPE_SETUP)))
+        return MAIN_UNUSED;
+    bool has_main = false, creates = false, takes_atom = false, pending = false, sets_up = false;
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
+        if (is_linked(solution, at.function) || strcmp(at.function, "h2oFree") == 0)
+            continue;
+        has_main |= strcmp(at.function, "main") == 0;
+        creates |= calls_one_of(&at, "pthread_create thrd_create");
+        sets_up |= calls_one_of(&at, "pthread_mutexattr_settype");
+        if (*assembly_callee(&at).name) {
+            sets_up |= pending && !calls_one_of(&at, changes_nothing);
+            pending = false;
+        } else {
+            takes_atom |= assembly_mentions(&at, hydrogen) || assembly_mentions(&at, oxygen);
+            pending |= mentions_shared_variable(solution, &at);
+        }
+    }
+    if (!has_main || !creates || !takes_atom)
+        return MAIN_UNUSED;
+    if (sets_up)
+        return MAIN_SETS_UP;
+    const char *last_is_not_null = "(pthread|thrd)_create *\\([^;]*[^L0 ] *\\) *(;|\\)|[!=]=)";
+    return source_line_matching(solution->text, last_is_not_null) ? MAIN_PASSES_ARGUMENTS
+                                                                  : MAIN_UNUSED;
+}
+
+int whole_program_argc(const struct solution *solution)
+{
+    long most = 1;
+    for (const char *at = solution->text; (at = strstr(at, "argv[")); at++) {
+        const long index = strtol(at + strlen("argv["), NULL, 10);
+        most = index >= most && index < INT8_MAX ? index + 1 : most;
+    }
+    /* A program that can do without arguments has its own numbers. */
+    return source_line_matching(solution->text, "argc *(>|>=|==) *[1-9]") &&
+                   !source_line_matching(solution->text, "argc *(<|!=|== *1)")
+               ? 1
+               : (int)most;
+}
+
+static bool add_bond(struct solution *solution, struct bond_site site, struct error *error)
+{
+    if (solution->bonds.count == MAX_BONDS)
+        return error_set(error, "has more than %d places where atoms bond", MAX_BONDS);
+    solution->bonds.items[solution->bonds.count++] = site;
+    return true;
+}
+
+static bool add_line(struct solution *solution, struct bond_site site, struct error *error)
+{
+    bool calls = false;
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
+        if (at.line == site.line && is_linked(solution, at.function)) {
+            site.prints |= whole_program_prints(&at);
+            calls |= is_linked(solution, assembly_callee(&at).name);
+        }
+    return site.prints || calls
+               ? add_bond(solution, site, error)
+               : error_set(error,
+                           "line %d cannot be where atoms bond: no atom prints there, or calls a "
+                           "function of this file",
+                           site.line);
+}
+
+/* A function of the file's own, or else every line that prints with it. */
+static bool add_function(struct solution *solution, const char *name, struct bond_site site,
+                         struct error *error)
+{
+    const uintptr_t address = image_symbol(&solution->image, name);
+    if (span_holds(solution->image.code, address)) {
+        site.function = address - solution->image.code.start + 1;
+        return add_bond(solution, site, error);
+    }
+    site.prints = true;
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
+        if (at.line && whole_program_prints(&at) && calls_one_of(&at, name) &&
+            is_linked(solution, at.function) && strcmp(at.function, "main") != 0) {
+            site.line = at.line;
+            if (!add_bond(solution, site, error))
+                return false;
+        }
+    return site.line || error_set(error, "has no function %s() that an atom calls to bond", name);
+}
+
+bool whole_program_find_bonds(struct solution *solution, struct error *error)
+{
+    struct shape shape = solution->shape;
+    for (int part = SHAPE_BOND; part <= SHAPE_BOND_ALL; part++) {
+        char *rest = NULL;
+        for (const char *item = strtok_r(shape.parts[part], ",", &rest); item;
+             item = strtok_r(NULL, ",", &rest)) {
+            const struct bond_site site = { .line = (int)strtol(item, NULL, 10),
+                                            .whole = part == SHAPE_BOND_ALL };
+            if (site.line ? !add_line(solution, site, error)
+                          : !add_function(solution, item, site, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool takes_callback(const struct entry_point *entry)
+{
+    for (int i = 0; i < MAX_PARAMETERS; i++)
+        if (entry->parameters[i] >= PARAMETER_RELEASE_H)
+            return true;
+    return false;
+}
+
+bool solution_check_releases(const struct solution *solution, struct error *error)
+{
+    static const char *const releases[ROLES] = { "releaseHydrogen", "releaseOxygen" };
+    bool named = solution->bonds.count > 0, passed = takes_callback(&solution->entries.create);
+    for (int role = 0; role < ROLES; role++) {
+        named |=
+            is_linked(solution, releases[role]) || image_imports(&solution->image, releases[role]);
+        passed |= takes_callback(&solution->entries.atom[role]);
+    }
+    for (struct assembly at = assembly_start(&solution->compiled);
+         passed && !named && assembly_next(&at);)
+        named = assembly_calls_pointer(&at) && is_linked(solution, at.function);
+    if (named)
+        return true;
+    error_set(error,
+              "%s: never calls releaseHydrogen() or releaseOxygen(), so no atom is seen to bond. "
+              "Call them, or name the place with --bond",
+              solution->path);
+    return whole_program_suggest(solution, error);
+}
