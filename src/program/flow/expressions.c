@@ -102,14 +102,17 @@ static struct operand parse_primary(struct parser *parser, node_id *global)
 
 /* An access to shared memory is an effect, since it could race. The fields of a time are exempt:
  * to normalize a deadline is to branch on them. */
-static struct operand parse_postfixes(struct parser *parser, struct operand value, node_id global)
+static struct operand parse_postfixes(struct parser *parser, struct operand value, node_id global,
+                                      bool addressed)
 {
+    int loads = 0;
     bool indirect = false, time_field = false;
     while (parser_sees(parser, "[ ( . -> ++ --")) {
         const struct lexeme *sign = parser_next(parser);
         if (is_one_of(sign, "[ ->")) {
             value = follow(parser, value);
             indirect |= !value.local;
+            loads += !value.local;
         }
         if (is_one_of(sign, "[")) {
             parser_sink(parser, parse_expression(parser).node);
@@ -126,6 +129,10 @@ static struct operand parse_postfixes(struct parser *parser, struct operand valu
             indirect |= global != CONSTANT; /* a write to a member does not mark the variable */
         }
     }
+    if (addressed && loads <= 1) { /* at most the pointer itself is read */
+        indirect = false;
+        global = loads ? global : CONSTANT;
+    }
     if ((indirect || global) && !time_field)
         parser_effect(parser, indirect ? CONSTANT : global);
     return value;
@@ -140,7 +147,7 @@ static struct operand parse_cast(struct parser *parser)
         const struct operand literal = { taint_node(&parser->graph), .array = type.dimensions > 0,
                                          .local = true };
         parse_initializer(parser, literal.node, type);
-        return parse_postfixes(parser, literal, CONSTANT);
+        return parse_postfixes(parser, literal, CONSTANT, false);
     }
     struct operand value = parse_unary(parser);
     if (type.narrow)
@@ -171,6 +178,7 @@ static struct operand parse_prefixed(struct parser *parser)
     const struct lexeme *sign = parser_next(parser);
     const bool function = sees_function(parser);
     const bool error_number = parser_sees(parser, "__errno_location");
+    parser->after_address_sign = *sign->text == '&' ? parser->at : 0;
     struct operand value = parse_unary(parser);
     if (is_one_of(sign, "++ --")) {
         modify(parser, value);
@@ -206,8 +214,9 @@ static struct operand parse_unary(struct parser *parser)
         value = parse_cast(parser);
     } else {
         node_id global = CONSTANT;
+        const bool addressed = parser->at == parser->after_address_sign;
         value = parse_primary(parser, &global);
-        value = parse_postfixes(parser, value, global);
+        value = parse_postfixes(parser, value, global, addressed);
     }
     parser->depth--;
     return value;

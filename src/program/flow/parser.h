@@ -56,7 +56,8 @@ struct parser {
     const struct flow_request *request;
     struct lexemes lexemes;
     uint32_t at;
-    uint32_t failed_at; /* where it met what it cannot parse, or 0 */
+    uint32_t failed_at;          /* where it met what it cannot parse, or 0 */
+    uint32_t after_address_sign; /* the position after the last unary & */
     int depth;
 
     struct c_name *names;
