@@ -46,10 +46,12 @@ UNSANITIZED static void thread_exit(void *result)
     char *here = __builtin_frame_address(0);
     const uint32_t above = (uint32_t)((uintptr_t)host + host->exit_offset - (uintptr_t)here);
     struct exit_point *exit_point = (struct exit_point *)(here + above);
+    /* A copy, since the saved stack pointer may itself point into the frames that end. */
+    struct exit_point target = *exit_point;
     if (loaded.rewritten)
         frames_end(here + 2 * sizeof(void *), exit_point);
     exit_point->result = result;
-    __builtin_longjmp(exit_point->jump, 1);
+    __builtin_longjmp(target.jump, 1);
 }
 
 static void *run_start_routine(void *block)
