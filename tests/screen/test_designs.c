@@ -81,7 +81,7 @@ static void a_hang_says_who_is_stuck_where(void **state)
 static void glucose_fits_the_projector(void **state)
 {
     assert_shows(PAUSED(state, "--molecule", "C6H12O6", "--arrivals", "CCCCCCHHHHHHHHHHHHHOOO"),
-                 "End", LIST("21 of 24", "H13z▶┤ *0●", "O gate", "^╰(─)+╯$"));
+                 "End", LIST("21 of 24", "H13z *▶ *┤ *0●", "O gate", "^╰(─)+╯$"));
 }
 
 static void the_river_crossing_has_its_words_and_its_leader(void **state)
@@ -156,7 +156,7 @@ static void a_large_screen_letters_its_atoms(void **state)
                                    .columns = 160,
                                    .rows = 48 };
     assert_shows(terminal_launch(state, launch), "End",
-                 LIST("█▄█(.*\n){10,}├─ barrier.c", "molecule 1 ✓"));
+                 LIST("█▀█(.*\n){10,}├─ barrier.c", "molecule 1 ✓"));
 }
 
 int main(void)

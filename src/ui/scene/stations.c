@@ -89,18 +89,18 @@ static void follow_call(struct scene *scene, struct slot *slot, const struct eve
         slot->passed = station;
 }
 
-/* The next station that its lane is known to come to. */
-static int station_ahead(const struct design *design, const struct slot *slot)
+/* Outside the next station that its lane is known to come to. */
+static struct spot spot_ahead(const struct design *design, const struct slot *slot)
 {
     for (int rank = design_rank(design, slot->passed) + 1; rank < design->count; rank++) {
         const struct station *station = &design->stations[design->order[rank]];
-        if (station->kind == STATION_BOND)
+        if (station->kind == STATION_BOND || slot->thread.op == OP_BOND_BEGIN)
             break;
         if (station->kind != STATION_CONDITION && station->kind != STATION_RETURNED &&
             station->lanes & 1U << lane_of(slot->thread.actor))
-            return design->order[rank];
+            return (struct spot){ design->order[rank], SIDE_OUTSIDE };
     }
-    return BOND_STATION;
+    return (struct spot){ BOND_STATION, SIDE_OUTSIDE };
 }
 
 /* For a thread that sleeps in a call or stands before one. NO_STATION if that does not move it. */
@@ -145,19 +145,19 @@ static struct spot spot_of(struct scene *scene, struct slot *slot)
     if (slot->awaited != NO_STATION && spot_of_wait(design, slot).station != NO_STATION)
         return spot_of_wait(design, slot);
 
+    if (slot->passed == NO_STATION && thread->place < PLACE_BONDING)
+        return spot_ahead(design, slot);
     const struct station *passed =
-        slot->passed == NO_STATION ? NULL : &design->stations[slot->passed];
-    if (passed && lingers_in(scene, passed, slot))
+        &design->stations[slot->passed == NO_STATION ? BOND_STATION : slot->passed];
+    if (lingers_in(scene, passed, slot))
         return (struct spot){ slot->passed, SIDE_INSIDE };
-    const int lock = passed && (passed->kind == STATION_LOCK || passed->kind == STATION_BOND)
-                         ? lock_held(scene, slot)
-                         : NO_STATION;
+    const bool in_room = passed->kind == STATION_LOCK || passed->kind == STATION_BOND;
+    const int lock = in_room ? lock_held(scene, slot) : NO_STATION;
     if (lock != NO_STATION)
         return (struct spot){ lock, SIDE_INSIDE };
     if (thread->place >= PLACE_BONDING || slot->passed == BOND_STATION)
         return (struct spot){ BOND_STATION, SIDE_INSIDE };
-    return (struct spot){ thread->op == OP_BOND_BEGIN ? BOND_STATION : station_ahead(design, slot),
-                          SIDE_OUTSIDE };
+    return spot_ahead(design, slot);
 }
 
 static void relocate(struct scene *scene, struct slot *slot)

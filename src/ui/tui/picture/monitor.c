@@ -54,8 +54,8 @@ static int draw_counter(const struct canvas *canvas, struct point at, const stru
     for (int element = 0; element < molecule->elements; element++) {
         part = scene_part(scene, index + element);
         if (part)
-            x = canvas_print(canvas, x, at.y, bold(theme_element_hue(element)), "%s=%d ",
-                             molecule->symbol[element], part->value);
+            x = 1 + canvas_print(canvas, x, at.y, bold(theme_element_hue(element)), "%s=%d",
+                                 molecule->symbol[element], part->value);
     }
     return x;
 }
@@ -149,7 +149,14 @@ static void draw_room(struct drawing *drawing, int lock, struct rect box)
     struct rect inside = fixtures_enclose(&drawing->canvas, box, 0, full.text, brief.text);
 
     const struct counters counters = counters_in_room(scene, &drawing->plan, lock);
-    const int width = monitor_counters(scene, &drawing->plan, lock).width;
+    const struct canvas ruler = canvas_part(&drawing->canvas, (struct rect){ 0, 0, box.width, 0 });
+    const int planned = monitor_counters(scene, &drawing->plan, lock).width;
+    const int widest =
+        inside.width - token_extent(drawing->plan.size, crowd_first_name_width(scene) + 1).x;
+    int width = planned; /* long numbers may take what the holder leaves */
+    for (int i = 0; i < counters.count; i++)
+        width = larger(width, smaller(widest, draw_counter(&ruler, (struct point){ 0, 0 }, scene,
+                                                           counters.parts[i], counters.brief)));
     inside.width -= width;
     const struct canvas board = canvas_part(
         &drawing->canvas,

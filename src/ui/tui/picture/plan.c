@@ -58,11 +58,12 @@ static void wish_barrier(const struct sizing *sizing, const struct station *stat
 {
     const struct scene_part *part = scene_part(sizing->scene, station->part);
     const int size = part ? part->size : 0, abreast = clamp(size - 1, 2, 6);
-    const int lines = (clamp(size, 1, 12) + 2) / 3 * (sizing->names + 3) + 1;
+    const int lines = (clamp(size, 1, 9) + 2) / 3 * (sizing->names + 3) + 1;
     const int rows = sizing->plan->rows - TRIM_ROWS;
     wish(wishes, STRIP_FIXTURE, LEVEL_LEAST,
          sizing->token.y == 1 && rows >= 4 ? row_of_tokens(sizing, 1) + 4
                                            : row_of_tokens(sizing, 2) + 2);
+    wish(wishes, STRIP_FIXTURE, LEVEL_LEAST, snprintf(NULL, 0, "%d of %d", size, size) + 2);
     wish(wishes, STRIP_FIXTURE, LEVEL_CLEAR, larger(lines, text_width("barrier: 0 of 3")));
     wish(wishes, STRIP_FIXTURE, LEVEL_ROOMY, row_of_tokens(sizing, 2) + 4);
     wish(wishes, STRIP_FIXTURE, LEVEL_AMPLE, row_of_tokens(sizing, abreast) + 4);

@@ -102,12 +102,15 @@ static void draw_tall_marks(const struct canvas *canvas, const struct scene *sce
     const bool wordy = rect.width >= text_width("stuck");
     if (scene_holds_permit(scene, thread->actor))
         draw_label(canvas, rect, 0, style, rect.width > 6 ? " ●  " : "● ");
-    if (scene_status(scene)->hung && !thread->left)
-        draw_label(canvas, rect, rect.height - 1, filled(HUE_BAD), wordy ? "stuck" : "zz");
-    else if (thread->asleep)
+    const bool stuck = scene_status(scene)->hung && !thread->left;
+    if (stuck) {
+        canvas_fill(canvas, rect_row(rect, rect.height - 1), filled(HUE_BAD), " ");
+        draw_label(canvas, rect, rect.height - 1, filled(HUE_BAD), wordy ? "stuck" : "✗✗");
+    } else if (thread->asleep) {
         draw_label(canvas, rect, rect.height - 1, style, "zz");
-    else if (thread->woken)
+    } else if (thread->woken) {
         draw_label(canvas, rect, rect.height - 1, bold(HUE_PLAIN), wordy ? "woken" : "!!");
+    }
 }
 
 static void draw_line_marks(const struct canvas *canvas, const struct scene *scene,
