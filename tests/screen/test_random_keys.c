@@ -175,6 +175,14 @@ static void a_users_file(void **state)
     free(solution);
 }
 
+static void a_users_file_as_the_second_strategy(void **state)
+{
+    char *solution = realpath("tests/solutions/bug_check_then_act.c", NULL);
+    REQUIRE(solution);
+    torment(*state, 6, LIST("--arrivals", "HHHOOH", "--compare", solution), NULL);
+    free(solution);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +191,7 @@ int main(void)
         SCRATCH_TEST(a_stream_of_large_molecules),
         SCRATCH_TEST(free_threads),
         SCRATCH_TEST(a_users_file),
+        SCRATCH_TEST(a_users_file_as_the_second_strategy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,12 +37,10 @@ static char *only_code(const char *text)
 {
     char *code = memory_new(strlen(text) + 1, 1), *out = code;
     for (bool comment = false; *text;) {
-        if (*text == '\n') {
-            *out++ = *text++;
-        } else if (strncmp(text, comment ? "*/" : "/*", 2) == 0) {
+        if (strncmp(text, comment ? "*/" : "/*", 2) == 0) {
             comment = !comment;
             text += 2;
-        } else if (comment || isspace((unsigned char)*text)) {
+        } else if (*text != '\n' && (comment || isspace((unsigned char)*text))) {
             text++;
         } else if (strncmp(text, "//", 2) == 0) {
             text += strcspn(text, "\n");
