@@ -15,6 +15,10 @@ notes:
       for it?
   - when: H3 barrier-wait
     note: It opens. A barrier counts threads, and H3 is a thread.
+  - when: H1 bond-begin
+    note: >-
+      All three waited for one another, and bond together. They are just the wrong
+      three.
   - when: O3 barrier-wait
     note: >-
       The oxygens come too late for those hydrogens, and make a triple of their
