@@ -1,5 +1,5 @@
 /* It prints its atoms, and never calls a release. */
-/* expect: error; says: never calls.*--bond 8 */
+/* expect: error; says: never calls.*--bond 7 */
 static sem_t seats_h, seats_o;
 static pthread_barrier_t trio;
 static void show(char c)

@@ -1,5 +1,5 @@
 /* tv_nsec is not normalized, but the wait is tried again until it succeeds. */
-/* expect: pass; says: tv_nsec */
+/* expect: pass; broken: spin; says: tv_nsec */
 sem_t h, o;
 pthread_barrier_t b;
 void h2oCreate(void)

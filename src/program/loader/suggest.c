@@ -172,8 +172,8 @@ static void suggest_command(struct outline *outline, struct function *const atom
 {
     const struct solution *solution = outline->solution;
     const char *quote = strpbrk(solution->path, " \"$&();<>|*?`\\") ? "'" : "";
-    text_append(error->text, sizeof error->text,
-                ". This will probably work:\n  h2oviz verify %s%s%s", quote, solution->path, quote);
+    text_append(error->text, sizeof error->text, ". This will probably work: h2oviz verify %s%s%s",
+                quote, solution->path, quote);
     for (int role = 0; role < ROLES; role++) {
         reach(outline, atoms[role], 1U << role);
         if (strcmp(atoms[role]->symbol.name,
