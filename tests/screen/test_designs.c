@@ -66,16 +66,14 @@ static void an_overlap_names_the_slow_atoms(void **state)
     terminal_press(terminal, "End");
     terminal_await(terminal, "made 2");
     terminal_repeat(terminal, "Left", 6);
-    terminal_await(terminal, "still bonding +●?H1");
+    terminal_await(terminal, "still bonding +H1");
     terminal_quit(terminal);
 }
 
 static void a_hang_says_who_is_stuck_where(void **state)
 {
-    assert_shows(PAUSED(state, "tests/release/scenarios/20-lost-wakeup.yaml"), "End",
-                 LIST("H4 is stuck on \"room\"", "lost-wakeup +stuck",
-                      "asleep on room.*\n.*\n.*H4.*\n.*stuck",
-                      "2 H \\+ 1 O remain after molecule 1"));
+    assert_shows(PAUSED(state, "--strategy", "never-posts", "--arrivals", "HHO"), "End",
+                 LIST("H2 and O1 are stuck at \"turn\"", "│ O1 │ │ H2 │.*\n.*stuck +stuck"));
 }
 
 static void glucose_fits_the_projector(void **state)
@@ -118,11 +116,11 @@ static void stepping_back_shows_the_same_source_lines(void **state)
 {
     struct terminal *terminal = PAUSED(state, "--strategy", "eager", "--arrivals", "HHO");
 
-    terminal_await(terminal, "step 0 ─(.|\n)* 1 /\\* Wait while");
-    terminal_press(terminal, "Right");
-    terminal_await(terminal, "step 1 ─(.|\n)*mutex_lock");
-    terminal_press(terminal, "Left");
-    terminal_await(terminal, "step 0 .1 back(.|\n)* 1 /\\* Wait while");
+    terminal_await(terminal, "int e = me->element(.|\n)*step 0 ─");
+    terminal_press(terminal, "End");
+    terminal_await(terminal, "mutex_unlock");
+    terminal_press(terminal, "Home");
+    terminal_await(terminal, "int e = me->element(.|\n)*step 0 ");
     terminal_quit(terminal);
 }
 

@@ -108,7 +108,8 @@ static void wish_group(const struct sizing *sizing, struct wishes *wishes)
         least = larger(least, smaller(title - 1, WIDEST_LEAST_FIGURE));
     wish(wishes, STRIP_FIXTURE, LEVEL_LEAST, larger(least, text_width("malformed")));
     wish(wishes, STRIP_FIXTURE, LEVEL_CLEAR, title);
-    const int narrow = figure_width(sizing, smaller((int)sizing->plan->size, TOKEN_NARROW));
+    const int narrow =
+        figure_width(sizing, sizing->plan->size < TOKEN_NARROW ? sizing->plan->size : TOKEN_NARROW);
     wish(wishes, STRIP_FIXTURE, LEVEL_CLEAR, narrow);
     wish(wishes, STRIP_FIXTURE, LEVEL_ROOMY, full);
     wish(wishes, STRIP_FIXTURE, LEVEL_AMPLE, full + 4);
