@@ -170,6 +170,8 @@ static void a_frame_that_has_returned_is_gone_even_if_reused(void **state)
             "pthread_t t; void *f(void *p) { return (void *)(long)*(int *)p; }"
             "void start(void) { int x = 1; pthread_create(&t, 0, f, &x); }",
             "", "start(); pthread_join(t, 0);" },
+          { RETURNED, "int *lent; void *f(void *p) { int x = 1; lent = &x; pthread_exit(p); }", "",
+            "pthread_t t; pthread_create(&t, 0, f, 0); pthread_join(t, 0); *lent = 2;" },
           { PASSES, LEND "void set(int *p) { int y = 2, *q = &y; *p = *q; }", "",
             "lend(); int x; set(&x); assert(lent && x == 2);" });
 }
