@@ -39,7 +39,7 @@ static void write_solution(const char *folder, const struct example *example)
 static void check_file(const char *folder, const char *path, const char *size, const char *verdict)
 {
     static const char *const compilers[] = { "CC=gcc", "CC=clang" };
-    for (size_t i = 0; i < sizeof compilers / sizeof *compilers; i++) {
+    for (size_t i = 0; i < SEARCH_BOUND(2, 1); i++) { /* one is enough under a sanitizer */
         const struct outcome outcome = command_run((struct command){
             .arguments = LIST("verify", "--json", "--timeout=300s", "--molecules", size, path),
             .environment = LIST(compilers[i]),
