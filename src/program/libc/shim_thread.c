@@ -117,7 +117,7 @@ static uintptr_t visible_self(void)
 static int join(void *id, void **result, int line)
 {
     main_thread_before(MAIN_ENDS);
-    if ((uintptr_t)id < NULL_PAGE)
+    if ((uintptr_t)id < NULL_PAGE || unset_any(&id, sizeof id, UINT64_MAX))
         shim_fault(line, "joins a thread that was never started");
     return id == self() ? EDEADLK : host_call(OP_THREAD_JOIN, id, result, 0, NULL, line);
 }
