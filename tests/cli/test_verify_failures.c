@@ -105,6 +105,22 @@ static void a_race_is_told_through_both_accesses(void **state)
                  LIST("H1 writes \"count\".* line 28\n.*H2 reads \"count\".* line 28\n\n"));
 }
 
+/* With glibc this hangs, though the machine would wake H4. */
+static void progress_is_in_doubt_once_a_semaphore_in_use_is_overwritten(void **state)
+{
+    scratch_write(*state, "anew.c",
+                  "sem_t h, done, turn;\n"
+                  "void h2oCreate(void) { sem_init(&h, 0, 2); sem_init(&done, 0, 0);\n"
+                  "  sem_init(&turn, 0, 1); }\n"
+                  "void hydrogen(void) { sem_wait(&h); releaseHydrogen(); sem_post(&done); }\n"
+                  "void oxygen(void) { sem_wait(&turn); sem_wait(&done); releaseOxygen();\n"
+                  "  sem_post(&h); sem_wait(&done); sem_init(&h, 0, 1); sem_post(&turn); }\n");
+    char *path = test_format("%s/anew.c", (char *)*state);
+    assert_tells(VERIFY("--molecules=2", path), STATUS_BROKEN,
+                 LIST("^  race +broken", "^  progress +unchecked: .*overwritten"));
+    free(path);
+}
+
 static void a_block_keeps_the_name_that_its_thread_gave_it(void **state)
 {
     (void)state;
@@ -122,6 +138,7 @@ int main(void)
         cmocka_unit_test(samples_repeat),
         SCRATCH_TEST(a_hang_says_where_each_thread_waits),
         cmocka_unit_test(a_race_is_told_through_both_accesses),
+        SCRATCH_TEST(progress_is_in_doubt_once_a_semaphore_in_use_is_overwritten),
         cmocka_unit_test(a_block_keeps_the_name_that_its_thread_gave_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -158,7 +158,7 @@ static void compare(void *context, const struct mutant *mutant)
         }
     }
     if (child_reap(&child, true) != 0) {
-        print_error("a search of the next file died\n");
+        print_error("A search died:\n");
         report_difference(tally, mutant, 0, (struct comparison){ .plain.broken = 0 });
     }
     tally->compiled++;

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "engine/open.h"
+#include "program/api/parts.h"
 
 /* Past its schedule, a replay needs only long enough to come to rest. If an atom bonds in that
  * time, the schedule did not lead to a hang. */
@@ -157,7 +158,11 @@ static void make_racing_accesses(struct replayer *replayer)
 {
     const struct event race = replayer->failure;
     const struct position *other = position_of(&replayer->replay, race.atom);
-    if (other && other->line == race.value && !other->asleep)
+    const struct position *own = position_of(&replayer->replay, race.thread);
+    const bool pending = other && other->line == race.value;
+    replayer->replay.on_primitive =
+        (own && op_uses_primitive(own->op)) || (pending && op_uses_primitive(other->op));
+    if (pending && !other->asleep)
         step(replayer, (struct request){ .kind = REQUEST_THREAD, .thread = race.atom });
     step(replayer, (struct request){ .kind = REQUEST_THREAD, .thread = race.thread });
 }

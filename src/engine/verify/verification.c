@@ -158,6 +158,11 @@ static void conclude(struct verification *verification)
         verdict->result = RESULT_FAIL;
     else
         verdict->result = proof->reached ? RESULT_PASS : RESULT_INCONCLUSIVE;
+    /* The machine still wakes such a sleeper, but glibc has lost its count of them. */
+    if (verification->replays[RULE_RACE].on_primitive)
+        verdict_add_doubt(verdict, RULE_PROGRESS, 0,
+                          "a primitive is overwritten while it is in use, so a thread that sleeps "
+                          "on it may never be woken");
     doubts_apply(verification->request.scenario, verification->request.solution, verdict);
 }
 
