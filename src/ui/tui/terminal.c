@@ -76,7 +76,8 @@ static const char *start_mouse(void)
 {
     mmask_t wanted = REPORT_MOUSE_POSITION | BUTTON_CTRL | BUTTON_SHIFT | BUTTON_ALT;
     for (int button = 1; button <= 5; button++)
-        wanted |= NCURSES_MOUSE_MASK(button, NCURSES_BUTTON_PRESSED | NCURSES_BUTTON_RELEASED);
+        wanted |=
+            (mmask_t)NCURSES_MOUSE_MASK(button, NCURSES_BUTTON_PRESSED | NCURSES_BUTTON_RELEASED);
     mouseinterval(0);
     return mousemask(wanted, NULL) ? "\033[?1006;1000l" : "";
 }
