@@ -94,7 +94,7 @@ benchmarks: $(BENCH_PROGRAMS)
 
 bench: $(BENCH_PROGRAMS) | needs-bench
 	$(if $^,,$(error there is no tests/bench/bench_$(BENCH).c))
-	$(Q)status=0; for program in $^; do $$program || status=1; done; exit $$status
+	$(Q)status=0; for program in $^; do $$program $(PARTS) || status=1; done; exit $$status
 
 lint: lint-format lint-includes $(C_SOURCES:%=$(BUILD)/lint/%.ok)
 

@@ -75,6 +75,7 @@ if wants lint; then need clang-tidy has_program "$CLANG_TIDY"; fi
 if wants bench; then
     need htop has_program htop
     need spin has_program spin
+    need clang has_program clang
 fi
 if wants picture; then
     need tmux has_program tmux

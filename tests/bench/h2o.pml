@@ -1,8 +1,9 @@
-/* Three correct designs in Promela: the baseline of bench_verify.c.
+/* Five correct designs in Promela: the baseline of bench_verify.c.
  *
  *     spin -DBARRIER -DN=5 -a h2o.pml && gcc -O2 -DSAFETY -o pan pan.c && ./pan -E
  *
- * The design is BARRIER, MONITOR or BATON, and N is the number of molecules. Assertions check
+ * The design is BARRIER, MONITOR or BATON, as built in, or TURNSTILES or TICKETS, as in the samples
+ * ok_two_turnstiles.c and ok_ticket_monitor.c. N is the number of molecules. Assertions check
  * composition, boundary, quorum and progress. Any waiter or newcomer may win a permit or the lock.
  * To be fair to SPIN, a critical section with no release is one step, and atoms of one element
  * arrive and first win in the order of their pids: until then they are interchangeable. */
@@ -19,6 +20,9 @@ byte arrived[2], begun[2], ended[2]; /* for the assertions only */
 int started, parked[2], asleep;      /* a bit for each pid */
 byte inside[2], count[2], ticket[2], bonding;
 bit held;
+#ifdef TURNSTILES
+byte turnstile[2] = { 0, 1 };
+#endif
 #ifdef BATON
 byte permits[2];
 #else
@@ -66,7 +70,28 @@ inline try_to_form() {
     fi
 }
 
+/* The atom that brings the count to `last` shuts the other turnstile and opens turnstile t. */
+inline meet(t, change, last) {
+    atomic {
+        !held; held = 1; bonding = bonding + change;
+        if
+        :: bonding == last -> turnstile[1 - t] > 0; turnstile[1 - t]--; turnstile[t]++
+        :: else
+        fi;
+        held = 0
+    };
+    turnstile[t] > 0 /* to take it and give it back is one step */
+}
+
+inline sleep() {
+    d_step { asleep = asleep | ME; held = 0 };
+    d_step { !held && (asleep & ME) == 0; held = 1 }
+}
+
 active [ATOMS] proctype atom() {
+#ifdef TICKETS
+    byte mine;
+#endif
     d_step { arrived[KIND] == _pid - KIND * 2 * N; arrived[KIND]++ };
 #if defined(BARRIER)
     take_permit(); barrier(0, 0); release(); barrier(1, 1);
@@ -75,9 +100,7 @@ active [ATOMS] proctype atom() {
         lock(); count[KIND]++; try_to_form();
         do
         :: ticket[KIND] > 0 -> break
-        :: else ->
-            d_step { asleep = asleep | ME; held = 0 };
-            d_step { !held && (asleep & ME) == 0; held = 1 }
+        :: else -> sleep()
         od;
         ticket[KIND]--; held = 0
     };
@@ -93,6 +116,20 @@ active [ATOMS] proctype atom() {
     };
     take_permit(); release(); barrier(0, 0);
     if :: KIND == O -> held = 0 :: else fi;
+#elif defined(TURNSTILES)
+    take_permit(); meet(0, 1, 3); release();
+    atomic { meet(1, -1, 0); permits[KIND]++ };
+#elif defined(TICKETS)
+    atomic {
+        lock(); mine = count[KIND] / (2 - KIND); count[KIND]++; asleep = 0;
+        do
+        :: bonding / 3 == mine && count[H] / 2 > mine && count[O] > mine -> break
+        :: else -> sleep()
+        od;
+        mine = 0
+    };
+    release();
+    d_step { bonding++; asleep = 0; held = 0 };
 #else
 #error name a design
 #endif

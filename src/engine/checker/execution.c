@@ -285,12 +285,18 @@ static bool continues(const struct execution *exec, const struct window *window,
            (visibility == DEFERRABLE && !window->taken && !machine_would_block(thread));
 }
 
+static bool retires_at_once(const struct execution *exec, const struct thread *thread)
+{
+    return exec->search->mode == SEARCH_REDUCED && is_ready(exec, thread) &&
+           reduction_may_retire(exec->reduction, exec->coroutines, thread);
+}
+
 static void run_window(struct execution *exec, struct thread *thread, struct window window)
 {
     for (int steps = 0;; steps++) {
         const enum visibility visibility = inspect(exec, thread);
-        if (!continues(exec, &window, thread, visibility) || steps == MAX_INVISIBLE_STEPS ||
-            is_choice_point(exec, thread))
+        if (steps == MAX_INVISIBLE_STEPS || is_choice_point(exec, thread) ||
+            !(continues(exec, &window, thread, visibility) || retires_at_once(exec, thread)))
             return;
         if (window.open)
             pass_window(exec, &window, thread, visibility);
@@ -324,6 +330,8 @@ static enum outcome finish_move(struct execution *exec, bool stepped)
         stepped = error_limit(&machine->failure, "%s", exec->coroutines->fault.text);
     if (!stepped)
         return OUTCOME_LIMIT;
+    if (exec->coroutines->faulted && exec->search->mode == SEARCH_REDUCED)
+        reduction_retire_late(exec->reduction);
     if (exec->reduction->refuted && exec->search->mode != SEARCH_PLAIN)
         return OUTCOME_RESTART;
     if (exec->coroutines->faulted) {

@@ -19,7 +19,8 @@ struct usage {
     bool accessed, written, shared;
     bool plain, atomic, contested; /* the last: two windows conflicted on it */
     bool primitive, polled, strands;
-    bool padding[3]; /* so that memcmp() compares usages */
+    bool destroyed, touched_by_others; /* the second by a read or a write */
+    bool padding[1];                   /* so that memcmp() compares usages */
 };
 
 struct observer {
@@ -95,6 +96,8 @@ static void update(struct reduction *reduction, uint64_t location, struct usage 
     const bool overwritten = next.primitive && next.written && next.shared;
     next.polled |= overwritten;
     reduction->overwrites |= overwritten;
+    if (next.destroyed && next.touched_by_others)
+        reduction_retire_late(reduction);
     if (overwritten && !(location & IN_THREAD) && !reduction->rewrites) {
         reduction->rewrites = true;
         reduction_ignore_locks(reduction);
@@ -172,6 +175,8 @@ static enum visibility observe_access(const struct observer *observer, size_t si
         next.written |= writes;
         next.shared |= foreign;
         *(call->op == OP_ATOMIC ? &next.atomic : &next.plain) = true;
+        next.touched_by_others |= foreign && op_uses_memory(call->op);
+        next.destroyed |= call_retires(call) && call->other != call->object && !foreign;
         if (memcmp(usage, &next, sizeof next) != 0)
             update(reduction, location, usage, next);
         visibility = least(visibility, visibility_of(reduction, usage));
@@ -260,6 +265,37 @@ enum visibility reduction_observe(struct reduction *reduction, const struct coro
     default:
         return call->op == OP_YIELD ? LOCAL : VISIBLE;
     }
+}
+
+static bool names(const struct call *call, const struct call *retiring)
+{
+    const uintptr_t start = (uintptr_t)retiring->object, size = (uintptr_t)retiring->argument;
+    const uintptr_t object = (uintptr_t)call->object;
+    return object - start < size || (uintptr_t)call->other - start < size ||
+           (op_uses_memory(call->op) && start - object < (uintptr_t)call->argument);
+}
+
+bool reduction_may_retire(struct reduction *reduction, const struct coroutines *coroutines,
+                          const struct thread *thread)
+{
+    const struct observer observer = { reduction, coroutines, thread };
+    const struct call *call = &thread->host.call;
+    if (!call_retires(call) || reduction->retires_late || is_foreign(&observer, call->object))
+        return false;
+    const struct thread_table *threads = &thread->machine->threads;
+    for (int slot = 0; slot < threads->used; slot++)
+        if (threads->slots[slot] != thread && names(&threads->slots[slot]->host.call, call))
+            return false;
+    reduction->retired_early = true;
+    return true;
+}
+
+void reduction_retire_late(struct reduction *reduction)
+{
+    if (reduction->frozen)
+        return;
+    reduction->refuted |= reduction->retired_early && !reduction->retires_late;
+    reduction->retires_late = true;
 }
 
 void reduction_note_conflict(struct reduction *reduction, const struct coroutines *coroutines,

@@ -25,6 +25,7 @@ struct reduction {
     bool rewrites;       /* a shared primitive is overwritten while threads run */
     bool hides_pointers; /* a thread reached memory whose address was not seen to be published */
     bool overwrites;     /* some shared primitive is overwritten, if only one of a thread's own */
+    bool retired_early, retires_late; /* see reduction_may_retire() */
     bool frozen;  /* steps are being tried that no run may reach, so learn nothing from them */
     bool refuted; /* set when an assumption falls; the search clears it */
 };
@@ -42,6 +43,13 @@ enum visibility {
 /* Learn from the call that the thread now stands before, and classify it. */
 enum visibility reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
                                   const struct thread *thread);
+
+/* Whether the thread may free or destroy its own object at once. Another thread's use that could
+ * have come just before then comes after, and is a fault. So at the first fault the search starts
+ * again, and takes such steps in every order. */
+bool reduction_may_retire(struct reduction *reduction, const struct coroutines *coroutines,
+                          const struct thread *thread);
+void reduction_retire_late(struct reduction *reduction);
 
 /* Two windows conflict on these bytes. */
 void reduction_note_conflict(struct reduction *reduction, const struct coroutines *coroutines,

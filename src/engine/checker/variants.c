@@ -8,7 +8,7 @@
 enum {
     WORD = sizeof(uintptr_t),
     UNITS_IN_WORD = WORD / sizeof(stack_unit),
-    MAX_VARIANTS = 512, /* of one class: a counter that nothing reads would make them for ever */
+    MAX_VARIANTS = 8192, /* of one class: a counter that nothing reads would make them for ever */
     MAX_MENTIONS = 64,
     MAX_RETRIES = 3,
     ASK_EVERY = 256,

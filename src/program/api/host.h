@@ -37,7 +37,8 @@ enum { CALL_TIMED = 1 };
  *   BOND_BEGIN         atom or NULL                   element
  *   THREAD_CREATE      its routine  where the id goes
  *   THREAD_JOIN        the id
- *   READ, WRITE        address                        size
+ *   READ               address                        size
+ *   WRITE              address      see call_retires() size
  *   ATOMIC             address      not NULL to write size                                     */
 struct call {
     enum op op;
@@ -50,6 +51,13 @@ struct call {
 static inline bool call_is_timed(const struct call *call)
 {
     return call->argument == CALL_TIMED && call->op != OP_BARRIER_WAIT;
+}
+
+/* Whether the write ends an object's life. From then on it is a fault to use a primitive in it, or
+ * to touch any of its bytes from `other` on. */
+static inline bool call_retires(const struct call *call)
+{
+    return call->op == OP_WRITE && call->other;
 }
 
 struct start_routine {

@@ -176,7 +176,7 @@ void heap_free(void *block, int line)
         return;
     const size_t size = live_header(block, line)->size;
     if (loaded.instrumented && size)
-        host_call(OP_WRITE, block, NULL, (intptr_t)size, NULL, line);
+        host_call(OP_WRITE, block, block, (intptr_t)size, NULL, line);
     /* Another thread may have freed it during that step. */
     struct header *header = live_header(block, line);
     header->state = BLOCK_FREED;

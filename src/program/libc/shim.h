@@ -104,6 +104,9 @@ const char *shim_misplaced(const void *address, size_t size);
 void shim_read(const void *address, size_t size, int line);
 void shim_write(void *address, size_t size, int line);
 
+/* The write that destroys a primitive, which may not be used again. */
+void shim_retire(void *address, size_t size, int line);
+
 /* The same for one value, which must have been initialized; a range may have gaps. */
 void shim_read_value(const void *address, size_t size, int line);
 

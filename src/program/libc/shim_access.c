@@ -61,16 +61,21 @@ static void check_place(const void *address, size_t size, int line)
 
 /* Makes the access a step, if it is one. The memory is checked after the step, since another thread
  * may free it, or return from its function, while this one waits to run. */
-static bool report_access(enum op op, void *address, size_t size, int line)
+static bool report_call(enum op op, void *address, void *other, size_t size, int line)
 {
     if (!loaded.instrumented || size == 0 || is_private(address))
         return false;
     shim_check_pointer(address, line);
     if (frames_overrun(address, size))
         misplace("lies past the end of a local variable", line);
-    host_call(op, address, NULL, (intptr_t)size, NULL, line);
+    host_call(op, address, other, (intptr_t)size, NULL, line);
     check_place(address, size, line);
     return true;
+}
+
+static bool report_access(enum op op, void *address, size_t size, int line)
+{
+    return report_call(op, address, NULL, size, line);
 }
 
 static _Noreturn void use_unset(int line)
@@ -101,6 +106,12 @@ void shim_read_value(const void *address, size_t size, int line)
 void shim_write(void *address, size_t size, int line)
 {
     if (report_access(OP_WRITE, address, size, line))
+        unset_clear(address, size, UINT64_MAX);
+}
+
+void shim_retire(void *address, size_t size, int line)
+{
+    if (report_call(OP_WRITE, address, (char *)address + size, size, line))
         unset_clear(address, size, UINT64_MAX);
 }
 

@@ -91,7 +91,10 @@ static void await_leavers(enum object_kind kind, void *object)
 static int destroy(enum object_kind kind, void *object, int line)
 {
     main_thread_before(MAIN_WAITS);
-    overwrite(kind, object, line);
+    if ((kind == OBJECT_SEMAPHORE || kind == OBJECT_CONDITION) && (uintptr_t)object >= NULL_PAGE)
+        shim_retire(object, kinds[kind].size, line);
+    else
+        overwrite(kind, object, line);
     if (kind == OBJECT_MUTEX && !is_zero(object, sizeof(uintptr_t)) && !loaded.version_1)
         return EBUSY;
     if (!loaded.instrumented)
