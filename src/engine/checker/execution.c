@@ -441,7 +441,7 @@ static enum outcome perform(struct execution *exec, struct choice choice)
         } else {
             exec->aux.failed_swaps++;
             machine_fail_spuriously(machine, threads[choice.who]);
-            inspect(exec, threads[choice.who]);
+            run_invisible(exec, threads[choice.who]);
         }
         return finish_move(exec, true);
     }
