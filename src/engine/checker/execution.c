@@ -212,6 +212,7 @@ static bool step(struct execution *exec, struct thread *thread, struct thread *s
     if (sleepers)
         sleeper = sleepers->oldest;
     record(exec, MOVE_STEP, thread->actor, sleeper);
+    exec->broadcast |= thread->host.call.op == OP_BROADCAST;
     return machine_step(exec->machine, thread, sleeper);
 }
 
@@ -434,6 +435,12 @@ static enum outcome perform(struct execution *exec, struct choice choice)
         struct thread *sleeper = choice.sleeper < 0 ? NULL : threads[choice.sleeper];
         return finish_move(exec, advance(exec, threads[choice.who], sleeper, choice.who));
     }
+    if (choice.kind == CHOICE_RECHECK) {
+        machine_wake_spuriously(machine, threads[choice.who]);
+        return machine_would_block(threads[choice.who])
+                   ? OUTCOME_REDUNDANT
+                   : finish_move(exec, advance(exec, threads[choice.who], NULL, choice.who));
+    }
     if (choice.kind == CHOICE_SPURIOUS) {
         record(exec, MOVE_SPURIOUS, threads[choice.who]->actor, NULL);
         if (machine_awaits_signal(threads[choice.who])) {
@@ -469,6 +476,7 @@ enum outcome execution_move(struct execution *exec, struct choice choice)
     exec->coroutines->moves++;
     exec->inputs.count = 0;
     exec->only_looked = true;
+    exec->broadcast = false;
     exec->broken = 0;
     exec->tracking = choice.track;
     exec->tracked = false;

@@ -32,6 +32,7 @@ struct execution {
     struct windows windows; /* of the moves since the caller last emptied it */
 
     /* Of the move in progress. */
+    bool broadcast;       /* some step of it was one */
     bool only_looked;     /* every step after its first was LOCAL */
     struct inputs inputs; /* only with `liveness` */
     rule_set broken;
@@ -45,7 +46,14 @@ struct execution {
     int warning_line;
 };
 
-enum choice_kind { CHOICE_STEP, CHOICE_ARRIVE, CHOICE_SPURIOUS, CHOICE_CLOSE };
+enum choice_kind {
+    CHOICE_STEP,
+    CHOICE_ARRIVE,
+    CHOICE_SPURIOUS,
+    CHOICE_CLOSE,
+    CHOICE_RECHECK, /* no edge, but a trial for wakeups.c: a sleeper wakes, and takes its next step
+                     */
+};
 
 /* One edge of the search. In a reduced search it may be several steps. */
 struct choice {

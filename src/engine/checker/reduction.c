@@ -96,6 +96,8 @@ static void update(struct reduction *reduction, uint64_t location, struct usage 
     const bool overwritten = next.primitive && next.written && next.shared;
     next.polled |= overwritten;
     reduction->overwrites |= overwritten;
+    if (overwritten)
+        reduction_wake_all(reduction);
     if (next.destroyed && next.touched_by_others)
         reduction_retire_late(reduction);
     if (overwritten && !(location & IN_THREAD) && !reduction->rewrites) {
@@ -217,6 +219,9 @@ enum visibility reduction_observe(struct reduction *reduction, const struct coro
     const struct observer observer = { reduction, coroutines, thread };
     const struct call *call = &thread->host.call;
     const bool polls = op_tries(call->op) || call->op == OP_SEM_GETVALUE || call_is_timed(call);
+    /* These tell a sleeper from a thread that has been woken for nothing. */
+    if (call->op == OP_SIGNAL || (call->op == OP_COND_WAIT && polls))
+        reduction_wake_all(reduction);
     switch (call->op) {
     case OP_READ:
     case OP_WRITE:
@@ -326,6 +331,14 @@ bool reduction_may_strand(const struct reduction *reduction, const struct corout
     const int64_t number =
         table_find(&reduction->locations, key_of_word(location_of(coroutines, primitive) / GRAIN));
     return number >= 0 && reduction->usages[number].strands;
+}
+
+void reduction_wake_all(struct reduction *reduction)
+{
+    if (reduction->frozen)
+        return;
+    reduction->refuted |= reduction->left_asleep && !reduction->wakes_all;
+    reduction->wakes_all = true;
 }
 
 void reduction_ignore_locks(struct reduction *reduction)

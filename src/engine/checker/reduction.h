@@ -26,6 +26,7 @@ struct reduction {
     bool hides_pointers; /* a thread reached memory whose address was not seen to be published */
     bool overwrites;     /* some shared primitive is overwritten, if only one of a thread's own */
     bool retired_early, retires_late; /* see reduction_may_retire() */
+    bool left_asleep, wakes_all;      /* wakeups.h has been used; it may not be */
     bool frozen;  /* steps are being tried that no run may reach, so learn nothing from them */
     bool refuted; /* set when an assumption falls; the search clears it */
 };
@@ -62,6 +63,7 @@ void reduction_note_overwrite(struct reduction *reduction, const struct coroutin
 bool reduction_may_strand(const struct reduction *reduction, const struct coroutines *coroutines,
                           const void *primitive);
 
+void reduction_wake_all(struct reduction *reduction);
 void reduction_ignore_locks(struct reduction *reduction);
 void reduction_free(struct reduction *reduction);
 

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "engine/checker/graph.h"
 #include "engine/checker/growth.h"
-#include "engine/checker/variants.h"
+#include "engine/checker/wakeups.h"
 
 enum { CHECK_EVERY = 256, FIRST_VARIANTS_CHECK = 512, SPIN_LAP_MOVES = 96 };
 
@@ -19,7 +19,7 @@ struct layer {
 /* Where a rule broke: in a state, or on a move from it. */
 struct failure {
     uint32_t state;
-    bool moved;
+    bool moved, at_rest;
     struct choice choice;
     struct fault_report fault;
 };
@@ -29,6 +29,7 @@ struct bfs {
     struct execution exec;
     struct snapshots snapshots;
     struct variants variants;
+    struct wakeups wakeups;
     struct graph graph;
     struct layer first, now, next;
     struct choice_list list;
@@ -66,6 +67,14 @@ static void note_failure(struct bfs *bfs, rule_set broken, uint32_t state,
                 .choice = choice ? *choice : (struct choice){ .who = 0 },
                 .fault = bfs->exec.coroutines->fault,
             };
+}
+
+static void note_rest(struct bfs *bfs, rule_set broken, uint32_t state)
+{
+    const rule_set earlier = bfs->findings.broken;
+    note_failure(bfs, broken, state, NULL);
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        bfs->failures[rule].at_rest |= (bfs->findings.broken & ~earlier & RULE_BIT(rule)) != 0;
 }
 
 /* False if the search cannot go on. */
@@ -107,6 +116,7 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
     bool moves = false;
     exec->windows.count = 0;
     execution_choices(exec, snapshots_twins(&bfs->snapshots), &bfs->list);
+    wakeups_check(&bfs->wakeups, false);
     for (size_t i = 0; i < bfs->list.count; i++) {
         struct choice choice = bfs->list.choices[i];
         restore(bfs, entry);
@@ -125,6 +135,7 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
         moves |= outcome != OUTCOME_REDUNDANT && choice_is_due(choice);
         if (outcome != OUTCOME_MOVED)
             continue;
+        wakeups_undo_futile(&bfs->wakeups, entry);
         const size_t known = graph->states.count;
         const uint32_t target = graph_reach(graph, snapshots_key(&bfs->snapshots), state, choice);
         if (target == known)
@@ -134,8 +145,11 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
     }
     graph->nodes[state].edges_end = (uint32_t)graph->edge_count;
     graph->nodes[state].at_rest = (uint16_t)at_rest;
-    if (!moves)
-        note_failure(bfs, at_rest, state, NULL);
+    if (!moves && (at_rest & ~bfs->findings.broken)) {
+        restore(bfs, entry);
+        wakeups_check(&bfs->wakeups, true);
+        note_rest(bfs, at_rest, state);
+    }
     windows_compare(&exec->windows, exec->reduction, exec->coroutines);
     bfs->restart = exec->reduction->refuted && bfs->search->mode != SEARCH_PLAIN;
     return !bfs->restart;
@@ -229,6 +243,16 @@ static void redo_path(struct bfs *bfs, uint32_t target)
     free(path);
 }
 
+/* The threads that the search left asleep were really woken, and have yet to sleep again. */
+static void come_to_rest(struct bfs *bfs)
+{
+    for (int slot = 0; slot < bfs->exec.aux.slots; slot++) {
+        const struct thread *thread = bfs->exec.machine->threads.slots[slot];
+        if (thread->host.call.op == OP_RELOCK && !machine_would_block(thread))
+            redo_move(bfs, (struct choice){ .who = (uint16_t)slot, .sleeper = -1 });
+    }
+}
+
 /* Extend the trace with steps that stay in the cycle, enough that a replay repeats a state. */
 static void record_cycle(struct bfs *bfs, const uint32_t *component, uint32_t home)
 {
@@ -276,6 +300,8 @@ static void record_trace(struct bfs *bfs, enum rule rule, const struct trace *se
     redo_path(bfs, failure->state);
     if (failure->moved)
         redo_move(bfs, failure->choice);
+    if (failure->at_rest)
+        come_to_rest(bfs);
 }
 
 static void name_growth(struct bfs *bfs)
@@ -310,6 +336,11 @@ static void run_search(struct bfs *bfs)
     struct cycles cycles = { .component = NULL };
     if (expand_all(bfs, outcome) && bfs->findings.coverage == COVERAGE_WHOLE) {
         cycles = graph_cycles(&bfs->graph);
+        /* To tell a cycle, its steps must be the real ones. */
+        if (cycles.looping != NO_STATE && bfs->search->mode == SEARCH_REDUCED) {
+            reduction_wake_all(exec->reduction);
+            bfs->restart = exec->reduction->refuted;
+        }
         if (cycles.looping != NO_STATE)
             note_failure(bfs, RULE_BIT(RULE_SPIN), (uint32_t)cycles.looping, NULL);
         for (int rule = 0; rule < RULE_COUNT; rule++)
@@ -348,7 +379,9 @@ struct findings checker_search(struct checker *checker, const struct search *sea
         }
         snapshots_open(&bfs.snapshots, &bfs.exec);
         bfs.variants.snapshots = &bfs.snapshots;
+        bfs.wakeups.variants = &bfs.variants;
         run_search(&bfs);
+        wakeups_free(&bfs.wakeups);
         variants_free(&bfs.variants);
         snapshots_close(&bfs.snapshots);
         execution_close(&bfs.exec);

@@ -19,6 +19,7 @@ struct piece {
     struct key shape;
     struct site *site; /* NULL unless it has a stack, and the search leaves dead values out */
     uint32_t class;    /* for variants.c: the number of its class plus one, or 0 */
+    uint32_t asleep;   /* for wakeups.c: the piece that a broadcast made it from, plus one; or 0 */
     uint16_t index;    /* its place in a snapshot */
     bool vacant;       /* it is only the heap of a thread that has left */
     size_t sizes[MOST_REGIONS];

@@ -1,0 +1,153 @@
+#include "engine/checker/wakeups.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+enum trial_result { TRIAL_FUTILE, TRIAL_BLOCKED, TRIAL_PROCEEDS };
+
+static bool is_in_use(const struct execution *exec)
+{
+    return exec->search->mode == SEARCH_REDUCED && !exec->reduction->wakes_all &&
+           !exec->search->spurious && !(exec->config.checked & RULE_BIT(RULE_ORDER));
+}
+
+static const struct thread *thread_in(const struct piece *piece)
+{
+    return (const struct thread *)(piece->bytes + piece->sizes[0] - THREAD_STATE_SIZE);
+}
+
+static bool sees_only_set_up(const struct piece *piece)
+{
+    for (size_t i = 0; i < piece->reference_count; i++)
+        if (piece->references[i] != 0)
+            return false;
+    return true;
+}
+
+static uint32_t *copy_current(struct wakeups *wakeups)
+{
+    const struct snapshots *snapshots = wakeups->variants->snapshots;
+    if (snapshots->length >= wakeups->snapshot_capacity)
+        wakeups->snapshot = memory_reserve(wakeups->snapshot, &wakeups->snapshot_capacity,
+                                           snapshots->length + 1, sizeof *wakeups->snapshot);
+    wakeups->snapshot[0] = (uint32_t)snapshots->length;
+    memcpy(wakeups->snapshot + 1, snapshots->current, snapshots->length * sizeof(uint32_t));
+    return wakeups->snapshot;
+}
+
+static bool same_class(const struct piece *a, const struct piece *b)
+{
+    return key_same(a->shape, b->shape) && a->reference_count == b->reference_count &&
+           memcmp(a->references, b->references, a->reference_count * sizeof *a->references) == 0;
+}
+
+/* To be futile, the move must change nothing, wake nobody, and need no window. */
+static enum trial_result wake_on_trial(struct wakeups *wakeups, const uint32_t *from, size_t index)
+{
+    struct snapshots *snapshots = wakeups->variants->snapshots;
+    struct execution *exec = snapshots->exec;
+    const struct choice choice = { .kind = CHOICE_RECHECK,
+                                   .who = (uint16_t)(index - PIECE_FIRST_COROUTINE) };
+    const size_t accesses = exec->windows.count;
+    snapshots_restore(snapshots, from + 1, from[0]);
+    const enum outcome outcome = execution_move(exec, choice);
+    snapshots_capture(snapshots);
+    exec->coroutines->endless = false;
+    if (exec->liveness && outcome != OUTCOME_RESTART)
+        variants_note(wakeups->variants, from, choice, outcome);
+    bool futile = outcome == OUTCOME_MOVED && !exec->broken && !exec->broadcast &&
+                  exec->windows.count == accesses && snapshots->length == from[0];
+    exec->windows.count = accesses;
+    for (size_t i = 0; futile && i < snapshots->length; i++)
+        futile = i == index ? same_class(snapshots->pieces[snapshots->current[i]],
+                                         snapshots->pieces[from[1 + i]])
+                            : snapshots->current[i] == from[1 + i];
+    return futile ? TRIAL_FUTILE : outcome == OUTCOME_REDUNDANT ? TRIAL_BLOCKED : TRIAL_PROCEEDS;
+}
+
+/* The result is remembered if the sleeper can reach no other thread's memory. */
+static enum trial_result result_of(struct wakeups *wakeups, const uint32_t *from, size_t index)
+{
+    struct piece *const *pieces = wakeups->variants->snapshots->pieces;
+    const uint32_t memory = from[1 + PIECE_MEMORY], set_up = from[1 + PIECE_FIRST_COROUTINE];
+    const struct piece *sleeper = pieces[from[1 + index]];
+    if (!sees_only_set_up(pieces[memory]) || !sees_only_set_up(pieces[set_up]) ||
+        !sees_only_set_up(sleeper))
+        return wake_on_trial(wakeups, from, index);
+    struct key key = sleeper->shape;
+    key.low += key_of_word((uint64_t)memory << 32 | set_up).low + memory;
+    key.high += (uint64_t)memory << 32 | set_up;
+    const size_t known = wakeups->trials.count;
+    const uint32_t number = table_number(&wakeups->trials, key);
+    if (number == known) {
+        wakeups->results = memory_reserve(wakeups->results, &wakeups->capacity, known + 1, 1);
+        wakeups->results[number] = (uint8_t)wake_on_trial(wakeups, from, index);
+    }
+    return (enum trial_result)wakeups->results[number];
+}
+
+/* Whether all that happened to the thread is that it was woken from a condition. */
+static bool was_only_woken(const struct piece *before, const struct piece *after)
+{
+    if (!machine_awaits_signal(thread_in(before)) || thread_in(after)->host.call.op != OP_RELOCK ||
+        memcmp(before->sizes, after->sizes, sizeof before->sizes) != 0)
+        return false;
+    struct thread woken;
+    memcpy(&woken, thread_in(before), THREAD_STATE_SIZE);
+    woken.host.call = thread_in(after)->host.call;
+    woken.wait_object = NULL;
+    woken.state = THREAD_READY;
+    const size_t end = before->sizes[0], rest = before->sizes[1] + before->sizes[2];
+    return memcmp(before->bytes, after->bytes, end - THREAD_STATE_SIZE) == 0 &&
+           memcmp(&woken, thread_in(after), THREAD_STATE_SIZE) == 0 &&
+           memcmp(before->bytes + end, after->bytes + end, rest) == 0;
+}
+
+void wakeups_undo_futile(struct wakeups *wakeups, const uint32_t *origin)
+{
+    struct snapshots *snapshots = wakeups->variants->snapshots;
+    if (!is_in_use(snapshots->exec))
+        return;
+    uint32_t *result = NULL;
+    for (size_t index = PIECE_FIRST_COROUTINE; index < origin[0]; index++) {
+        const uint32_t before = origin[1 + index];
+        const uint32_t woken = result ? result[1 + index] : snapshots->current[index];
+        struct piece *piece = snapshots->pieces[woken];
+        if (!piece->asleep && before != woken && was_only_woken(snapshots->pieces[before], piece))
+            piece->asleep = before + 1;
+        if (!piece->asleep)
+            continue;
+        result = result ? result : copy_current(wakeups);
+        result[1 + index] = piece->asleep - 1;
+        if (result_of(wakeups, result, index) == TRIAL_FUTILE)
+            snapshots->exec->reduction->left_asleep = true;
+        else
+            result[1 + index] = woken;
+    }
+    if (result)
+        snapshots_restore(snapshots, result + 1, result[0]);
+}
+
+void wakeups_check(struct wakeups *wakeups, bool afresh)
+{
+    struct snapshots *snapshots = wakeups->variants->snapshots;
+    if (!is_in_use(snapshots->exec))
+        return;
+    const uint32_t *state = copy_current(wakeups);
+    for (size_t index = PIECE_FIRST_COROUTINE; index < state[0] && is_in_use(snapshots->exec);
+         index++)
+        if ((afresh || !snapshots->twin[index - PIECE_FIRST_COROUTINE]) &&
+            machine_awaits_signal(thread_in(snapshots->pieces[state[1 + index]])) &&
+            (afresh ? wake_on_trial : result_of)(wakeups, state, index) == TRIAL_PROCEEDS)
+            reduction_wake_all(snapshots->exec->reduction);
+    snapshots_restore(snapshots, state + 1, state[0]);
+}
+
+void wakeups_free(struct wakeups *wakeups)
+{
+    table_clear(&wakeups->trials);
+    free(wakeups->results);
+    free(wakeups->snapshot);
+}
