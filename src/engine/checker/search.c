@@ -92,6 +92,32 @@ static bool note_outcome(struct bfs *bfs, enum outcome outcome)
     return !bfs->restart && outcome != OUTCOME_LIMIT && !bfs->exec.coroutines->endless;
 }
 
+/* Whether the states merged so far were rightly merged. */
+static bool variants_hold(struct bfs *bfs)
+{
+    const enum variants_result result = variants_check(&bfs->variants, bfs->graph.states.count);
+    bfs->restart = result == VARIANTS_DIFFER;
+    bfs->gave_up = result == VARIANTS_STOPPED;
+    if (bfs->gave_up)
+        bfs->findings.coverage = COVERAGE_STOPPED;
+    return result == VARIANTS_AGREE;
+}
+
+/* False if the search cannot go on. A sleeper may seem to go on only because a value that it needs
+ * is taken to be dead, so that is ruled out first. */
+static bool check_sleepers(struct bfs *bfs, const uint32_t *entry, bool afresh)
+{
+    restore(bfs, entry);
+    if (wakeups_are_futile(&bfs->wakeups, afresh))
+        return true;
+    bfs->restart = bfs->exec.reduction->refuted;
+    if (bfs->restart || !variants_hold(bfs))
+        return false;
+    reduction_wake_all(bfs->exec.reduction);
+    bfs->restart = bfs->exec.reduction->refuted;
+    return !bfs->restart;
+}
+
 /* Whether another thread could make the same move, and is skipped for that reason. */
 static bool has_twin(const struct bfs *bfs, struct choice choice)
 {
@@ -114,9 +140,10 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
         execution_note_overwrites(exec);
 
     bool moves = false;
-    exec->windows.count = 0;
     execution_choices(exec, snapshots_twins(&bfs->snapshots), &bfs->list);
-    wakeups_check(&bfs->wakeups, false);
+    if (!check_sleepers(bfs, entry, false))
+        return false;
+    exec->windows.count = 0;
     for (size_t i = 0; i < bfs->list.count; i++) {
         struct choice choice = bfs->list.choices[i];
         restore(bfs, entry);
@@ -145,12 +172,12 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
     }
     graph->nodes[state].edges_end = (uint32_t)graph->edge_count;
     graph->nodes[state].at_rest = (uint16_t)at_rest;
+    windows_compare(&exec->windows, exec->reduction, exec->coroutines);
     if (!moves && (at_rest & ~bfs->findings.broken)) {
-        restore(bfs, entry);
-        wakeups_check(&bfs->wakeups, true);
+        if (!check_sleepers(bfs, entry, true))
+            return false;
         note_rest(bfs, at_rest, state);
     }
-    windows_compare(&exec->windows, exec->reduction, exec->coroutines);
     bfs->restart = exec->reduction->refuted && bfs->search->mode != SEARCH_PLAIN;
     return !bfs->restart;
 }
@@ -177,17 +204,6 @@ static bool may_go_on(struct bfs *bfs, uint32_t state)
     bfs->gave_up = true;
     return error_limit(&findings->limit, "the search reached its memory limit of %zu MB",
                        search->memory_limit >> 20);
-}
-
-/* Whether the states merged so far were rightly merged. */
-static bool variants_hold(struct bfs *bfs)
-{
-    const enum variants_result result = variants_check(&bfs->variants, bfs->graph.states.count);
-    bfs->restart = result == VARIANTS_DIFFER;
-    bfs->gave_up = result == VARIANTS_STOPPED;
-    if (bfs->gave_up)
-        bfs->findings.coverage = COVERAGE_STOPPED;
-    return result == VARIANTS_AGREE;
 }
 
 /* Checking at each doubling keeps a restart from wasting much. */

@@ -130,19 +130,19 @@ void wakeups_undo_futile(struct wakeups *wakeups, const uint32_t *origin)
         snapshots_restore(snapshots, result + 1, result[0]);
 }
 
-void wakeups_check(struct wakeups *wakeups, bool afresh)
+bool wakeups_are_futile(struct wakeups *wakeups, bool afresh)
 {
     struct snapshots *snapshots = wakeups->variants->snapshots;
     if (!is_in_use(snapshots->exec))
-        return;
+        return true;
     const uint32_t *state = copy_current(wakeups);
-    for (size_t index = PIECE_FIRST_COROUTINE; index < state[0] && is_in_use(snapshots->exec);
-         index++)
+    bool futile = true;
+    for (size_t index = PIECE_FIRST_COROUTINE; futile && index < state[0]; index++)
         if ((afresh || !snapshots->twin[index - PIECE_FIRST_COROUTINE]) &&
-            machine_awaits_signal(thread_in(snapshots->pieces[state[1 + index]])) &&
-            (afresh ? wake_on_trial : result_of)(wakeups, state, index) == TRIAL_PROCEEDS)
-            reduction_wake_all(snapshots->exec->reduction);
+            machine_awaits_signal(thread_in(snapshots->pieces[state[1 + index]])))
+            futile = (afresh ? wake_on_trial : result_of)(wakeups, state, index) != TRIAL_PROCEEDS;
     snapshots_restore(snapshots, state + 1, state[0]);
+    return futile;
 }
 
 void wakeups_free(struct wakeups *wakeups)

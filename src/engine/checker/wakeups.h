@@ -18,9 +18,9 @@ struct wakeups {
  * nothing. */
 void wakeups_undo_futile(struct wakeups *wakeups, const uint32_t *origin);
 
-/* Check the sleepers of the state that the execution is in, which it is left in. A result that
- * is remembered holds only if variants.c agrees, so a hang must be checked `afresh`. */
-void wakeups_check(struct wakeups *wakeups, bool afresh);
+/* Whether no sleeper would go on, in the state that the execution is in and is left in. A result
+ * that is remembered holds only if variants.c agrees, so a hang must be checked `afresh`. */
+bool wakeups_are_futile(struct wakeups *wakeups, bool afresh);
 
 void wakeups_free(struct wakeups *wakeups);
 
