@@ -1,5 +1,5 @@
 /* All the state is in one atomic word, which an atom changes by compare-and-swap. */
-/* expect: pass; broken: quorum, spin */
+/* expect: pass; broken: quorum; molecules: 1 */
 #include <sched.h>
 #include <stdatomic.h>
 
