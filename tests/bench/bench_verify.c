@@ -95,7 +95,7 @@ static bool against_spin(void)
         { "--strategy=barrier", "BARRIER", "5", 100 },
         { "--strategy=monitor", "MONITOR", "3", 100 },
         { "--strategy=baton", "BATON", "3", 100 },
-        { SAMPLES "ok_two_turnstiles.c", "TURNSTILES", "8", 1 },
+        { SAMPLES "ok_two_turnstiles.c", "TURNSTILES", "10", 1 },
         { SAMPLES "ok_ticket_monitor.c", "TICKETS", "5", 1 },
     };
     char *folder = scratch_create(), *model = scratch_read("tests/bench", "h2o.pml");

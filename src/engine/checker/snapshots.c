@@ -112,6 +112,10 @@ static struct outline outline_of(struct snapshots *snapshots, size_t index, size
         outline.site = liveness_site(exec->liveness, coroutine);
         memcpy(stack, words, coroutine_stack_size(coroutine));
         erase_dead(exec, outline.site, words);
+        /* The stack has this value too, and only a weak swap's choices depend on it. */
+        const char *expected = (const char *)&coroutine->thread.host.atomic.expected;
+        if (!coroutine->thread.host.atomic.weak)
+            memset((char *)words + (expected - coroutine->live), 0, sizeof(uint64_t));
     }
     outline.shape = key_of(words, size);
     return outline;

@@ -200,7 +200,7 @@ void variants_note(struct variants *variants, const uint32_t *origin, struct cho
         struct piece *after = snapshots->pieces[snapshots->current[index]];
         const struct piece *before =
             origin && index < origin[0] ? snapshots->pieces[origin[1 + index]] : NULL;
-        if (after == before && !(choice.kind == CHOICE_STEP && choice.who == slot) &&
+        if (before && after == before && !(choice.kind == CHOICE_STEP && choice.who == slot) &&
             coroutines_at(exec->coroutines, slot)->last_move != exec->coroutines->moves)
             continue;
         if (outcome == OUTCOME_MOVED && after->site && !after->class) {
