@@ -144,9 +144,10 @@ void machine_wake_spuriously(struct machine *machine, struct thread *thread)
 static bool sem_take(struct machine *machine, struct thread *thread)
 {
     struct soft_semaphore *semaphore = thread->host.call.object;
-    if (semaphore->count <= 0)
+    const int permits = call_permits(&thread->host.call);
+    if (semaphore->count < permits)
         return complete(machine, thread, EAGAIN);
-    semaphore->count--;
+    semaphore->count -= permits;
     complete(machine, thread, 0);
     emit_value(machine, thread, semaphore, semaphore->count);
     return true;
@@ -155,12 +156,16 @@ static bool sem_take(struct machine *machine, struct thread *thread)
 static bool sem_give(struct machine *machine, struct thread *thread, struct thread *sleeper)
 {
     struct soft_semaphore *semaphore = thread->host.call.object;
-    if (semaphore->count == INT32_MAX)
+    const int permits = call_permits(&thread->host.call);
+    if (semaphore->count > INT32_MAX - permits)
         return complete(machine, thread, EOVERFLOW);
-    semaphore->count++;
+    semaphore->count += permits;
     complete(machine, thread, 0);
     emit_value(machine, thread, semaphore, semaphore->count);
-    wake(machine, thread, sleeper);
+    if (permits > 1)
+        primitive_wake_all(machine, thread, semaphore);
+    else
+        wake(machine, thread, sleeper);
     return true;
 }
 
@@ -291,7 +296,7 @@ bool machine_would_block(const struct thread *thread)
     const struct soft_mutex *mutex = call->object;
     switch (call->op) {
     case OP_SEM_WAIT:
-        return ((const struct soft_semaphore *)call->object)->count <= 0;
+        return ((const struct soft_semaphore *)call->object)->count < call_permits(call);
     case OP_LOCK:
     case OP_RELOCK:
         return mutex->owner && !(mutex->owner == thread->identity && checks_owner(mutex));
@@ -312,6 +317,7 @@ const struct wait_queue *machine_choices(const struct machine *machine, const st
         return NULL;
     switch (call->op) {
     case OP_SEM_POST:
+        return call_permits(call) > 1 ? NULL : sleepers_on(&machine->sleepers, call->object);
     case OP_SIGNAL:
         return sleepers_on(&machine->sleepers, call->object);
     case OP_UNLOCK:

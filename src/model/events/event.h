@@ -107,6 +107,7 @@ struct event {
     int part; /* what `op` acts on; NO_PART for an object of the thread's own */
     int line; /* in the solution's source; 0 if unknown */
     int value;
+    int more_permits;    /* that a semaphore's call moves, beyond the usual one */
     struct actor thread; /* who acted */
     struct actor atom;   /* whom it concerns: the same as `thread` unless stated above */
     const char *text;    /* with an `op`, the object's name: "gate[H]". Lives as long as the run */

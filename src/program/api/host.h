@@ -30,6 +30,7 @@ enum { CALL_TIMED = 1 };
 
 /*   op                 object       other             argument
  *   SEM_WAIT, LOCK     the object                     CALL_TIMED or 0
+ *   SEM_(TRY)WAIT, POST             see call_permits()
  *   RDLOCK, WRLOCK     the object                     CALL_TIMED or 0
  *   SEM_GETVALUE       the object   where to put it
  *   COND_WAIT          condition    mutex             CALL_TIMED or 0
@@ -51,6 +52,14 @@ struct call {
 static inline bool call_is_timed(const struct call *call)
 {
     return call->argument == CALL_TIMED && call->op != OP_BARRIER_WAIT;
+}
+
+/* How many permits a semaphore's wait or post moves: all of them, or none. Only the machine takes
+ * more than one, and those who sleep on a semaphore together must want the same number. */
+static inline int call_permits(const struct call *call)
+{
+    const bool moves = call->op >= OP_SEM_WAIT && call->op <= OP_SEM_POST;
+    return moves && call->other ? (int)(uintptr_t)call->other : 1;
 }
 
 /* Whether the write ends an object's life. From then on it is a fault to use a primitive in it, or

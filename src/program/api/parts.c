@@ -134,6 +134,7 @@ struct event parts_event(struct parts *parts, enum event_kind kind, struct actor
 {
     struct event event = event_of(kind, thread, thread, call->line);
     event.op = call->op;
+    event.more_permits = call_permits(call) - 1;
     if (kind == EVENT_NEXT && parts->origins.serial)
         map_put(&parts->origins.reached, thread.slot, parts->origins.serial);
     event.part = parts_find(parts, call->object);

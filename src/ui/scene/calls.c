@@ -132,6 +132,10 @@ static struct scene_text call_effect(const struct scene *scene, const struct eve
     const char *object = named.text;
     if (event->value)
         return fails(event, object);
+    if (event->more_permits)
+        return phrase(event->op == OP_SEM_POST ? "posts %d permits to %s"
+                                               : "takes %d permits from %s",
+                      event->more_permits + 1, object);
 
     switch (event->op) {
     case OP_SEM_WAIT:

@@ -171,12 +171,13 @@ void part_forget_thread(struct scene *scene, const struct slot *cancelled)
 
 static void apply_call(struct scene *scene, struct tracked_part *part, const struct event *event)
 {
+    enum { MOST_FOLLOWED = ARRAY_LEN(part->holders) };
     switch (event->op) {
     case OP_SEM_WAIT:
     case OP_SEM_TRYWAIT:
     case OP_LOCK:
     case OP_TRYLOCK:
-        if (!event->value)
+        for (int i = 0; !event->value && i <= event->more_permits && i < MOST_FOLLOWED; i++)
             take(scene, part, event->thread);
         break;
     case OP_RELOCK: /* holds the lock even after a timeout */
@@ -184,7 +185,7 @@ static void apply_call(struct scene *scene, struct tracked_part *part, const str
         break;
     case OP_SEM_POST:
     case OP_UNLOCK:
-        if (!event->value)
+        for (int i = 0; !event->value && i <= event->more_permits && i < MOST_FOLLOWED; i++)
             give(scene, part, event->thread);
         break;
     case OP_BARRIER_WAIT:
