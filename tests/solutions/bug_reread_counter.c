@@ -1,5 +1,5 @@
 /* The counter is read again after it is written, and may have changed by then. */
-/* expect: fail; broken: race, progress, boundary; from: 1 */
+/* expect: fail; broken: race, progress, boundary; from: 1; molecules: 2 */
 #include <semaphore.h>
 
 void releaseHydrogen(void);

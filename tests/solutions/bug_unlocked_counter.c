@@ -1,6 +1,6 @@
 /* Two hydrogens hold permits at once and both update the counter, with no lock. If one update is
  * lost, the oxygen never wakes. */
-/* expect: fail; broken: race, progress, boundary; from: 1 */
+/* expect: fail; broken: race, progress, boundary; from: 1; molecules: 2 */
 #include <semaphore.h>
 #include <stdlib.h>
 

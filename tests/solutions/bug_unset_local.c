@@ -1,5 +1,5 @@
 /* The count of hydrogens is never set. It must not be taken for 0. */
-/* expect: fail; broken: progress; from: 1 */
+/* expect: fail; broken: crash; from: 1 */
 static pthread_mutex_t oxygenLock;
 static sem_t permits, done;
 
