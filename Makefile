@@ -70,6 +70,7 @@ LINK := $(CC) -pthread $(CFLAGS) $(FLAGS_$(VARIANT)) $(LDFLAGS)
 CORE_SOURCES := $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c')))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 SCENARIOS := $(sort $(wildcard scenarios/*.yaml))
+EXERCISES := $(sort $(wildcard $(addprefix assets/exercises/*.,c cpp py java)))
 STRATEGIES := $(sort $(wildcard src/strategies/builtin/*.c) src/h2osync/h2osync.c)
 TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
@@ -150,7 +151,7 @@ record = mkdir -p $(@D); echo $(call quote,$1) | cmp -s - $@ || echo $(call quot
 $(BUILD)/flags: FORCE | needs-build
 	@$(call record,$(COMPILE) $(LINK) $(LIBS))
 $(BUILD)/files: FORCE
-	@$(call record,$(CORE_SOURCES) $(SUPPORT_SOURCES) $(SCENARIOS))
+	@$(call record,$(CORE_SOURCES) $(SUPPORT_SOURCES) $(SCENARIOS) $(EXERCISES))
 
 $(BUILD)/h2oviz: $(BUILD)/src/cli/main.o $(BUILD)/core.a
 	$(call say,LINK,$@)
@@ -167,6 +168,7 @@ $(BUILD)/libh2osync.a: $(LIBRARY_SOURCES) $(wildcard $(LIBRARY_SOURCES:.c=.h)) M
 	$(Q)rm -f $@ && $(AR) rcs $@ $(@:.a=.o)
 
 $(BUILD)/core.a: $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/scenarios.o $(BUILD)/sources.o
+$(BUILD)/core.a: $(BUILD)/exercises.o
 $(BUILD)/support.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 $(BUILD)/core.a $(BUILD)/support.a: $(BUILD)/files
 	$(Q)rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
@@ -185,10 +187,11 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 
 $(BUILD)/scenarios.c: $(SCENARIOS)
 $(BUILD)/sources.c: $(STRATEGIES)
-$(BUILD)/scenarios.c $(BUILD)/sources.c: src/base/embed.sh $(BUILD)/files
+$(BUILD)/exercises.c: $(EXERCISES)
+$(BUILD)/exercises.c $(BUILD)/scenarios.c $(BUILD)/sources.c: src/base/embed.sh $(BUILD)/files
 	$(call say,EMBED,$@)
-	$(Q)sh src/base/embed.sh embedded_$(basename $(@F)) $(filter %.yaml %.c,$^) >$@
-$(BUILD)/scenarios.o $(BUILD)/sources.o: %.o: %.c src/base/embedded.h $(BUILD)/flags
+	$(Q)sh src/base/embed.sh embedded_$(basename $(@F)) $(filter-out src/base/embed.sh $(BUILD)/files,$^) >$@
+$(BUILD)/exercises.o $(BUILD)/scenarios.o $(BUILD)/sources.o: %.o: %.c src/base/embedded.h $(BUILD)/flags
 	$(Q)$(COMPILE) -c -o $@ $<
 
 ALL_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c tests/bench/bench_*.c))

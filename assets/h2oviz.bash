@@ -21,6 +21,7 @@ _h2oviz() {
     --strategy | --compare) words=$(_h2oviz_names "$program" Strategies) files='*.c' ;;
     --wakeup) words='random fifo lifo' ;;
     --require) words='quorum own-release order spin' ;;
+    --language) words='c cpp python java' ;;
     --repeat) words=forever ;;
     --save | --output | -o) files='*' ;;
     *)
@@ -30,7 +31,7 @@ _h2oviz() {
             words=$(sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help")
         elif [[ $command == verify ]]; then
             files='*.c'
-        elif [[ $command == check ]]; then
+        elif [[ $command == check || $command == exercises ]]; then
             files='*'
         elif [[ $help == *SCENARIO* ]]; then
             words=$(_h2oviz_names "$program" Lessons) files='*.y*ml'

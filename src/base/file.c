@@ -129,3 +129,37 @@ bool file_write(const char *path, const void *data, size_t size, enum file_mode 
         return error_set(error, "%s already exists", path);
     return !fault || error_set(error, "cannot write %s: %s", path, strerror(fault));
 }
+
+bool file_make_folder(const char *folder, struct error *error)
+{
+    char *path = file_join(folder, "");
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        const bool failed = mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST;
+        *slash = '/';
+        if (failed)
+            break;
+    }
+    const int fault = errno;
+    const bool made = access(path, F_OK) == 0;
+    if (!made)
+        error_set(error, "cannot make the folder %s: %s", folder,
+                  strerror(fault == EEXIST ? errno : fault));
+    free(path);
+    return made;
+}
+
+char *file_join(const char *folder, const char *name)
+{
+    const size_t length = strlen(folder), size = length + strlen(name) + sizeof "./";
+    char *path = memory_new(size, 1);
+    snprintf(path, size, "%s%s%s", length ? folder : ".",
+             length && folder[length - 1] == '/' ? "" : "/", name);
+    return path;
+}
+
+const char *file_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

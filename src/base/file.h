@@ -15,4 +15,13 @@ char *file_read(const char *path, size_t limit, size_t *size, struct error *erro
 bool file_write(const char *path, const void *data, size_t size, enum file_mode mode,
                 struct error *error);
 
+/* With the folders above it. One that exists will do. */
+bool file_make_folder(const char *folder, struct error *error);
+
+/* The path of `name` in the folder, for the caller to free. */
+char *file_join(const char *folder, const char *name);
+
+/* The part after the last slash. */
+const char *file_base_name(const char *path);
+
 #endif

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <langinfo.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -132,4 +133,25 @@ FILE *text_stream(char **text, size_t *size)
     const struct stream stream = { .text = text, .size = size, .capacity = 1 };
     const cookie_io_functions_t calls = { .write = stream_write, .close = stream_close };
     return memory_checked(fopencookie(memory_copy(&stream, sizeof stream), "w", calls));
+}
+
+char *text_for_shell(const char *text)
+{
+    bool plain = *text;
+    for (const char *at = text; *at; at++)
+        plain &= isalnum((unsigned char)*at) || strchr("+,-./:@_", *at);
+    if (plain)
+        return memory_string(text);
+    char *word;
+    size_t size;
+    FILE *out = text_stream(&word, &size);
+    fputc('\'', out);
+    for (const char *at = text; *at; at++)
+        if (*at == '\'')
+            fputs("'\\''", out);
+        else
+            fputc(*at, out);
+    fputc('\'', out);
+    fclose(out);
+    return word;
 }

@@ -31,6 +31,9 @@ void text_append(char *text, size_t size, const char *format, ...)
  * become spaces. */
 void text_clean(char *text);
 
+/* The text as one word of a shell command, quoted only if it must be. The caller frees it. */
+char *text_for_shell(const char *text);
+
 /* Whether the locale's text is UTF-8. */
 bool text_is_unicode(void);
 

@@ -20,6 +20,8 @@ const struct command commands[COMMAND_COUNT] = {
                         command_bench },
     [COMMAND_EXPORT] = { "export", "[SCENARIO] -o FILE", 1,
                          "Write a run as a timeline, a recording or text frames", command_export },
+    [COMMAND_EXERCISES] = { "exercises", "FOLDER", 1, "Write files that fail, for you to repair",
+                            command_exercises },
     [COMMAND_LIST] = { "list", "", 0, "The bundled lessons and strategies", command_list },
 };
 

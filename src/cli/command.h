@@ -17,6 +17,7 @@ enum command_id {
     COMMAND_CHECK,
     COMMAND_BENCH,
     COMMAND_EXPORT,
+    COMMAND_EXERCISES,
     COMMAND_LIST,
     COMMAND_COUNT,
 };
@@ -51,6 +52,7 @@ enum option_id {
     OPTION_SKIP_OTHER_LINES,
     OPTION_THREADS,
     OPTION_TIME,
+    OPTION_LANGUAGE,
     OPTION_JSON,
     OPTION_QUIET,
     OPTION_HELP,
@@ -80,6 +82,7 @@ enum status command_verify(const struct arguments *arguments);
 enum status command_check(const struct arguments *arguments);
 enum status command_bench(const struct arguments *arguments);
 enum status command_export(const struct arguments *arguments);
+enum status command_exercises(const struct arguments *arguments);
 enum status command_list(const struct arguments *arguments);
 
 static inline enum status command_status(enum result result)

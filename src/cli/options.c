@@ -13,6 +13,7 @@ enum {
     CHECK = 1 << COMMAND_CHECK,
     BENCH = 1 << COMMAND_BENCH,
     EXPORT = 1 << COMMAND_EXPORT,
+    EXERCISES = 1 << COMMAND_EXERCISES,
     PLAYS = SCREEN | RUN | EXPORT,
     EVERY = (1 << COMMAND_COUNT) - 1,
     FIRST_CODE = 256, /* getopt's code for option 0: above every letter */
@@ -64,6 +65,7 @@ static const struct option_row {
                                   "Pass over lines that are not atoms" },
     [OPTION_THREADS] = { "threads", "N,...", BENCH, "How many threads (default: 3,30,300,3000)" },
     [OPTION_TIME] = { "time", "TIME", BENCH, "For each measurement (default: 600ms)" },
+    [OPTION_LANGUAGE] = { "language", "NAME", EXERCISES, "c (the default), cpp, python or java" },
     [OPTION_JSON] = { "json", NULL, RUN | VERIFY | BENCH | CHECK, "Write JSON Lines" },
     [OPTION_QUIET] = { "quiet", NULL, RUN | VERIFY | BENCH | CHECK, "Write only the result" },
     [OPTION_HELP] = { "help", NULL, EVERY, "Show this help" },
@@ -156,7 +158,7 @@ void options_print_help(enum command_id command)
     if (command == COMMAND_SCREEN) {
         puts("\nOther commands, each with its own --help:");
         for (int i = COMMAND_SCREEN + 1; i < COMMAND_COUNT; i++)
-            printf("  h2oviz %-8s %s\n", commands[i].name, commands[i].summary);
+            printf("  h2oviz %-9s %s\n", commands[i].name, commands[i].summary);
     }
     if (strstr(commands[command].operands, "SCENARIO"))
         puts("\nSCENARIO is a YAML file, - for standard input, or the name of a lesson.\n"
@@ -175,7 +177,7 @@ void options_print_help(enum command_id command)
     if (command == COMMAND_SCREEN || command == COMMAND_EXPORT)
         puts("\nExit status: 0 whatever the verdict, 2 bad usage or input,\n"
              "3 a limit was reached.");
-    else if (command != COMMAND_LIST)
+    else if (command != COMMAND_LIST && command != COMMAND_EXERCISES)
         puts("\nExit status: 0 pass, 1 a required rule is broken, 2 bad usage or input,\n"
              "3 inconclusive (a limit was reached).");
 }

@@ -1,0 +1,39 @@
+/* Exercise 4: taking turns
+ *
+ * No barrier: the hydrogens go first, then the oxygen, which lets the next
+ * hydrogens go.
+ *
+ * Wanted: every three releases in a row are two hydrogens and one oxygen, one
+ * molecule ends before the next begins, and nobody is stuck who could bond.
+ * Each atom is a thread. They arrive in any order and run at any speed. */
+#include <pthread.h>
+#include <semaphore.h>
+
+void releaseHydrogen(void);
+void releaseOxygen(void);
+
+sem_t h_turn, o_turn;
+pthread_mutex_t one_oxygen = PTHREAD_MUTEX_INITIALIZER;
+
+void h2oCreate(void)
+{
+    sem_init(&h_turn, 0, 2);
+    sem_init(&o_turn, 0, 0);
+}
+
+void hydrogen(void)
+{
+    sem_wait(&h_turn);
+    releaseHydrogen();
+    sem_post(&o_turn);
+}
+
+void oxygen(void)
+{
+    pthread_mutex_lock(&one_oxygen);
+    sem_wait(&o_turn);
+    releaseOxygen();
+    sem_post(&h_turn);
+    sem_post(&h_turn);
+    pthread_mutex_unlock(&one_oxygen);
+}

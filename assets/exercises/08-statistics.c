@@ -1,0 +1,47 @@
+/* Exercise 8: statistics
+ *
+ * Gates and a barrier, and a count of the atoms that have got in. Keep the
+ * count.
+ *
+ * Wanted: every three releases in a row are two hydrogens and one oxygen, one
+ * molecule ends before the next begins, and nobody is stuck who could bond.
+ * Each atom is a thread. They arrive in any order and run at any speed. */
+#include <pthread.h>
+#include <semaphore.h>
+
+void releaseHydrogen(void);
+void releaseOxygen(void);
+
+sem_t h_gate, o_gate;
+pthread_barrier_t barrier;
+pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+int admitted;
+
+void h2oCreate(void)
+{
+    sem_init(&h_gate, 0, 2);
+    sem_init(&o_gate, 0, 1);
+    pthread_barrier_init(&barrier, NULL, 3);
+}
+
+void hydrogen(void)
+{
+    pthread_mutex_lock(&lock);
+    sem_wait(&h_gate);
+    admitted++;
+    pthread_mutex_unlock(&lock);
+    pthread_barrier_wait(&barrier);
+    releaseHydrogen();
+    sem_post(&h_gate);
+}
+
+void oxygen(void)
+{
+    sem_wait(&o_gate);
+    pthread_mutex_lock(&lock);
+    admitted++;
+    pthread_mutex_unlock(&lock);
+    pthread_barrier_wait(&barrier);
+    releaseOxygen();
+    sem_post(&o_gate);
+}

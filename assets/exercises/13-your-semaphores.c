@@ -1,0 +1,28 @@
+/* Exercise 13: your own, with semaphores
+ *
+ * Start from nothing, and use semaphores alone.
+ *
+ * Wanted: every three releases in a row are two hydrogens and one oxygen, one
+ * molecule ends before the next begins, and nobody is stuck who could bond.
+ * Each atom is a thread. They arrive in any order and run at any speed. */
+#include <semaphore.h>
+
+void releaseHydrogen(void);
+void releaseOxygen(void);
+
+/* What the threads share goes here. */
+
+void h2oCreate(void)
+{
+    /* Runs once, before any atom arrives. */
+}
+
+void hydrogen(void)
+{
+    releaseHydrogen();
+}
+
+void oxygen(void)
+{
+    releaseOxygen();
+}

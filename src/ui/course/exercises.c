@@ -1,0 +1,48 @@
+#include "ui/course/exercises.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/names.h"
+
+const char *exercises_extension(const char *language, struct error *error)
+{
+    static const char *const names[] = { "c", "c++", "cpp", "python", "java", NULL };
+    static const char *const extensions[] = { ".c", ".cpp", ".cpp", ".py", ".java" };
+    const int found = names_find(names, language, "language", error);
+    if (found < 0)
+        return NULL;
+    if (exercises_at(extensions[found], 0))
+        return extensions[found];
+    error_set(error, "there are no exercises in %s", names[found]);
+    return NULL;
+}
+
+const struct embedded *exercises_at(const char *extension, int index)
+{
+    for (const struct embedded *file = embedded_exercises; file->name; file++)
+        if (strcmp(strrchr(file->name, '.'), extension) == 0 && index-- == 0)
+            return file;
+    return NULL;
+}
+
+bool exercises_write(const char *folder, const char *extension, struct exercises_written *count,
+                     struct error *error)
+{
+    *count = (struct exercises_written){ 0, 0 };
+    bool done = file_make_folder(folder, error);
+    const struct embedded *exercise;
+    for (int i = 0; done && (exercise = exercises_at(extension, i)); i++) {
+        char *path = file_join(folder, exercise->name);
+        struct stat existing;
+        if (lstat(path, &existing) == 0)
+            count->kept++;
+        else if ((done =
+                      file_write(path, exercise->text, exercise->size, FILE_KEEP_EXISTING, error)))
+            count->written++;
+        free(path);
+    }
+    return done;
+}
