@@ -252,9 +252,9 @@ static void the_sample_files_get_their_verdicts(void **state)
     check_file(".", "tests/solutions/ok_bit_fields.c", "2", PASSES);
     check_file(".", "tests/solutions/ok_struct_by_value.c", "2", PASSES);
     check_file(".", "tests/solutions/bug_reread_counter.c", "2", "\"boundary\":\"broken\"");
-    check_file(".", "tests/solutions/crash_dead_frame.c", "1", RETURNED);
+    check_file(".", "tests/solutions/bug_dead_frame.c", "1", RETURNED);
     check_file(".", "tests/solutions/crash_unset_condition.c", "1", UNSET);
-    check_file(".", "tests/solutions/crash_global_overrun.c", "3", CRASHES("index 6 "));
+    check_file(".", "tests/solutions/bug_global_overrun.c", "3", CRASHES("index 6 "));
 }
 
 int main(void)

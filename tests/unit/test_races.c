@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "base/table.h"
 #include "engine/detect/races.h"
+#include "program/api/parts.h"
 
 enum { THREADS = 200 };
 
@@ -28,9 +29,11 @@ static void note(void *context, const struct race *race)
 static void stand(struct bench *bench, int who, enum op op, void *object, int line)
 {
     struct thread *thread = &bench->threads[who];
-    thread->host.call = (struct call){
-        .op = op, .line = line, .object = object, .other = object, .argument = sizeof(int)
-    };
+    thread->host.call = (struct call){ .op = op,
+                                       .line = line,
+                                       .object = object,
+                                       .other = object,
+                                       .argument = op_uses_memory(op) ? sizeof(int) : 0 };
     races_changed(bench->races, thread);
 }
 
