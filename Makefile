@@ -71,6 +71,7 @@ CORE_SOURCES := $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c')
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 SCENARIOS := $(sort $(wildcard scenarios/*.yaml))
 EXERCISES := $(sort $(wildcard $(addprefix assets/exercises/*.,c cpp py java)))
+CPP_HEADERS := $(sort $(wildcard src/program/languages/cpp/*.hpp))
 STRATEGIES := $(sort $(wildcard src/strategies/builtin/*.c) src/h2osync/h2osync.c)
 TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
@@ -100,7 +101,7 @@ bench: $(BENCH_PROGRAMS) | needs-bench
 lint: lint-format lint-includes $(C_SOURCES:%=$(BUILD)/lint/%.ok)
 
 lint-format: | needs-format
-	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
+	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(C_FILES) $(CPP_HEADERS)
 
 # tsort fails if includes make a cycle: first among the groups, then among the modules within them.
 INCLUDES = grep -rE '^\#include "\w+/' src | grep -v '"sync/'
@@ -109,7 +110,7 @@ lint-includes:
 	$(Q)$(INCLUDES) | sed -E 's|^src/(\w+(/\w+)?)/[^"]*"(\w+(/\w+)?)/.*|\1 \3|' | tsort >/dev/null
 
 format: | needs-format
-	$(Q)$(CLANG_FORMAT) -i $(C_FILES)
+	$(Q)$(CLANG_FORMAT) -i $(C_FILES) $(CPP_HEADERS)
 
 DOCUMENTS := $(wildcard assets/docs/*) assets/template.c assets/client.c
 ROOT = $(call quote,$(DESTDIR)$(PREFIX))
@@ -178,7 +179,7 @@ $(BUILD)/src/strategies/%.o: private COMPILE += -Og
 $(STRATEGIES:%.c=$(BUILD)/%.o): Makefile
 
 # frames.c follows frame pointers from a shim up to the user's function that called it.
-$(BUILD)/src/program/libc/%.o: private COMPILE += -fno-omit-frame-pointer
+$(BUILD)/src/program/libc/%.o $(BUILD)/src/program/loader/adapter.o: private COMPILE += -fno-omit-frame-pointer
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	$(call say,CC,$<)
@@ -193,6 +194,12 @@ $(BUILD)/exercises.c $(BUILD)/scenarios.c $(BUILD)/sources.c: src/base/embed.sh 
 	$(Q)sh src/base/embed.sh embedded_$(basename $(@F)) $(filter-out src/base/embed.sh $(BUILD)/files,$^) >$@
 $(BUILD)/exercises.o $(BUILD)/scenarios.o $(BUILD)/sources.o: %.o: %.c src/base/embedded.h $(BUILD)/flags
 	$(Q)$(COMPILE) -c -o $@ $<
+
+$(BUILD)/core.a: $(BUILD)/cpp_headers.o
+$(BUILD)/cpp_headers.o: $(CPP_HEADERS) src/base/embed.sh src/base/embedded.h $(BUILD)/flags
+	$(call say,EMBED,$@)
+	$(Q)sh src/base/embed.sh embedded_cpp_headers $(CPP_HEADERS) >$(@:.o=.c)
+	$(Q)$(COMPILE) -c -o $@ $(@:.o=.c)
 
 ALL_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c tests/bench/bench_*.c))
 $(ALL_TESTS:=.o) $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o): | needs-test

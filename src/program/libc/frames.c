@@ -62,22 +62,58 @@ static bool overruns_local(uintptr_t code, ptrdiff_t offset, size_t size)
     return overruns;
 }
 
-UNSANITIZED bool frames_overrun(const void *address, size_t size)
+enum { MOST_SHIM_FRAMES = 8, DEEPEST_STACK = 1 << 20 };
+
+/* From a shim's record to the first that returns into the solution, or NULL. */
+UNSANITIZED static const struct frame_record *leave_shims(const struct frame_record *record)
 {
-    enum { MOST_SHIM_FRAMES = 8, DEEPEST_STACK = 1 << 20 };
-    const uintptr_t start = (uintptr_t)address;
-    const struct frame_record *record = __builtin_frame_address(0);
-    if (!loaded.locals || start - (uintptr_t)record > DEEPEST_STACK)
-        return false;
     for (int i = 0; !span_holds(loaded.code, record->return_address); i++, record = record->caller)
         if (i == MOST_SHIM_FRAMES || (uintptr_t)record->caller - (uintptr_t)record > DEEPEST_STACK)
-            return false;
-    for (; span_holds(loaded.code, record->return_address); record = record->caller) {
-        const uintptr_t frame = (uintptr_t)record->caller;
-        if (start < frame + sizeof *record)
-            return start + size > frame ||
-                   overruns_local(record->return_address - loaded.code.start,
-                                  (ptrdiff_t)(start - frame), size);
+            return NULL;
+    return record;
+}
+
+/* The record that returns to the solution's frame that holds the address, or NULL. */
+UNSANITIZED static const struct frame_record *below(const struct frame_record *record,
+                                                    uintptr_t address)
+{
+    record = address - (uintptr_t)record > DEEPEST_STACK ? NULL : leave_shims(record);
+    for (; record && span_holds(loaded.code, record->return_address); record = record->caller)
+        if (address < (uintptr_t)(record->caller + 1))
+            return record;
+    return NULL;
+}
+
+UNSANITIZED bool frames_overrun(const void *address, size_t size)
+{
+    const uintptr_t start = (uintptr_t)address;
+    const struct frame_record *record =
+        loaded.locals ? below(__builtin_frame_address(0), start) : NULL;
+    if (!record)
+        return false;
+    const uintptr_t frame = (uintptr_t)record->caller;
+    return start + size > frame || overruns_local(record->return_address - loaded.code.start,
+                                                  (ptrdiff_t)(start - frame), size);
+}
+
+UNSANITIZED enum frame_owner frames_owner(const void *address)
+{
+    const struct frame_record *record = below(__builtin_frame_address(0), (uintptr_t)address);
+    if (!record)
+        return FRAME_NONE;
+    return loaded.library[record->return_address - 1 - loaded.code.start] ? FRAME_LIBRARY
+                                                                          : FRAME_USER;
+}
+
+UNSANITIZED int frames_line(const void *return_address)
+{
+    const struct frame_record *record = leave_shims(__builtin_frame_address(0));
+    for (bool reached = false; record && span_holds(loaded.code, record->return_address);
+         record = record->caller) {
+        const int line = loaded.lines[record->return_address - 1 - loaded.code.start];
+        reached |= record->return_address == (uintptr_t)return_address;
+        if (reached && line)
+            return line;
     }
-    return false;
+    return 0;
 }

@@ -18,6 +18,11 @@ struct local_variable {
  * record that links a frame to its caller's. It follows frame pointers, which shims must keep. */
 bool frames_overrun(const void *address, size_t size);
 
+enum frame_owner { FRAME_NONE, FRAME_USER, FRAME_LIBRARY };
+
+/* For a C++ file: whose frame of the calling thread this address is in. */
+enum frame_owner frames_owner(const void *address);
+
 /* The calling thread's stack from `low` up to `high` is about to be popped. */
 void frames_end(void *low, void *high);
 

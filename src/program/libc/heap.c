@@ -82,6 +82,11 @@ enum heap_access heap_judge(const void *address, size_t size)
     return header ? judge(header, address, size) : HEAP_FINE;
 }
 
+bool heap_holds(const void *address)
+{
+    return find(address) != NULL;
+}
+
 unsigned char *heap_shadow(const void *address, size_t size)
 {
     const struct header *header = loaded.sets_parts ? find(address) : NULL;

@@ -14,6 +14,9 @@ enum heap_access { HEAP_FINE, HEAP_FREED, HEAP_BEYOND };
 
 enum heap_access heap_judge(const void *address, size_t size);
 
+/* Whether the address is in a block, live or freed. Never on free threads. */
+bool heap_holds(const void *address);
+
 /* The unset bits of the partly set words here, a byte for a byte; NULL if none are recorded. */
 unsigned char *heap_shadow(const void *address, size_t size);
 

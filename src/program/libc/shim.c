@@ -16,7 +16,7 @@ uintptr_t shim_resolve(const char *name)
     static const struct shim *const tables[] = { access_shims,  atomic_shims,  heap_shims,
                                                  process_shims, release_shims, string_shims,
                                                  sync_shims,    thread_shims,  spinlock_once_shims,
-                                                 stdlib_shims,  time_shims };
+                                                 stdlib_shims,  time_shims,    cpp_shims };
     for (size_t i = 0; i < ARRAY_LEN(streams); i++)
         if (strcmp(name, streams[i]) == 0)
             return (uintptr_t)&shim_streams[i];

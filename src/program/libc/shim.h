@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 
 #include "base/span.h"
 #include "program/api/fault.h"
@@ -28,7 +29,7 @@ struct shim {
         name, (procedure)(function)                                                                \
     }
 
-extern const struct shim access_shims[], atomic_shims[], heap_shims[], process_shims[],
+extern const struct shim access_shims[], atomic_shims[], cpp_shims[], heap_shims[], process_shims[],
     release_shims[], string_shims[], sync_shims[], thread_shims[], spinlock_once_shims[],
     stdlib_shims[], time_shims[];
 
@@ -51,6 +52,8 @@ extern struct loaded {
     char *base;
     struct span whole, constants, code; /* in memory */
     const int *lines;
+    const bool *library; /* for each byte of `code`: it is the C++ library's; NULL for a C file */
+    bool catches;        /* the user's C++ has a handler for an exception */
     bool instrumented;
     bool version_1; /* it must take the steps that saved runs of that version name */
     bool exits_threads;
@@ -67,10 +70,17 @@ extern struct loaded {
     const void *own_release[ROLES]; /* where the file defines them itself */
 } loaded;
 
+/* The first line of the user's in the chain of calls that has this return address. */
+int frames_line(const void *return_address);
+
+/* A call from inside a C++ header belongs to the user's line that led to it. */
 static inline int shim_line(const void *return_address)
 {
     const uintptr_t call = (uintptr_t)return_address - 1;
-    return span_holds(loaded.code, call) ? loaded.lines[call - loaded.code.start] : 0;
+    if (!span_holds(loaded.code, call))
+        return 0;
+    const int line = loaded.lines[call - loaded.code.start];
+    return line || !loaded.library ? line : frames_line(return_address);
 }
 
 /* The line of the solution's call. Valid only in a function that the solution calls directly. */
@@ -126,6 +136,10 @@ static inline bool shim_is_normalized(const struct timespec *time)
 {
     return time->tv_nsec >= 0 && time->tv_nsec <= LAST_NANOSECOND;
 }
+
+/* The halves of pthread_once(). If the first is true, run the routine and call the second. */
+bool shim_once_begin(atomic_int *state, int line);
+void shim_once_end(atomic_int *state, int line);
 
 /* C11's name for the result of a POSIX call. */
 int shim_c11(int failure);

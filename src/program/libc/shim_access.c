@@ -68,6 +68,9 @@ static bool report_call(enum op op, void *address, void *other, size_t size, int
     shim_check_pointer(address, line);
     if (frames_overrun(address, size))
         misplace("lies past the end of a local variable", line);
+    /* The C++ library lets no other thread see its own locals. */
+    if (loaded.library && frames_owner(address) == FRAME_LIBRARY)
+        return true;
     host_call(op, address, other, (intptr_t)size, NULL, line);
     check_place(address, size, line);
     return true;

@@ -51,32 +51,44 @@ static int spin_unlock(atomic_int *lock)
 
 /* Each step on `state` is a semaphore call, since a plain access beside those would count as a
  * race. The value that the call leaves is corrected before any other thread runs. */
-static void once_instrumented(atomic_int *state, void (*routine)(void), int line)
+static bool begin_instrumented(atomic_int *state, int line)
 {
     const bool done = host_call(OP_SEM_TRYWAIT, state, NULL, 0, NULL, line) == 0;
-    const bool first = !done && compare_and_set(state, ONCE_FRESH, ONCE_RUNNING);
-    if (first)
-        routine();
+    if (!done && compare_and_set(state, ONCE_FRESH, ONCE_RUNNING))
+        return true;
     if (!done)
-        host_call(first ? OP_SEM_POST : OP_SEM_WAIT, state, NULL, 0, NULL, line);
+        host_call(OP_SEM_WAIT, state, NULL, 0, NULL, line);
     *state = ONCE_DONE;
-    if (first)
+    return false;
+}
+
+bool shim_once_begin(atomic_int *state, int line)
+{
+    shim_require_set(state, line);
+    if (loaded.instrumented)
+        return begin_instrumented(state, line);
+    if (compare_and_set(state, ONCE_FRESH, ONCE_RUNNING))
+        return true;
+    while (*state != ONCE_DONE)
+        host_call(OP_YIELD, NULL, NULL, 0, NULL, line);
+    return false;
+}
+
+void shim_once_end(atomic_int *state, int line)
+{
+    if (loaded.instrumented)
+        host_call(OP_SEM_POST, state, NULL, 0, NULL, line);
+    *state = ONCE_DONE;
+    if (loaded.instrumented)
         host_call(OP_BROADCAST, state, NULL, 0, NULL, line);
 }
 
 static int once(atomic_int *state, void (*routine)(void))
 {
-    shim_require_set(state, CALLER);
-    if (loaded.instrumented) {
-        once_instrumented(state, routine, CALLER);
-        return 0;
-    }
-    if (compare_and_set(state, ONCE_FRESH, ONCE_RUNNING)) {
+    if (shim_once_begin(state, CALLER)) {
         routine();
-        *state = ONCE_DONE;
+        shim_once_end(state, CALLER);
     }
-    while (*state != ONCE_DONE)
-        host_call(OP_YIELD, NULL, NULL, 0, NULL, CALLER);
     return 0;
 }
 

@@ -220,6 +220,18 @@ static int condition_clockwait(void *condition, void *mutex, clockid_t clock,
     return clock_call(OP_COND_WAIT, OBJECT_CONDITION, condition, mutex, clock, deadline, CALLER);
 }
 
+/* For a barrier with an action: true for the last to arrive, who runs it and opens the barrier. */
+static bool barrier_gather(void *barrier)
+{
+    check(OBJECT_BARRIER, barrier, CALLER);
+    return host_call(OP_BARRIER_WAIT, barrier, NULL, 1, NULL, CALLER) != 0;
+}
+
+static void barrier_open(void *barrier)
+{
+    host_call(OP_BARRIER_OPEN, barrier, NULL, 0, NULL, CALLER);
+}
+
 /* In glibc this corrupts the lock. */
 static int rwlock_unlock(void *lock)
 {
@@ -317,6 +329,8 @@ static int barrier_init(void *barrier, const int *attributes, unsigned size)
 }
 
 const struct shim sync_shims[] = {
+    SHIM("__h2oviz_barrier_gather", barrier_gather),
+    SHIM("__h2oviz_barrier_open", barrier_open),
     SHIM("sem_init", semaphore_init),
     SHIM("sem_destroy", semaphore_destroy),
     SHIM("sem_wait", semaphore_wait),

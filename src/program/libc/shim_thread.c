@@ -169,7 +169,7 @@ const struct shim thread_shims[] = {
          "pthread_setconcurrency pthread_testcancel",
          shim_succeed),
     SHIM("pthread_exit thrd_exit", thread_exit),
-    SHIM("pthread_self thrd_current", visible_self),
+    SHIM("pthread_self thrd_current __h2oviz_self", visible_self),
     SHIM("pthread_equal thrd_equal", equal),
     SHIM("thrd_create", c11_create),
     SHIM("thrd_join", c11_join),

@@ -38,6 +38,8 @@ static const procedure releases[ROLES] = { release_hydrogen, release_oxygen };
  * ends the release. */
 static void report_release_edge(enum op edge, const void *function, const void *call_site)
 {
+    if (loaded.library && loaded.library[(uintptr_t)function - loaded.code.start])
+        return;
     for (int role = 0; role < ROLES; role++)
         if (function == loaded.own_release[role])
             host_call(edge, NULL, NULL, loaded.element[role], NULL, shim_line(call_site));
@@ -211,6 +213,8 @@ const struct program *solution_load(const struct solution *solution, const struc
         .solution = solution,
         .base = base,
         .lines = solution->lines,
+        .library = solution->library,
+        .catches = solution->catches,
         .instrumented = solution->build != SOLUTION_PLAIN,
         .version_1 = solution->build == SOLUTION_VERSION_1,
         .rewritten = solution->compiled.rewritten,

@@ -7,9 +7,9 @@
 struct assembly {
     const char *text; /* the instruction, which ends with a newline and not a NUL */
     size_t length;
-    char function[256]; /* empty before the first */
-    int line;           /* 0 outside the user's own file */
-    bool inline_asm;    /* it is from an asm statement */
+    char function[2048]; /* empty before the first */
+    int line;            /* 0 outside the user's own file */
+    bool inline_asm;     /* it is from an asm statement */
 
     const char *rest, *file;
     long file_number;
@@ -25,7 +25,7 @@ bool assembly_mentions(const struct assembly *assembly, const char *symbol);
 
 /* A word among an instruction's operands. It starts zeroed. */
 struct assembly_symbol {
-    char name[256];
+    char name[2048];
     size_t end;
 };
 

@@ -8,6 +8,7 @@
 #include "program/flow/flow.h"
 #include "program/libc/shim.h"
 #include "program/loader/assembly.h"
+#include "program/loader/mangling.h"
 #include "program/loader/solution_private.h"
 
 /* Why an import is refused: the first row whose `start` begins its name. */
@@ -48,12 +49,57 @@ static const char *calls_any(const struct assembly *assembly, const char *const 
     return NULL;
 }
 
-static int first_use(const struct solution *solution, const char *name)
+/* A use inside a C++ header is followed up through `callers` functions to the user's line. */
+static int first_use(const struct solution *solution, const char *name, int callers)
 {
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
         if (assembly_mentions(&at, name) && is_reachable(solution, &at))
-            return at.line;
+            return at.line || !callers ? at.line : first_use(solution, at.function, callers - 1);
     return 0;
+}
+
+static bool refuse_use(const struct solution *solution, const char *name, struct error *error)
+{
+    enum { MOST_CALLERS = 20 };
+    return refuse_at(solution, first_use(solution, name, solution->compiled.cpp ? MOST_CALLERS : 0),
+                     error);
+}
+
+#define ONLY_TO_SLEEP "in C++ such a value may only go straight into a sleep, a deadline or output"
+
+/* program/flow reads only C. In C++ the headers give such values a type of their own. */
+static bool check_cpp(struct solution *solution, struct error *error)
+{
+    const struct image *image = &solution->image;
+    if (image_imports(image, "__h2oviz_steers")) {
+        error_set(error, "uses a random number, a time or a thread's id as a plain number, which "
+                         "is refused: " ONLY_TO_SLEEP);
+        return refuse_use(solution, "__h2oviz_steers", error);
+    }
+    for (size_t i = 0; i < image->relocation_count; i++) {
+        const char *name = image->relocations[i].import;
+        if (!name || !flow_is_source(name))
+            continue;
+        error_set(error, "uses %s, which is refused in C++: use <chrono>, <random> or rand()",
+                  name);
+        return refuse_use(solution, name, error);
+    }
+    bool destroys = false;
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
+        const struct assembly_symbol callee = assembly_callee(&at);
+        const bool catches = strcmp(callee.name, "__cxa_begin_catch") == 0;
+        const bool ends = strstr(callee.name, "D1Ev") || strstr(callee.name, "D2Ev");
+        if ((!catches && !ends) || mangling_is_library(at.function) ||
+            text_starts_with(at.function, "__") || !is_reachable(solution, &at))
+            continue;
+        solution->catches |= catches;
+        destroys |= ends;
+    }
+    if (!destroys || !image_imports(image, "pthread_exit"))
+        return true;
+    error_set(error, "uses pthread_exit, which is refused beside destructors: it would run them, "
+                     "and that is not modelled; return instead");
+    return refuse_use(solution, "pthread_exit", error);
 }
 
 static bool check_imports(const struct solution *solution, struct error *error)
@@ -66,8 +112,9 @@ static bool check_imports(const struct solution *solution, struct error *error)
         size_t r = 0;
         while (!text_starts_with(name, reasons[r].start))
             r++;
-        error_set(error, "uses %s, which is refused: %s", name, reasons[r].reason);
-        return refuse_at(solution, first_use(solution, name), error);
+        error_set(error, "uses %s, which is refused: %s", mangling_readable(name).text,
+                  reasons[r].reason);
+        return refuse_use(solution, name, error);
     }
     return true;
 }
@@ -159,7 +206,7 @@ static bool check_flow(struct solution *solution, struct error *error)
     bool needed = false;
     for (size_t i = 0; i < image->relocation_count; i++)
         needed |= image->relocations[i].import && flow_is_source(image->relocations[i].import);
-    if (!needed || solution->build == SOLUTION_VERSION_1)
+    if (!needed || solution->compiled.cpp || solution->build == SOLUTION_VERSION_1)
         return true;
     const struct flow_request request = {
         .text = solution->compiled.preprocessed,
@@ -196,12 +243,12 @@ static bool check_set_up(const struct solution *solution, struct error *error)
         return true;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
         const char *call = calls_any(&at, initializers);
-        if (call && !is_reachable(solution, &at) &&
+        if (call && !mangling_is_library(at.function) && !is_reachable(solution, &at) &&
             (!solution->entries.create.address || sets_up_nothing(solution, call))) {
             error_set(error,
                       "calls %s in %s(), which is never run; set up in h2oCreate(), or name "
                       "a function that does with --setup",
-                      call, at.function);
+                      call, mangling_readable(at.function).text);
             return refuse_at(solution, at.line, error);
         }
     }
@@ -215,7 +262,8 @@ bool solution_audit(struct solution *solution, struct error *error)
                          "%s: uses a thread-local variable (_Thread_local or __thread), which is "
                          "refused: thread-local storage is not modelled",
                          solution->path);
-    if (!check_imports(solution, error) || !check_set_up(solution, error) ||
+    if ((solution->compiled.cpp && !check_cpp(solution, error)) ||
+        !check_imports(solution, error) || !check_set_up(solution, error) ||
         !check_flow(solution, error))
         return false;
     if (solution->build != SOLUTION_PLAIN && !solution->compiled.rewritten)

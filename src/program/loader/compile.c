@@ -9,7 +9,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "program/loader/compiler.h"
+#include "program/loader/cpp_unit.h"
 #include "program/loader/instrument.h"
+#include "program/loader/mangling.h"
 #include "program/loader/source.h"
 
 enum { OUTPUT_FILE_LIMIT = 64 << 20 };
@@ -47,6 +49,25 @@ static const char *const clang_options[] = {
     [SOLUTION_PLAIN] = CLANG_OPTIONS "-O2",
 };
 
+/* libstdc++ is to check its preconditions, and to leave no template to its shared library. Frame
+ * pointers lead from a header to the user's line. */
+#define CPP_OPTIONS                                                                                \
+    "-S -xc++ -std=gnu++20 -gdwarf-4 -g -fPIC -fvisibility=hidden -ffunction-sections "            \
+    "-fdata-sections -fno-builtin -fno-inline -fno-optimize-sibling-calls -fno-rtti "              \
+    "-fno-omit-frame-pointer -finstrument-functions -fno-stack-protector -U_FORTIFY_SOURCE "       \
+    "-fno-strict-aliasing -fno-asynchronous-unwind-tables -fdiagnostics-color=never -w "           \
+    "-D_GLIBCXX_ASSERTIONS -Wno-narrowing "
+#define GXX_OPTIONS CPP_OPTIONS "-fmax-errors=3 -fpermissive -fno-gnu-unique "
+#define CLANGXX_OPTIONS CPP_OPTIONS "-ferror-limit=3 -fno-strict-return -fstandalone-debug "
+#define CPP_HOOKS EVERY_ACCESS "-D__H2OVIZ_HOOKS "
+
+/* By whether it is clang, and then whether it is instrumented. g++ would optimize away all that
+ * follows a missing `return`, which is common in a thread's function. */
+static const char *const cpp_options[2][2] = {
+    { GXX_OPTIONS "-O0", GXX_OPTIONS GCC_HOOKS CPP_HOOKS "-fsanitize=bounds" },
+    { CLANGXX_OPTIONS "-O2", CLANGXX_OPTIONS CLANG_HOOKS CPP_HOOKS "-fsanitize=array-bounds" },
+};
+
 /* A local that was never set must not pass for 0, nor differ between a search and its replay.
  * gcc has this from version 12. instrument() does better. */
 #define FILL_LOCALS "-ftrivial-auto-var-init=pattern"
@@ -59,7 +80,9 @@ static const char *const clang_options[] = {
 /* glibc's own cleanup macros call sigsetjmp(), whose scrambled pointers a search cannot compare. */
 #define CLEANUP_MACROS                                                                             \
     "#undef pthread_cleanup_push\n#undef pthread_cleanup_pop\n"                                    \
+    "#ifdef __cplusplus\nextern \"C\"\n#endif\n"                                                   \
     "void _pthread_cleanup_push(struct _pthread_cleanup_buffer *, void (*)(void *), void *);\n"    \
+    "#ifdef __cplusplus\nextern \"C\"\n#endif\n"                                                   \
     "void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *, int);\n"                          \
     "#define pthread_cleanup_push(routine, argument) do { struct _pthread_cleanup_buffer "         \
     "__handler; _pthread_cleanup_push(&__handler, routine, argument); do {\n"                      \
@@ -86,6 +109,8 @@ static const char *const declarations[] = { "void releaseHydrogen(), releaseOxyg
 static const char forbidden[] =
     "#pragma GCC poison no_sanitize no_sanitize_thread __no_sanitize__ __no_sanitize_thread__ "
     "disable_sanitizer_instrumentation no_instrument_function __no_instrument_function__\n";
+
+#define SUPPLIED "#line 1 \"<supplied by h2oviz>\"\n"
 
 #define MACRO_ERROR                                                                                \
     "releaseHydrogen and releaseOxygen must be functions: a macro cannot be observed"
@@ -143,7 +168,7 @@ static bool write_unit(const struct compilation *job, const char *included, cons
 {
     FILE *file = fopen(compiler_file(&job->compiler, "unit.c").text, "we");
     if (file) {
-        fprintf(file, "#line 1 \"<supplied by h2oviz>\"\n%s%s%s", included, declared, forbidden);
+        fprintf(file, SUPPLIED "%s%s%s", included, declared, forbidden);
         fputs(job->build == SOLUTION_INSTRUMENTED ? weak_swaps : "", file);
         fprintf(file, "#line 1 \"%s\"\n", job->name);
         if (job->build == SOLUTION_INSTRUMENTED)
@@ -175,28 +200,8 @@ static void keep_fewest_errors(char **best, char *output)
     text_clean(output);
 }
 
-static bool translate(const struct compilation *job)
+static bool explain_rejection(const struct compilation *job)
 {
-    const struct compiler_path unit = compiler_file(&job->compiler, "unit.c");
-    const struct compiler_path assembly = compiler_file(&job->compiler, "unit.s");
-    const char *const arguments[] = { "-iquote", job->folder,      "-o", assembly.text,
-                                      unit.text, job->fill_option, NULL };
-    for (size_t attempt = 0; attempt < ARRAY_LEN(headers) * ARRAY_LEN(declarations); attempt++) {
-        if (!write_unit(job, headers[attempt / ARRAY_LEN(declarations)],
-                        declarations[attempt % ARRAY_LEN(declarations)]))
-            return false;
-        char *output = NULL;
-        const enum compiler_result result =
-            compiler_run(&job->compiler, job->options, arguments, &output, job->error);
-        keep_fewest_errors(job->diagnostics, output);
-        if (result != COMPILER_REJECTED) {
-            free(*job->diagnostics);
-            *job->diagnostics = NULL;
-            return result == COMPILER_SUCCEEDED;
-        }
-        if (source_is_cpp(job->source) && strstr(*job->diagnostics, "fatal error"))
-            break;
-    }
     const int macro = source_release_macro(job->source), fence = source_fence(job->source);
     if (macro && strstr(*job->diagnostics, MACRO_ERROR)) {
         free(*job->diagnostics);
@@ -210,9 +215,85 @@ static bool translate(const struct compilation *job)
             job->error,
             "does not compile: line %d is a Markdown fence; keep only the code between the fences",
             fence);
+    if (job->compiler.cpp)
+        return error_set(job->error, "does not compile, or uses a part of the C++ library that is "
+                                     "not modelled");
     return error_set(job->error, source_is_cpp(job->source)
-                                     ? "does not compile: it looks like C++, and only C is accepted"
+                                     ? "does not compile: it looks like C++, so name it FILE.cpp"
                                      : "does not compile");
+}
+
+static enum compiler_result attempt_unit(const struct compilation *job,
+                                         const char *const *arguments)
+{
+    char *output = NULL;
+    const enum compiler_result result =
+        compiler_run(&job->compiler, job->options, arguments, &output, job->error);
+    keep_fewest_errors(job->diagnostics, output);
+    if (result != COMPILER_REJECTED) {
+        free(*job->diagnostics);
+        *job->diagnostics = NULL;
+    }
+    return result;
+}
+
+static bool write_cpp_unit(const struct compilation *job, const struct cpp_unit *unit,
+                           enum cpp_attempt attempt)
+{
+    FILE *file = fopen(compiler_file(&job->compiler, "unit.c").text, "we");
+    if (file) {
+        fputs(SUPPLIED, file);
+        cpp_write_prelude(file, unit, attempt);
+        fprintf(file, CLEANUP_MACROS "%s#line 1 \"%s\"\n", forbidden, job->name);
+        write_without_tuning(file, unit->source);
+        fprintf(file, "%s" SUPPLIED "%s", epilogue, unit->entries);
+    }
+    return close_written(file, job->error);
+}
+
+static bool translate_cpp(const struct compilation *job)
+{
+    if (!cpp_write_headers(&job->compiler, job->error))
+        return false;
+    const struct cpp_unit unit = cpp_unit_of(job->source, job->roots);
+    const struct compiler_path text = compiler_file(&job->compiler, "unit.c");
+    const struct compiler_path assembly = compiler_file(&job->compiler, "unit.s");
+    const struct compiler_path library = compiler_file(&job->compiler, CPP_HEADER_FOLDER);
+    const char *const arguments[] = { cpp_unit_throws(&unit) ? "-fexceptions" : "-fno-exceptions",
+                                      "-isystem",
+                                      library.text,
+                                      "-iquote",
+                                      job->folder,
+                                      "-o",
+                                      assembly.text,
+                                      text.text,
+                                      job->fill_option,
+                                      NULL };
+    enum compiler_result result = COMPILER_REJECTED;
+    for (enum cpp_attempt i = 0; i < CPP_ATTEMPTS && result == COMPILER_REJECTED; i++)
+        result =
+            write_cpp_unit(job, &unit, i) ? attempt_unit(job, arguments) : COMPILER_DID_NOT_RUN;
+    cpp_unit_free(&unit);
+    return result == COMPILER_REJECTED ? explain_rejection(job) : result == COMPILER_SUCCEEDED;
+}
+
+static bool translate(const struct compilation *job)
+{
+    const struct compiler_path unit = compiler_file(&job->compiler, "unit.c");
+    const struct compiler_path assembly = compiler_file(&job->compiler, "unit.s");
+    const char *const arguments[] = { "-iquote", job->folder,      "-o", assembly.text,
+                                      unit.text, job->fill_option, NULL };
+    for (size_t attempt = 0; attempt < ARRAY_LEN(headers) * ARRAY_LEN(declarations); attempt++) {
+        if (!write_unit(job, headers[attempt / ARRAY_LEN(declarations)],
+                        declarations[attempt % ARRAY_LEN(declarations)]))
+            return false;
+        const enum compiler_result result = attempt_unit(job, arguments);
+        if (result != COMPILER_REJECTED)
+            return result == COMPILER_SUCCEEDED;
+        if (source_is_cpp(job->source) && strstr(*job->diagnostics, "fatal error"))
+            break;
+    }
+    return explain_rejection(job);
 }
 
 static bool preprocess(const struct compilation *job, struct compiled *compiled)
@@ -239,9 +320,16 @@ static bool link_object(const struct compilation *job, struct compiled *compiled
     compiled->assembly = file_read(assembly.text, OUTPUT_FILE_LIMIT, &size, job->error);
     if (!compiled->assembly)
         return false;
-    FILE *file = fopen(assembly.text, compiled->rewritten ? "we" : "ae");
+    if (compiled->cpp) {
+        char *mangled = compiled->assembly;
+        compiled->assembly = mangling_undo(mangled);
+        free(mangled);
+    }
+    FILE *file = fopen(assembly.text, "we");
     if (file && compiled->rewritten)
         compiled->hides_accesses = !instrument(compiled->assembly, file);
+    else if (file)
+        fputs(compiled->assembly, file);
     /* In a file with its own main, the entry points may be static. */
     char kept[SHAPE_PARTS * SHAPE_TEXT_SIZE] = "-Wl";
     for (const char *const *root = job->roots; file && *root; root++) {
@@ -279,7 +367,9 @@ static bool choose_options(struct compilation *job, enum solution_build build)
                      &version, job->error);
     /* A compiler that lacks the option names it. */
     job->fill_option = is_rewritten(build) || strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
-    job->options = (strstr(version, "clang") ? clang_options : gcc_options)[build];
+    const bool clang = strstr(version, "clang") != NULL;
+    job->options = job->compiler.cpp ? cpp_options[clang][build != SOLUTION_PLAIN]
+                                     : (clang ? clang_options : gcc_options)[build];
     free(version);
     return result != COMPILER_DID_NOT_RUN;
 }
@@ -303,6 +393,21 @@ static char *folder_of(const char *path)
     return folder ? folder : memory_string(".");
 }
 
+/* A C program in a .cpp file is compiled as C, since program/flow can then read it. Version 1 had
+ * only C, under any name. */
+static bool translate_either(struct compilation *job, const char *path, struct compiled *compiled)
+{
+    const bool cpp = cpp_is_named(path) && job->build != SOLUTION_VERSION_1;
+    if ((!cpp || cpp_may_be_c(job->source)) && choose_options(job, job->build) && translate(job))
+        return job->build == SOLUTION_VERSION_1 || preprocess(job, compiled);
+    if (!cpp)
+        return false;
+    free(*job->diagnostics);
+    *job->diagnostics = NULL;
+    compiled->cpp = job->compiler.cpp = true;
+    return choose_options(job, job->build) && translate_cpp(job);
+}
+
 bool compile(const char *path, const char *source, const char *const *roots,
              enum solution_build build, struct compiled *compiled, char **diagnostics,
              struct error *error)
@@ -318,9 +423,7 @@ bool compile(const char *path, const char *source, const char *const *roots,
     if (!compiler_open(&job.compiler, error))
         return false;
     job.folder = folder_of(path);
-    const bool done = choose_options(&job, build) && translate(&job) &&
-                      (build == SOLUTION_VERSION_1 || preprocess(&job, compiled)) &&
-                      link_object(&job, compiled);
+    const bool done = translate_either(&job, path, compiled) && link_object(&job, compiled);
     free(job.folder);
     compiler_close(&job.compiler);
     return done;

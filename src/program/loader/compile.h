@@ -6,7 +6,8 @@
 
 struct compiled {
     char *name;          /* of the user's file, as the assembly and the debug information have it */
-    char *preprocessed;  /* NULL for SOLUTION_VERSION_1 */
+    bool cpp;            /* it was compiled as C++ */
+    char *preprocessed;  /* NULL for that, and for SOLUTION_VERSION_1 */
     char *assembly;      /* as the compiler wrote it */
     bool rewritten;      /* by instrument() */
     bool hides_accesses; /* instrument() met one that it does not understand */

@@ -120,8 +120,9 @@ static enum compiler_result run(const struct compiler *compiler, char *const *co
     const bool finished = !failure && read_output(compiler, ends[0], output);
     close(ends[0]);
     if (failure) {
-        error_set(error, "cannot run the C compiler \"%s\": %s; install gcc or clang, or set CC",
-                  command[0], strerror(failure));
+        error_set(error, "cannot run the %s compiler \"%s\": %s; install %s",
+                  compiler->cpp ? "C++" : "C", command[0], strerror(failure),
+                  compiler->cpp ? "the package g++, or set CXX" : "gcc or clang, or set CC");
         return COMPILER_DID_NOT_RUN;
     }
     if (!finished)
@@ -138,9 +139,10 @@ static enum compiler_result run(const struct compiler *compiler, char *const *co
 enum compiler_result compiler_run(const struct compiler *compiler, const char *options,
                                   const char *const *arguments, char **output, struct error *error)
 {
-    const char *chosen = getenv("CC");
+    const char *chosen = getenv(compiler->cpp ? "CXX" : "CC"),
+               *usual = compiler->cpp ? "c++" : "cc";
     char *line = NULL;
-    if (asprintf(&line, "%s %s", chosen && chosen[strspn(chosen, " ")] ? chosen : "cc", options) <
+    if (asprintf(&line, "%s %s", chosen && chosen[strspn(chosen, " ")] ? chosen : usual, options) <
         0)
         line = NULL;
     size_t count = 0;

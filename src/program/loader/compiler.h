@@ -1,4 +1,5 @@
-/* The C compiler as a process: $CC or cc, without a shell, in a folder that is thrown away. */
+/* The compiler as a process: $CC or cc, or $CXX or c++, without a shell, in a folder that is thrown
+ * away. */
 #ifndef PROGRAM_LOADER_COMPILER_H
 #define PROGRAM_LOADER_COMPILER_H
 
@@ -9,6 +10,7 @@
 
 struct compiler {
     char folder[PATH_MAX];
+    bool cpp;
     int64_t deadline; /* for all its runs together */
 };
 

@@ -1,20 +1,39 @@
 #include "program/loader/debug_info.h"
 
 #include <dwarf.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+
+static void list_functions(struct debug_info *debug, Dwarf_Die *scope, struct span code)
+{
+    Dwarf_Die die;
+    FOR_EACH_CHILD (die, scope) {
+        Dwarf_Addr start = 0;
+        if (dwarf_tag(&die) == DW_TAG_subprogram && dwarf_lowpc(&die, &start) == 0 &&
+            span_holds(code, start)) {
+            debug->functions = memory_reserve(debug->functions, &debug->capacity,
+                                              debug->function_count + 1, sizeof die);
+            debug->functions[debug->function_count++] = die;
+        }
+        list_functions(debug, &die, code);
+    }
+}
 
 bool debug_info_open(struct debug_info *debug, const struct image *image, struct error *error)
 {
     debug->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
     Dwarf_CU *unit = NULL;
-    return dwarf_get_units(debug->dwarf, NULL, &unit, NULL, NULL, &debug->unit, NULL) == 0 ||
-           error_set(error, "was compiled without debug information: %s", dwarf_errmsg(-1));
+    if (dwarf_get_units(debug->dwarf, NULL, &unit, NULL, NULL, &debug->unit, NULL) != 0)
+        return error_set(error, "was compiled without debug information: %s", dwarf_errmsg(-1));
+    list_functions(debug, &debug->unit, image->code);
+    return true;
 }
 
 void debug_info_close(const struct debug_info *debug)
 {
+    free(debug->functions);
     dwarf_end(debug->dwarf);
 }
 
@@ -31,14 +50,11 @@ int *debug_info_lines(const struct debug_info *debug, struct span code, const ch
     return lines;
 }
 
-bool debug_info_function(const struct debug_info *debug, const char *name, Dwarf_Die *function)
+bool debug_info_function(const struct debug_info *debug, uintptr_t address, Dwarf_Die *function)
 {
-    Dwarf_Die unit = debug->unit, die;
-    FOR_EACH_CHILD (die, &unit) {
-        const char *own = dwarf_diename(&die);
-        *function = die;
-        if (dwarf_tag(&die) == DW_TAG_subprogram && own && strcmp(own, name) == 0 &&
-            !dwarf_hasattr(&die, DW_AT_declaration))
+    for (size_t i = 0; i < debug->function_count; i++) {
+        *function = debug->functions[i];
+        if (dwarf_haspc(function, address) == 1)
             return true;
     }
     return false;
@@ -59,5 +75,5 @@ bool debug_info_is_aggregate(Dwarf_Die *die)
 {
     Dwarf_Die type;
     const int tag = debug_info_bare_type(die, &type);
-    return tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
+    return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }

@@ -9,6 +9,8 @@
 struct debug_info {
     Dwarf *dwarf;
     Dwarf_Die unit;
+    Dwarf_Die *functions; /* each that was linked, from whatever class or namespace */
+    size_t function_count, capacity;
 };
 
 /* A loop that sets the Dwarf_Die `child` to each child of *parent. */
@@ -23,8 +25,8 @@ void debug_info_close(const struct debug_info *debug);
 /* A line of the named file, or 0, for each byte of `code`. For the caller to free. */
 int *debug_info_lines(const struct debug_info *debug, struct span code, const char *file);
 
-/* The definition of a function. */
-bool debug_info_function(const struct debug_info *debug, const char *name, Dwarf_Die *function);
+/* The function that has this address, as linked. */
+bool debug_info_function(const struct debug_info *debug, uintptr_t address, Dwarf_Die *function);
 
 /* The type that `die` has, returns or points to, as declared. False for void. */
 bool debug_info_type(Dwarf_Die *die, Dwarf_Die *type);
@@ -32,7 +34,7 @@ bool debug_info_type(Dwarf_Die *die, Dwarf_Die *type);
 /* The same without its typedefs and qualifiers. Returns its tag, or 0 for void. */
 int debug_info_bare_type(Dwarf_Die *die, Dwarf_Die *type);
 
-/* Whether that type is a struct or a union. */
+/* Whether that type is a struct, a class or a union. */
 bool debug_info_is_aggregate(Dwarf_Die *die);
 
 #endif

@@ -63,7 +63,7 @@ static bool find(struct entry_point *entry, const struct image *image,
                  const struct debug_info *debug, const char *name, Dwarf_Die *function)
 {
     const uintptr_t address = image_symbol(image, name);
-    if (!span_holds(image->code, address) || !debug_info_function(debug, name, function))
+    if (!span_holds(image->code, address) || !debug_info_function(debug, address, function))
         return false;
     Dwarf_Die result;
     const int tag = debug_info_bare_type(function, &result);

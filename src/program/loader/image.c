@@ -152,6 +152,22 @@ bool *image_gaps(const struct image *image, size_t gap)
     return gaps;
 }
 
+bool *image_functions(const struct image *image, bool (*chosen)(const char *symbol))
+{
+    bool *bytes = memory_new(image->code.end - image->code.start, sizeof *bytes);
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    for (Elf_Scn *section = NULL;
+         gelf_getshdr(section = elf_nextscn(image->elf, section), &header);)
+        for (int i = 0;
+             header.sh_type == SHT_SYMTAB && gelf_getsym(elf_getdata(section, NULL), i, &symbol);
+             i++)
+            if (span_holds(image->code, symbol.st_value) &&
+                chosen(elf_strptr(image->elf, header.sh_link, symbol.st_name)))
+                memset(bytes + (symbol.st_value - image->code.start), true, symbol.st_size);
+    return bytes;
+}
+
 bool image_imports(const struct image *image, const char *name)
 {
     for (size_t i = 0; i < image->relocation_count; i++)

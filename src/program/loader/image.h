@@ -35,6 +35,9 @@ uintptr_t image_symbol(const struct image *image, const char *name);
  * For the caller to free. */
 bool *image_gaps(const struct image *image, size_t gap);
 
+/* For each byte of `code`, whether it is in a function that `chosen` accepts. Likewise to free. */
+bool *image_functions(const struct image *image, bool (*chosen)(const char *symbol));
+
 bool image_imports(const struct image *image, const char *name);
 
 /* Returns where whole.start now is, or NULL. */

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "program/libc/unset.h"
 #include "program/loader/demand.h"
+#include "program/loader/mangling.h"
 
 /* Calls %rax with its own caller's address as the fourth argument, and changes no register. */
 static const char preserving_call[] = "\t.section .text.__h2oviz_preserve,\"ax\",@progbits\n"
@@ -30,6 +31,7 @@ struct function {
     const struct demand *demands;
     size_t count;
     bool by_clang, locals_escape, framed, entered, understood;
+    bool in_library, quiet; /* see mangling.h */
     bool loaded_atomically; /* by the last call, and no instruction has loaded since */
     bool points_to_frame[REGISTERS];
     int64_t readable, writable; /* bytes that a hook has announced and no instruction has used */
@@ -70,7 +72,7 @@ static bool is_constant(const struct operand *memory)
 static void announce(struct function *function, const char *hook, int64_t *announced,
                      const struct operand *memory, int size)
 {
-    if (*announced <= 0)
+    if (*announced <= 0 && !function->quiet)
         emit_hook(function, hook, memory, size, 0);
     *announced -= size;
 }
@@ -157,7 +159,7 @@ static bool keeps_call(struct function *function, const struct instruction *line
     if (!reads && !x86_calls(line, "__tsan_write") && !x86_calls(line, "__tsan_unaligned_write")) {
         function->readable = function->writable = 0;
         function->entered = true;
-        return true;
+        return !function->in_library || !x86_calls(line, "__cyg_profile_");
     }
     const char *name = line->operands[0].text;
     const long size = strtol(name + strcspn(name, "0123456789@\n"), NULL, 10);
@@ -165,7 +167,7 @@ static bool keeps_call(struct function *function, const struct instruction *line
     *(reads ? &function->readable : &function->writable) = local  ? 0
                                                            : size ? size
                                                                   : function->range_size;
-    return !local || function->locals_escape;
+    return !function->quiet && (!local || function->locals_escape);
 }
 
 static void follow_registers(struct function *function, const struct instruction *line)
@@ -259,7 +261,9 @@ static bool emit_function(FILE *out, const struct instruction *lines, size_t cou
 {
     struct demand *demands = memory_new(count, sizeof *demands);
     struct function function = { out, lines, demands, count, by_clang, .understood = true };
-    function.locals_escape = demand_analyze(lines, count, demands);
+    function.in_library = mangling_is_library(lines->text);
+    function.quiet = mangling_is_quiet(lines->text);
+    function.locals_escape = demand_analyze(lines, count, demands) && !function.in_library;
     begin_block(&function);
     for (size_t i = 0; i < count; i++) {
         if (lines[i].kind == LINE_LABEL)

@@ -42,16 +42,15 @@ static bool visit_scope(Dwarf_Die *scope, const char *base, local_visitor *visit
 static bool visit_frame(const struct solution *solution, const struct origin *frame,
                         local_visitor *visit, void *context)
 {
-    Dwarf_Die unit = solution->debug.unit, function;
+    Dwarf_Die function;
     Dwarf_Op base;
-    FOR_EACH_CHILD (function, &unit)
-        if (dwarf_haspc(&function, solution->image.code.start + (uintptr_t)frame->value) == 1 &&
-            only_operation(&function, DW_AT_frame_base, &base))
-            return visit_scope(&function,
-                               frame->address +
-                                   (base.atom == DW_OP_call_frame_cfa ? 2 * sizeof(void *) : 0),
-                               visit, context);
-    return false;
+    return debug_info_function(&solution->debug,
+                               solution->image.code.start + (uintptr_t)frame->value, &function) &&
+           only_operation(&function, DW_AT_frame_base, &base) &&
+           visit_scope(&function,
+                       frame->address +
+                           (base.atom == DW_OP_call_frame_cfa ? 2 * sizeof(void *) : 0),
+                       visit, context);
 }
 
 struct listing {
@@ -79,13 +78,13 @@ struct local_variable *locals_list(const struct solution *solution)
 {
     struct listing listing = { memory_new(1, sizeof *listing.locals), .capacity = 1 };
     const struct span code = solution->image.code;
-    Dwarf_Die unit = solution->debug.unit, function;
     Dwarf_Addr low = 0, high = 0;
     /* Any address serves as the frame, since only distances from it are kept. */
     listing.frame = (const char *)&listing;
-    FOR_EACH_CHILD (function, &unit) {
-        if (dwarf_lowpc(&function, &low) || dwarf_highpc(&function, &high) ||
-            !span_holds(code, low))
+    for (size_t i = 0; i < solution->debug.function_count; i++) {
+        Dwarf_Die *function = &solution->debug.functions[i];
+        if (dwarf_lowpc(function, &low) || dwarf_highpc(function, &high) ||
+            (solution->library && solution->library[low - code.start]))
             continue;
         listing.code = (struct span){ low - code.start, high - code.start };
         visit_frame(solution,

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "program/loader/instrument.h"
 #include "program/loader/locals.h"
+#include "program/loader/mangling.h"
 #include "program/loader/solution_private.h"
 #include "program/loader/source.h"
 #include "program/loader/whole_program.h"
@@ -49,6 +50,8 @@ static bool examine(struct solution *solution, struct error *error)
         !whole_program_find_bonds(solution, error))
         return false;
     solution->lines = debug_info_lines(&solution->debug, image->code, solution->compiled.name);
+    if (solution->compiled.cpp)
+        solution->library = image_functions(image, mangling_is_library);
     if (solution->compiled.rewritten) {
         solution->gaps = image_gaps(image, GLOBAL_GAP);
         solution->locals = locals_list(solution);
@@ -185,6 +188,7 @@ void solution_free(struct solution *solution)
     compiled_free(&solution->compiled);
     free(solution->lines);
     free(solution->gaps);
+    free(solution->library);
     free(solution->locals);
     free(solution->source);
     free(solution->path);

@@ -23,7 +23,9 @@ struct solution {
     bool only_prints_self;         /* no value of pthread_self() is compared or joined */
     bool *gaps;                    /* from image_gaps(), if the code was rewritten */
     struct local_variable *locals; /* likewise, from locals_list() */
-    int *lines;                    /* for each byte of image.code */
+    bool *library;                 /* as in struct loaded */
+    bool catches;
+    int *lines; /* for each byte of image.code */
 };
 
 /* Leave the rule unchecked. Only the first reason for each rule is kept. */

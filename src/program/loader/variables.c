@@ -48,6 +48,7 @@ struct variable {
     int pointers;          /* followed to get here */
     const char *separator; /* between this name and a member's */
     struct variable_name name;
+    bool internal; /* to a class of the C++ library, and so no part */
 };
 
 static void visit(struct walk *walk, Dwarf_Die *type, const struct variable *variable);
@@ -75,8 +76,9 @@ static void visit_leaf(struct walk *walk, const struct variable *variable, size_
             walk->found = name;
             walk->found_pointers = variable->pointers;
         }
-    } else if (role != NOT_SHOWN && (role == PART_COUNTER) == walk->counters &&
-               parts->count < MAX_PARTS && parts_find(parts, variable->address) == NO_PART) {
+    } else if (role != NOT_SHOWN && !variable->internal &&
+               (role == PART_COUNTER) == walk->counters && parts->count < MAX_PARTS &&
+               parts_find(parts, variable->address) == NO_PART) {
         struct part *part = &parts->items[parts->count++];
         *part = (struct part){ .address = variable->address,
                                .role = (enum part_role)role,
@@ -102,7 +104,7 @@ static void visit_array(struct walk *walk, Dwarf_Die *element, const struct vari
     }
     for (size_t i = first; i < end; i++) {
         struct variable item = { variable->address + i * stride, variable->pointers, ".",
-                                 variable->name };
+                                 variable->name, variable->internal };
         text_append(item.name.text, sizeof item.name.text, "[%zu]", i);
         visit_array(walk, element, &item, lengths + 1, dimensions - 1, stride);
     }
@@ -151,11 +153,23 @@ static void follow_pointer(struct walk *walk, Dwarf_Die *pointer, struct variabl
     visit_block(walk, pointer, variable, heap_size(variable.address));
 }
 
+/* Whether it is a private member of a class of the C++ library, such as the `c` of a queue. */
+static bool is_internal(Dwarf_Die *record, const char *member)
+{
+    const char *type = dwarf_diename(record);
+    return text_starts_with(member, "_M_") ||
+           (type && strcmp(member, "c") == 0 &&
+            text_has_word("queue stack priority_queue", type, strcspn(type, "<")) &&
+            strchr(type, '<'));
+}
+
 static void visit_members(struct walk *walk, Dwarf_Die *record, const struct variable *variable)
 {
     Dwarf_Die member, type;
     FOR_EACH_CHILD (member, record) {
-        if (dwarf_tag(&member) != DW_TAG_member || !debug_info_type(&member, &type))
+        const int tag = dwarf_tag(&member);
+        if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) ||
+            dwarf_hasattr(&member, DW_AT_declaration) || !debug_info_type(&member, &type))
             continue;
         Dwarf_Word offset = 0;
         number_of(&member, DW_AT_data_member_location, &offset);
@@ -163,7 +177,9 @@ static void visit_members(struct walk *walk, Dwarf_Die *record, const struct var
         inner.address += offset;
         const char *name = dwarf_diename(&member);
         /* A library's own member, such as an atomic_flag's, goes by the name of the whole. */
-        if (name && strncmp(name, "__", 2) != 0 && strcmp(name, "_Value") != 0) {
+        const bool internal = name && is_internal(record, name);
+        inner.internal |= internal;
+        if (name && !internal && strncmp(name, "__", 2) != 0 && strcmp(name, "_Value") != 0) {
             text_append(inner.name.text, sizeof inner.name.text, "%s%s",
                         variable->name.text[0] ? variable->separator : "", name);
             inner.separator = ".";
@@ -211,7 +227,8 @@ static void visit(struct walk *walk, Dwarf_Die *type, const struct variable *var
     const int tag = dwarf_tag(&bare);
     if (is_library_type(*type, &role)) {
         visit_leaf(walk, variable, size_of(&bare), role);
-    } else if (tag == DW_TAG_structure_type || tag == DW_TAG_union_type) {
+    } else if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type ||
+               tag == DW_TAG_union_type) {
         visit_members(walk, &bare, variable);
     } else if (tag == DW_TAG_array_type) {
         visit_declared_array(walk, &bare, variable);
@@ -220,7 +237,7 @@ static void visit(struct walk *walk, Dwarf_Die *type, const struct variable *var
         if (variable->pointers < MAX_POINTERS)
             follow_pointer(walk, &bare,
                            (struct variable){ pointer_at(variable->address), variable->pointers + 1,
-                                              "->", variable->name });
+                                              "->", variable->name, false });
     } else {
         visit_leaf(walk, variable, size_of(&bare), is_counter(&bare) ? PART_COUNTER : NOT_SHOWN);
     }
@@ -236,7 +253,7 @@ static void visit_scope(struct walk *walk, Dwarf_Die *scope)
         Dwarf_Attribute attribute;
         Dwarf_Op *location = NULL;
         size_t steps = 0;
-        if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block)
+        if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace)
             visit_scope(walk, &die);
         if (tag != DW_TAG_variable || !dwarf_diename(&die) || !debug_info_type(&die, &type) ||
             dwarf_getlocation(dwarf_attr(&die, DW_AT_location, &attribute), &location, &steps) ||
@@ -290,7 +307,7 @@ struct variable_name variables_name(const struct solution *solution, const char 
 /* No pointer is followed from it, so no memory is read. */
 static struct variable local_at(Dwarf_Die *local, const char *address, const char *separator)
 {
-    struct variable variable = { address, MAX_POINTERS, separator, { "" } };
+    struct variable variable = { address, MAX_POINTERS, separator, { "" }, false };
     snprintf(variable.name.text, sizeof variable.name.text, "%s", dwarf_diename(local));
     return variable;
 }

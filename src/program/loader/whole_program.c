@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "program/loader/mangling.h"
 #include "program/loader/source.h"
 
 static bool calls_one_of(const struct assembly *at, const char *names)
@@ -14,7 +15,9 @@ static bool calls_one_of(const struct assembly *at, const char *names)
 
 bool whole_program_prints(const struct assembly *at)
 {
-    return calls_one_of(at, "printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite "
+    /* The second is a member of C++'s ostream. */
+    return text_starts_with(assembly_callee(at).name, "_ZNSo") ||
+           calls_one_of(at, "printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite "
                             "write dprintf");
 }
 
@@ -151,6 +154,13 @@ static bool takes_callback(const struct entry_point *entry)
     return false;
 }
 
+/* In the C++ library, only the call operator of std::function counts. */
+static bool calls_callback(const struct assembly *at)
+{
+    return assembly_calls_pointer(at) &&
+           (!mangling_is_library(at->function) || strstr(at->function, "EclE"));
+}
+
 bool solution_check_releases(const struct solution *solution, struct error *error)
 {
     static const char *const releases[ROLES] = { "releaseHydrogen", "releaseOxygen" };
@@ -160,9 +170,10 @@ bool solution_check_releases(const struct solution *solution, struct error *erro
             is_linked(solution, releases[role]) || image_imports(&solution->image, releases[role]);
         passed |= takes_callback(&solution->entries.atom[role]);
     }
+    passed |= image_imports(&solution->image, "__h2oviz_release_hydrogen");
     for (struct assembly at = assembly_start(&solution->compiled);
          passed && !named && assembly_next(&at);)
-        named = assembly_calls_pointer(&at) && is_linked(solution, at.function);
+        named = calls_callback(&at) && is_linked(solution, at.function);
     if (named)
         return true;
     error_set(error,

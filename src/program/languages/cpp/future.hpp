@@ -1,0 +1,99 @@
+/* A promise and its future. */
+#pragma once
+
+#include "memory.hpp"
+
+namespace std {
+
+enum class future_status { ready, timeout, deferred };
+
+template <class T> struct __outcome {
+    condition_variable __settled;
+    mutex _M_mutex;
+    int _M_ready = false, _M_broken = false, _M_retrieved = false;
+    conditional_t<is_void_v<T>, int, T> _M_value{};
+};
+
+template <class T> struct shared_future {
+    shared_ptr<__outcome<T>> __state;
+
+    __outcome<T> &__valid_state() const
+    {
+        if (!__state)
+            __h2oviz_crash("uses a future that has no state");
+        return *__state;
+    }
+    bool valid() const noexcept { return bool(__state); }
+    void wait() const
+    {
+        __outcome<T> &state = __valid_state();
+        unique_lock<mutex> guard(state._M_mutex);
+        state.__settled.wait(guard, [&state] { return state._M_ready; });
+    }
+    future_status wait_for(auto span) const
+    {
+        __outcome<T> &state = __valid_state();
+        unique_lock<mutex> guard(state._M_mutex);
+        return future_status(
+            !state.__settled.wait_for(guard, span, [&state] { return state._M_ready; }));
+    }
+    auto &__result() const
+    {
+        wait();
+        if (__state->_M_broken)
+            __h2oviz_throw("std::future_error (a broken promise)");
+        return __state->_M_value;
+    }
+    T get() const { return static_cast<T>(__result()); }
+};
+
+template <class T> struct future : shared_future<T> {
+    future() = default;
+    future(future &&) = default;
+    future &operator=(future &&) = default;
+    shared_future<T> share() { return std::move(*this); }
+    T get() { return static_cast<T>(std::move(share().__result())); }
+};
+
+template <class T> class promise {
+    shared_ptr<__outcome<T>> __state = make_shared<__outcome<T>>();
+
+    /* False if it was settled before. */
+    bool __settle(bool broken, auto &&...value)
+    {
+        const shared_ptr<__outcome<T>> state = __state;
+        lock_guard<mutex> guard(state->_M_mutex);
+        if (state->_M_ready)
+            return false;
+        ((state->_M_value = __FORWARD(value)), ...);
+        state->_M_ready = true;
+        state->_M_broken = broken;
+        state->__settled.notify_all();
+        return true;
+    }
+
+  public:
+    promise() = default;
+    promise(promise &&) = default;
+    promise &operator=(promise other) { return __state.swap(other.__state), *this; }
+    ~promise()
+    {
+        if (__state)
+            __settle(true);
+    }
+    future<T> get_future()
+    {
+        if (!__state || std::exchange(__state->_M_retrieved, true))
+            __h2oviz_throw("std::future_error (the future was already retrieved)");
+        future<T> result;
+        result.__state = __state;
+        return result;
+    }
+    void set_value(auto &&...value)
+    {
+        if (!__state || !__settle(false, __FORWARD(value)...))
+            __h2oviz_throw("std::future_error (the promise was already satisfied)");
+    }
+};
+
+} // namespace std

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "chrono.hpp"
+#include "functional.hpp"
+
+namespace __h2oviz {
+
+template <class Pack> void *run_thread(void *block)
+{
+    static_cast<Pack *>(block)->apply([](auto &...each) { std::__invoke(std::move(each)...); });
+    delete static_cast<Pack *>(block);
+    return nullptr;
+}
+
+} // namespace __h2oviz
+
+namespace std {
+
+class thread {
+    pthread_t _M_handle = 0;
+
+  public:
+    /* Ids can be compared for equality and printed. Their order is the system's choice. */
+    struct id {
+        pthread_t _M_handle = 0;
+        bool operator==(const id &) const = default;
+        bool operator<(const id &) const __STEERS;
+    };
+
+    thread() noexcept = default;
+    thread(thread &&other) noexcept { swap(other); }
+    template <class F, class... A>
+    requires(!is_base_of_v<thread, remove_cvref_t<F>>) explicit thread(F &&f, A &&...arguments)
+    {
+        using pack = __h2oviz::pack<F, A...>;
+        pthread_create(&_M_handle, nullptr, __h2oviz::run_thread<pack>,
+                       new pack{ { __FORWARD(f) }, { __FORWARD(arguments) }... });
+    }
+    ~thread()
+    {
+        if (joinable())
+            __h2oviz_crash("destroys a std::thread that was neither joined nor detached");
+    }
+    thread &operator=(thread &&other) noexcept
+    {
+        thread(std::move(other)).swap(*this);
+        return *this;
+    }
+    void swap(thread &other) noexcept { std::swap(_M_handle, other._M_handle); }
+    bool joinable() const noexcept { return _M_handle != 0; }
+    id get_id() const noexcept { return { _M_handle }; }
+    void join()
+    {
+        if (!joinable() || pthread_join(_M_handle, nullptr))
+            __h2oviz_throw("std::system_error (the thread cannot be joined)");
+        _M_handle = 0;
+    }
+    void detach()
+    {
+        if (!joinable())
+            __h2oviz_throw("std::system_error (the thread cannot be detached)");
+        pthread_detach(_M_handle);
+        _M_handle = 0;
+    }
+    static __chance hardware_concurrency() noexcept { return __draw(); }
+};
+
+/* Without stop tokens. */
+struct jthread : thread {
+    using thread::thread;
+    jthread() = default;
+    jthread(jthread &&) = default;
+    jthread &operator=(jthread &&other) noexcept
+    {
+        jthread(std::move(other)).swap(*this);
+        return *this;
+    }
+    ~jthread()
+    {
+        if (joinable())
+            join();
+    }
+};
+
+namespace this_thread {
+inline thread::id get_id() noexcept { return { __h2oviz_self() }; }
+inline void yield() noexcept { sched_yield(); }
+template <class R, class P> void sleep_for(chrono::duration<R, P>) { sched_yield(); }
+inline void sleep_until(chrono::__instant) { sched_yield(); }
+} // namespace this_thread
+
+} // namespace std
