@@ -130,6 +130,12 @@ bool file_write(const char *path, const void *data, size_t size, enum file_mode 
     return !fault || error_set(error, "cannot write %s: %s", path, strerror(fault));
 }
 
+bool file_is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool file_make_folder(const char *folder, struct error *error)
 {
     char *path = file_join(folder, "");

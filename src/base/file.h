@@ -15,6 +15,9 @@ char *file_read(const char *path, size_t limit, size_t *size, struct error *erro
 bool file_write(const char *path, const void *data, size_t size, enum file_mode mode,
                 struct error *error);
 
+/* False for a folder, a pipe or a device, and if there is no such file. */
+bool file_is_regular(const char *path);
+
 /* With the folders above it. One that exists will do. */
 bool file_make_folder(const char *folder, struct error *error);
 

@@ -8,7 +8,7 @@
 #include "strategies/catalog.h"
 
 const struct command commands[COMMAND_COUNT] = {
-    [COMMAND_SCREEN] = { "", "[SCENARIO|FOLDER]", 1,
+    [COMMAND_SCREEN] = { "", "[SCENARIO|FOLDER|FILE.c]", 1,
                          "Watch the threads; with no scenario, pick a lesson", command_screen },
     [COMMAND_RUN] = { "run", "[SCENARIO]", 1,
                       "The same run with no screen: narration, then the verdict", command_run },
@@ -33,10 +33,10 @@ enum status command_fail(const struct error *error)
     return error->kind == ERROR_LIMIT ? STATUS_INCONCLUSIVE : STATUS_USAGE;
 }
 
-struct scenario *command_scenario(const struct arguments *arguments, struct error *error)
+struct overrides command_overrides(const struct arguments *arguments)
 {
     const char *const *options = arguments->options;
-    const struct overrides overrides = {
+    return (struct overrides){
         .arrivals = options[OPTION_ARRIVALS],
         .repeat = options[OPTION_REPEAT],
         .limit = options[OPTION_LIMIT],
@@ -50,6 +50,11 @@ struct scenario *command_scenario(const struct arguments *arguments, struct erro
         .shuffle = options[OPTION_SHUFFLE] != NULL,
         .spurious = options[OPTION_SPURIOUS] != NULL,
     };
+}
+
+struct scenario *command_scenario(const struct arguments *arguments, struct error *error)
+{
+    const struct overrides overrides = command_overrides(arguments);
     const struct strategy_names known = catalog_names();
     return scenario_load(arguments->operand_count ? arguments->operands[0] : NULL, &overrides,
                          known.names, error);

@@ -97,6 +97,8 @@ static inline enum status command_status(enum result result)
 /* Print the error; the status is the one that its kind calls for. */
 enum status command_fail(const struct error *error);
 
+struct overrides command_overrides(const struct arguments *arguments);
+
 /* The scenario that the operand names, if there is one, with the options applied. */
 struct scenario *command_scenario(const struct arguments *arguments, struct error *error);
 

@@ -164,7 +164,8 @@ void options_print_help(enum command_id command)
         puts("\nSCENARIO is a YAML file, - for standard input, or the name of a lesson.\n"
              "Options override what it says.");
     if (command == COMMAND_SCREEN)
-        puts("A FOLDER of scenarios is a course of your own.");
+        puts("A FOLDER of scenarios is a course of your own.\n"
+             "A FILE.c is verified, and its failure shown, again each time that you save it.");
 
     puts("\nOptions:");
     for (int i = 0; i < OPTION_COUNT; i++)

@@ -1,5 +1,8 @@
-/* h2oviz [SCENARIO|FOLDER] */
+/* h2oviz [SCENARIO|FOLDER|FILE.c] */
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "cli/playback.h"
 #include "ui/tui/tui.h"
@@ -34,6 +37,31 @@ static struct course *open_folder(const struct arguments *arguments, struct erro
     return NULL;
 }
 
+/* Bad usage is refused here. Whatever is wrong within the file is shown on the screen. */
+static bool suits_the_workbench(const struct arguments *arguments, struct error *error)
+{
+    const char *path = arguments->operands[0];
+    const char *const *options = arguments->options;
+    if (options[OPTION_STRATEGY] || options[OPTION_COMPARE] || options[OPTION_FREE])
+        return error_set(error,
+                         "%s is verified and stepped alone; for --compare or --free, name "
+                         "it with --strategy instead, and give only one",
+                         path);
+    if (access(path, R_OK) != 0)
+        return error_set(error, "cannot read %s: %s", path, strerror(errno));
+    if (!file_is_regular(path))
+        return error_set(error, "%s is not a file that can be edited", path);
+    struct arguments setting = *arguments;
+    setting.operand_count = 0;
+    setting.options[OPTION_STRATEGY] = path;
+    struct scenario *scenario = command_scenario(&setting, error);
+    if (!scenario)
+        return false;
+    const struct problem problem = run_problem(scenario);
+    scenario_free(scenario);
+    return solution_accepts(&problem, error);
+}
+
 enum status command_screen(const struct arguments *arguments)
 {
     const char *const *options = arguments->options;
@@ -44,8 +72,16 @@ enum status command_screen(const struct arguments *arguments)
         .paused = options[OPTION_PAUSED] != NULL,
         .ascii = options[OPTION_ASCII] != NULL,
         .pick = !first_run.operand_count && !options[OPTION_ARRIVALS] && !options[OPTION_COMPARE],
+        .workbench = { .overrides = command_overrides(arguments),
+                       .keeps_compare = options[OPTION_COMPARE] != NULL },
     };
     struct error error;
+    if (first_run.operand_count && solution_is_file(arguments->operands[0])) {
+        if (!suits_the_workbench(arguments, &error))
+            return command_fail(&error);
+        view.workbench.path = arguments->operands[0];
+        first_run = (struct arguments){ .operand_count = 0 }; /* until the file has compiled */
+    }
     if (!playback_speed(arguments, &view.speed, &error))
         return command_fail(&error);
     struct course *course = folder ? open_folder(arguments, &error) : course_bundled();

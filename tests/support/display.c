@@ -86,6 +86,16 @@ static void finish_search(struct app *app)
         ((struct proof *)verification_proof(app->panel.verification))->states = STAND_IN_STATES;
 }
 
+static void finish_workbench(struct app *app)
+{
+    const struct workbench *bench = app->repair.bench;
+    do {
+        if (bench->state == WORKBENCH_SEARCHING)
+            child_readable(verification_descriptor(bench->verification), SECOND);
+        repair_update(app, 0);
+    } while (bench->state == WORKBENCH_SEARCHING);
+}
+
 static bool take(const char **keys, const char *name)
 {
     const bool found = strncmp(*keys, name, strlen(name)) == 0;
@@ -155,6 +165,11 @@ bool display_show(struct session *session, const void *how, struct error *error)
         .canvas = canvas_of(offscreen.picture, &offscreen.theme),
     };
     app_begin_run(&display.app, false);
+    if (request->workbench) {
+        display.app.repair.bench =
+            workbench_open(session, &(struct workbench_options){ .path = request->workbench });
+        finish_workbench(&display.app);
+    }
     go_to(&display, wanted->moment, &offscreen, request->out);
     press(&display, wanted->keys);
     draw(&display);
@@ -164,6 +179,8 @@ bool display_show(struct session *session, const void *how, struct error *error)
     cells_describe(request->out, offscreen.picture, &offscreen.theme);
 
     panel_close(&display.app.panel);
+    if (request->workbench)
+        workbench_close(display.app.repair.bench);
     progress_close(progress);
     course_free(course);
     offscreen_close(&offscreen);

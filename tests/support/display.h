@@ -9,6 +9,7 @@
 
 struct display_request {
     const struct frame_case *wanted;
+    const char *workbench; /* a file to put on the bench, or NULL */
     bool ascii;
     double speed;
     FILE *out;

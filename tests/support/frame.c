@@ -31,6 +31,11 @@ char *frame_render(const struct frame_case *wanted)
         test_fail("%s", error.text);
     request.ascii = arguments.options[OPTION_ASCII] != NULL;
 
+    if (arguments.operand_count && solution_is_file(arguments.operands[0])) {
+        request.workbench = arguments.operands[0];
+        arguments.operand_count = 0;
+    }
+
     char *text = NULL;
     size_t size = 0;
     request.out = memory_checked(open_memstream(&text, &size));

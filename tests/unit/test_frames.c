@@ -81,6 +81,13 @@ static const struct frame_case selection[] = {
     { "verify-passed",    "baton",                     80, 24, AT_START, "v<Wait>", NULL },
     { "verify-failed",    "barrier-of-two",            80, 24, AT_START, "v<Wait>", NULL },
 
+    { "workbench-failed",  "assets/exercises/01-gates.c",            80, 24, AT_START, NULL, NULL },
+    { "workbench-stepped", "assets/exercises/02-more-water.c",      120, 36, AT_TELLING_STEP, NULL, NULL },
+    { "workbench-passed",  "tests/solutions/ok_monitor.c",           80, 24, AT_START, NULL, NULL },
+    { "workbench-refused", "tests/solutions/refused_fork.c",         80, 24, AT_START, NULL, NULL },
+    { "workbench-refused", "tests/solutions/refused_fork.c --ascii", 40, 10, AT_START, NULL, NULL },
+    { "panel-exercises",   "assets/exercises/01-gates.c",            80, 24, AT_START, "[", NULL },
+
     { "design-monitor",   "--arrivals HHHOOHHO --strategy monitor",       160, 48, AT_TELLING_STEP, NULL, NULL },
     { "design-monitor",   "--arrivals HHHOOHHO --strategy eager --ascii",  80, 24, AT_TELLING_STEP, NULL, NULL },
     { "design-turnstile", "--arrivals HHHOOHHO --strategy turnstile",     120, 36, AT_TELLING_STEP, NULL, NULL },
@@ -164,7 +171,7 @@ static void is_drawn_as_stored(void **state)
     const struct stored_frame *frame = *state;
 #ifdef __SANITIZE_THREAD__
     /* Under ThreadSanitizer a passing search reaches its time limit before its bound. */
-    if (strstr(frame->file, "verify-passed"))
+    if (strstr(frame->file, "-passed"))
         skip();
 #endif
     char *path = test_format(FOLDER "/%s", frame->file);

@@ -115,6 +115,12 @@ static struct solution *build_text(struct solution *model, char **diagnostics, s
     return whole;
 }
 
+bool solution_is_file(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && text_has_word(".c .cpp .cc .cxx .py .java", extension, strlen(extension));
+}
+
 struct solution *solution_compile_as(const char *path, const struct shape *shape,
                                      enum solution_build build, char **diagnostics,
                                      struct error *error)

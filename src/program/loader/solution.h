@@ -15,6 +15,9 @@ enum solution_build {
 
 struct solution;
 
+/* Whether the name has the extension of a language that is accepted. */
+bool solution_is_file(const char *path);
+
 /* Compile the file and check what it uses. None of its code runs, and no file is left behind.
  * NULL on failure; then *diagnostics is the compiler's own message, cleaned, for the caller to
  * free, or NULL if the error says it all. */

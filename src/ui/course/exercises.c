@@ -1,10 +1,12 @@
 #include "ui/course/exercises.h"
 
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/names.h"
 
 const char *exercises_extension(const char *language, struct error *error)
@@ -45,4 +47,45 @@ bool exercises_write(const char *folder, const char *extension, struct exercises
         free(path);
     }
     return done;
+}
+
+int exercises_find(const char *path)
+{
+    const char *name = file_base_name(path), *extension = strrchr(name, '.');
+    const struct embedded *exercise;
+    for (int i = 0; extension && (exercise = exercises_at(extension, i)); i++)
+        if (strcmp(exercise->name, name) == 0)
+            return i;
+    return -1;
+}
+
+struct exercise_title exercises_title(const struct embedded *exercise)
+{
+    struct exercise_title title = { "" };
+    sscanf(exercise->text, "%*[^:]: %63[^\n]", title.text);
+    return title;
+}
+
+char *exercises_usual_path(void)
+{
+    const char *first = exercises_at(".c", 0)->name;
+    char *below = file_join("*", first);
+    glob_t found;
+    glob(first, 0, NULL, &found);
+    glob(below, GLOB_APPEND, NULL, &found);
+    char *path = found.gl_pathc ? memory_string(found.gl_pathv[0]) : file_join("exercises", first);
+    globfree(&found);
+    free(below);
+    return path;
+}
+
+char *exercises_provide(const char *folder, const struct embedded *exercise, struct error *error)
+{
+    char *path = file_join(folder, exercise->name);
+    struct exercises_written count;
+    if (file_is_regular(path) ||
+        exercises_write(folder, strrchr(exercise->name, '.'), &count, error))
+        return path;
+    free(path);
+    return NULL;
 }

@@ -93,7 +93,8 @@ static bool start(struct session *session, struct scenario *scenario, const stru
 {
     if (!scenario)
         return false;
-    struct session next = { .free = session->free,
+    struct session next = { .past = session->past,
+                            .free = session->free,
                             .solution = session->solution,
                             .compared = session->compared };
     const bool paired = (beside || scenario->compare) && !session->free;
@@ -118,6 +119,7 @@ struct session *session_open(struct scenario *scenario, const struct session_opt
 {
     struct session *session = memory_new(1, sizeof *session);
     session->free = options->free;
+    session->past.alone = options->alone;
     session->solution = options->solution;
     session->compared = options->compared;
     if (start(session, scenario, options->compared, error))
@@ -126,9 +128,18 @@ struct session *session_open(struct scenario *scenario, const struct session_opt
     return NULL;
 }
 
+static void free_files(const struct session *session)
+{
+    if (!session->past.owns_files)
+        return;
+    solution_free((struct solution *)session->solution);
+    solution_free((struct solution *)session->compared);
+}
+
 void session_close(struct session *session)
 {
     clear(session);
+    free_files(session);
     free(session);
 }
 
@@ -215,12 +226,58 @@ bool session_load(struct session *session, const char *source, struct error *err
     return session_take(session, scenario_load(source, NULL, known.names, error), error);
 }
 
-bool session_take(struct session *session, struct scenario *scenario, struct error *error)
+void session_adapt(const struct session *session, struct scenario *scenario)
 {
-    if (scenario && session->recording->setup.solution && suits_a_file(scenario) &&
+    if (session->recording->setup.solution && !session->past.alone && suits_a_file(scenario) &&
         strcmp(scenario->strategy, STRATEGY_EXTERNAL) != 0)
         scenario_set_strategy(scenario, STRATEGY_EXTERNAL);
-    return start(session, scenario, NULL, error);
+}
+
+bool session_take(struct session *session, struct scenario *scenario, struct error *error)
+{
+    if (scenario)
+        session_adapt(session, scenario);
+    const bool started = start(session, scenario, NULL, error);
+    session->past.loads += started;
+    return started;
+}
+
+uint64_t session_loads(const struct session *session)
+{
+    return session->past.loads;
+}
+
+struct session_options session_files(const struct session *session)
+{
+    return (struct session_options){ .solution = session->solution,
+                                     .compared = session->compared,
+                                     .free = session->free,
+                                     .alone = session->past.alone };
+}
+
+bool session_runs_file(const struct session *session)
+{
+    return session->recording->setup.solution || file_beside(session);
+}
+
+bool session_replace(struct session *session, struct scenario *scenario,
+                     const struct session_options *files, struct error *error)
+{
+    const struct solution *beside = file_beside(session);
+    if (!files->solution && !files->compared)
+        return start(session, scenario, beside, error);
+    if (beside)
+        beside = beside == session->compared ? files->compared : files->solution;
+    const struct session old = *session;
+    session->solution = files->solution;
+    session->compared = files->compared;
+    session->free = files->free;
+    session->past = (struct session_past){ old.past.loads, files->alone, .owns_files = true };
+    const bool started = start(session, scenario, beside, error);
+    free_files(started ? &old : session);
+    if (!started)
+        *session = old;
+    return started;
 }
 
 struct verification *session_verify(const struct session *session, struct error *error)

@@ -29,6 +29,7 @@ struct session_options {
     const struct solution *solution;
     const struct solution *compared; /* a file to run beside the first strategy; likewise */
     bool free;                       /* the kernel schedules, in real time; the past is read-only */
+    bool alone;                      /* `solution` does not go on to run what is loaded */
 };
 
 struct session_status {
@@ -123,6 +124,20 @@ bool session_load(struct session *session, const char *source, struct error *err
 
 /* As session_load(), with a scenario that it takes. NULL fails, and leaves the error as it is. */
 bool session_take(struct session *session, struct scenario *scenario, struct error *error);
+
+/* What session_take() does to a scenario before it starts it; and how often it has started one. */
+void session_adapt(const struct session *session, struct scenario *scenario);
+uint64_t session_loads(const struct session *session);
+
+/* The user's files, and whether either is in a run on show. */
+struct session_options session_files(const struct session *session);
+bool session_runs_file(const struct session *session);
+
+/* Start the scenario with these files in place of the session's; with none, it keeps its own.
+ * It takes the scenario and the files, even on failure. A NULL scenario fails as in session_take().
+ */
+bool session_replace(struct session *session, struct scenario *scenario,
+                     const struct session_options *files, struct error *error);
 
 /* Start the same arrivals again, beside a session_choice()'s name, session_compared_path(), or
  * nothing for NULL. */

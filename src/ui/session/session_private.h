@@ -4,7 +4,15 @@
 
 #include "ui/session/lockstep.h"
 
+/* What lasts from one run to the next. */
+struct session_past {
+    uint64_t loads;
+    bool alone;      /* as in session_options */
+    bool owns_files; /* they came from session_replace() */
+};
+
 struct session {
+    struct session_past past;
     bool free;
     const struct solution *solution, *compared; /* as in session_options */
     struct scenario *scenario;

@@ -4,6 +4,7 @@
 #include "ui/tui/keys.h"
 #include "ui/tui/lecture.h"
 #include "ui/tui/side_by_side.h"
+#include "ui/tui/verdict_page.h"
 
 void app_say(struct app *app, enum hue hue, const char *format, ...)
 {
@@ -18,6 +19,8 @@ void app_begin_run(struct app *app, bool playing)
         (struct view){ .timeline = app->view.timeline, .reading.size = app->view.reading.size };
     app->second_view = (struct view){ 0 };
     app->reviewing = false;
+    if (app->repair.bench)
+        workbench_follow(app->repair.bench);
     player_reset(&app->player, playing && session_stop(app->session) != STOP_PAUSE);
 }
 
@@ -35,7 +38,11 @@ void app_draw(struct app *app, const struct canvas *screen, int64_t now)
     if (lesson != NO_LESSON)
         frame.lesson = (struct lesson_place){ lesson + 1, app->course->count };
     frame.notes_ahead = lecture_has_notes_ahead(app);
-    if (side_by_side_draw(&app->view, &app->second_view, &frame, screen) && app->panel.kind)
+    const struct canvas below = verdict_band_below(screen, app);
+    const bool fits = verdict_page_draw(screen, app) ||
+                      side_by_side_draw(&app->view, &app->second_view, &frame, &below);
+    verdict_band_draw(screen, app);
+    if (fits && app->panel.kind)
         app->panel.kind->draw(screen, app);
     if (app->player.playing && shows_pages(app) && view_has_more_to_read(&app->view, frame.scene))
         player_reset(&app->player, false);
@@ -288,6 +295,8 @@ void app_key(struct app *app, int key)
     const struct key_match match = keys_lookup(key);
     const bool had_message = *app->view.message.text;
     *app->view.message.text = '\0';
+    if (repair_key(app, match))
+        return;
     struct error error;
     /* A key that would go on only hurries to the note ahead, so that none is passed unread. */
     const bool hurries =

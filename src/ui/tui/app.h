@@ -6,6 +6,7 @@
 #include "ui/course/progress.h"
 #include "ui/tui/panels/panel.h"
 #include "ui/tui/player.h"
+#include "ui/tui/repair.h"
 
 struct app {
     struct session *session;
@@ -13,6 +14,7 @@ struct app {
     struct view view;
     struct view second_view; /* of the strategy beside the first */
     struct panel panel;
+    struct repair repair;        /* with no workbench, files are not read again */
     const struct course *course; /* NULL for none */
     struct progress *progress;   /* NULL only with no course */
     bool reviewing; /* the run was opened at its end, which does not count as finishing it */

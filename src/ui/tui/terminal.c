@@ -1,9 +1,12 @@
 #include "ui/tui/terminal.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <poll.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -12,7 +15,7 @@
 #include "base/text.h"
 #include "ui/tui/keys.h"
 
-enum { ESCAPE_DELAY_MS = 25 };
+enum { ESCAPE_DELAY_MS = 25, SHELL_NOT_FOUND = 127, SHELL_SIGNALLED = 128 };
 
 static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP };
 static const int fatal_signals[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGQUIT };
@@ -153,12 +156,12 @@ void terminal_close(struct terminal *terminal)
         fclose(terminal->input);
 }
 
-bool terminal_wait(const struct terminal *terminal, int descriptor, int64_t micros)
+bool terminal_wait(const struct terminal *terminal, const int descriptors[AWAITED_DESCRIPTORS],
+                   int64_t micros)
 {
-    struct pollfd watched[] = {
-        { .fd = fileno(terminal->input), .events = POLLIN },
-        { .fd = descriptor, .events = POLLIN },
-    };
+    struct pollfd watched[1 + AWAITED_DESCRIPTORS] = { { fileno(terminal->input), POLLIN, 0 } };
+    for (int i = 0; i < AWAITED_DESCRIPTORS; i++)
+        watched[1 + i] = (struct pollfd){ descriptors[i], POLLIN, 0 };
     const struct timespec timeout = { micros / SECOND, micros % SECOND * 1000 };
 
     /* Held from the test of the flag until ppoll sleeps. */
@@ -172,6 +175,52 @@ bool terminal_wait(const struct terminal *terminal, int descriptor, int64_t micr
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 
     return !saved_terminal.ending && !(watched[0].revents & (POLLHUP | POLLERR | POLLNVAL));
+}
+
+static int run_shell(const struct terminal *terminal, const char *command)
+{
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setsigmask(&attributes, &terminal->usual_mask);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, fileno(terminal->input), STDIN_FILENO);
+    const char *const words[] = { "sh", "-c", command, NULL };
+    pid_t shell;
+    const int failure =
+        posix_spawn(&shell, "/bin/sh", &actions, &attributes, (char **)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    int status = 0;
+    while (!failure && waitpid(shell, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (failure)
+        return SHELL_NOT_FOUND;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : SHELL_SIGNALLED + WTERMSIG(status);
+}
+
+/* Ctrl-C and Ctrl-\ are then the command's alone. Ctrl-Z stops both, with no word from curses. */
+int terminal_lend(const struct terminal *terminal, const char *command)
+{
+    static const int typed[] = { SIGINT, SIGQUIT, SIGTSTP };
+    struct sigaction ours[ARRAY_LEN(typed)];
+    endwin();
+    for (size_t i = 0; i < ARRAY_LEN(typed); i++)
+        sigaction(typed[i],
+                  &(struct sigaction){ .sa_handler = typed[i] == SIGTSTP ? SIG_DFL : SIG_IGN },
+                  &ours[i]);
+    sigset_t deferred;
+    pthread_sigmask(SIG_SETMASK, &terminal->usual_mask, &deferred);
+    const int status = run_shell(terminal, command);
+    pthread_sigmask(SIG_SETMASK, &deferred, NULL);
+    for (size_t i = 0; i < ARRAY_LEN(typed); i++)
+        sigaction(typed[i], &ours[i], NULL);
+    refresh();
+    return status;
 }
 
 int terminal_key(void)

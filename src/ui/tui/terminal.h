@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "ui/tui/mouse.h"
 
-enum { MOUSE_EVENTS_AT_ONCE = 16 };
+enum { MOUSE_EVENTS_AT_ONCE = 16, AWAITED_DESCRIPTORS = 3 };
 
 struct terminal {
     SCREEN *screen;
@@ -21,9 +21,14 @@ struct terminal {
 bool terminal_open(struct terminal *terminal, struct error *error);
 void terminal_close(struct terminal *terminal);
 
-/* Sleep until a key, a resize, news on `descriptor` (unless it is -1) or for `micros` (for ever if
- * it is negative). False once the terminal has hung up or a signal has asked the program to end. */
-bool terminal_wait(const struct terminal *terminal, int descriptor, int64_t micros);
+/* Sleep until a key, a resize, news on one of `descriptors` (but any that is -1) or for `micros`
+ * (for ever if it is negative). False once the terminal has hung up or a signal has asked the
+ * program to end. */
+bool terminal_wait(const struct terminal *terminal, const int descriptors[AWAITED_DESCRIPTORS],
+                   int64_t micros);
+
+/* Lend the terminal to a shell command until it ends. Returns its status, as a shell gives it. */
+int terminal_lend(const struct terminal *terminal, const char *command);
 
 /* The next key typed, as keys.h numbers them; KEY_NONE if there is none yet. */
 int terminal_key(void);

@@ -1,6 +1,8 @@
 /* The main loop, and the only file that reads the real clock. */
 #include "ui/tui/tui.h"
 
+#include <stdlib.h>
+
 #include "base/clock.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
@@ -50,7 +52,7 @@ static bool read_keys(struct app *app, const struct theme *theme)
 {
     bool any = false;
     const int64_t deadline = clock_now() + FRAME_TIME;
-    while (!app->quit && clock_now() < deadline) {
+    while (!app->quit && !app->repair.command && clock_now() < deadline) {
         const int key = terminal_key();
         if (key == KEY_NONE) {
             if (any && player_descriptor(&app->player) >= 0)
@@ -80,10 +82,25 @@ static bool wait_for_work(struct app *app, const struct terminal *terminal, int6
         delay = to_frame;
         descriptor = -1;
     }
-    const bool alive = terminal_wait(terminal, descriptor, delay);
+    int descriptors[AWAITED_DESCRIPTORS] = { descriptor };
+    workbench_descriptors(app->repair.bench, descriptors + 1);
+    const int64_t to_compile = workbench_delay(app->repair.bench, now);
+    if (to_compile != NEVER && (delay == NEVER || to_compile < delay))
+        delay = to_compile;
+    const bool alive = terminal_wait(terminal, descriptors, delay);
     if (delay != NEVER && clock_now() - now > delay + OVERSLEPT)
         player_skip_time(&app->player);
     return alive;
+}
+
+static void run_editor(struct app *app, const struct terminal *terminal)
+{
+    if (!app->repair.command)
+        return;
+    const int status = terminal_lend(terminal, app->repair.command);
+    free(app->repair.command);
+    app->repair.command = NULL;
+    repair_edited(app, status);
 }
 
 bool tui_run(struct session *session, const struct tui_options *options, struct error *error)
@@ -95,6 +112,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
     struct app app = {
         .session = session,
         .player = { .session = session, .clock = clock_now, .speed = options->speed },
+        .repair.bench = workbench_open(session, &options->workbench),
         .course = options->course,
         .progress = options->progress,
         .start_paused = options->paused,
@@ -104,6 +122,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         panel_open(&app, &lessons_panel);
 
     draw(&app, &theme, NULL); /* keys typed ahead need the size of a note's page */
+    refresh();
     for (bool alive = true; alive;) {
         const int64_t frame_began = clock_now();
         const uint64_t shown = app.view.step;
@@ -111,16 +130,20 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         const bool more_keys = read_keys(&app, &theme);
         if (app.quit)
             break;
+        run_editor(&app, &terminal);
+        repair_update(&app, clock_now());
         const struct panel_kind *panel = app.panel.kind;
         const int panel_descriptor = panel && panel->update ? panel->update(&app) : -1;
         draw(&app, &theme, NULL);
         refresh();
         lecture_record(&app);
-        alive = more_keys ? terminal_wait(&terminal, -1, 0)
+        alive = more_keys ? terminal_wait(&terminal, (const int[]){ -1, -1, -1 }, 0)
                           : wait_for_work(&app, &terminal, frame_began, app.view.step != shown,
                                           panel_descriptor);
     }
     panel_close(&app.panel);
     terminal_close(&terminal);
+    workbench_close(app.repair.bench);
+    free(app.repair.command);
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include "ui/course/course.h"
 #include "ui/course/progress.h"
-#include "ui/session/session.h"
+#include "ui/workbench/workbench.h"
 
 struct tui_options {
     bool paused, ascii;
@@ -11,6 +11,7 @@ struct tui_options {
     double speed;
     const struct course *course;
     struct progress *progress;
+    struct workbench_options workbench;
 };
 
 /* Owns the terminal until the user quits, and restores it. False, with the reason, if there is

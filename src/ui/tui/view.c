@@ -1,6 +1,7 @@
 #include "ui/tui/view.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "ui/tui/layout.h"
 #include "ui/tui/panes/panes.h"
@@ -28,6 +29,11 @@ bool frame_is_over(const struct frame *frame)
     const struct scene_status *status = scene_status(frame->scene);
     return status->ended || (status->at_rest && !frame->notes_ahead && !frame->upcoming_count &&
                              frame->run.step == frame->run.last_step);
+}
+
+bool frame_runs_users_file(const struct frame *frame)
+{
+    return strcmp(frame->scenario->strategy, STRATEGY_EXTERNAL) == 0;
 }
 
 void view_enlarge(struct view *view, enum pane pane)

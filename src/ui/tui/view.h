@@ -77,6 +77,8 @@ struct frame view_frame(const struct session *session, enum playback playback, d
 /* Whether no step is to come unless the user adds an atom. */
 bool frame_is_over(const struct frame *frame);
 
+bool frame_runs_users_file(const struct frame *frame);
+
 /* Fill a whole window with every pane that fits. False if it is too small for any. */
 bool view_draw(struct view *view, const struct frame *frame, const struct canvas *screen);
 

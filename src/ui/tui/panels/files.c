@@ -96,6 +96,8 @@ static bool open_key(struct app *app, int key)
     const struct path path = typed_path(&app->panel, "");
     if (key != '\n')
         edit(&app->panel, key);
+    else if (app->repair.bench && solution_is_file(path.text) && file_is_regular(path.text))
+        repair_open(app, path.text);
     else if (*path.text && session_load(app->session, path.text, &app->panel.failure))
         app_begin_run(app, !app->start_paused);
     return true;

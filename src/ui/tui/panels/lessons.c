@@ -1,4 +1,4 @@
-/* The picker: the course's lessons by chapter, and last a way to open a file. */
+/* The picker: the course's lessons by chapter, and last the exercises and a way to open a file. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -6,6 +6,9 @@
 
 enum { PICKER_WIDTH = 72, FOOTNOTE_ROWS = 3, STRATEGY_WIDTH = 20, NAME_X = 8 };
 enum { LOGO_WIDTH = 39, LOGO_ROWS = 4, LEAST_ROWS_FOR_LOGO = 22 };
+
+/* The rows after the lessons. */
+enum { ROW_EXERCISES, ROW_FILE, OWN_ROWS };
 
 /* The first lesson that opens and is unfinished, counting round from the one on show. */
 static int next_unfinished(const struct app *app)
@@ -41,7 +44,7 @@ static void load_lessons(struct app *app)
 /* A file that does not load stays in the chapter of the one before it. */
 static const char *chapter_of(const struct panel *panel, int index)
 {
-    if (index == panel->lesson_count)
+    if (index >= panel->lesson_count)
         return "Your own";
     while (index > 0 && !panel->lessons[index].scenario)
         index--;
@@ -84,7 +87,14 @@ static void draw_item(const struct canvas *list, int y, const struct app *app, i
     panel_item(list, y, index);
     if (opens_chapter(panel, index))
         draw_chapter(list, y - 1, app, index);
-    if (index == panel->lesson_count) {
+    if (index == panel->lesson_count + ROW_EXERCISES) {
+        int done;
+        const int count = exercises_panel_count(app, &done);
+        canvas_print(list, NAME_X, y, style, "Exercises: repair a file (%d of %d done)…", done,
+                     count);
+        return;
+    }
+    if (index == panel->lesson_count + ROW_FILE) {
         canvas_text(list, NAME_X, y, style, "Open a scenario file…");
         return;
     }
@@ -106,7 +116,9 @@ static void draw_item(const struct canvas *list, int y, const struct app *app, i
 
 static const char *description_of(const struct panel *panel, int index)
 {
-    if (index == panel->lesson_count)
+    if (index == panel->lesson_count + ROW_EXERCISES)
+        return "Short files that fail. Mend one in your editor, and see the verdict as you save.";
+    if (index == panel->lesson_count + ROW_FILE)
         return "Type the path of a YAML scenario, such as a run saved with w.";
     const struct picker_entry *entry = &panel->lessons[index];
     if (!entry->scenario)
@@ -133,7 +145,8 @@ static struct canvas draw_logo(const struct canvas *screen, int rows)
 static void draw(const struct canvas *screen, struct app *app)
 {
     struct panel *panel = &app->panel;
-    const int rows = row_of(panel, panel->lesson_count) + 1, row = row_of(panel, panel->cursor);
+    const int rows = row_of(panel, panel->lesson_count) + OWN_ROWS,
+              row = row_of(panel, panel->cursor);
     canvas_clear(screen, ink(HUE_PLAIN));
     const struct canvas below =
         draw_logo(screen, rows + FOOTNOTE_ROWS + 3 + (*panel->failure.text ? 2 : 0));
@@ -147,7 +160,7 @@ static void draw(const struct canvas *screen, struct app *app)
         panel->top = row - list.height / 2;
     const int top =
         panel_scroll(&list, panel, row - opens_chapter(panel, panel->cursor), row, rows);
-    for (int i = 0, y = top; i <= panel->lesson_count; i++, y++) {
+    for (int i = 0, y = top; i < panel->lesson_count + OWN_ROWS; i++, y++) {
         y += opens_chapter(panel, i);
         draw_item(&list, y, app, i);
     }
@@ -156,10 +169,12 @@ static void draw(const struct canvas *screen, struct app *app)
 static bool key_pressed(struct app *app, int key)
 {
     struct panel *panel = &app->panel;
-    if (key == '/' || (key == '\n' && panel->cursor == panel->lesson_count))
+    if (key == '/' || (key == '\n' && panel->cursor == panel->lesson_count + ROW_FILE))
         panel_open(app, &open_panel);
+    else if (key == '\n' && panel->cursor == panel->lesson_count + ROW_EXERCISES)
+        panel_open(app, &exercises_panel);
     else if (key != '\n')
-        return panel_move(panel, key, panel->lesson_count + 1) || panel_keeps(key);
+        return panel_move(panel, key, panel->lesson_count + OWN_ROWS) || panel_keeps(key);
     else
         lecture_open(app, panel->cursor, &panel->failure);
     return true;

@@ -16,11 +16,6 @@ struct cursor {
     bool in_flaw; /* the comment is one that gives the flaw away */
 };
 
-static bool is_users_file(const struct frame *frame)
-{
-    return strcmp(frame->scenario->strategy, STRATEGY_EXTERNAL) == 0;
-}
-
 int code_columns(const char *source)
 {
     int columns = CODE_COLUMNS;
@@ -107,8 +102,8 @@ static bool show_whole(struct function_lines function, int rows, int *top)
 /* The function that threads run. */
 static int opening_top(const struct frame *frame, int rows)
 {
-    const struct function_lines function =
-        outline_function_named(frame->source.text, is_users_file(frame) ? "hydrogen" : "join");
+    const struct function_lines function = outline_function_named(
+        frame->source.text, frame_runs_users_file(frame) ? "hydrogen" : "join");
     int top = function.first;
     if (show_whole(function, rows, &top))
         return top;
@@ -229,7 +224,7 @@ static void draw_margin(const struct canvas *margin, const struct frame *frame, 
     const struct canvas gutter = canvas_part(margin, (struct rect){ left, 0, rule - 1 - left, 1 });
     const bool named = draw_names(&gutter, frame->scene, line, focus);
     /* The narration of a user's file speaks of lines by number. */
-    if (roomy || (!named && is_users_file(frame)))
+    if (roomy || (!named && frame_runs_users_file(frame)))
         canvas_print(margin, 0, 0, ink(HUE_MUTED), "%*d", roomy ? NUMBER_WIDTH : rule - 1, line);
     if (is_faulty(frame->scene, line))
         canvas_text(margin, rule, 0, bold(HUE_BAD), "✗");
@@ -264,5 +259,32 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
         const struct canvas margin = canvas_part(canvas, (struct rect){ 0, y, gutter, 1 });
         if (y >= 0)
             draw_margin(&margin, frame, line, focus);
+    }
+}
+
+int code_line_on_show(const struct frame *frame, const struct view *view)
+{
+    const struct scene_thread *focus = focus_of(frame, view);
+    const int faulty = scene_status(frame->scene)->faulty_lines[0];
+    if (!view->code_held && (focus || faulty))
+        return focus ? focus->line : faulty;
+    return view->code_top + 1;
+}
+
+void code_draw_listing(const struct canvas *canvas, const struct session_source *source, int top,
+                       int faulty)
+{
+    const struct canvas page =
+        canvas_part(canvas, (struct rect){ NUMBER_WIDTH + 3, 0, canvas->width, canvas->height });
+    const struct style mark = filled(HUE_BAD);
+    struct cursor cursor = { .text = source->text };
+    for (int y = -top; *cursor.text && y < canvas->height; y++) {
+        const int line = top + y + 1;
+        draw_line(&page, y, &cursor, false, line == faulty ? &mark : NULL);
+        if (y < 0)
+            continue;
+        const int x = canvas_print(canvas, 0, y, ink(HUE_MUTED), "%*d ", NUMBER_WIDTH, line);
+        canvas_text(canvas, x, y, line == faulty ? bold(HUE_BAD) : ink(HUE_MUTED),
+                    line == faulty ? "✗" : "│");
     }
 }

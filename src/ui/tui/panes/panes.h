@@ -20,6 +20,13 @@ void timeline_draw_legend(const struct canvas *edge, const struct timeline *time
 int code_columns(const char *source);
 void code_draw(const struct canvas *canvas, const struct frame *frame, struct view *view);
 
+/* The line of the thread that the pane follows, or else its first. */
+int code_line_on_show(const struct frame *frame, const struct view *view);
+
+/* A source with no run: the lines after the first `top`, numbered. `faulty` may be 0. */
+void code_draw_listing(const struct canvas *canvas, const struct session_source *source, int top,
+                       int faulty);
+
 /* The rows that it needs for this scenario, at any step. */
 int validator_rows(const struct frame *frame);
 void validator_draw(const struct canvas *canvas, const struct frame *frame);
