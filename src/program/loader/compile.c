@@ -197,6 +197,11 @@ static void keep_fewest_errors(char **best, char *output)
     }
     free(*best);
     *best = output;
+    /* After an error, gcc remarks on those of our own -Wno- options that it does not know. */
+    char *remark = strstr(output, "At top level:\ncc1: note: unrecognized command-line option");
+    remark = remark ? remark : strstr(output, "cc1: note: unrecognized command-line option");
+    if (remark)
+        *remark = '\0';
     text_clean(output);
 }
 
