@@ -73,6 +73,8 @@ SCENARIOS := $(sort $(wildcard scenarios/*.yaml))
 EXERCISES := $(sort $(wildcard $(addprefix assets/exercises/*.,c cpp py java)))
 CPP_HEADERS := $(sort $(wildcard src/program/languages/cpp/*.hpp))
 STRATEGIES := $(sort $(wildcard src/strategies/builtin/*.c) src/h2osync/h2osync.c)
+PYTHON_FRONT_END := $(sort $(wildcard src/program/languages/python/*.py src/program/languages/python/library/*.py))
+EMBEDDED := exercises scenarios sources python
 TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
@@ -152,7 +154,7 @@ record = mkdir -p $(@D); echo $(call quote,$1) | cmp -s - $@ || echo $(call quot
 $(BUILD)/flags: FORCE | needs-build
 	@$(call record,$(COMPILE) $(LINK) $(LIBS))
 $(BUILD)/files: FORCE
-	@$(call record,$(CORE_SOURCES) $(SUPPORT_SOURCES) $(SCENARIOS) $(EXERCISES))
+	@$(call record,$(CORE_SOURCES) $(SUPPORT_SOURCES) $(SCENARIOS) $(EXERCISES) $(PYTHON_FRONT_END))
 
 $(BUILD)/h2oviz: $(BUILD)/src/cli/main.o $(BUILD)/core.a
 	$(call say,LINK,$@)
@@ -168,8 +170,7 @@ $(BUILD)/libh2osync.a: $(LIBRARY_SOURCES) $(wildcard $(LIBRARY_SOURCES:.c=.h)) M
 	$(Q)$(OBJCOPY) --wildcard -G '!h2osync_*park' -G 'h2osync_*' $(@:.a=.o)
 	$(Q)rm -f $@ && $(AR) rcs $@ $(@:.a=.o)
 
-$(BUILD)/core.a: $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/scenarios.o $(BUILD)/sources.o
-$(BUILD)/core.a: $(BUILD)/exercises.o
+$(BUILD)/core.a: $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED:%=$(BUILD)/%.o)
 $(BUILD)/support.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 $(BUILD)/core.a $(BUILD)/support.a: $(BUILD)/files
 	$(Q)rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
@@ -189,10 +190,11 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 $(BUILD)/scenarios.c: $(SCENARIOS)
 $(BUILD)/sources.c: $(STRATEGIES)
 $(BUILD)/exercises.c: $(EXERCISES)
-$(BUILD)/exercises.c $(BUILD)/scenarios.c $(BUILD)/sources.c: src/base/embed.sh $(BUILD)/files
+$(BUILD)/python.c: $(PYTHON_FRONT_END)
+$(EMBEDDED:%=$(BUILD)/%.c): src/base/embed.sh $(BUILD)/files
 	$(call say,EMBED,$@)
 	$(Q)sh src/base/embed.sh embedded_$(basename $(@F)) $(filter-out src/base/embed.sh $(BUILD)/files,$^) >$@
-$(BUILD)/exercises.o $(BUILD)/scenarios.o $(BUILD)/sources.o: %.o: %.c src/base/embedded.h $(BUILD)/flags
+$(EMBEDDED:%=$(BUILD)/%.o): %.o: %.c src/base/embedded.h $(BUILD)/flags
 	$(Q)$(COMPILE) -c -o $@ $<
 
 $(BUILD)/core.a: $(BUILD)/cpp_headers.o

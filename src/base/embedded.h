@@ -15,5 +15,6 @@ extern const struct embedded embedded_cpp_headers[];
 extern const struct embedded embedded_exercises[];
 extern const struct embedded embedded_scenarios[];
 extern const struct embedded embedded_sources[];
+extern const struct embedded embedded_python[];
 
 #endif

@@ -17,6 +17,7 @@ struct checker *checker_new(const struct program *program, const struct problem 
     struct checker *checker = memory_new(1, sizeof *checker);
     checker->program = program;
     checker->problem = problem;
+    checker->reduction.hides_pointers = program->hides_pointers;
     const size_t size = (program->size / sizeof(uintptr_t) + 1) * sizeof(uintptr_t);
     checker->water = (struct region){ memory_new(1, size), size };
     checker->globals = words_around(program->globals, program->globals_size);

@@ -85,7 +85,7 @@ static bool conflicts(const struct call *writer, const struct call *other)
 bool execution_races(const struct execution *exec)
 {
     struct thread *const *threads = exec->machine->threads.slots;
-    for (int a = 0; a < exec->aux.slots; a++) {
+    for (int a = 0; a < exec->aux.slots && !exec->program->defines_races; a++) {
         const struct call *plain = &threads[a]->host.call;
         for (int b = 0; (plain->op == OP_READ || plain->op == OP_WRITE) && b < exec->aux.slots;
              b++) {

@@ -210,7 +210,11 @@ static enum visibility observe_release(const struct observer *observer, const vo
 static enum visibility observe_unlock(const struct observer *observer,
                                       const struct soft_mutex *mutex)
 {
-    return observe_release(observer, mutex, mutex->owner != observer->thread->identity);
+    const bool foreign = mutex->owner != observer->thread->identity;
+    /* The machine's warning tells of this for other types. */
+    if (foreign && mutex->type == MUTEX_OWNERLESS && !observer->reduction->frozen)
+        reduction_ignore_locks(observer->reduction);
+    return observe_release(observer, mutex, foreign);
 }
 
 enum visibility reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,

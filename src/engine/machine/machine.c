@@ -62,7 +62,16 @@ static void edit_threads(struct host *host, void *from, memory_editor *edit, voi
             machine->config.contexts->edit(machine->threads.slots[slot], NULL, edit, context);
 }
 
-static const struct host_type machine_host = { perform, prepare, warn, arena_at, edit_threads };
+static int lock_depth(struct host *host, const void *object)
+{
+    const struct soft_mutex *mutex = object;
+    if (mutex->owner == ((struct thread *)host)->identity)
+        return mutex->depth + 1;
+    return mutex->owner ? -1 : 0;
+}
+
+static const struct host_type machine_host = { perform,  prepare,      warn,
+                                               arena_at, edit_threads, lock_depth };
 
 void thread_main(struct thread *thread)
 {

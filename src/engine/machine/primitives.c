@@ -193,6 +193,8 @@ static bool mutex_take(struct machine *machine, struct thread *thread)
 
 static bool may_unlock(const struct soft_mutex *mutex, const struct thread *thread)
 {
+    if (mutex->type == MUTEX_OWNERLESS)
+        return mutex->owner != 0;
     return mutex->owner == thread->identity || !checks_owner(mutex);
 }
 
@@ -208,7 +210,7 @@ static void mutex_give(struct machine *machine, const struct thread *thread,
         mutex->depth--;
         return;
     }
-    if (mutex->owner != thread->identity) {
+    if (mutex->owner != thread->identity && mutex->type != MUTEX_OWNERLESS) {
         const struct event warning = parts_foreign_unlock(thread->actor, thread->host.call.line);
         emit(machine, &warning);
     }
@@ -272,6 +274,8 @@ static bool cond_wait(struct machine *machine, struct thread *thread, struct thr
 static bool barrier_wait(struct machine *machine, struct thread *thread)
 {
     struct soft_barrier *barrier = thread->host.call.object;
+    if (thread->host.call.other)
+        *(int *)thread->host.call.other = barrier->waiting;
     if (++barrier->waiting != barrier->size) {
         emit_value(machine, thread, barrier, barrier->waiting);
         fall_asleep(machine, thread, barrier);

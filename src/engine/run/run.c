@@ -28,12 +28,14 @@ struct rules_config run_rules(const struct run_setup *setup)
         unchecked |= RULE_BIT(RULE_ORDER) | RULE_BIT(RULE_SPIN);
     if (!problem.has_leader)
         unchecked |= RULE_BIT(RULE_LEADER);
+    const bool may_race = setup->solution && solution_defines_races(setup->solution);
+    const rule_set excused = may_race ? RULE_BIT(RULE_RACE) : 0;
     return (struct rules_config){
         .molecule = problem.molecule,
         .has_leader = problem.has_leader,
         .leader_element = problem.leader_element,
         .checked = RULES_ALL & ~unchecked,
-        .required = RULES_ALWAYS_REQUIRED | setup->scenario->require,
+        .required = (RULES_ALWAYS_REQUIRED & ~excused) | setup->scenario->require,
     };
 }
 

@@ -11,6 +11,8 @@ enum { STALLED = 500, STALLED_EACH = 20, EXHAUSTED = 20000, EXHAUSTED_EACH = 100
 static void report_race(void *context, const struct race *race)
 {
     struct detectors *detectors = context;
+    if (detectors->machine->config.program->defines_races)
+        return;
     struct event event = event_of(EVENT_RACE, race->thread, race->other, race->line);
     event.value = race->other_line;
     event.text = parts_name(&detectors->machine->parts, race->address, race->thread);

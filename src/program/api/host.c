@@ -44,6 +44,11 @@ void host_edit_threads(void *from, memory_editor *edit, void *context)
         current->type->edit_threads(current, from, edit, context);
 }
 
+int host_lock_depth(const void *mutex)
+{
+    return current->type->lock_depth(current, mutex);
+}
+
 void host_release(struct atom *atom, int element, int line)
 {
     host_call(OP_BOND_BEGIN, atom, NULL, element, NULL, line);

@@ -28,19 +28,23 @@ struct problem {
 
 enum { CALL_TIMED = 1 };
 
+/* A further type of mutex, as Python's Lock: any thread may unlock it, but not while it is free. */
+enum { MUTEX_OWNERLESS = 100 };
+
 /*   op                 object       other             argument
  *   SEM_WAIT, LOCK     the object                     CALL_TIMED or 0
  *   SEM_(TRY)WAIT, POST             see call_permits()
  *   RDLOCK, WRLOCK     the object                     CALL_TIMED or 0
  *   SEM_GETVALUE       the object   where to put it
  *   COND_WAIT          condition    mutex             CALL_TIMED or 0
- *   BARRIER_WAIT       barrier                        1 if the last thread has an action to run
+ *   BARRIER_WAIT       barrier      see below         1 if the last thread has an action to run
  *   BOND_BEGIN         atom or NULL                   element
  *   THREAD_CREATE      its routine  where the id goes
  *   THREAD_JOIN        the id
  *   READ               address                        size
  *   WRITE              address      see call_retires() size
- *   ATOMIC             address      not NULL to write size                                     */
+ *   ATOMIC             address      not NULL to write size
+ * A barrier's `other`, if not NULL, is an int that gets the number of earlier arrivals. */
 struct call {
     enum op op;
     int line;
@@ -131,6 +135,7 @@ struct host_type {
     /* These are NULL unless the host knows its threads' memory. See host_arena_at() and below. */
     struct arena *(*arena_at)(struct host *host, const void *address);
     void (*edit_threads)(struct host *host, void *from, memory_editor *edit, void *context);
+    int (*lock_depth)(struct host *host, const void *mutex);
 };
 
 struct host {
@@ -161,6 +166,10 @@ struct arena *host_arena_at(const void *address);
 /* Apply `edit` to each thread's stack, argument and arena. The caller's stack counts from `from`.
  */
 void host_edit_threads(void *from, memory_editor *edit, void *context);
+
+/* Only on the machine, and no step: how many times the caller holds the mutex; or -1 if another
+ * thread does. */
+int host_lock_depth(const void *mutex);
 
 /* A release is two steps, so that others can be seen to overlap it. */
 void host_release(struct atom *atom, int element, int line);

@@ -27,7 +27,7 @@ static void make_primitive(struct interpreter *self, const struct value *argumen
         refuse(self, "needs a count of more than 32 bits");
     if (shape == SHAPE_MUTEX)
         value = value ? PTHREAD_MUTEX_RECURSIVE : MUTEX_OWNERLESS;
-    struct object *primitive = object_new((enum shape)shape, 0, PRIMITIVE_VALUES);
+    struct object *primitive = object_new((enum object_shape)shape, 0, PRIMITIVE_VALUES);
     host_prepare(kinds[shape], primitive->values, (int)value);
     finish(self, value_of_object(primitive));
 }
@@ -43,7 +43,7 @@ static const char *name_of(const struct object *object)
                                                             : usual[object->shape];
 }
 
-static struct call call_on(const struct interpreter *self, struct value value, enum shape shape,
+static struct call call_on(const struct interpreter *self, struct value value, enum object_shape shape,
                            enum op op)
 {
     struct object *primitive = value_object(self, value, shape);

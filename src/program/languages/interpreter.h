@@ -9,7 +9,7 @@
 enum {
     FRAME_CALLER,  /* the frame below, if any; `index` is an enum on_return */
     FRAME_PLACE,   /* `integer` is the instruction in progress; `index` is how deep the call is */
-    FRAME_ANSWER,  /* `integer` is for the machine to write */
+    FRAME_ANSWER,  /* `index` is for the machine to write */
     FRAME_LOCALS,
 };
 

@@ -1,4 +1,7 @@
 /* Reading and writing fields, globals and cells, and which of those accesses are steps. */
+#include <string.h>
+
+#include "base/text.h"
 #include "program/languages/interpreter.h"
 
 /* A field, a global or a cell. */
@@ -167,9 +170,19 @@ static void get_method(struct interpreter *self, struct value owner,
         finish(self, bound);
 }
 
+/* Of an opaque thread. */
+static bool is_printed(const char *attribute)
+{
+    return text_has_word("name ident", attribute, strlen(attribute));
+}
+
 void member_get(struct interpreter *self, int name)
 {
     struct value *owner = operands(self, 1);
+    if (owner->kind == VALUE_OPAQUE && !in_library(self) && is_printed(text_numbered(name))) {
+        finish(self, *owner);
+        return;
+    }
     const struct class_member *member = member_find(self, *owner, name);
     if (!member)
         return;

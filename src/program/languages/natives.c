@@ -31,7 +31,7 @@ int64_t value_integer(const struct interpreter *self, struct value value)
     return value.integer;
 }
 
-struct object *value_object(const struct interpreter *self, struct value value, enum shape shape)
+struct object *value_object(const struct interpreter *self, struct value value, enum object_shape shape)
 {
     refuse_opaque(self, value);
     if (!value_has_shape(value, shape))

@@ -51,7 +51,7 @@ static struct object *first_fit(struct arena *arena, size_t units)
 }
 
 /* A stepped run is not hashed, and its objects last as long as its process. */
-struct object *object_new(enum shape shape, size_t count, size_t spare)
+struct object *object_new(enum object_shape shape, size_t count, size_t spare)
 {
     struct arena *arena = host_current()->arena;
     const size_t units = 1 + count + spare;

@@ -36,7 +36,7 @@ struct value {
     int index;
 };
 
-enum shape {
+enum object_shape {
     SHAPE_FREE,
     SHAPE_INSTANCE,
     SHAPE_VECTOR,
@@ -83,6 +83,7 @@ extern struct interpreted {
     struct world *world;
     int elements[2];         /* of hydrogen and oxygen */
     int constructor;         /* the name `__init__` */
+    bool defines_races;
     uint64_t writes_digest;  /* outside a search: a sum that changes as shared objects do */
 } interpreted;
 
@@ -111,7 +112,7 @@ static inline const char *text_numbered(int number)
     return interpreted.form->texts.items[number];
 }
 
-static inline bool value_has_shape(struct value value, enum shape shape)
+static inline bool value_has_shape(struct value value, enum object_shape shape)
 {
     return value.kind == VALUE_OBJECT && value.object->shape == shape;
 }
@@ -125,7 +126,7 @@ static inline const struct form_class *class_of(const struct object *instance)
 struct value value_initial(unsigned flags);
 
 /* Zeroed, with `count` values and room for `spare` more. */
-struct object *object_new(enum shape shape, size_t count, size_t spare);
+struct object *object_new(enum object_shape shape, size_t count, size_t spare);
 struct object *instance_new(int type);
 
 /* Only for a frame, to which nothing refers. */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "program/languages/interpreted.h"
 #include "program/libc/heap.h"
 #include "program/libc/main_thread.h"
 #include "program/loader/locals.h"
@@ -205,8 +206,12 @@ const struct program *solution_load(const struct solution *solution, const struc
                                     struct error *error)
 {
     static struct program program;
+    if (!solution_accepts(problem, error))
+        return NULL;
+    if (solution->language)
+        return interpreted_load(solution->form, solution->language, problem);
     const struct image *image = &solution->image;
-    char *base = solution_accepts(problem, error) ? image_map(image, shim_resolve, error) : NULL;
+    char *base = image_map(image, shim_resolve, error);
     if (!base)
         return NULL;
     loaded = (struct loaded){

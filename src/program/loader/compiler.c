@@ -20,6 +20,11 @@
 enum { TIMEOUT_SECONDS = 30, OUTPUT_LIMIT = 16 * 1024 };
 static const rlim_t MEMORY_LIMIT = (rlim_t)2 << 30;
 
+struct tool {
+    const char *title, *advice; /* for when it cannot be run */
+    const char *output_file;    /* if not NULL, it runs in the folder and this takes its stdout */
+};
+
 bool compiler_open(struct compiler *compiler, struct error *error)
 {
     const char *parent = getenv("TMPDIR");
@@ -66,13 +71,19 @@ static char **environment_with(char *tmpdir)
 }
 
 /* In a process group of its own, so that cc1, as and ld can be killed with it. Returns an errno. */
-static int start(const struct compiler *compiler, char *const *command, int output, pid_t *pid)
+static int start(const struct compiler *compiler, const struct tool *tool, char *const *command,
+                 int output, pid_t *pid)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (tool->output_file) {
+        posix_spawn_file_actions_addchdir_np(&actions, compiler->folder);
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, tool->output_file,
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -106,23 +117,21 @@ static bool read_output(const struct compiler *compiler, int descriptor, char *o
     return false;
 }
 
-static enum compiler_result run(const struct compiler *compiler, char *const *command, char *output,
+static enum compiler_result run(const struct compiler *compiler, const struct tool *tool, char *const *command, char *output,
                                 struct error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
-        error_limit(error, "cannot start the C compiler: %s", strerror(errno));
+        error_limit(error, "cannot start the %s: %s", tool->title, strerror(errno));
         return COMPILER_DID_NOT_RUN;
     }
     pid_t pid = 0;
-    const int failure = start(compiler, command, ends[1], &pid);
+    const int failure = start(compiler, tool, command, ends[1], &pid);
     close(ends[1]);
     const bool finished = !failure && read_output(compiler, ends[0], output);
     close(ends[0]);
     if (failure) {
-        error_set(error, "cannot run the %s compiler \"%s\": %s; install %s",
-                  compiler->cpp ? "C++" : "C", command[0], strerror(failure),
-                  compiler->cpp ? "the package g++, or set CXX" : "gcc or clang, or set CC");
+        error_set(error, "cannot run the %s \"%s\": %s; %s", tool->title, command[0], strerror(failure), tool->advice);
         return COMPILER_DID_NOT_RUN;
     }
     if (!finished)
@@ -136,15 +145,11 @@ static enum compiler_result run(const struct compiler *compiler, char *const *co
     return COMPILER_DID_NOT_RUN;
 }
 
-enum compiler_result compiler_run(const struct compiler *compiler, const char *options,
-                                  const char *const *arguments, char **output, struct error *error)
+/* Takes the line. */
+static enum compiler_result run_line(const struct compiler *compiler, const struct tool *tool,
+                                     char *line, const char *const *arguments, char **output,
+                                     struct error *error)
 {
-    const char *chosen = getenv(compiler->cpp ? "CXX" : "CC"),
-               *usual = compiler->cpp ? "c++" : "cc";
-    char *line = NULL;
-    if (asprintf(&line, "%s %s", chosen && chosen[strspn(chosen, " ")] ? chosen : usual, options) <
-        0)
-        line = NULL;
     size_t count = 0;
     while (arguments[count])
         count++;
@@ -155,8 +160,30 @@ enum compiler_result compiler_run(const struct compiler *compiler, const char *o
         *end++ = word;
     memcpy((void *)end, (const void *)arguments, count * sizeof *end);
     *output = memory_new(OUTPUT_LIMIT + 1, 1);
-    const enum compiler_result result = run(compiler, command, *output, error);
+    const enum compiler_result result = run(compiler, tool, command, *output, error);
     free((void *)command);
     free(line);
     return result;
+}
+
+enum compiler_result compiler_run(const struct compiler *compiler, const char *options,
+                                  const char *const *arguments, char **output, struct error *error)
+{
+    static const struct tool cc = { "C compiler", "install gcc or clang, or set CC", NULL };
+    static const struct tool cxx = { "C++ compiler", "install the package g++, or set CXX", NULL };
+    const char *chosen = getenv(compiler->cpp ? "CXX" : "CC"),
+               *usual = compiler->cpp ? "c++" : "cc";
+    char *line = NULL;
+    if (asprintf(&line, "%s %s", chosen && chosen[strspn(chosen, " ")] ? chosen : usual, options) <
+        0)
+        line = NULL;
+    return run_line(compiler, compiler->cpp ? &cxx : &cc, line, arguments, output, error);
+}
+
+enum compiler_result compiler_run_inside(const struct compiler *compiler, const char *line,
+                                         const char *output_file, const char *advice,
+                                         char **messages, struct error *error)
+{
+    return run_line(compiler, &(struct tool){ "program", advice, output_file }, memory_string(line),
+                    (const char *const[]){ NULL }, messages, error);
 }

@@ -31,4 +31,10 @@ struct compiler_path compiler_file(const struct compiler *compiler, const char *
 enum compiler_result compiler_run(const struct compiler *compiler, const char *options,
                                   const char *const *arguments, char **output, struct error *error);
 
+/* The same for any other command line, run in the folder. Its stdout goes to `output_file` there.
+ * `advice` ends the error if the program is missing. */
+enum compiler_result compiler_run_inside(const struct compiler *compiler, const char *line,
+                                         const char *output_file, const char *advice,
+                                         char **messages, struct error *error);
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/loader/front_end.h"
 #include "program/loader/instrument.h"
 #include "program/loader/locals.h"
 #include "program/loader/mangling.h"
@@ -64,8 +65,7 @@ static bool examine(struct solution *solution, struct error *error)
 }
 
 /* `model` gives the path, the text, the shape, the build and `runs_main`. */
-static struct solution *link_text(const struct solution *model, char **diagnostics,
-                                  struct error *error)
+static struct solution *solution_like(const struct solution *model)
 {
     struct solution *solution = memory_new(1, sizeof *solution);
     solution->path = memory_string(model->path);
@@ -75,6 +75,39 @@ static struct solution *link_text(const struct solution *model, char **diagnosti
     solution->build = model->build;
     solution->runs_main = model->runs_main;
     solution->rebuilt = memory_new(SOLUTION_BUILDS, sizeof(struct solution *));
+    return solution;
+}
+
+static struct solution *translate_text(const struct solution *model,
+                                       const struct language *language, struct error *error)
+{
+    struct solution *solution = solution_like(model);
+    solution->language = language;
+    if (model->build == SOLUTION_PLAIN)
+        error_set(error,
+                  "%s: a %s file is interpreted a step at a time, and never runs on real threads, "
+                  "so --free and bench cannot take it; use verify, or run it without --free",
+                  model->path, language->name);
+    else if (shape_is_given(&model->shape))
+        error_set(error, "%s: the options that name a program's parts are for C and C++ files",
+                  model->path);
+    else
+        solution->form = front_end_run(language, model->path, model->text, error);
+    if (!solution->form) {
+        solution_free(solution);
+        return NULL;
+    }
+    if (language->defines_races)
+        snprintf(solution->doubts[RULE_RACE].reason, sizeof solution->doubts->reason,
+                 "a race is no error, since %s defines it; a lost update shows in the other rules",
+                 language->name);
+    return solution;
+}
+
+static struct solution *link_text(const struct solution *model, char **diagnostics,
+                                  struct error *error)
+{
+    struct solution *solution = solution_like(model);
     const char *const roots[] = {
         shape_function(&model->shape, SHAPE_HYDROGEN), shape_function(&model->shape, SHAPE_OXYGEN),
         model->runs_main ? "main" : shape_function(&model->shape, SHAPE_SETUP), NULL
@@ -102,6 +135,9 @@ static struct solution *admit(struct solution *solution, struct error *error)
 /* main() is left out unless the atoms depend on it, since it may call anything. */
 static struct solution *build_text(struct solution *model, char **diagnostics, struct error *error)
 {
+    const struct language *language = language_of(model->path);
+    if (language)
+        return translate_text(model, language, error);
     struct solution *alone = link_text(model, diagnostics, error);
     const enum main_use use =
         alone && model->build != SOLUTION_VERSION_1 ? whole_program_main(alone) : MAIN_UNUSED;
@@ -181,6 +217,11 @@ bool solution_has_atomics(const struct solution *solution)
     return false;
 }
 
+bool solution_defines_races(const struct solution *solution)
+{
+    return solution->language && solution->language->defines_races;
+}
+
 void solution_free(struct solution *solution)
 {
     if (!solution)
@@ -189,6 +230,7 @@ void solution_free(struct solution *solution)
         solution_free(solution->rebuilt[build]);
     free(solution->rebuilt);
     free(solution->text);
+    form_free(solution->form);
     debug_info_close(&solution->debug);
     image_close(&solution->image);
     compiled_free(&solution->compiled);

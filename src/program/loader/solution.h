@@ -1,4 +1,4 @@
-/* A user's own C file, unmodified, in the shape of LeetCode 1117: h2oCreate, hydrogen, oxygen. */
+/* A user's own file, unmodified. Its extension says whether it is compiled or interpreted. */
 #ifndef PROGRAM_LOADER_SOLUTION_H
 #define PROGRAM_LOADER_SOLUTION_H
 
@@ -50,6 +50,9 @@ const struct doubt *solution_doubts(const struct solution *solution);
 
 /* Whether it has atomic operations, whose memory orders a search does not model. */
 bool solution_has_atomics(const struct solution *solution);
+
+/* Whether its language says what unsynchronized accesses do, so that `race` is not required. */
+bool solution_defines_races(const struct solution *solution);
 
 const char *solution_path(const struct solution *solution);
 

@@ -13,6 +13,8 @@ struct solution {
     struct doubt doubts[RULE_COUNT];
     enum solution_build build;
     struct shape shape;
+    const struct language *language; /* if it is interpreted; then only `form` follows */
+    struct form *form;
     bool runs_main; /* as its set-up */
     bool labels;    /* see struct main_plan */
     struct bond_sites bonds;

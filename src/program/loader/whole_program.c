@@ -164,6 +164,8 @@ static bool calls_callback(const struct assembly *at)
 bool solution_check_releases(const struct solution *solution, struct error *error)
 {
     static const char *const releases[ROLES] = { "releaseHydrogen", "releaseOxygen" };
+    if (solution->language)
+        return true;
     bool named = solution->bonds.count > 0, passed = takes_callback(&solution->entries.create);
     for (int role = 0; role < ROLES; role++) {
         named |=
