@@ -27,9 +27,10 @@ notes:
       H1 is bonding, which takes a while. The Validator's ! is a remark, not a
       failure: H1 went ahead before its partners had come.
   - when: before H2
-    note: >-
-      H1 ran out of code and left. A second hydrogen is next. Which line will it
-      run?
+    ask: H1 ran out of code and left. A second hydrogen is next. Which line will it run?
+    choices: [The line after H1's, The same line as H1, "None: it has been run"]
+    answer: 2
+    note: Code is not used up by being run. Each new thread starts from the top.
   - when: H2 arrive
     note: >-
       The very same line. Threads share the code, and each keeps its own place in

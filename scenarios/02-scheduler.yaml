@@ -11,9 +11,12 @@ notes:
       Last time each thread was done before the next one came. Real threads are
       not so polite.
   - when: O1 arrive
-    note: >-
-      Three threads stand before the same line. H1 came first and O1 last. Which
-      one will bond first?
+    ask: >-
+      Three threads stand before the same line. H1 came first and O1 last. Must H1
+      be the first to bond?
+    choices: ["Yes: first come, first served", "No: any of them may"]
+    answer: 2
+    note: Nothing in the code says who goes first, so any of the three may.
   - when: O1 bond-begin
     note: >-
       O1, this time. The scheduler, a part of the system, picks who takes each

@@ -15,9 +15,12 @@ notes:
       Rule one: every triple is two H and one O. Any other triple, such as H H H,
       is called malformed.
   - when: before O2
-    note: >-
-      Rule two: one molecule at a time. H1, H2 and O1 have all finished, so the
-      next may begin. Would a second oxygen in a row break rule one?
+    ask: >-
+      Rule two: one molecule at a time. H1, H2 and O1 have all finished, so the next
+      may begin. Would a second oxygen in a row break rule one?
+    choices: ["No: it begins a new triple", "Yes: O O is not water"]
+    answer: 1
+    note: The rule counts the atoms in each triple, and O1's triple is already full.
   - when: O2 bond-begin
     note: >-
       O2 breaks nothing: it begins a new triple. What counts is who else is in it.

@@ -19,9 +19,12 @@ notes:
       Next is the barrier, which holds threads until three have come. H1 sleeps
       there (zz): it takes no steps until another thread wakes it.
   - when: before H3
-    note: >-
-      H1 and H2 are at the barrier, with a permit each. A third hydrogen is about
-      to arrive. Where will it wait?
+    ask: >-
+      H1 and H2 are at the barrier, with a permit each. A third hydrogen is about to
+      arrive. Where will it wait?
+    choices: [At the gate, At the barrier, Nowhere]
+    answer: 1
+    note: The gate has two permits, and H1 and H2 hold both.
   - when: H3 wait
     note: >-
       At the gate: no permit is left. Had it got through, the barrier would have

@@ -11,7 +11,11 @@ notes:
       Code that makes threads wait for one another is called synchronization.
       Start with none. Four H and two O will come: enough for two molecules.
   - when: before O2
-    note: O1 and H1 have bonded, and another oxygen is next. What will it do?
+    ask: O1 and H1 have bonded, and another oxygen is next. What will it do?
+    choices: [Wait for a hydrogen, Leave without bonding, Bond at once]
+    answer: 3
+    note: >-
+      Look at the code: no line of it can make a thread wait.
   - when: O2 bond-begin
     note: >-
       It bonds, since nothing holds it back. O H O is malformed. The rule that

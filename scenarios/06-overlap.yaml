@@ -12,9 +12,12 @@ notes:
       The same code. The atoms come in a perfect order this time, but quickly, and
       a bond is slow.
   - when: before H3
-    note: >-
-      H1, H2 and O1 are all still bonding, and H3 is next. Will the Validator
-      object if it bonds now?
+    ask: >-
+      H1, H2 and O1 are all still bonding, and H3 is next. Will the Validator object
+      if it bonds now?
+    choices: ["Yes: the molecules overlap", "No: the triples are right"]
+    answer: 1
+    note: Its triple will be right, but there is a second rule to keep.
   - when: H3 bond-begin
     note: >-
       It objects: molecule 2 has begun before molecule 1 has ended. The rule of

@@ -15,7 +15,10 @@ notes:
       sem_wait takes a permit, so the count drops to 0. There was one to take, so
       H1 did not have to wait at all.
   - when: H2 arrive
-    note: H1 is bonding and still has the permit. What will sem_wait do to H2?
+    ask: H1 is bonding and still has the permit. What will sem_wait do to H2?
+    choices: [Let it through, Put it to sleep, Turn it away]
+    answer: 2
+    note: The count is 0, and sem_wait does not return until it has taken a permit.
   - when: H2 wait
     note: It puts H2 to sleep. A sleeping thread costs nothing while it waits.
   - when: H2 wake

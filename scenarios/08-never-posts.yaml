@@ -11,7 +11,10 @@ notes:
       The same semaphore, with less code. Two H and one O will come, so all three
       should bond.
   - when: before H2
-    note: H1 has bonded and left, and H2 is next. Will it get a permit?
+    ask: H1 has bonded and left, and H2 is next. Will it get a permit?
+    choices: ["No: there is none left", "Yes: H1's is free again"]
+    answer: 1
+    note: Look for a sem_post in the code. There is none.
   - when: H2 wait
     note: >-
       H2 gets no permit. H1 never posted, and a permit does not come back by

@@ -13,9 +13,12 @@ notes:
   - when: H1 sem-post
     note: H1 took a permit, bonded, and has now posted it back.
   - when: before H3
-    note: >-
-      Two hydrogens have bonded, and the H gate has two permits in all. Will it
-      stop the third?
+    ask: >-
+      Two hydrogens have bonded, and the H gate has two permits in all. Will it stop
+      the third?
+    choices: ["Yes: two is the limit", "No: H3 will bond"]
+    answer: 2
+    note: A gate counts who is inside now, not who has been through.
   - when: H3 bond-begin
     note: >-
       H3 got through, since both permits were back already. The gate never had

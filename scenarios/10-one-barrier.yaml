@@ -15,7 +15,10 @@ notes:
   - when: O1 barrier-wait
     note: The third thread does not sleep. It opens the barrier and wakes the others.
   - when: before O2
-    note: The first three have gone, and O2 is next. Is the barrier still open?
+    ask: The first three have gone, and O2 is next. Is the barrier still open?
+    choices: ["No: O2 waits for two more", "Yes: O2 walks through"]
+    answer: 1
+    note: A barrier opens for one group only, and then starts counting again.
   - when: O2 wait
     note: >-
       O2 waits: the barrier closed behind the others, and counts afresh.

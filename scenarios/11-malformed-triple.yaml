@@ -10,9 +10,12 @@ notes:
       The barrier has just made two good molecules. Now six H and three O will
       come: enough for three more.
   - when: before H3
-    note: >-
+    ask: >-
       H1 and H2 wait for an oxygen, but a hydrogen is next. Will the barrier open
       for it?
+    choices: ["Yes: three have come", "No: it needs an oxygen"]
+    answer: 1
+    note: barrier_wait is not told which element is calling.
   - when: H3 barrier-wait
     note: It opens. A barrier counts threads, and H3 is a thread.
   - when: H1 bond-begin

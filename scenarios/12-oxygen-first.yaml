@@ -11,7 +11,10 @@ notes:
       Gates choose who but not when. A barrier chooses when but not who. So use
       both: gate, barrier, bond, and give the permit back.
   - when: O1 sem-wait
-    note: O1 has its permit, and nobody is in its way. Will it bond now?
+    ask: O1 has its permit, and nobody is in its way. Will it bond now?
+    choices: ["Yes, at once", Once one H has come, Once two H have come]
+    answer: 3
+    note: The next line of its code is barrier_wait, and O1 is alone.
   - when: O1 wait
     note: Not yet. O1 sleeps at the barrier, and keeps the permit while it does.
   - when: H2 barrier-wait

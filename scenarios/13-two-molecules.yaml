@@ -14,9 +14,14 @@ notes:
       There is one O permit, so O2 cannot reach the barrier and be counted with
       O1.
   - when: H3 wait
+    ask: >-
+      H3 and O2 could start a molecule, but every permit is out. How many atoms must
+      finish bonding before one comes back?
+    choices: [One, Two, All three]
+    answer: 3
     note: >-
-      H3 and O2 could start a molecule, but every permit is out. How many atoms
-      must finish bonding before one comes back?
+      Only the second barrier's action posts permits, and that barrier counts to
+      three.
   - when: sem-post
     note: >-
       All three have bonded, so the second barrier is full. Its action reissues

@@ -7,9 +7,12 @@ notes:
   - when: start
     note: Four hydrogens will come, and only one oxygen.
   - when: before H3
-    note: >-
-      One molecule is done. H3 and H4 are next, and no oxygen will follow. Will
-      the Validator call them stuck?
+    ask: >-
+      One molecule is done. H3 and H4 are next, and no oxygen will follow. Will the
+      Validator call them stuck?
+    choices: ["Yes: they wait for ever", "No: they only lack an O"]
+    answer: 2
+    note: Stuck means waiting though the partners have come, and theirs has not.
   - when: rest
     note: >-
       Nobody is stuck. In a deadlock the atoms are there and cannot bond. These

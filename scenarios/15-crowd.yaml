@@ -6,9 +6,12 @@ arrivals: [{atoms: HHO, repeat: 8, shuffle: true}]
 pause: true
 notes:
   - when: start
-    note: >-
+    ask: >-
       Sixteen H and eight O, shuffled, and all in a hurry. How many malformed
       triples will there be?
+    choices: [None, A few, All eight]
+    answer: 1
+    note: However many come, only two H and one O can hold permits at once.
   - when: O6 arrive
     note: >-
       The crowd grows outside the gates. Inside them there are never more than two

@@ -5,6 +5,13 @@ arrivals: []
 pause: true
 notes:
   - when: start
+    ask: >-
+      Suppose that you send in three oxygens and then three hydrogens. How many
+      molecules will they make?
+    choices: [None, One, Two]
+    answer: 2
+    note: Each takes two H, so one H and two O are left over. Try it in a moment.
+  - when: start
     note: >-
       Press h to send a hydrogen and o to send an oxygen. A solution is called a
       strategy here: s gives your atoms to another one.

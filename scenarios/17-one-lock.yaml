@@ -15,7 +15,10 @@ notes:
       A lock, or mutex, is held by one thread at a time. H1 holds it, so H1 alone
       may touch the counts: in[H] is now 1.
   - when: H2 arrive
-    note: H1 is bonding, with the lock still held. Can H2 count itself now?
+    ask: H1 is bonding, with the lock still held. Can H2 count itself now?
+    choices: ["Yes: counting is quick", "No: it must wait for H1"]
+    answer: 2
+    note: To count itself H2 needs the lock, and only one thread can hold that.
   - when: H2 wait
     note: >-
       H2 must sleep until the lock is free. Unlike a permit, a lock must be given

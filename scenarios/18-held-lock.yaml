@@ -11,9 +11,12 @@ notes:
       Borrow the gates to do the waiting. Under the lock, each atom takes a
       permit, bonds and counts itself. The third to bond reissues the permits.
   - when: H3 wait
-    note: >-
-      H3 finds no permit and sleeps, as it should. The oxygen that will complete
-      the molecule is next. How far will it get?
+    ask: >-
+      H3 finds no permit and sleeps, as it should. The oxygen that will complete the
+      molecule is next. How far will it get?
+    choices: [It waits for the lock, It waits at its gate, It bonds]
+    answer: 1
+    note: H3 fell asleep between its lock and its unlock.
   - when: rest
     note: >-
       O1 gets no further than the lock, which H3 took to bed with it. H3 waits for

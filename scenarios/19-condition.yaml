@@ -11,9 +11,12 @@ notes:
       We need to give up the lock and fall asleep in a single step. That is what a
       condition is for. This one is called room.
   - when: H3 lock
-    note: >-
+    ask: >-
       H3 holds the lock and sees that in[H] is 2: no room. It will call cond_wait.
       Who will hold the lock while it sleeps?
+    choices: [Nobody, H3 keeps it]
+    answer: 1
+    note: cond_wait is handed the lock so that it can give it up.
   - when: H3 wait
     note: >-
       Nobody holds it. cond_wait freed the lock as H3 fell asleep, so the oxygen

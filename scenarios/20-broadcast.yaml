@@ -11,9 +11,12 @@ notes:
       Shared data with its lock and its conditions is called a monitor. This is
       the same monitor, with one more hydrogen.
   - when: before O1
-    note: >-
+    ask: >-
       H3 and H4 sleep on the condition. The oxygen will make room for two, and
       broadcast once. How many will wake?
+    choices: [Neither, One, Both]
+    answer: 3
+    note: A broadcast does not choose among the sleepers.
   - when: O1 broadcast
     note: Both wake. They cannot both hold the lock, so they will go on one at a time.
   - when: rest

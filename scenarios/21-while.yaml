@@ -12,9 +12,12 @@ notes:
       The same monitor. This time three hydrogens will be asleep when the oxygen
       makes room for two.
   - when: O1 broadcast
-    note: >-
+    ask: >-
       All three are awake, and each must get the lock again. What will the last of
       them do?
+    choices: [Bond as well, Go back to sleep, Give up and leave]
+    answer: 2
+    note: By the time that it has the lock, the other two will have taken the room.
   - when: 37
     note: >-
       H5 got the lock last, and the room was gone. The while loop made it test the

@@ -8,9 +8,12 @@ schedule: H1 H1 H1  H2 H2  O1 O1
 pause: true
 notes:
   - when: start
-    note: >-
-      The same monitor, but a bond now takes three seconds. How long will the
-      three bonds take in all?
+    ask: >-
+      The same monitor, but a bond now takes three seconds. How long will the three
+      bonds take in all?
+    choices: [Three seconds, Six seconds, Nine seconds]
+    answer: 3
+    note: The release is between lock and unlock, so only one can run at a time.
   - when: O1 wait
     note: >-
       H2 and O1 belong in this very molecule, yet they cannot even be counted. H1

@@ -11,9 +11,12 @@ notes:
       This monitor uses its lock only to count the atoms and hand out tickets. A
       ticket is leave to bond, kept as a plain count.
   - when: O1 broadcast
-    note: >-
+    ask: >-
       A whole molecule is waiting, so O1 has issued three tickets. How many atoms
       can be bonding at once?
+    choices: [One, Two, Three]
+    answer: 3
+    note: Each takes its ticket and gives up the lock before it bonds.
   - when: 19
     note: >-
       All three are bonding, and the lock is free. No more tickets are issued

@@ -11,9 +11,12 @@ notes:
       This is the solution that you will meet most often. It has two gates and one
       barrier, whose action reissues the permits.
   - when: H1 sem-wait
-    note: >-
-      H1 has a permit, and no other atom has come. Will it wait for partners
-      before it bonds?
+    ask: >-
+      H1 has a permit, and no other atom has come. Will it wait for partners before
+      it bonds?
+    choices: ["Yes, at the barrier", "No: it bonds alone"]
+    answer: 2
+    note: In this code the release comes before the barrier.
   - when: H1 bond-begin
     note: >-
       H1 bonds alone: that is the ! you have often seen. The rule that nobody

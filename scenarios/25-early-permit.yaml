@@ -12,9 +12,12 @@ notes:
       Two strategies get the same atoms, side by side. Both have gates and a
       barrier, and in both an atom gives back its own permit.
   - when: before H3
-    note: >-
-      On each side H1 and H2 are at the barrier, and a third hydrogen is next.
-      Count the free permits. On which side will it pass the gate?
+    ask: >-
+      On each side H1 and H2 are at the barrier, and a third hydrogen is next. Count
+      the free permits. On which side will it pass the gate?
+    choices: [On the left, On the right, On both, On neither]
+    answer: 1
+    note: The left gate has two free permits, and the right gate has none.
   - when: H3 bond-begin
     note: >-
       On the left, H1 and H2 posted before the barrier, so the gate forgot them

@@ -11,9 +11,12 @@ notes:
       It is often said that a thread must never return its own permit. Put that to
       the test, with a scheduler that favours H1.
   - when: H1 leave
-    note: >-
-      H1 has returned its permit, and H2 and O1 have not even begun to bond. H3
-      will take it. Can H3 bond before they do?
+    ask: >-
+      H1 has returned its permit, and H2 and O1 have not even begun to bond. H3 will
+      take it. Can H3 bond before they do?
+    choices: ["No: it must wait for them", "Yes: it has a permit"]
+    answer: 1
+    note: A permit gets H3 only as far as the barrier, which needs two more threads.
   - when: 17
     note: >-
       The barrier holds H3. To fill again it needs all three permits, and the last

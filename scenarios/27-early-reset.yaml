@@ -13,9 +13,12 @@ notes:
       Nobody returns its own permit here. The action of the one barrier reissues
       all three together, which is often said to be the safe way.
   - when: H1 wake
-    note: >-
+    ask: >-
       The barrier has opened, and the permits are free again. Three more atoms are
       on their way. Can one of them bond before H1 does?
+    choices: ["Yes, if H1 is slow", "No: H1 was woken first"]
+    answer: 1
+    note: With the permits back, three newcomers can fill the barrier by themselves.
   - when: H3 arrive
     note: >-
       H1 and H2 are awake, but nothing says that they run soon. The scheduler

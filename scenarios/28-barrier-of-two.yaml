@@ -11,9 +11,12 @@ notes:
       This looks just like the best-known solution. Two H and one O will come, so
       all three threads should bond and leave.
   - when: before O1
-    note: >-
+    ask: >-
       The barrier has opened for two hydrogens, before any oxygen came. What will
       become of O1?
+    choices: [It bonds and leaves, It never bonds, "It bonds, then is stuck"]
+    answer: 3
+    note: This barrier lets threads go in twos, and O1 is the last to come.
   - when: rest
     note: >-
       O1 bonded, and waits for a second thread that never comes. The barrier

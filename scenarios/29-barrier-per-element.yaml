@@ -11,7 +11,10 @@ notes:
       Each element has a gate, so why not a barrier too? The H barrier counts two
       threads and the O barrier one. Each reissues its own permits.
   - when: before O2
-    note: O1 has bonded, and no hydrogen has come. Will the gate stop a second oxygen?
+    ask: O1 has bonded, and no hydrogen has come. Will the gate stop a second oxygen?
+    choices: ["No: its permit is back", "Yes, until two H bond"]
+    answer: 1
+    note: O1 filled the O barrier all by itself.
   - when: O2 bond-begin
     note: >-
       O2 got in. A barrier of one holds nobody, so O1 reissued the O permit at

@@ -15,9 +15,12 @@ notes:
       Molecule 1 is done, and the permits are back. So far it is as good as a
       barrier.
   - when: before H5
-    note: >-
+    ask: >-
       Two good molecules: a small test would stop here and pass. Will there be a
       third?
+    choices: ["Yes, like the others", "Yes, but malformed", "No: the run hangs"]
+    answer: 3
+    note: The permits are reissued when the latch opens, and it has opened only once.
   - when: H5 wait
     note: >-
       H5 finds no permit. A latch opens once and stays open. Molecule 2 walked

@@ -11,9 +11,12 @@ notes:
       Now the permits cannot run out: each atom bonds, waits at the latch, and
       then gives back its own.
   - when: before H3
-    note: >-
+    ask: >-
       Molecule 1 went well. Three hydrogens in a row are next. Will the third one
       wait?
+    choices: ["Yes, at the gate", "Yes, at the latch", "No"]
+    answer: 3
+    note: Nothing holds the first two, so their permits will be back in time.
   - when: H3 leave
     note: >-
       The latch is still open, so H3 went straight through, and returned its

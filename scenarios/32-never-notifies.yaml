@@ -11,7 +11,10 @@ notes:
       Back to the monitor that bonds under its lock, a line shorter. Four H and
       two O will come, so there should be two molecules.
   - when: before O1
-    note: H3 sleeps until in[H] is below 2. The oxygen will set it to 0. Will H3 wake?
+    ask: H3 sleeps until in[H] is below 2. The oxygen will set it to 0. Will H3 wake?
+    choices: ["Yes: there will be room", "No: nobody tells it"]
+    answer: 2
+    note: A sleeper runs no code, so it cannot notice that the count has changed.
   - when: O1 leave
     note: >-
       H3 sleeps on. There is room, but a condition does not watch the counts. It

@@ -13,9 +13,12 @@ notes:
       A broadcast wakes every sleeper on a condition, and a signal wakes one. The
       left monitor signals, and the right one broadcasts.
   - when: before O1
-    note: >-
+    ask: >-
       H3 and H4 sleep on both sides, and two oxygens are still to come. How many
       molecules will the left side finish?
+    choices: [None, One, Two]
+    answer: 2
+    note: Molecule 2 needs both sleepers, and one signal wakes only one of them.
   - when: O1 signal
     note: >-
       There is room for two hydrogens, but the signal woke only H3. On the left,

@@ -13,9 +13,12 @@ notes:
       Both monitors test for room, and sleep if there is none. The left one tests
       with if, and the right one with while.
   - when: O1 broadcast
-    note: >-
+    ask: >-
       On each side three hydrogens are awake, and there is room for two. How many
       will bond on the left?
+    choices: [One, Two, All three]
+    answer: 3
+    note: A thread that wakes inside an if goes straight on, and tests nothing.
   - when: H5 bond-begin
     note: >-
       On the left, all three. There was room when H5 was woken and none when it

@@ -13,7 +13,11 @@ notes:
       The monitor with if again. No oxygen will come, so nobody will ever signal
       or broadcast.
   - when: H3 wait
-    note: H3 is asleep, and no other thread is left. Can it ever bond?
+    ask: H3 is asleep, and no other thread is left. Can it ever bond?
+    choices: ["Yes: it may wake anyway", "No: nobody can wake it"]
+    answer: 1
+    note: >-
+      Strange but true: cond_wait does not promise to sleep until it is woken.
   - when: H3 wake
     note: >-
       H3 is awake, and nobody woke it. This is a spurious wake-up. POSIX, the

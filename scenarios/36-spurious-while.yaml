@@ -12,7 +12,10 @@ notes:
   - when: start
     note: The same three hydrogens, and the monitor with while.
   - when: H3 wake
-    note: H3 wakes for no reason, as before. What will it do?
+    ask: H3 wakes for no reason, as before. What will it do?
+    choices: [Go back to sleep, Bond, Leave without bonding]
+    answer: 1
+    note: The loop sends it back to its test, and in[H] is still 2.
   - when: 16
     note: H3 tested the count, found no room, and went back to sleep.
   - when: 16

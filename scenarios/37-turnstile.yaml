@@ -14,9 +14,14 @@ notes:
       H1 has counted itself inside, and sleeps at the first turnstile. The third
       atom to come inside will post it three times.
   - when: H3 wait
+    ask: >-
+      Two hydrogens are inside already, so H3 waits for room. Will it get in as soon
+      as one of them has bonded?
+    choices: ["Yes: one place is free", "No: only after all three"]
+    answer: 2
     note: >-
-      Two hydrogens are inside already, so H3 waits for room. Will it get in as
-      soon as one of them has bonded?
+      A place is given up only after the second turnstile, which waits for all
+      three.
   - when: bond-end
     note: >-
       H3 still waits. One bond is over, but that thread keeps its place inside.

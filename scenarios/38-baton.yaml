@@ -11,9 +11,12 @@ notes:
       These gates start with no permits. Each atom counts itself under a mutex,
       then waits at its gate to be called.
   - when: H1 wake
-    note: >-
+    ask: >-
       O1 found enough atoms, so it posts a permit for each, and keeps the mutex.
       Another hydrogen is coming. Where will it wait?
+    choices: [At its gate, At the barrier, At the mutex]
+    answer: 3
+    note: An atom's first line takes the mutex, and O1 has not given it up.
   - when: H3 wait
     note: >-
       At the mutex: it cannot even be counted. The mutex is now a baton, which

@@ -11,9 +11,12 @@ notes:
       T1 is a worker: a background thread, and no atom. It sleeps until the queues
       hold a whole molecule.
   - when: H1 leave
-    note: >-
+    ask: >-
       H1's call has returned, and H1 has not bonded. It left only a request in the
       queue. Which thread will make its release?
+    choices: ["H1, called back", The oxygen, The worker]
+    answer: 3
+    note: The release is in the worker's code, and not in the atom's.
   - when: bond-begin
     note: >-
       T1 makes it. One thread that makes every release in turn cannot mix two

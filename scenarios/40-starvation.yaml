@@ -12,7 +12,10 @@ notes:
       A post may wake any sleeper. Here it always wakes the newest, as it is
       allowed to. Thirty-three atoms will come.
   - when: H3 wait
-    note: H3 is the first to wait at the gate. In which molecule will it bond?
+    ask: H3 is the first to wait at the gate. In which molecule will it bond?
+    choices: [The second, A later one, None of them]
+    answer: 3
+    note: Whenever two permits come back, two newer hydrogens will be asleep as well.
   - when: H4 wake
     note: >-
       Two permits came back and woke H5 and H4. H3 has waited longer than either,

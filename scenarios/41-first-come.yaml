@@ -13,9 +13,12 @@ notes:
       The same stream. Now each atom joins a queue, and sleeps on a semaphore of
       its own.
   - when: H3 wait
-    note: >-
+    ask: >-
       H3 is third in the H queue, and a post still wakes the newest sleeper. In
       which molecule will it bond?
+    choices: [The second, A later one, None of them]
+    answer: 1
+    note: The queue chooses who is next, and H3 heads it once H1 and H2 have gone.
   - when: H3 bond-begin
     note: >-
       H3 bonds in molecule 2, overtaken by nobody. A semaphore with one sleeper

@@ -14,9 +14,12 @@ notes:
       A shutdown ends a run. Every thread must be joined: it must return, and be
       seen to. An atom that returns without bonding is cancelled.
   - when: 29
-    note: >-
-      T1 is a thread that will shut the run down. H1 is bonding, H2 and O1 have
-      been called, and three more are queued. How many of the six will bond?
+    ask: >-
+      T1 is a thread that will shut the run down. H1 is bonding, H2 and O1 have been
+      called, and three more are queued. How many of the six will bond?
+    choices: [Only H1, Three, All six]
+    answer: 2
+    note: A molecule that has begun must be finished, and no other may begin.
   - when: H3 wake
     note: >-
       T1 marks each queued atom as refused, then wakes it. A sleeper that nobody

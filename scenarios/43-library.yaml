@@ -11,9 +11,12 @@ notes:
       This is no toy: it is the source of a library that you can link into a
       program, run here a step at a time.
   - when: H3 wait
-    note: >-
-      Three hydrogens wait, each on a spot of its own. The oxygen is next. Which
-      of them will it leave asleep?
+    ask: >-
+      Three hydrogens wait, each on a spot of its own. The oxygen is next. Which of
+      them will it leave asleep?
+    choices: [H1, H2, H3]
+    answer: 3
+    note: It serves each element's queue from the front.
   - when: bond-begin
     note: >-
       H3, the newest, sleeps on. With a spot for each waiter, nobody is ever woken

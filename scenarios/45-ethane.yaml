@@ -11,7 +11,11 @@ notes:
       The same code again: two C permits, six H permits, and barriers that count
       eight threads.
   - when: before H7
-    note: One place is left at the barrier, and H7 is next. Will it open the barrier?
+    ask: One place is left at the barrier, and H7 is next. Will it open the barrier?
+    choices: ["Yes: it is the eighth", "No: the gate stops it"]
+    answer: 2
+    note: >-
+      Count the free H permits: it needs one to reach the barrier.
   - when: H7 wait
     note: >-
       H7 stays outside. All six H permits are out, so the gate keeps that last

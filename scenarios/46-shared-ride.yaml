@@ -14,7 +14,10 @@ notes:
       A ride is four Democrats (D), four Republicans (R), or two of each. No fixed
       number of permits says that, so a monitor counts who is waiting.
   - when: R1 arrive
-    note: Three Democrats wait, and R1 makes four riders. Will the car go?
+    ask: Three Democrats wait, and R1 makes four riders. Will the car go?
+    choices: ["No: it needs another rider", "Yes: it is full"]
+    answer: 1
+    note: The monitor looks for an allowed ride, not just for four riders.
   - when: R1 wait
     note: >-
       The car stays: three and one is not allowed. One more of either party would

@@ -14,9 +14,12 @@ notes:
       Hackers (H) and serfs (S) cross in fours, never three and one. It is the
       shared ride in other words, solved with a queue for each kind.
   - when: before H4
-    note: >-
-      S1 came first of all, then three hackers. A fourth hacker is next. Will S1
-      be in the first boat?
+    ask: >-
+      S1 came first of all, then three hackers. A fourth hacker is next. Will S1 be
+      in the first boat?
+    choices: ["Yes: it came first", "No: the hackers go"]
+    answer: 2
+    note: A serf needs another serf, and four hackers need nobody.
   - when: lead
     note: >-
       Four hackers have boarded, and one of them rows. S1 stays on the bank until

@@ -18,9 +18,12 @@ notes:
   - when: lead
     note: All four have boarded, and only now does the car run.
   - when: before C2
-    note: >-
-      Five passengers wait, and the car is coming back, as a new thread. Who will
-      be left behind?
+    ask: >-
+      Five passengers wait, and the car is coming back, as a new thread. Who will be
+      left behind?
+    choices: ["P5, the first to come", "P9, the last", Nobody]
+    answer: 2
+    note: The car takes four, from the front of the queue.
   - when: rest
     note: >-
       P9, the last to come, is left. It waits for the next ride, as the third

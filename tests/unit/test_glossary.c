@@ -80,7 +80,7 @@ static struct scenario *load(size_t lesson)
     return recording_scenario(lesson_at(lesson).text);
 }
 
-static void titles_descriptions_and_notes_use_only_taught_words(void **state)
+static void titles_notes_and_questions_use_only_taught_words(void **state)
 {
     (void)state;
     bool sound = true;
@@ -88,8 +88,13 @@ static void titles_descriptions_and_notes_use_only_taught_words(void **state)
         struct scenario *scenario = load(i);
         sound &= only_taught_words(scenario->name, i);
         sound &= only_taught_words(scenario->description, i);
-        for (size_t k = 0; k < scenario->note_count; k++)
+        for (size_t k = 0; k < scenario->note_count; k++) {
+            const struct question *question = &scenario->notes[k].question;
             sound &= only_taught_words(scenario->notes[k].text, i);
+            sound &= !question->ask || only_taught_words(question->ask, i);
+            for (int n = 0; n < question->choice_count; n++)
+                sound &= only_taught_words(question->choices[n], i);
+        }
         scenario_free(scenario);
     }
     assert_true(sound);
@@ -120,8 +125,10 @@ static void each_term_is_in_a_note_of_the_lesson_that_teaches_it(void **state)
         const size_t lesson = lesson_index(term->lesson);
         struct scenario *scenario = load(lesson);
         bool taught = false;
-        for (size_t k = 0; k < scenario->note_count; k++)
-            taught |= find_term(scenario->notes[k].text, term) != NULL;
+        for (size_t k = 0; k < scenario->note_count; k++) {
+            const struct timed_note *note = &scenario->notes[k];
+            taught |= find_term(note->text, term) || (note->question.ask && find_term(note->question.ask, term));
+        }
         scenario_free(scenario);
         if (!taught)
             test_fail("no note of %s has the word \"%s\"", term->lesson, term->name);
@@ -150,7 +157,7 @@ static void a_word_that_comes_too_soon_is_caught(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(titles_descriptions_and_notes_use_only_taught_words),
+        cmocka_unit_test(titles_notes_and_questions_use_only_taught_words),
         cmocka_unit_test(every_frame_of_every_lesson_uses_only_taught_words),
         cmocka_unit_test(each_term_is_in_a_note_of_the_lesson_that_teaches_it),
         cmocka_unit_test(a_word_that_comes_too_soon_is_caught),

@@ -40,6 +40,20 @@ static void add_actors(json_t *object, const struct molecule *molecule, const st
                                              : json_null());
 }
 
+static void add_question(json_t *object, const struct question *question)
+{
+    if (!question)
+        return;
+    json_object_set_new(object, "ask", report_string(question->ask));
+    if (!question->choice_count)
+        return;
+    json_t *choices = json_array();
+    for (int i = 0; i < question->choice_count; i++)
+        json_array_append_new(choices, report_string(question->choices[i]));
+    json_object_set_new(object, "choices", choices);
+    json_object_set_new(object, "answer", json_integer(question->answer));
+}
+
 json_t *report_event_json(const struct scene *scene, const struct event *event)
 {
     const enum event_kind kind = event->kind;
@@ -55,6 +69,7 @@ json_t *report_event_json(const struct scene *scene, const struct event *event)
     if (event->text)
         json_object_set_new(object, call || kind == EVENT_RACE ? "object" : "text",
                             report_string(event->text));
+    add_question(object, scene_question(scene, event));
     if (event->line)
         json_object_set_new(object, "line", json_integer(event->line));
     if (kind == EVENT_UNCHECKED)

@@ -4,13 +4,31 @@
 
 #include "base/text.h"
 
+/* Up to where its reason begins. */
+static void print_question(const struct question *question)
+{
+    fputs("Question: ", stdout);
+    text_print(stdout, question->ask);
+    for (int i = 0; i < question->choice_count; i++) {
+        printf("\n        [%d] ", i + 1);
+        text_print(stdout, question->choices[i]);
+    }
+    fputs("\n      Answer: ", stdout);
+    if (question->answer)
+        printf("[%d] ", question->answer);
+}
+
 void report_narration(const struct scene *scene, uint64_t *printed)
 {
     for (; *printed < scene_line_count(scene); ++*printed) {
         const struct scene_line *line = scene_line(scene, *printed);
         if (!line)
             continue;
-        printf("%4" PRIu64 "  %s", line->step, line->tone == TONE_NOTE ? "Note: " : "");
+        printf("%4" PRIu64 "  ", line->step);
+        if (line->question)
+            print_question(line->question);
+        else if (line->tone == TONE_NOTE)
+            fputs("Note: ", stdout);
         text_print(stdout, line->note ? line->note : line->text);
         putchar('\n');
     }

@@ -84,6 +84,7 @@ void emitter_end_step(struct emitter *emitter)
              emitter->scenario->notes[i].when.step == emitter->step)) {
             const struct timed_note *note = &emitter->scenario->notes[i];
             emitter->notes[i] = NOTE_SHOWN;
-            announce(emitter, EVENT_NOTE, note->text, note->pause);
+            announce(emitter, EVENT_NOTE, note->text,
+ note->question.ask ? NOTE_ASKS + (int)i : note->pause);
         }
 }

@@ -69,7 +69,7 @@ enum part_role {
     PART_COUNTER,   /* any other number */
 };
 
-enum { NO_PART = -1, MAX_PARTS = 48 };
+enum { NO_PART = -1, MAX_PARTS = 48, NOTE_ASKS = 2 };
 
 enum event_kind {
     EVENT_ARRIVE,
@@ -87,7 +87,8 @@ enum event_kind {
     EVENT_NEXT,      /* the thread now stands before `op` at `line` */
     EVENT_PART,      /* declares `part`: `role`, `text`, and atom.element or NO_ELEMENT */
     EVENT_VALUE,     /* `part` now has `value` */
-    EVENT_NOTE,      /* the scenario says `text`; value: 1 to pause */
+    EVENT_NOTE,      /* the scenario says `text`; value: 1 to pause, or NOTE_ASKS plus the
+                        index of a note that has a question, which pauses too */
     EVENT_CLOSE,     /* shutdown begins: no more arrivals */
     EVENT_END,       /* every thread is joined; always the last event */
     EVENT_RACE,      /* `thread` at `line` and `atom` at line `value` both stand before `text` */

@@ -49,8 +49,9 @@ static bool expand_scalar(struct expander *expander, const char *key)
 {
     if (!is_scalar(&expander->token))
         return REFUSE_AT(expander->token.position, expander->error,
-                         "expected a plain value for \"%s\", not %s", key,
-                         expander->token.kind == TOKEN_LIST ? "a list" : "keys and values");
+                         "expected a plain value for \"%s\", not %s%s", key,
+                         expander->token.kind == TOKEN_LIST ? "a list" : "keys and values",
+                         expander->token.kind == TOKEN_MAP && !expander->token.flow ? "; quote text that has a colon" : "");
     scalar_write(expander->out, expander->token.position, expander->token.text);
     return true;
 }
@@ -218,7 +219,7 @@ static bool expand_pairs(struct expander *expander, const cyaml_schema_value_t *
 static bool expand_entry(struct expander *expander, const cyaml_schema_value_t *list,
                          const char *key, size_t *count)
 {
-    if (expander->token.kind == TOKEN_NULL)
+    if (expander->token.kind == TOKEN_NULL && !schema_keeps_null(list->sequence.entry))
         return true;
     if (expander->token.kind == TOKEN_MAP && schema_written_as_map(list))
         return expand_pairs(expander, list->sequence.entry, key, count);

@@ -24,15 +24,6 @@ static char *copy_text(const char *scalar)
     return scalar && *scalar_text(scalar) ? memory_string(scalar_text(scalar)) : NULL;
 }
 
-static char *copy_line(const char *scalar)
-{
-    char *line = copy_text(scalar);
-    for (char *next = line; next && *next; next++)
-        if (*next == '\n')
-            *next = ' ';
-    return line;
-}
-
 /* The versions differ only in the steps that a schedule names in a user's file. */
 static bool has_version(const struct document *document, const char *whole, const char *decimal)
 {
@@ -92,8 +83,8 @@ static bool read_settings(const struct document_reader *reader)
 {
     const struct document *document = reader->document;
     struct scenario *scenario = reader->scenario;
-    scenario->name = copy_line(document->name);
-    scenario->chapter = copy_line(document->chapter);
+    scenario->name = scalar_copy_line(document->name);
+    scenario->chapter = scalar_copy_line(document->chapter);
     scenario->description = copy_text(document->description);
 
     const char *strategy = scenario->strategy;
@@ -161,7 +152,7 @@ static bool read_labels(const struct document_reader *reader, bool other_molecul
         }
         if (*label)
             return REFUSE(reader, pair->key, "duplicate key in \"labels\"");
-        *label = copy_line(pair->value);
+        *label = scalar_copy_line(pair->value);
     }
     return true;
 }
@@ -192,7 +183,7 @@ static bool read_leader(const struct document_reader *reader, bool other_molecul
     if (!READ(reader, parse_leader, leader->element, &scenario->molecule,
               &scenario->leader_element))
         return other_molecule;
-    scenario->leader_action = copy_line(leader->action);
+    scenario->leader_action = scalar_copy_line(leader->action);
     if (!scenario->leader_action)
         scenario->leader_action = memory_string("lead");
     return true;
@@ -314,8 +305,10 @@ static bool read_notes(const struct document_reader *reader)
         if (!note->text)
             return REFUSE(reader, entry->note, "this note is empty");
         if (!READ(reader, moment_parse, entry->when, &scenario->molecule, &note->when) ||
-            !read_pause(reader, entry->pause, true, &note->pause))
+            !read_pause(reader, entry->pause, true, &note->pause) ||
+            !question_read(&note->question, entry, reader->error))
             return false;
+        note->pause |= note->question.ask != NULL;
     }
     return true;
 }

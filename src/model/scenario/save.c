@@ -161,6 +161,7 @@ static void write_notes(struct document *document, const struct scenario *scenar
             .note = memory_string(note->text),
             .pause = flag_text(note->pause),
         };
+        question_write(&note->question, &document->notes[i]);
     }
 }
 

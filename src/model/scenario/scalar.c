@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 
 bool position_error(struct position position, struct error *error)
@@ -29,6 +30,15 @@ void scalar_write(FILE *out, struct position position, const char *text)
 const char *scalar_text(const char *scalar)
 {
     return scalar + strcspn(scalar, "+~") + 1;
+}
+
+char *scalar_copy_line(const char *scalar)
+{
+    char *line = scalar && *scalar_text(scalar) ? memory_string(scalar_text(scalar)) : NULL;
+    for (char *next = line; next && *next; next++)
+        if (*next == '\n')
+            *next = ' ';
+    return line;
 }
 
 bool scalar_error(const char *scalar, size_t offset, struct error *error)

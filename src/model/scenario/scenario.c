@@ -47,8 +47,10 @@ struct scenario *scenario_copy(const struct scenario *scenario)
         batch->note = memory_string(batch->note);
     }
     copy->notes = memory_copy(copy->notes, copy->note_count * sizeof *copy->notes);
-    for (size_t i = 0; i < copy->note_count; i++)
+    for (size_t i = 0; i < copy->note_count; i++) {
         copy->notes[i].text = memory_string(copy->notes[i].text);
+        copy->notes[i].question = question_copy(&copy->notes[i].question);
+    }
     return copy;
 }
 
@@ -58,8 +60,10 @@ void scenario_forget_run(struct scenario *scenario)
     scenario->schedule = NULL;
     scenario->schedule_length = 0;
     scenario->version_1_steps = false;
-    for (size_t i = 0; i < scenario->note_count; i++)
+    for (size_t i = 0; i < scenario->note_count; i++) {
         free(scenario->notes[i].text);
+        question_free(&scenario->notes[i].question);
+    }
     free(scenario->notes);
     scenario->notes = NULL;
     scenario->note_count = 0;

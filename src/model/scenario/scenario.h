@@ -9,6 +9,7 @@
 #include "model/events/move.h"
 #include "model/events/rule.h"
 #include "model/scenario/moment.h"
+#include "model/scenario/question.h"
 #include "model/scenario/shape.h"
 
 #define REPEAT_FOREVER UINT64_MAX
@@ -43,8 +44,9 @@ struct batch {
 /* Shown once, when its moment first comes. */
 struct timed_note {
     struct note_moment when;
+    struct question question;
     char *text;
-    bool pause;
+    bool pause; /* always, with a question */
 };
 
 struct expectation {

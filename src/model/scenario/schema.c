@@ -63,8 +63,15 @@ static const cyaml_schema_value_t batch = {
     CYAML_VALUE_MAPPING(FLOW, struct document_batch, batch_fields),
 };
 
+static const cyaml_schema_value_t choice = {
+    CYAML_VALUE_STRING(CYAML_FLAG_POINTER | QUOTED, char, 0, CYAML_UNLIMITED),
+};
+
 static const cyaml_schema_field_t note_fields[] = {
     SCALAR(document_note, when, REQUIRED),
+    SCALAR(document_note, ask, OPTIONAL | QUOTED),
+    LIST(document_note, choices, OPTIONAL | FLOW, choice),
+    SCALAR(document_note, answer, OPTIONAL),
     SCALAR(document_note, note, REQUIRED | QUOTED),
     SCALAR(document_note, pause, OPTIONAL),
     CYAML_FIELD_END,
@@ -147,6 +154,11 @@ bool schema_null_is_empty(const cyaml_schema_value_t *schema)
         if (schema == &field->value)
             return schema->type == CYAML_SEQUENCE;
     return false;
+}
+
+bool schema_keeps_null(const cyaml_schema_value_t *schema)
+{
+    return schema == &choice;
 }
 
 /* libcyaml grows a list by one entry at a time, which is quadratic unless blocks double. */

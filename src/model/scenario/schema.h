@@ -32,7 +32,9 @@ struct document_batch {
 };
 
 struct document_note {
-    char *when, *note, *pause;
+    char *when, *ask, *answer, *note, *pause;
+    char **choices;
+    size_t choices_count;
 };
 
 struct document_expect {
@@ -63,6 +65,7 @@ extern const cyaml_schema_value_t schema_document;
 bool schema_first_key_implied(const cyaml_schema_value_t *schema); /* HHO for {atoms: HHO} */
 bool schema_written_as_map(const cyaml_schema_value_t *schema);    /* a list of pairs */
 bool schema_null_is_empty(const cyaml_schema_value_t *schema);     /* elsewhere it is absent */
+bool schema_keeps_null(const cyaml_schema_value_t *schema);        /* its place in a list counts */
 
 /* From the longhand that shorthand_expand() writes. NULL on failure. */
 struct document *document_load(const char *longhand, size_t size, struct error *error);

@@ -16,6 +16,7 @@ static void write_line(struct scene *scene, enum tone tone, const struct scene_t
     line->micros = scene->status.micros;
     line->tone = tone;
     line->note = NULL;
+    line->question = NULL;
     memcpy(line->text, text->text, sizeof line->text);
     scene->step_told = true;
 }
@@ -230,13 +231,26 @@ void narrate_before(struct scene *scene, const struct event *event)
         say(scene, TONE_REST, cancellation(scene, event));
 }
 
+static void tell_note(struct scene *scene, const struct event *event)
+{
+    const struct question *question = scene_question(scene, event);
+    if (question && question->answer)
+        say(scene, TONE_NOTE, phrase("%s (%s) %s", question->ask, question->choices[question->answer - 1], event->text));
+    else if (question)
+        say(scene, TONE_NOTE, phrase("%s %s", question->ask, event->text));
+    else
+        say(scene, TONE_NOTE, phrase("%s", event->text));
+    struct scene_line *line = &scene->lines[(scene->line_count - 1) % SCENE_LINES];
+    line->note = event->text;
+    line->question = question;
+}
+
 /* Events that report on the run, and move no thread. */
 static void tell_run_event(struct scene *scene, const struct event *event, rule_set fresh)
 {
     switch (event->kind) {
     case EVENT_NOTE:
-        say(scene, TONE_NOTE, phrase("%s", event->text));
-        scene->lines[(scene->line_count - 1) % SCENE_LINES].note = event->text;
+        tell_note(scene, event);
         break;
     case EVENT_REST:
         if (scene->status.hung)

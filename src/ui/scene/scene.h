@@ -10,6 +10,7 @@
 #define UI_SCENE_SCENE_H
 
 #include "model/rules/validator.h"
+#include "model/scenario/scenario.h"
 
 enum { SCENE_LINES = 128, SCENE_TEXT_SIZE = 400 };
 
@@ -18,6 +19,7 @@ struct scene_words {
     const char *element[MAX_ELEMENTS]; /* "hydrogen" */
     const char *group;                 /* "molecule" */
     const char *leader_action;         /* "drive", or NULL */
+    const struct timed_note *notes;    /* for their questions; may be NULL */
 };
 
 /* An atom only moves down this list. One that is released from the queue skips ADMITTED. */
@@ -73,6 +75,7 @@ struct scene_line {
     enum tone tone;
     char text[SCENE_TEXT_SIZE];
     const char *note; /* for TONE_NOTE, the whole of what `text` may have cut short */
+    const struct question *question; /* that such a note answers, or NULL */
 };
 
 struct scene_note {
@@ -80,6 +83,7 @@ struct scene_note {
     int64_t micros;
     const char *text;
     bool pause;
+    const struct question *question; /* asked before `text` shows, or NULL */
 };
 
 enum pause {
@@ -209,6 +213,9 @@ struct scene_record scene_most_overtaken(const struct scene *scene);
  * that is older, or not yet made, gives NULL. */
 uint64_t scene_line_count(const struct scene *scene);
 const struct scene_line *scene_line(const struct scene *scene, uint64_t index);
+
+/* What a NOTE event asks, or NULL. */
+const struct question *scene_question(const struct scene *scene, const struct event *event);
 
 /* Every note so far, oldest first. */
 size_t scene_notes(const struct scene *scene, const struct scene_note **notes);

@@ -6,6 +6,7 @@ struct scene *scene_for_run(const struct run_setup *setup)
     struct scene_words words = {
         .group = scenario_group_label(scenario),
         .leader_action = scenario->leader_action,
+        .notes = scenario->notes,
     };
     for (int e = 0; e < scenario->molecule.elements; e++)
         words.element[e] = scenario_label(scenario, e);

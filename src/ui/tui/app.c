@@ -52,6 +52,7 @@ void app_moved_back(struct app *app)
 {
     player_reset(&app->player, false);
     app->view.read_before = 0;
+    reading_ask_again(&app->view.reading, session_scene(app->session));
 }
 
 static void seek(struct app *app, uint64_t step)
@@ -121,6 +122,24 @@ static bool add_atom(struct app *app, int element, struct error *error)
                (struct request){ REQUEST_ADD, .element = element, .micros = app->player.playhead },
                error) &&
            run_threads_to_rest(app);
+}
+
+/* While a question or its answer shows, a digit adds no atom. */
+static bool press_digit(struct app *app, int digit, struct error *error)
+{
+    if (!player_finish(&app->player, error))
+        return false;
+    const struct scene *scene = session_scene(app->session);
+    const struct reading_page page = view_page(&app->view, scene);
+    if (!page.question || !shows_pages(app))
+        return add_atom(app, digit - 1, error);
+    if (!page.question_rows)
+        return true;
+    if (digit <= page.question->choice_count)
+        reading_answer(&app->view.reading, scene, digit);
+    else if (page.question->choice_count)
+        app_say(app, HUE_WARNING, "The choices are 1 to %d.", page.question->choice_count);
+    return true;
 }
 
 static void change_speed(struct player *player, bool faster)
@@ -227,7 +246,7 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
             app, molecule_element(&session_scenario(app->session)->molecule, forward ? "O" : "H"),
             error);
     case ACTION_ADD_NTH:
-        return add_atom(app, match.which, error);
+        return press_digit(app, match.which + 1, error);
     case ACTION_SPEED:
         change_speed(&app->player, forward);
         break;

@@ -21,7 +21,7 @@ const struct binding bindings[] = {
     { ACTION_ADD_SYMBOL, { 'h', 'o' },
       "h o", "Add a hydrogen or an oxygen now", "h o", "add atom", 6 },
     { ACTION_ADD_NTH, { '1', '2', '3', '4', '5', '6', '7', '8', '9' },
-      "1-9", "Add an atom of the formula's nth element", "1-9", "add", 6 },
+      "1-9", "Answer a question; else add the formula's nth element", "1-9", "add", 6 },
     { ACTION_SPEED, { '-', '+', '_', '=' },
       "- +", "Slower or faster", "-+", "speed", 12 },
     { ACTION_DELAYS, { 'd' },

@@ -1,7 +1,10 @@
 #include "ui/tui/reading.h"
 
+#include <limits.h>
+
 #include "base/duration.h"
 #include "base/text.h"
+#include "ui/tui/draw/question.h"
 
 /* A reader takes in about twenty characters a second. */
 enum { GLANCE = SECOND, PER_CHARACTER = SECOND / 20, LONGEST_READING = 20 * SECOND };
@@ -24,20 +27,53 @@ struct scene_text reading_alarm(const struct scene *scene)
     return alarm;
 }
 
-/* A note starts a page, unless the whole of it fits under the alarm. */
-static void deal(struct pager *pager, const char *text, bool is_alarm)
+/* Make room for `rows`, on a new page if need be. Returns that page if it is the one kept. */
+static struct reading_page *reserve(struct pager *pager, int rows)
 {
     struct reading_page *page = &pager->page;
+    if (rows > pager->free_rows && ++page->count <= pager->wanted)
+        *page = (struct reading_page){ .number = page->count, .count = page->count };
+    pager->free_rows = 0;
+    return page->number == page->count ? page : NULL;
+}
+
+/* A note starts a page, unless the whole of it fits under the alarm or the outcome. */
+static void deal(struct pager *pager, const char *text, bool is_alarm,
+                 const struct question *answered)
+{
     for (int left = text_rows(text, pager->size.x); left > 0;) {
         const int rows = smaller(left, pager->size.y);
-        if (left > pager->free_rows && ++page->count <= pager->wanted)
-            *page = (struct reading_page){ .number = page->count, .count = page->count };
-        if (page->number == page->count)
+        struct reading_page *page = reserve(pager, left);
+        if (page) {
             *(is_alarm ? &page->alarm : &page->note) = (struct passage){ text, rows };
+            page->question = answered;
+        }
         pager->free_rows = is_alarm ? pager->size.y - rows : 0;
         text = text_after_rows(text, pager->size.x, rows);
         left -= rows;
     }
+}
+
+/* The question, and then the outcome. Each starts a page. */
+static void deal_question(struct pager *pager, const struct question *question)
+{
+    const int height = pager->size.y, rows = question_rows(question, pager->size);
+    for (int first = 0; first < rows; first += height) {
+        struct reading_page *page = reserve(pager, INT_MAX);
+        if (!page)
+            continue;
+        page->question = question;
+        page->first_row = first;
+        page->question_rows = smaller(rows - first, height);
+        page->ends_question = first + height >= rows;
+    }
+    const int outcome = smaller(question_outcome_rows(question, pager->size.x), height);
+    struct reading_page *page = outcome ? reserve(pager, INT_MAX) : NULL;
+    if (page) {
+        page->question = question;
+        page->outcome_rows = outcome;
+    }
+    pager->free_rows = outcome ? height - outcome : 0;
 }
 
 struct reading_page reading_page(const struct reading *reading, const struct scene *scene,
@@ -49,27 +85,60 @@ struct reading_page reading_page(const struct reading *reading, const struct sce
     if (pager.size.y < 1)
         return pager.page;
     if (status->broken != RULE_COUNT && status->broken_at == status->step)
-        deal(&pager, alarm->text, true);
+        deal(&pager, alarm->text, true, NULL);
 
     const struct scene_note *notes;
     const size_t count = scene_notes(scene, &notes);
     size_t first = count;
     while (first > 0 && notes[first - 1].step == status->step)
         first--;
-    for (; first < count; first++)
-        deal(&pager, notes[first].text, false);
+    for (; first < count; first++) {
+        if (notes[first].question)
+            deal_question(&pager, notes[first].question);
+        deal(&pager, notes[first].text, false, notes[first].question);
+    }
     return pager.page;
+}
+
+struct reading_page reading_place(const struct reading *reading, const struct scene *scene)
+{
+    const struct scene_text alarm = reading_alarm(scene);
+    struct reading_page page = reading_page(reading, scene, &alarm);
+    page.alarm = (struct passage){ 0 };
+    return page;
 }
 
 bool reading_turn(struct reading *reading, const struct scene *scene, bool forward)
 {
-    const struct scene_text alarm = reading_alarm(scene);
-    const struct reading_page page = reading_page(reading, scene, &alarm);
+    const struct reading_page page = reading_place(reading, scene);
     if (forward ? page.number == page.count : page.number <= 1)
         return false;
+    if (page.question_rows)
+        reading->answered = NULL;
     reading->step = scene_status(scene)->step;
     reading->page = page.number - 1 + (forward ? 1 : -1);
     return true;
+}
+
+void reading_answer(struct reading *reading, const struct scene *scene, int chosen)
+{
+    const struct question *question = reading_place(reading, scene).question;
+    while (reading_place(reading, scene).question_rows)
+        reading_turn(reading, scene, true);
+    reading->answered = question;
+    reading->chosen = chosen;
+}
+
+int reading_chosen(const struct reading *reading, const struct question *question)
+{
+    return reading->answered == question ? reading->chosen : 0;
+}
+
+void reading_ask_again(struct reading *reading, const struct scene *scene)
+{
+    for (struct reading back = *reading; reading_turn(&back, scene, false);)
+        if (reading_place(&back, scene).question_rows)
+            *reading = back;
 }
 
 bool reading_has_more(const struct reading *reading, const struct scene *scene)
@@ -96,7 +165,8 @@ int64_t reading_time(const struct reading *reading, const struct scene *scene)
 {
     const struct scene_text alarm = reading_alarm(scene);
     const struct reading_page page = reading_page(reading, scene, &alarm);
-    return time_for(characters_of(page.alarm, reading->size.x) +
+    const int question = (page.question_rows + page.outcome_rows) * reading->size.x;
+    return time_for((size_t)question + characters_of(page.alarm, reading->size.x) +
                     characters_of(page.note, reading->size.x));
 }
 

@@ -198,7 +198,7 @@ static void draw_narration(struct side *side, const struct canvas *canvas, struc
         canvas_part(canvas, (struct rect){ rect.x + 2, rect.y, rect.width * 2 / 3 - 3, 1 });
     const struct text_line title =
         text_format(" What happened in %s ", side->frame.source.strategy);
-    if (text_width(title.text) <= edge.width)
+    if (text_width(title.text) <= edge.width && !view_page(side->view, side->frame.scene).question)
         canvas_text(&edge, 0, 0, bold(HUE_PLAIN), title.text);
     if (parted && rect.width >= LEAST_WIDTH_FOR_PARTING)
         canvas_text(canvas, 2, rect.y + rect.height - 1, bold(HUE_PLAIN),

@@ -98,6 +98,9 @@ void view_scroll(struct view *view, enum pane pane, int rows);
 /* Whether this step's notes have a page after the one on show. */
 bool view_has_more_to_read(const struct view *view, const struct scene *scene);
 
+/* The page on show, as reading_place() gives it; an empty one if the notes were dismissed. */
+struct reading_page view_page(const struct view *view, const struct scene *scene);
+
 /* False if this step's notes have no page that way. */
 bool view_turn_page(struct view *view, const struct scene *scene, bool forward);
 

@@ -4,6 +4,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "ui/tui/draw/question.h"
 #include "ui/tui/keys.h"
 #include "ui/tui/panes/panes.h"
 
@@ -69,18 +70,25 @@ static struct canvas text_column(const struct canvas *canvas, int indent)
                                               canvas->height });
 }
 
-/* Fill the foot of `rest`, and shorten it. A tall pane pads the text if `padded`. */
+/* Fill the foot of `rest`, and shorten it. Returns the rows for text, which a tall pane pads if
+ * `padded`. */
+static struct canvas cut_banner(struct canvas *rest, int wanted, enum hue hue, bool padded)
+{
+    const int pad = padded && rest->height >= wanted + 2 + ROOMY / 2;
+    const int rows = smaller(wanted + 2 * pad, rest->height);
+    const struct canvas block =
+        canvas_part(rest, (struct rect){ 0, rest->height - rows, rest->width, rows });
+    canvas_clear(&block, filled(hue));
+    rest->height -= rows;
+    return canvas_inset(&block, 0, pad);
+}
+
 static void draw_banner(struct canvas *rest, struct passage passage, enum hue hue, bool padded)
 {
     if (!passage.text)
         return;
-    const int pad = padded && rest->height >= passage.rows + 2 + ROOMY / 2;
-    const int rows = smaller(passage.rows + 2 * pad, rest->height);
-    const struct canvas block =
-        canvas_part(rest, (struct rect){ 0, rest->height - rows, rest->width, rows });
-    const struct canvas padded_block = canvas_inset(&block, 0, pad);
+    const struct canvas padded_block = cut_banner(rest, passage.rows, hue, padded);
     const struct canvas column = text_column(&padded_block, 0);
-    canvas_clear(&block, filled(hue));
     /* Row by row, so that the mark of a page to come goes in the margin and covers no letter. */
     const char *text = passage.text;
     for (int y = 0; y < column.height; y++) {
@@ -90,7 +98,34 @@ static void draw_banner(struct canvas *rest, struct passage passage, enum hue hu
         if (*text && y == column.height - 1)
             canvas_text(&padded_block, x + 1, y, filled(hue), "…");
     }
-    rest->height -= rows;
+}
+
+/* A question, or the outcome that goes over its reason. */
+static void draw_question(struct canvas *rest, const struct reading_page *page,
+                          const struct reading *reading)
+{
+    const struct question *question = page->question;
+    if (page->question_rows) {
+        const struct canvas block = cut_banner(rest, page->question_rows, HUE_ACCENT, true);
+        const struct canvas column = text_column(&block, 0);
+        question_draw(&column, question, reading->size, page->first_row);
+        return;
+    }
+    if (page->outcome_rows) {
+        const int chosen = reading_chosen(reading, question);
+        const struct text_line outcome = question_outcome(question, chosen);
+        draw_banner(rest, (struct passage){ outcome.text, page->outcome_rows },
+                    chosen == question->answer ? HUE_GOOD : HUE_ACCENT, false);
+    }
+}
+
+static void draw_what_was_asked(struct canvas *rest, const struct question *question)
+{
+    const struct canvas column = text_column(rest, 0);
+    const int rows = text_rows(question->ask, column.width);
+    if (rows <= rest->height)
+        canvas_paragraph(&column, 0, rest->height - rows, ink(HUE_PLAIN), question->ask);
+    rest->height = larger(0, rest->height - rows);
 }
 
 static struct style style_of(const struct scene_line *line, bool latest)
@@ -111,6 +146,8 @@ static const char *text_of(const struct scene_line *line, const struct scene *sc
     const struct reading_page *page = &banners->page;
     const struct scene_status *status = scene_status(scene);
     const bool paged = page->count && line->step == status->step;
+    if (line->question)
+        return line->step == status->step ? NULL : line->text;
     if (line->tone == TONE_NOTE)
         return paged || line->note == page->note.text ? NULL : line->note;
     const char *named = strstr(line->text, "): ");
@@ -184,17 +221,23 @@ void narration_draw(const struct canvas *canvas, const struct frame *frame, stru
     /* Where an answer and a note do not both fit, the newer shows. */
     struct canvas rest = *canvas;
     struct passage answer = { banners.answer.text, text_rows(banners.answer.text, width) };
-    const bool crowded = answer.rows + page->alarm.rows + page->note.rows > rest.height;
+    const bool crowded = answer.rows + page->alarm.rows + page->note.rows + page->question_rows + page->outcome_rows > rest.height;
     if (crowded && page->count && !*view->message.text &&
         actor_same(view->picked, view->picked_before))
         answer.rows = 0;
     if (!crowded || !answer.rows) {
         draw_banner(&rest, page->note, HUE_WARNING, !page->alarm.text && !answer.rows);
         draw_banner(&rest, page->alarm, HUE_BAD, false);
+        if (page->question)
+            draw_question(&rest, page, &view->reading);
     }
     if (answer.rows)
         draw_banner(&rest, answer, banners.answer_hue, false);
+    if (page->question && !page->question_rows)
+        draw_what_was_asked(&rest, page->question);
     /* In a small pane, a note shares the room only with the step that it is about. */
+    if (page->question && canvas->height < ROOMY && (!page->question_rows || !frame->run.step))
+        return;
     if (frame->run.step == 0)
         draw_opening(&rest, frame);
     else
@@ -218,18 +261,25 @@ void narration_draw_cue(const struct canvas *edge, const struct frame *frame,
     const struct reading_page page = reading_page(&view->reading, frame->scene, &alarm);
     const bool more = page.number < page.count, over = frame_is_over(frame) && !more;
     struct text_line cue = { "" };
-    if (page.count > 1)
+    if (page.count > 1 && !page.question)
         cue = text_format(" %d of %d ", page.number, page.count);
 
     int key = KEY_NONE;
     if (!frame->exported && over && frame->lesson.number < frame->lesson.count) {
         key = ']';
         text_append(cue.text, sizeof cue.text, " Press ] for the next lesson ▶ ");
+    } else if (!frame->exported && page.ends_question && frame->run.step >= view->read_before) {
+        key = '\n';
+        const int count = page.question->choice_count;
+        cue = text_format(" Press 1-%d to answer, or Enter to reveal ▶ ", count);
+        if (!count || text_width(cue.text) > edge->width)
+            cue = text_format(" Press Enter to reveal ▶ ");
     } else if (!frame->exported && !over && frame->playback == PLAYBACK_PAUSED &&
                (page.count || (frame->run.step == 0 && frame->upcoming_count))) {
         key = '\n';
         text_append(cue.text, sizeof cue.text, " Press Enter to %s ▶ ",
                     more                            ? "read on"
+                    : page.question ? "see it happen"
                     : frame->run.step || page.count ? "go on"
                                                     : "begin");
     }
