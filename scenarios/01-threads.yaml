@@ -28,7 +28,7 @@ notes:
       failure: H1 went ahead before its partners had come.
   - when: before H2
     ask: H1 ran out of code and left. A second hydrogen is next. Which line will it run?
-    choices: [The line after H1's, The same line as H1, "None: it has been run"]
+    choices: [The line after H1's, The same line as H1, "None: it is used up"]
     answer: 2
     note: Code is not used up by being run. Each new thread starts from the top.
   - when: H2 arrive

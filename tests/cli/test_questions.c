@@ -136,7 +136,8 @@ static void the_run_bears_out_each_answer_and_no_other_choice(void **state)
                 const char *choice = question->choices[n - 1];
                 const bool holds = choice_is_true(events, claims, lesson.name, choice);
                 if (holds != (n == question->answer) && ++wrong)
-                    print_error("%s: \"%s\" is %s\n", lesson.name, choice, holds ? "true" : "false");
+                    print_error("%s: \"%s\" is %s\n", lesson.name, choice,
+                                holds ? "true" : "false");
             }
         }
         if (asked != 1)

@@ -127,7 +127,8 @@ static void each_term_is_in_a_note_of_the_lesson_that_teaches_it(void **state)
         bool taught = false;
         for (size_t k = 0; k < scenario->note_count; k++) {
             const struct timed_note *note = &scenario->notes[k];
-            taught |= find_term(note->text, term) || (note->question.ask && find_term(note->question.ask, term));
+            taught |= find_term(note->text, term) ||
+                      (note->question.ask && find_term(note->question.ask, term));
         }
         scenario_free(scenario);
         if (!taught)

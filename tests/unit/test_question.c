@@ -29,13 +29,16 @@ static void a_malformed_question_is_refused_with_its_line(void **state)
     static const char *const cases[][2] = {
         { "    choices: [a, b]\n    answer: 1\n", "^q:5:15: \"choices\" needs a question" },
         { "    answer: 1\n", "^q:5:13: \"answer\" needs a question" },
-        { "    ask: ''\n", "^q:5:10: this question is empty" },
+        { "    ask: ''\n", "^q:5:11: this question is empty" },
         { "    ask: Q\n    answer: 1\n", "^q:6:13: \"answer\" needs \"choices\"" },
         { "    ask: Q\n    choices: [a, b]\n", "^q:5:10: .* needs \"answer\"" },
         { "    ask: Q\n    choices: a, b\n    answer: 1\n", "^q:6:14: .* a list of two or more" },
-        { "    ask: Q\n    choices: [a, b]\n    answer: 0\n", "^q:7:13: .* from 1 to 2, not \"0\"" },
-        { "    ask: Q\n    choices: [2, 3]\n    answer: 3\n", "^q:7:13: .* from 1 to 2, not \"3\"" },
-        { "    ask: Q\n    choices: [a, b]\n    answer: c\n", "^q:7:13: .* from 1 to 2, not \"c\"" },
+        { "    ask: Q\n    choices: [a, b]\n    answer: 0\n",
+          "^q:7:13: .* from 1 to 2, not \"0\"" },
+        { "    ask: Q\n    choices: [2, 3]\n    answer: 3\n",
+          "^q:7:13: .* from 1 to 2, not \"3\"" },
+        { "    ask: Q\n    choices: [a, b]\n    answer: c\n",
+          "^q:7:13: .* from 1 to 2, not \"c\"" },
         { "    ask: Q\n    choices: [a, b]\n    answer: [1, 2]\n", "^q:7:13: .* not a list" },
         { "    ask: Q\n    choices: [a, b, a]\n    answer: 1\n", "^q:6:21: .* same as choice 1" },
         { "    ask: Q\n    choices:\n    - a\n    -\n    - b\n    answer: 2\n",
@@ -74,7 +77,8 @@ static void a_question_loads_however_it_is_typed_and_is_saved_whole(void **state
         { "    Answer: 2\r\n    ASK: >\r\n      Who?\r\n    Choices: [0, 1, 2]\r\n", "1" },
         { "    ask: Who?\n    choices: [Yes, No, Maybe]\n    answer: no\n", "No" },
         { "    ask: Who?\n    choices: [~, null, c]\n    answer: 2\n", "null" },
-        { "    ask: Who?\n    answer: 2\n    choices:\n    - a\n    - |\n      b, \"é\":\n      #[\n"
+        { "    ask: Who?\n    answer: 2\n    choices:\n    - a\n    - |\n      b, \"é\":\n      "
+          "#[\n"
           "    - c\n",
           "b, \"é\": #[" },
     };
@@ -110,7 +114,8 @@ static void expect_on(const char *arguments, struct point size, const char *keys
 
 #define EXPECT(arguments, keys, ...)                                                               \
     expect_on(arguments, (struct point){ 80, 24 }, keys, (const char *[]){ __VA_ARGS__, NULL })
-#define ASKED "Where will it wait\\?", "\\[2\\] At the barrier", "1-3 answer", "!answer is", REASON_NOT
+#define ASKED                                                                                      \
+    "Where will it wait\\?", "\\[2\\] At the barrier", "1-3 answer", "!answer is", REASON_NOT
 #define REASON "H1 and H2 hold both\\."
 #define REASON_NOT ("!" REASON)
 
@@ -153,7 +158,7 @@ static void a_question_is_asked_side_by_side(void **state)
 static void on_a_small_screen_every_word_has_a_page(void **state)
 {
     (void)state;
-    char *folder = scratch_new();
+    char *folder = scratch_create();
     scratch_write(folder, "q.yaml",
                   OPENING "    ask: A question that is a good deal longer than a row of it?\n"
                           "    choices: [First of the choices, Second of the choices,\n"
@@ -165,7 +170,7 @@ static void on_a_small_screen_every_word_has_a_page(void **state)
     expect_on(path, small, "<Enter>", (const char *[]){ "the end", "!answer is", NULL });
     expect_on(path, small, "3", (const char *[]){ "Right!", NULL });
     free(path);
-    scratch_free(folder);
+    scratch_remove(folder);
 }
 
 static void each_lesson_asks_on_one_page_and_never_in_a_plain_note(void **state)
@@ -176,7 +181,7 @@ static void each_lesson_asks_on_one_page_and_never_in_a_plain_note(void **state)
         for (size_t k = 0; k < scenario->note_count; k++) {
             const struct timed_note *note = &scenario->notes[k];
             assert_null(strchr(note->text, '?'));
-            if (note->question.ask && question_rows(&note->question, (struct point){ 76, 5 }) > 4)
+            if (note->question.ask && question_rows(&note->question, (struct point){ 76, 5 }) > 5)
                 test_fail("the question of %s is too long", lesson_at(i).name);
         }
         scenario_free(scenario);

@@ -85,6 +85,6 @@ void emitter_end_step(struct emitter *emitter)
             const struct timed_note *note = &emitter->scenario->notes[i];
             emitter->notes[i] = NOTE_SHOWN;
             announce(emitter, EVENT_NOTE, note->text,
- note->question.ask ? NOTE_ASKS + (int)i : note->pause);
+                     note->question.ask ? NOTE_ASKS + (int)i : note->pause);
         }
 }

@@ -51,7 +51,9 @@ static bool expand_scalar(struct expander *expander, const char *key)
         return REFUSE_AT(expander->token.position, expander->error,
                          "expected a plain value for \"%s\", not %s%s", key,
                          expander->token.kind == TOKEN_LIST ? "a list" : "keys and values",
-                         expander->token.kind == TOKEN_MAP && !expander->token.flow ? "; quote text that has a colon" : "");
+                         expander->token.kind == TOKEN_MAP && !expander->token.flow
+                             ? "; quote text that has a colon"
+                             : "");
     scalar_write(expander->out, expander->token.position, expander->token.text);
     return true;
 }

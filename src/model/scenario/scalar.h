@@ -27,7 +27,8 @@ const char *scalar_text(const char *scalar);
 /* Its text on one line, for the caller to free; NULL if it is absent or blank. */
 char *scalar_copy_line(const char *scalar);
 
-/* As position_error(), with the position of the byte at `offset` in the scalar's text. Returns false. */
+/* As position_error(), with the position of the byte at `offset` in the scalar's text. Returns
+ * false. */
 bool scalar_error(const char *scalar, size_t offset, struct error *error);
 
 /* Whether YAML reads this text, unquoted, as no value. */

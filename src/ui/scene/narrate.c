@@ -235,7 +235,9 @@ static void tell_note(struct scene *scene, const struct event *event)
 {
     const struct question *question = scene_question(scene, event);
     if (question && question->answer)
-        say(scene, TONE_NOTE, phrase("%s (%s) %s", question->ask, question->choices[question->answer - 1], event->text));
+        say(scene, TONE_NOTE,
+            phrase("%s (%s) %s", question->ask, question->choices[question->answer - 1],
+                   event->text));
     else if (question)
         say(scene, TONE_NOTE, phrase("%s %s", question->ask, event->text));
     else

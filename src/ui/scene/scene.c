@@ -157,7 +157,8 @@ static void count_leftovers(struct scene *scene)
 const struct question *scene_question(const struct scene *scene, const struct event *event)
 {
     const bool asks = event->kind == EVENT_NOTE && event->value >= NOTE_ASKS;
-    return asks && scene->words.notes ? &scene->words.notes[event->value - NOTE_ASKS].question : NULL;
+    return asks && scene->words.notes ? &scene->words.notes[event->value - NOTE_ASKS].question
+                                      : NULL;
 }
 
 static void add_note(struct scene *scene, const struct event *event)
@@ -166,7 +167,8 @@ static void add_note(struct scene *scene, const struct event *event)
     scene->notes = memory_reserve(scene->notes, &scene->note_capacity, scene->note_count + 1,
                                   sizeof *scene->notes);
     scene->notes[scene->note_count++] =
-        (struct scene_note){ event->step, event->micros, event->text, event->value, scene_question(scene, event) };
+        (struct scene_note){ event->step, event->micros, event->text, event->value,
+                             scene_question(scene, event) };
     status->note = event->text;
     status->note_step = event->step;
     if (event->value && status->pause == PAUSE_NONE)

@@ -27,7 +27,7 @@ struct reading_page {
     int first_row, question_rows;    /* of it, on a page that asks; else 0 */
     int outcome_rows;                /* over the note, on the page that names the right choice */
     bool ends_question;              /* the next page has the answer */
-    int number, count; /* from 1; both are 0 if this step has nothing to read */
+    int number, count;               /* from 1; both are 0 if this step has nothing to read */
 };
 
 /* The cause of the first required rule to break, as a sentence; empty if none has. */

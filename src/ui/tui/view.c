@@ -72,7 +72,8 @@ bool view_has_more_to_read(const struct view *view, const struct scene *scene)
 
 struct reading_page view_page(const struct view *view, const struct scene *scene)
 {
-    return is_dismissed(view, scene) ? (struct reading_page){ 0 } : reading_place(&view->reading, scene);
+    return is_dismissed(view, scene) ? (struct reading_page){ 0 }
+                                     : reading_place(&view->reading, scene);
 }
 
 bool view_turn_page(struct view *view, const struct scene *scene, bool forward)
@@ -141,7 +142,8 @@ void view_draw_pane(struct view *view, const struct frame *frame, const struct c
         draw_validator(&inside, &edge, frame, view);
         break;
     default:
-        edge = draw_title(&edge, view_page(view, frame->scene).question ? "Predict" : "What happened", pane);
+        edge = draw_title(
+            &edge, view_page(view, frame->scene).question ? "Predict" : "What happened", pane);
         narration_draw(&inside, frame, view);
         narration_draw_step(&edge, frame);
         edge = canvas_part(&whole, (struct rect){ 2, whole.height - 1, whole.width - 4, 1 });

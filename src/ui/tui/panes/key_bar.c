@@ -84,10 +84,12 @@ static struct entry entry_for(const struct binding *row, const struct frame *fra
 /* A question takes over the digits and Enter. */
 static void offer_answers(struct entry *entry, enum action action, const struct reading_page *page)
 {
-    static const char *const digits[MOST_CHOICES + 1] = { [2] = "1-2", "1-3", "1-4", "1-5", "1-6", "1-7", "1-8", "1-9" };
+    static const char *const digits[MOST_CHOICES + 1] = { [2] = "1-2", "1-3", "1-4", "1-5",
+                                                          "1-6",       "1-7", "1-8", "1-9" };
     const int count = page->question->choice_count;
     if (action == ACTION_ADD_NTH)
-        *entry = (struct entry){ digits[count], "answer", count && page->question_rows ? URGENT : NEVER_SHOWN };
+        *entry = (struct entry){ digits[count], "answer",
+                                 count && page->question_rows ? URGENT : NEVER_SHOWN };
     else if (action == ACTION_NEXT_ARRIVAL && page->ends_question)
         *entry = (struct entry){ entry->label, "reveal", URGENT };
     else if (page->question_rows && (action == ACTION_PLAY || action == ACTION_ADD_SYMBOL))
@@ -146,7 +148,8 @@ void key_bar_draw(const struct canvas *canvas, const struct frame *frame, const 
         const int x = canvas_text(canvas, start, 0, filled(HUE_KEY), entry->label);
         canvas_text(canvas, x + 1, 0, (struct style){ HUE_MUTED, .filled = true }, entry->word);
         if (!page.question || bindings[i].action != ACTION_ADD_NTH)
-        add_targets(canvas, &bindings[i], (struct rect){ start, 0, width_of(entry), 1 }, x - start);
+            add_targets(canvas, &bindings[i], (struct rect){ start, 0, width_of(entry), 1 },
+                        x - start);
         start += width_of(entry) + GAP;
     }
 }

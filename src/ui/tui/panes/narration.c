@@ -221,7 +221,9 @@ void narration_draw(const struct canvas *canvas, const struct frame *frame, stru
     /* Where an answer and a note do not both fit, the newer shows. */
     struct canvas rest = *canvas;
     struct passage answer = { banners.answer.text, text_rows(banners.answer.text, width) };
-    const bool crowded = answer.rows + page->alarm.rows + page->note.rows + page->question_rows + page->outcome_rows > rest.height;
+    const bool crowded = answer.rows + page->alarm.rows + page->note.rows + page->question_rows +
+                             page->outcome_rows >
+                         rest.height;
     if (crowded && page->count && !*view->message.text &&
         actor_same(view->picked, view->picked_before))
         answer.rows = 0;
@@ -279,7 +281,7 @@ void narration_draw_cue(const struct canvas *edge, const struct frame *frame,
         key = '\n';
         text_append(cue.text, sizeof cue.text, " Press Enter to %s ▶ ",
                     more                            ? "read on"
-                    : page.question ? "see it happen"
+                    : page.question                 ? "see it happen"
                     : frame->run.step || page.count ? "go on"
                                                     : "begin");
     }
