@@ -43,6 +43,10 @@ static const struct frame_case selection[] = {
     { "keys-added",       "sandbox",                   80, 24, AT_START, "hhho", NULL },
     { "keys-rewound",     "two-molecules",             80, 24, AT_END, "p<Left>", NULL },
     { "keys-picked",      "third-hydrogen",            80, 24, AT_START, "nnn<Tab>", NULL },
+    { "question",         "third-hydrogen",            80, 24, AT_START, "<PgDn><PgDn><PgDn>", NULL },
+    { "question-right",   "third-hydrogen",            80, 24, AT_START, "<PgDn><PgDn><PgDn>1", NULL },
+    { "question-wrong",   "third-hydrogen",           120, 36, AT_START, "<PgDn><PgDn><PgDn>2", NULL },
+    { "question-compare", "early-permit",              80, 24, AT_START, "<PgDn>", NULL },
     { "keys-shut-down",   "leftovers",                 80, 24, AT_END, "x", NULL },
     { "keys-message",     "third-hydrogen",            80, 24, AT_START, "9", NULL },
 
