@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cli/check/check.h"
+#include "cli/check/match.h"
 #include "cli/command.h"
 #include "cli/report/json.h"
 #include "cli/report/plain.h"
@@ -54,7 +55,7 @@ static enum status judge(const struct arguments *arguments, const struct check_s
     struct check_result result;
     struct error error;
     if (isatty(setup->descriptor))
-        fputs("Type or paste atoms, such as HHOHHO, then Ctrl-D on a line of its own.\n", stderr);
+        fprintf(stderr, "Type or paste %s, then Ctrl-D on a line of its own.\n", setup->pattern ? "the log" : "atoms, such as HHOHHO");
     if (!check_output(setup, &result, &error))
         return command_fail(&error);
     if (arguments->options[OPTION_JSON])
@@ -64,7 +65,7 @@ static enum status judge(const struct arguments *arguments, const struct check_s
     return command_status(result.verdict.result);
 }
 
-enum status command_check(const struct arguments *arguments)
+static enum status judge_operand(const struct arguments *arguments, const regex_t *pattern)
 {
     struct error error;
     struct molecule molecule = { 0 };
@@ -85,10 +86,26 @@ enum status command_check(const struct arguments *arguments)
         .name = piped ? "standard input" : path,
         .molecule = &molecule,
         .skip_other_lines = arguments->options[OPTION_SKIP_OTHER_LINES] != NULL,
+        .pattern = pattern,
         .stop = interrupt_catch(),
     };
     const enum status status = judge(arguments, &setup);
     if (!piped)
         close(descriptor);
+    return status;
+}
+
+enum status command_check(const struct arguments *arguments)
+{
+    if (!arguments->options[OPTION_MATCH])
+        return judge_operand(arguments, NULL);
+    struct error error;
+    regex_t pattern;
+    if (!match_compile(&pattern, arguments->options[OPTION_MATCH], &error)) {
+        error_prefix(&error, "--match: ");
+        return command_fail(&error);
+    }
+    const enum status status = judge_operand(arguments, &pattern);
+    regfree(&pattern);
     return status;
 }

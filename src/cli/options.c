@@ -63,6 +63,7 @@ static const struct option_row {
     [OPTION_CLOSE] = { "close", NULL, VERIFY, "Let the strategy's own close race the arrivals" },
     [OPTION_SKIP_OTHER_LINES] = { "skip-other-lines", NULL, CHECK,
                                   "Pass over lines that are not atoms" },
+    [OPTION_MATCH] = { "match", "REGEX", CHECK, "Read a log: the first ( ) of a line is its atom" },
     [OPTION_THREADS] = { "threads", "N,...", BENCH, "How many threads (default: 3,30,300,3000)" },
     [OPTION_TIME] = { "time", "TIME", BENCH, "For each measurement (default: 600ms)" },
     [OPTION_LANGUAGE] = { "language", "NAME", EXERCISES, "c (the default), cpp, python or java" },

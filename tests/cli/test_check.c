@@ -122,12 +122,51 @@ static void an_interrupt_is_no_pass(void **state)
     assert_int_equal(stream_line(1, SIGINT).status, STATUS_INCONCLUSIVE);
 }
 
+static void a_pattern_reads_a_log(void **state)
+{
+    (void)state;
+    static const char pattern[] = "--match=([HO]) [0-9]+: creating molecule [0-9]+$";
+    assert_says(RUN_ON("\ufeff1: O 1: started\r\n2: H 2: creating molecule 1\r\n\r\n"
+                       "3: O\u00a01: creating molecule 1\r4: H 1: creating molecule 1", "check", pattern),
+                STATUS_PASS, "pass: 1 molecule; skipped 1 line: line 1$");
+    assert_says(RUN_ON("go\n\u00e9: O 1: creating molecule 1\n3: O 2: creating molecule 1\n"
+                       "4: H 1: creating molecule 1\n", "check", pattern),
+                STATUS_BROKEN, ":2:4: molecule 1 is malformed: O O H$");
+    assert_says(RUN_ON("Hydrogen bonds\nOXYGEN bonds\nh bonds\n", "check", "--match=^(\\w+) bonds"),
+                STATUS_PASS, "pass: 1 molecule$");
+    assert_says(RUN_ON("sodium\nCl\n", "check", "--match=(.*)", "--molecule=NaCl"), STATUS_PASS, "pass: 1 molecule$");
+}
+
+static void a_wrong_pattern_is_explained(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        { "--match=([HO]", "^--match: not a POSIX extended" },
+        { "--match=[HO]", "^--match: the pattern has no group" },
+        { "--match=([HO]) \\d", "write \\[0-9\\]" },
+        { "--match=([HO]) bonds", "no line matches" },
+        { "--match=([0-9]): ", ":1:1: the first group, \"7\", is not an atom: expected H, O, or" },
+        { "--match=(Hello)", "\"Hello\", is not an atom" },
+        { "--match=(HO)", "\"HO\", is not an atom" },
+        { "--match=(N)|O", "first group is empty" },
+        { "--quiet", "use --match" },
+        { "--skip-other-lines", "use --match" },
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_says(RUN_ON("7: O 1: Hello HO\n", "check", cases[i][0]), STATUS_USAGE, cases[i][1]);
+    char *endless = test_format("%20000s", "H");
+    assert_says(RUN_ON(endless, "check", "--match=(H)"), STATUS_USAGE, "lines of at most");
+    free(endless);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_at_the_first_bad_group),
         cmocka_unit_test(writes_a_verdict_as_json),
         cmocka_unit_test(takes_any_formula),
+        cmocka_unit_test(a_pattern_reads_a_log),
+        cmocka_unit_test(a_wrong_pattern_is_explained),
         SCRATCH_TEST(reads_a_named_file),
         cmocka_unit_test(a_long_line_takes_no_more_memory),
         cmocka_unit_test(an_interrupt_is_no_pass),

@@ -10,9 +10,12 @@
 
 #include "base/text.h"
 #include "cli/check/input.h"
+#include "cli/check/match.h"
 #include "model/chem/atoms.h"
 
-enum { WORD_MAX = 256, EXCERPT_MAX = 60, CHARACTER_MAX = 4 };
+enum { WORD_MAX = 256, EXCERPT_MAX = 60, CHARACTER_MAX = 4, LOG_LINE_MAX = 1 << 14 };
+
+#define LOG_ADVICE "If each atom has a line in a log, use --match '([HO]) [0-9]+: creating' or the like."
 
 enum line_kind {
     LINE_OPENING, /* no word yet */
@@ -41,6 +44,8 @@ struct output_parser {
     struct output_line line;
     size_t letters;
     char word[WORD_MAX + 1]; /* the letters just before `next`, not yet read as atoms */
+    size_t log_length;
+    char log_line[LOG_LINE_MAX + CHARACTER_MAX + 1]; /* kept only for a pattern */
 };
 
 static bool is_letter(char byte)
@@ -168,13 +173,57 @@ static bool refuse_line(const struct output_parser *parser)
     const struct error cause = *parser->error;
     error_set(parser->error,
               "line %" PRIu64 " is not atoms: %s\n    %s%s\n"
-              "To ignore such lines, add --skip-other-lines.",
+              "To ignore such lines, add --skip-other-lines. " LOG_ADVICE,
               parser->next.line, cause.text, line->excerpt, line->excerpt_cut ? "..." : "");
     return fail_at(parser, line->fault_column);
 }
 
+static void skip_line(struct output_parser *parser)
+{
+    if (parser->result->skipped++ == 0)
+        parser->result->first_skipped = parser->next.line;
+}
+
+static bool end_log_line(struct output_parser *parser)
+{
+    const struct check_setup *setup = parser->setup;
+    const char *line = parser->log_line;
+    if (parser->log_length) {
+        const struct match match = match_line(setup->pattern, setup->molecule, line, parser->error);
+        const uint64_t column = text_characters(line, match.offset) + 1;
+        if (match.kind == MATCH_NO_ATOM)
+            return fail_at(parser, column);
+        if (match.kind == MATCH_NONE)
+            skip_line(parser);
+        else
+            tally_add(&parser->tally, match.element, (struct text_position){ parser->next.line, column });
+    }
+    parser->log_length = 0;
+    parser->next = (struct text_position){ parser->next.line + 1, 1 };
+    return true;
+}
+
+static bool keep_character(struct output_parser *parser, const char *character)
+{
+    if (parser->log_length >= LOG_LINE_MAX) {
+        error_set(parser->error, "--match reads lines of at most %d bytes", LOG_LINE_MAX);
+        return fail_at(parser, parser->next.column);
+    }
+    /* Files that are joined keep their byte order marks. */
+    if (strcmp(character, "\ufeff") == 0)
+        return true;
+    if (strcmp(character, NO_BREAK_SPACE) == 0)
+        character = " ";
+    char *line = parser->log_line;
+    parser->log_length = (size_t)(stpcpy(line + parser->log_length, character) - line);
+    parser->next.column++;
+    return true;
+}
+
 static bool end_line(struct output_parser *parser)
 {
+    if (parser->setup->pattern)
+        return end_log_line(parser);
     if (parser->letters)
         read_letters(parser, parser->letters);
     const enum line_kind kind = parser->line.kind;
@@ -183,8 +232,7 @@ static bool end_line(struct output_parser *parser)
     if (kind == LINE_OTHER || kind == LINE_CAPTION) {
         if (!parser->setup->skip_other_lines)
             return refuse_line(parser);
-        if (parser->result->skipped++ == 0)
-            parser->result->first_skipped = parser->next.line;
+        skip_line(parser);
         if (parser->before_line.validator) {
             const struct tally mistaken = parser->tally;
             parser->tally = parser->before_line;
@@ -203,6 +251,8 @@ static bool take_character(struct output_parser *parser, const char *character)
     parser->after_return = *character == '\r';
     if (*character == '\r' || *character == '\n')
         return second_half || end_line(parser);
+    if (parser->setup->pattern)
+        return keep_character(parser, character);
 
     struct output_line *line = &parser->line;
     line->excerpt_cut = line->excerpt_length >= EXCERPT_MAX;
@@ -234,9 +284,11 @@ static bool refuse_empty(const struct output_parser *parser)
     const uint64_t skipped = parser->result->skipped;
     if (!skipped)
         return error_set(parser->error, "%s:1: there are no atoms to check", parser->setup->name);
+    if (parser->setup->pattern)
+        return error_set(parser->error, "%s: no line matches --match (%" PRIu64 " tried); letter case and spaces count", parser->setup->name, skipped);
     return error_set(parser->error,
                      "%s:%" PRIu64 ": there are no atoms to check: every line was skipped (%" PRIu64
-                     " in all)",
+                     " in all)\n" LOG_ADVICE,
                      parser->setup->name, parser->result->first_skipped, skipped);
 }
 

@@ -2,6 +2,7 @@
 #ifndef CLI_CHECK_CHECK_H
 #define CLI_CHECK_CHECK_H
 
+#include <regex.h>
 #include <signal.h>
 
 #include "cli/check/tally.h"
@@ -11,6 +12,7 @@ struct check_setup {
     const char *name; /* for errors */
     const struct molecule *molecule;
     bool skip_other_lines;
+    const regex_t *pattern; /* if not NULL, each line that it matches is one atom */
     const volatile sig_atomic_t *stop; /* once it is set, what has been read is judged */
 };
 
