@@ -55,7 +55,8 @@ static enum status judge(const struct arguments *arguments, const struct check_s
     struct check_result result;
     struct error error;
     if (isatty(setup->descriptor))
-        fprintf(stderr, "Type or paste %s, then Ctrl-D on a line of its own.\n", setup->pattern ? "the log" : "atoms, such as HHOHHO");
+        fprintf(stderr, "Type or paste %s, then Ctrl-D on a line of its own.\n",
+                setup->pattern ? "the log" : "atoms, such as HHOHHO");
     if (!check_output(setup, &result, &error))
         return command_fail(&error);
     if (arguments->options[OPTION_JSON])

@@ -127,14 +127,17 @@ static void a_pattern_reads_a_log(void **state)
     (void)state;
     static const char pattern[] = "--match=([HO]) [0-9]+: creating molecule [0-9]+$";
     assert_says(RUN_ON("\ufeff1: O 1: started\r\n2: H 2: creating molecule 1\r\n\r\n"
-                       "3: O\u00a01: creating molecule 1\r4: H 1: creating molecule 1", "check", pattern),
+                       "3: O\u00a01: creating molecule 1\r4: H 1: creating molecule 1",
+                       "check", pattern),
                 STATUS_PASS, "pass: 1 molecule; skipped 1 line: line 1$");
     assert_says(RUN_ON("go\n\u00e9: O 1: creating molecule 1\n3: O 2: creating molecule 1\n"
-                       "4: H 1: creating molecule 1\n", "check", pattern),
+                       "4: H 1: creating molecule 1\n",
+                       "check", pattern),
                 STATUS_BROKEN, ":2:4: molecule 1 is malformed: O O H$");
     assert_says(RUN_ON("Hydrogen bonds\nOXYGEN bonds\nh bonds\n", "check", "--match=^(\\w+) bonds"),
                 STATUS_PASS, "pass: 1 molecule$");
-    assert_says(RUN_ON("sodium\nCl\n", "check", "--match=(.*)", "--molecule=NaCl"), STATUS_PASS, "pass: 1 molecule$");
+    assert_says(RUN_ON("sodium\nCl\n", "check", "--match=(.*)", "--molecule=NaCl"), STATUS_PASS,
+                "pass: 1 molecule$");
 }
 
 static void a_wrong_pattern_is_explained(void **state)

@@ -15,7 +15,8 @@
 
 enum { WORD_MAX = 256, EXCERPT_MAX = 60, CHARACTER_MAX = 4, LOG_LINE_MAX = 1 << 14 };
 
-#define LOG_ADVICE "If each atom has a line in a log, use --match '([HO]) [0-9]+: creating' or the like."
+#define LOG_ADVICE                                                                                 \
+    "If each atom has a line in a log, use --match '([HO]) [0-9]+: creating' or the like."
 
 enum line_kind {
     LINE_OPENING, /* no word yet */
@@ -196,7 +197,8 @@ static bool end_log_line(struct output_parser *parser)
         if (match.kind == MATCH_NONE)
             skip_line(parser);
         else
-            tally_add(&parser->tally, match.element, (struct text_position){ parser->next.line, column });
+            tally_add(&parser->tally, match.element,
+                      (struct text_position){ parser->next.line, column });
     }
     parser->log_length = 0;
     parser->next = (struct text_position){ parser->next.line + 1, 1 };
@@ -285,7 +287,10 @@ static bool refuse_empty(const struct output_parser *parser)
     if (!skipped)
         return error_set(parser->error, "%s:1: there are no atoms to check", parser->setup->name);
     if (parser->setup->pattern)
-        return error_set(parser->error, "%s: no line matches --match (%" PRIu64 " tried); letter case and spaces count", parser->setup->name, skipped);
+        return error_set(parser->error,
+                         "%s: no line matches --match (%" PRIu64
+                         " tried); letter case and spaces count",
+                         parser->setup->name, skipped);
     return error_set(parser->error,
                      "%s:%" PRIu64 ": there are no atoms to check: every line was skipped (%" PRIu64
                      " in all)\n" LOG_ADVICE,

@@ -12,7 +12,7 @@ struct check_setup {
     const char *name; /* for errors */
     const struct molecule *molecule;
     bool skip_other_lines;
-    const regex_t *pattern; /* if not NULL, each line that it matches is one atom */
+    const regex_t *pattern;            /* if not NULL, each line that it matches is one atom */
     const volatile sig_atomic_t *stop; /* once it is set, what has been read is judged */
 };
 

@@ -15,8 +15,8 @@ enum { GROUP_MAX = 60 };
 static const struct {
     const char *name, *symbol;
 } names[] = {
-    { "hydrogen", "H" }, { "oxygen", "O" },    { "carbon", "C" },    { "nitrogen", "N" },
-    { "sulfur", "S" },   { "sulphur", "S" },   { "sodium", "Na" },   { "chlorine", "Cl" },
+    { "hydrogen", "H" }, { "oxygen", "O" },    { "carbon", "C" },   { "nitrogen", "N" },
+    { "sulfur", "S" },   { "sulphur", "S" },   { "sodium", "Na" },  { "chlorine", "Cl" },
     { "fluorine", "F" }, { "potassium", "K" }, { "calcium", "Ca" }, { "phosphorus", "P" },
 };
 
