@@ -189,7 +189,7 @@ static bool end_log_line(struct output_parser *parser)
 {
     const struct check_setup *setup = parser->setup;
     const char *line = parser->log_line;
-    if (parser->log_length) {
+    if (strspn(line, " \t") < parser->log_length) {
         const struct match match = match_line(setup->pattern, setup->molecule, line, parser->error);
         const uint64_t column = text_characters(line, match.offset) + 1;
         if (match.kind == MATCH_NO_ATOM)
