@@ -72,9 +72,10 @@ SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 SCENARIOS := $(sort $(wildcard scenarios/*.yaml))
 EXERCISES := $(sort $(wildcard $(addprefix assets/exercises/*.,c cpp py java)))
 CPP_HEADERS := $(sort $(wildcard src/program/languages/cpp/*.hpp))
+CHALLENGES := $(sort $(wildcard scenarios/challenges/*))
 STRATEGIES := $(sort $(wildcard src/strategies/builtin/*.c) src/h2osync/h2osync.c)
 PYTHON_FRONT_END := $(sort $(wildcard src/program/languages/python/*.py src/program/languages/python/library/*.py))
-EMBEDDED := exercises scenarios sources python
+EMBEDDED := challenges solutions exercises scenarios sources python
 TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
@@ -154,7 +155,7 @@ record = mkdir -p $(@D); echo $(call quote,$1) | cmp -s - $@ || echo $(call quot
 $(BUILD)/flags: FORCE | needs-build
 	@$(call record,$(COMPILE) $(LINK) $(LIBS))
 $(BUILD)/files: FORCE
-	@$(call record,$(CORE_SOURCES) $(SUPPORT_SOURCES) $(SCENARIOS) $(EXERCISES) $(PYTHON_FRONT_END))
+	@$(call record,$(CORE_SOURCES) $(SUPPORT_SOURCES) $(SCENARIOS) $(CHALLENGES) $(EXERCISES) $(PYTHON_FRONT_END))
 
 $(BUILD)/h2oviz: $(BUILD)/src/cli/main.o $(BUILD)/core.a
 	$(call say,LINK,$@)
@@ -190,6 +191,8 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 $(BUILD)/scenarios.c: $(SCENARIOS)
 $(BUILD)/sources.c: $(STRATEGIES)
 $(BUILD)/exercises.c: $(EXERCISES)
+$(BUILD)/challenges.c: $(filter %.yaml,$(CHALLENGES))
+$(BUILD)/solutions.c: $(filter %.c,$(CHALLENGES))
 $(BUILD)/python.c: $(PYTHON_FRONT_END)
 $(EMBEDDED:%=$(BUILD)/%.c): src/base/embed.sh $(BUILD)/files
 	$(call say,EMBED,$@)

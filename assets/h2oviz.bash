@@ -21,6 +21,7 @@ _h2oviz() {
     --strategy | --compare) words=$(_h2oviz_names "$program" Strategies) files='*.c' ;;
     --wakeup) words='random fifo lifo' ;;
     --require) words='quorum own-release order spin' ;;
+    --goal) words='composition boundary progress once race crash leader quorum own-release order spin' ;;
     --language) words='c cpp python java' ;;
     --repeat) words=forever ;;
     --save | --output | -o) files='*' ;;
@@ -34,7 +35,7 @@ _h2oviz() {
         elif [[ $command == check || $command == exercises ]]; then
             files='*'
         elif [[ $help == *SCENARIO* ]]; then
-            words=$(_h2oviz_names "$program" Lessons) files='*.y*ml'
+            words=$(_h2oviz_names "$program" '(Lessons|Challenges)') files='*.y*ml'
             if ((COMP_CWORD == 1)); then words+=" $commands"; fi
         fi
         ;;

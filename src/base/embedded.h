@@ -14,6 +14,8 @@ struct embedded {
 extern const struct embedded embedded_cpp_headers[];
 extern const struct embedded embedded_exercises[];
 extern const struct embedded embedded_scenarios[];
+extern const struct embedded embedded_challenges[];
+extern const struct embedded embedded_solutions[]; /* the C files that challenges run */
 extern const struct embedded embedded_sources[];
 extern const struct embedded embedded_python[];
 

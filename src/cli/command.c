@@ -22,7 +22,8 @@ const struct command commands[COMMAND_COUNT] = {
                          "Write a run as a timeline, a recording or text frames", command_export },
     [COMMAND_EXERCISES] = { "exercises", "FOLDER", 1, "Write files that fail, for you to repair",
                             command_exercises },
-    [COMMAND_LIST] = { "list", "", 0, "The bundled lessons and strategies", command_list },
+    [COMMAND_LIST] = { "list", "", 0, "The bundled lessons, challenges and strategies",
+                       command_list },
 };
 
 enum status command_fail(const struct error *error)
@@ -44,6 +45,7 @@ struct overrides command_overrides(const struct arguments *arguments)
         .seed = options[OPTION_SEED],
         .wakeup = options[OPTION_WAKEUP],
         .require = options[OPTION_REQUIRE],
+        .goal = options[OPTION_GOAL],
         .strategy = command_solution_path(arguments) ? STRATEGY_EXTERNAL : options[OPTION_STRATEGY],
         .shape = { options[OPTION_HYDROGEN], options[OPTION_OXYGEN], options[OPTION_SETUP],
                    options[OPTION_BOND], options[OPTION_BOND_ALL] },

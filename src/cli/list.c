@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "model/scenario/lessons.h"
 #include "strategies/catalog.h"
 #include "ui/session/session.h"
 
@@ -11,6 +12,8 @@ enum status command_list(const struct arguments *arguments)
     puts("Lessons (h2oviz NAME):");
     struct scenario *lesson;
     for (size_t i = 0; (lesson = session_lesson(i)); i++) {
+        if (i == lesson_count())
+            puts("\nChallenges (h2oviz NAME):");
         printf("  %-22s %s\n", lesson->origin, lesson->name ? lesson->name : "");
         scenario_free(lesson);
     }

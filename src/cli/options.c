@@ -52,6 +52,7 @@ static const struct option_row {
                           "Condition variables may wake for no reason" },
     [OPTION_REQUIRE] = { "require", "RULE,...", PLAYS | VERIFY,
                          "Also fail on quorum, own-release, order or spin" },
+    [OPTION_GOAL] = { "goal", "RULE", SCREEN, "Be the scheduler, and try to break this rule" },
     [OPTION_FREE] = { "free", NULL, PLAYS, "Use libc's primitives and let the kernel schedule" },
     [OPTION_PAUSED] = { "paused", NULL, SCREEN, "Start paused" },
     [OPTION_SPEED] = { "speed", "X", SCREEN | EXPORT, "Play X times as fast" },

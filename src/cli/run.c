@@ -171,9 +171,10 @@ static enum status play_file(const struct arguments *arguments, const struct sce
                              const char *path)
 {
     struct error error;
+    const enum solution_build build = run_build(scenario, arguments->options[OPTION_FREE] != NULL);
     struct solution *solution =
-        command_compile(path, &scenario->shape,
-                        run_build(scenario, arguments->options[OPTION_FREE] != NULL), &error);
+        scenario->bundled_file ? solution_compile_bundled(scenario->bundled_file, build, &error)
+                               : command_compile(path, &scenario->shape, build, &error);
     if (!solution) {
         if (arguments->options[OPTION_JSON]) {
             json_t *object = report_verdict_json(path, &scenario->molecule,
@@ -199,7 +200,8 @@ enum status command_run(const struct arguments *arguments)
     struct scenario *scenario = command_scenario(arguments, &error);
     if (!scenario)
         return command_fail(&error);
-    const char *path = command_solution_path(arguments);
+    const char *path =
+        scenario->bundled_file ? scenario->bundled_file->name : command_solution_path(arguments);
     const enum status status =
         path ? play_file(arguments, scenario, path) : play(arguments, scenario, NULL);
     scenario_free(scenario);

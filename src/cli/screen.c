@@ -21,7 +21,7 @@ static bool show(struct session *session, const void *how, struct error *error)
 /* Each lesson of a course is loaded as it is written, so these options would be lost. */
 static bool suits_a_folder(const struct arguments *arguments)
 {
-    for (int option = OPTION_ARRIVALS; option <= OPTION_REQUIRE; option++)
+    for (int option = OPTION_ARRIVALS; option <= OPTION_GOAL; option++)
         if (arguments->options[option] &&
             !(option == OPTION_STRATEGY && command_solution_path(arguments)))
             return false;
@@ -71,12 +71,22 @@ enum status command_screen(const struct arguments *arguments)
     struct tui_options view = {
         .paused = options[OPTION_PAUSED] != NULL,
         .ascii = options[OPTION_ASCII] != NULL,
-        .pick = !first_run.operand_count && !options[OPTION_ARRIVALS] && !options[OPTION_COMPARE],
+        .pick = !first_run.operand_count && !options[OPTION_ARRIVALS] && !options[OPTION_COMPARE] &&
+                !options[OPTION_GOAL],
         .workbench = { .overrides = command_overrides(arguments),
                        .keeps_compare = options[OPTION_COMPARE] != NULL },
     };
     struct error error;
-    if (first_run.operand_count && solution_is_file(arguments->operands[0])) {
+    const bool file = first_run.operand_count && solution_is_file(arguments->operands[0]);
+    if (options[OPTION_GOAL] && (options[OPTION_FREE] || options[OPTION_COMPARE])) {
+        error_set(&error, "--goal makes you the scheduler of one strategy; leave out --%s",
+                  options[OPTION_FREE] ? "free" : "compare");
+        return command_fail(&error);
+    }
+    if (file && options[OPTION_GOAL] && !options[OPTION_STRATEGY]) {
+        first_run.options[OPTION_STRATEGY] = arguments->operands[0];
+        first_run.operand_count = 0;
+    } else if (file) {
         if (!suits_the_workbench(arguments, &error))
             return command_fail(&error);
         view.workbench.path = arguments->operands[0];

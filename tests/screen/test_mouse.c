@@ -99,8 +99,8 @@ static void a_click_chooses_from_a_menu(void **state)
     click(terminal, "Esc close");
     terminal_await(terminal, "own_permit\\.c");
     terminal_press(terminal, "l End");
-    click(terminal, "roller coaster");
-    terminal_await(terminal, "^╭.*roller coaster");
+    click(terminal, "Woken in good faith");
+    terminal_await(terminal, "^╭.*Woken in good faith");
     terminal_quit(terminal);
 }
 
@@ -147,12 +147,29 @@ static void the_mouse_is_given_back_on_a_stop_and_a_crash(void **state)
     terminal_await_shell(terminal, 128 + SIGQUIT);
 }
 
+static void a_click_makes_a_move_and_chooses_the_sleeper(void **state)
+{
+    struct terminal *terminal = LAUNCH(state, "one-signal");
+    click(terminal, "H1 arrives");
+    click(terminal, "H1 mutex_lock");
+    terminal_await(terminal, "H1 takes the lock");
+    terminal_press(terminal, "Space 2 Space 3 4 Space 4 5 Space 3 3 3");
+    use(terminal, LEFT, "wakes H3/H4", (int)strlen("wakes H3/"));
+    terminal_await(terminal, "H3 zz (.|\n)* 5  H4 (.|\n)*step 21 ");
+    click(terminal, "← undo");
+    click(terminal, "O1 cond_signal");
+    click(terminal, "O1 wakes H3");
+    terminal_await(terminal, " 4  H3 (.|\n)*H4 zz (.|\n)*step 21 ");
+    terminal_quit(terminal);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TERMINAL_TEST(the_bar_and_the_cue_are_keys),
         TERMINAL_TEST(a_click_picks_a_thread),
         TERMINAL_TEST(a_click_chooses_from_a_menu),
+        TERMINAL_TEST(a_click_makes_a_move_and_chooses_the_sleeper),
         TERMINAL_TEST(a_click_sets_a_slider),
         TERMINAL_TEST(the_wheel_scrolls_what_is_under_it),
         TERMINAL_TEST(the_mouse_is_given_back_on_a_stop_and_a_crash),

@@ -80,6 +80,8 @@ static void go_to(struct display *display, enum frame_moment moment,
 
 static void finish_search(struct app *app)
 {
+    while (challenge_update(app) && challenge_descriptor(app) >= 0)
+        child_readable(challenge_descriptor(app), SECOND);
     for (int news; app->panel.kind && (news = app->panel.kind->update(app)) >= 0;)
         child_readable(news, SECOND);
     if (app->panel.verification)
@@ -181,6 +183,7 @@ bool display_show(struct session *session, const void *how, struct error *error)
     panel_close(&display.app.panel);
     if (request->workbench)
         workbench_close(display.app.repair.bench);
+    challenge_end(&display.app);
     progress_close(progress);
     course_free(course);
     offscreen_close(&offscreen);

@@ -116,6 +116,28 @@ static void every_frame_of_every_lesson_uses_only_taught_words(void **state)
     assert_true(sound);
 }
 
+/* The challenges come after the course, so only a word that is never taught is wrong in them. */
+static void challenges_use_only_taught_words(void **state)
+{
+    (void)state;
+    bool sound = true;
+    for (size_t i = lesson_count(); i < lesson_count() + challenge_count(); i++) {
+        struct scenario *scenario = load(i);
+        sound &= only_taught_words(scenario->name, i);
+        sound &= only_taught_words(scenario->description, i);
+        for (size_t k = 0; k < scenario->hint_count; k++)
+            sound &= only_taught_words(scenario->hints[k], i);
+        scenario_free(scenario);
+        const struct lesson lesson = lesson_at(i);
+        char *frame = frame_render(&(struct frame_case){ lesson.name, lesson.name, 80, 24, AT_START,
+                                                         "1 2 3i<Wait>", NULL });
+        assert_non_null(strstr(frame, "Hint 1 of"));
+        sound &= only_taught_words(frame, i);
+        free(frame);
+    }
+    assert_true(sound);
+}
+
 static void each_term_is_in_a_note_of_the_lesson_that_teaches_it(void **state)
 {
     (void)state;
@@ -160,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(titles_notes_and_questions_use_only_taught_words),
         cmocka_unit_test(every_frame_of_every_lesson_uses_only_taught_words),
+        cmocka_unit_test(challenges_use_only_taught_words),
         cmocka_unit_test(each_term_is_in_a_note_of_the_lesson_that_teaches_it),
         cmocka_unit_test(a_word_that_comes_too_soon_is_caught),
     };

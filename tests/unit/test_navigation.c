@@ -48,6 +48,7 @@ static struct app *open_folder(const char *folder)
 static void close_app(struct app *app)
 {
     panel_close(&app->panel);
+    challenge_end(app);
     session_close(app->session);
     progress_close(app->progress);
     course_free((struct course *)app->course);
@@ -74,7 +75,7 @@ static void page_down_alone_gives_the_bundled_course(void **state)
 {
     (void)state;
     struct app *app = open_course(course_bundled());
-    for (int lesson = 0; lesson < app->course->count; lesson++) {
+    for (int lesson = 0; lesson < app->course->count - app->course->challenges; lesson++) {
         assert_int_equal(lecture_lesson(app), lesson);
         bool notes_ahead = true;
         for (int presses = 0; lecture_lesson(app) == lesson && !*app->view.message.text;
@@ -90,6 +91,13 @@ static void page_down_alone_gives_the_bundled_course(void **state)
         if (!lecture_finished(app, lesson) || (notes_ahead && scenario->batch_count))
             test_fail("%s was left before its end", left->origin);
         scenario_free(scenario);
+    }
+    /* Paging through the challenges wins none of them. */
+    for (int i = 0; i < app->course->challenges; i++) {
+        const int challenge = lecture_lesson(app);
+        assert_true(session_is_challenge(app->session));
+        press(app, PAGE_DOWN);
+        assert_false(lecture_finished(app, challenge));
     }
     assert_matches(app->view.message.text, "last lesson");
     close_app(app);

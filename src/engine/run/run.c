@@ -45,6 +45,10 @@ bool run_check(const struct run_setup *setup, struct error *error)
     const struct problem problem = run_problem(scenario);
     if (setup->free && access("/proc/self/task", R_OK) != 0)
         return error_set(error, "--free needs /proc, to tell when every thread is asleep");
+    if (scenario->goal == RULE_BIT(RULE_LEADER) && !problem.has_leader)
+        return error_set(error, "the goal is to break \"leader\", but this scenario has no leader");
+    if (scenario->goal == RULE_BIT(RULE_RACE) && !setup->solution)
+        return error_set(error, "the goal is a race, which is checked only in your own file");
     if (setup->solution)
         return solution_accepts(&problem, error);
     const struct strategy *strategy = catalog_find(scenario->strategy);

@@ -33,6 +33,35 @@ enum step_result { STEPPED, STEPPED_NOTHING, STEPPED_FAILED };
 
 enum { NEVER = -1, UPCOMING = 32 };
 
+enum move_effect {
+    EFFECT_ARRIVES,
+    EFFECT_RUNS,
+    EFFECT_BLOCKS, /* it finds no permit, or the lock held, and sleeps */
+    EFFECT_WAKES,  /* it runs, and wakes `sleeper` */
+    EFFECT_TIMES_OUT,
+    EFFECT_WAKES_SPURIOUSLY,
+    EFFECT_FAILS_SPURIOUSLY, /* a weak compare-and-swap */
+};
+
+struct possible_move {
+    enum move_effect effect;
+    struct actor thread, sleeper;
+};
+
+enum { MOST_POSSIBLE_MOVES = 64 };
+
+/* The moves of one thread are next to each other. */
+struct possible_moves {
+    int count;
+    struct possible_move items[MOST_POSSIBLE_MOVES];
+};
+
+static inline struct move move_from(const struct possible_move *possible)
+{
+    return (struct move){ possible->effect >= EFFECT_WAKES_SPURIOUSLY ? MOVE_SPURIOUS : MOVE_STEP,
+                          possible->thread, possible->sleeper, MOVE_UNTIMED };
+}
+
 struct run_status {
     int64_t due;        /* when REQUEST_CLOCK's step falls, or NEVER */
     struct move last;   /* the latest step, as a schedule would name it */
@@ -41,6 +70,7 @@ struct run_status {
     int64_t ready_due;  /* ...and when. A free run sets neither */
     size_t upcoming_count;
     uint8_t upcoming[UPCOMING];
+    struct possible_moves possible; /* none unless the scenario has a goal */
 };
 
 struct run {

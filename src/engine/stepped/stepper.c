@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "engine/machine/pthreads.h"
-#include "engine/stepped/scheduler.h"
+#include "engine/stepped/possible_moves.h"
 
 /* In step delays: when a timed wait runs out, and the latest that a spurious wake-up comes. */
 enum { TIMEOUT_STEPS = 8, SPURIOUS_STEPS = 6, SPURIOUS_ONE_IN = 3 };
@@ -301,6 +301,7 @@ static void get_status(struct run *run, struct run_status *run_status)
     run_status->scripted = stepper->scenario->schedule_length - stepper->schedule_next;
     run_status->upcoming_count =
         arrivals_upcoming(&stepper->arrivals, run_status->upcoming, UPCOMING);
+    possible_moves_list(stepper, &run_status->possible);
 }
 
 static void close_run(struct run *run)

@@ -19,6 +19,13 @@ struct move {
     int64_t micros; /* H1@1.5s sets the clock; usually MOVE_UNTIMED */
 };
 
+/* Whether they do the same, at whatever time. */
+static inline bool move_same(const struct move *a, const struct move *b)
+{
+    return a->kind == b->kind && actor_same(a->thread, b->thread) &&
+           (a->sleeper.number ? actor_same(a->sleeper, b->sleeper) : !b->sleeper.number);
+}
+
 struct move_text {
     char text[80];
 };

@@ -4,18 +4,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/embedded.h"
 #include "base/memory.h"
 #include "base/names.h"
 
 static const char digits[] = "0123456789";
 
-size_t lesson_count(void)
+static size_t count_of(const struct embedded *files)
 {
     size_t count = 0;
-    while (embedded_scenarios[count].name)
+    while (files[count].name)
         count++;
     return count;
+}
+
+size_t lesson_count(void)
+{
+    return count_of(embedded_scenarios);
+}
+
+size_t challenge_count(void)
+{
+    return count_of(embedded_challenges);
 }
 
 /* Leaves out the file's number and its extension. */
@@ -34,15 +43,22 @@ static struct lesson named_after(const char *file)
 
 struct lesson lesson_at(size_t index)
 {
-    struct lesson lesson = named_after(embedded_scenarios[index].name);
-    lesson.text = embedded_scenarios[index].text;
-    lesson.size = embedded_scenarios[index].size;
+    const struct embedded *yaml = index < lesson_count()
+                                      ? &embedded_scenarios[index]
+                                      : &embedded_challenges[index - lesson_count()];
+    struct lesson lesson = named_after(yaml->name);
+    lesson.text = yaml->text;
+    lesson.size = yaml->size;
+    const size_t length = strlen(lesson.name);
+    for (const struct embedded *file = embedded_solutions; file->name; file++)
+        if (strncmp(file->name, lesson.name, length) == 0 && strcmp(file->name + length, ".c") == 0)
+            lesson.file = file;
     return lesson;
 }
 
 bool lesson_find(const char *name, struct lesson *lesson, struct error *error)
 {
-    const size_t count = lesson_count();
+    const size_t count = lesson_count() + challenge_count();
     struct lesson *lessons = memory_new(count, sizeof *lessons);
     const char **names = (const char **)memory_new(count + 1, sizeof *names);
     for (size_t i = 0; i < count; i++) {

@@ -4,18 +4,23 @@
 
 #include <stddef.h>
 
+#include "base/embedded.h"
 #include "base/error.h"
 
 struct lesson {
     char name[64];
     const char *text;
     size_t size;
+    const struct embedded *file; /* the C file that bears its name, or NULL */
 };
 
 size_t lesson_count(void);
+size_t challenge_count(void);
+
+/* The challenges follow the lessons. */
 struct lesson lesson_at(size_t index);
 
-/* By name, with or without its number and ".yaml". */
+/* A lesson or a challenge, by name, with or without its number and ".yaml". */
 bool lesson_find(const char *name, struct lesson *lesson, struct error *error);
 
 #endif

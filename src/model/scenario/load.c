@@ -60,6 +60,18 @@ struct scenario *scenario_parse(const char *origin, const char *text, size_t siz
     return NULL;
 }
 
+struct scenario *scenario_of_lesson(const struct lesson *lesson, const struct overrides *overrides,
+                                    const char *const *strategies, struct error *error)
+{
+    struct scenario *scenario =
+        scenario_parse(lesson->name, lesson->text, lesson->size, overrides, strategies, error);
+    if (scenario && !(overrides && overrides->strategy))
+        scenario->bundled_file = lesson->file;
+    else if (scenario && lesson->file)
+        scenario_forget_hints(scenario);
+    return scenario;
+}
+
 /* A file wins over a lesson of the same name; a folder does not. */
 static bool names_file(const char *source, bool *folder)
 {
@@ -81,8 +93,7 @@ struct scenario *scenario_load(const char *source, const struct overrides *overr
     if (!names_file(source, &folder)) {
         struct lesson lesson;
         if (lesson_find(source, &lesson, error))
-            return scenario_parse(lesson.name, lesson.text, lesson.size, overrides, strategies,
-                                  error);
+            return scenario_of_lesson(&lesson, overrides, strategies, error);
         if (!folder)
             return NULL;
     }

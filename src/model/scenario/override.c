@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/scenario/goal.h"
 #include "model/scenario/values.h"
 
 enum { MOST_JOINED_ATOMS = MAX_SCENARIO_SIZE };
@@ -172,11 +173,25 @@ static bool override_verdict(struct scenario *scenario, const struct overrides *
     return true;
 }
 
+static bool override_goal(struct scenario *scenario, const struct overrides *overrides,
+                          struct error *error)
+{
+    rule_set goal = scenario->goal;
+    if (overrides->goal && !goal_parse(overrides->goal, &goal, error))
+        return error_prefix(error, "--goal: ");
+    if (!goal)
+        return true;
+    if ((overrides->arrivals || overrides->repeat) && !goal_lineup(scenario).count)
+        return error_set(error, "a challenge needs from 1 to %d arrivals", MOST_CHALLENGE_ATOMS);
+    return goal_set(scenario, (enum rule)__builtin_ctz(goal), error);
+}
+
 bool override_scenario(struct scenario *scenario, const struct overrides *overrides,
                        const char *const *strategies, struct error *error)
 {
     return override_arrivals(scenario, overrides, error) &&
            override_scheduling(scenario, overrides, strategies, error) &&
            override_shape(scenario, overrides, error) &&
-           override_verdict(scenario, overrides, error);
+           override_verdict(scenario, overrides, error) &&
+           override_goal(scenario, overrides, error);
 }

@@ -6,6 +6,7 @@
 #include "base/duration.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "model/scenario/goal.h"
 #include "model/scenario/scalar.h"
 #include "model/scenario/values.h"
 
@@ -373,6 +374,30 @@ static bool read_expect(const struct document_reader *reader)
     return READ(reader, number_parse, given->molecules, 0, INT64_MAX, &expect->molecules);
 }
 
+static bool read_goal(const struct document_reader *reader)
+{
+    const struct document *document = reader->document;
+    struct scenario *scenario = reader->scenario;
+    if (!document->goal)
+        return !document->hints_count ||
+               REFUSE(reader, document->hints[0], "\"hints\" are for a challenge; give a \"goal\"");
+    if (!READ(reader, goal_parse, document->goal, &scenario->goal))
+        return false;
+    if (document->schedule_count || document->compare)
+        return REFUSE(reader, document->goal,
+                      "in a challenge the user schedules one strategy, so it has no \"%s\"",
+                      document->compare ? "compare" : "schedule");
+    if (!reader->arrivals_replaced && !goal_lineup(scenario).count)
+        return REFUSE(reader, document->goal, "a challenge needs from 1 to %d arrivals",
+                      MOST_CHALLENGE_ATOMS);
+    scenario->require |= scenario->goal;
+    scenario->hints = (char **)memory_new(document->hints_count, sizeof(char *));
+    for (size_t i = 0; i < document->hints_count; i++)
+        if (!(scenario->hints[scenario->hint_count++] = scalar_copy_line(document->hints[i])))
+            return REFUSE(reader, document->hints[i], "this hint is empty");
+    return true;
+}
+
 bool read_scenario(const struct document_reader *reader)
 {
     struct scenario *scenario = reader->scenario;
@@ -391,9 +416,9 @@ bool read_scenario(const struct document_reader *reader)
                                         "HHO\", or \"arrivals: []\" for a sandbox");
     if (!other_molecule)
         return read_arrivals(reader) && read_schedule(reader) && read_notes(reader) &&
-               read_expect(reader);
+               read_goal(reader) && read_expect(reader);
 
-    const bool good = reader->arrivals_replaced || read_arrivals(reader);
+    const bool good = (reader->arrivals_replaced || read_arrivals(reader)) && read_goal(reader);
     scenario_forget_run(scenario);
     return good;
 }

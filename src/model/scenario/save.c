@@ -8,6 +8,7 @@
 
 #include "base/duration.h"
 #include "base/memory.h"
+#include "model/scenario/goal.h"
 #include "model/scenario/schema.h"
 #include "model/scenario/shorthand.h"
 #include "model/scenario/values.h"
@@ -174,6 +175,18 @@ static void write_schedule(struct document *document, const struct scenario *sce
             memory_string(move_format(&scenario->molecule, &scenario->schedule[i]).text);
 }
 
+/* A scenario with a schedule is a run to replay, and no longer a challenge. */
+static void write_goal(struct document *document, const struct scenario *scenario)
+{
+    if (!scenario->goal || scenario->schedule_length)
+        return;
+    document->goal = memory_string(rule_names[goal_rule(scenario)]);
+    if (scenario->hint_count)
+        document->hints = new_words(scenario->hint_count);
+    for (size_t i = 0; i < scenario->hint_count; i++)
+        document->hints[document->hints_count++] = memory_string(scenario->hints[i]);
+}
+
 static void write_expect(struct document *document, const struct scenario *scenario)
 {
     const struct expectation *expect = &scenario->expect;
@@ -203,6 +216,7 @@ char *scenario_format(const struct scenario *scenario, size_t *size)
     write_arrivals(document, scenario);
     write_notes(document, scenario);
     write_schedule(document, scenario);
+    write_goal(document, scenario);
     write_expect(document, scenario);
     char *text = shorthand_emit(document, size);
     document_free(document);

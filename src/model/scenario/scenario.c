@@ -51,11 +51,24 @@ struct scenario *scenario_copy(const struct scenario *scenario)
         copy->notes[i].text = memory_string(copy->notes[i].text);
         copy->notes[i].question = question_copy(&copy->notes[i].question);
     }
+    copy->hints = (char **)memory_copy((void *)copy->hints, copy->hint_count * sizeof(char *));
+    for (size_t i = 0; i < copy->hint_count; i++)
+        copy->hints[i] = memory_string(copy->hints[i]);
     return copy;
+}
+
+void scenario_forget_hints(struct scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->hint_count; i++)
+        free(scenario->hints[i]);
+    free((void *)scenario->hints);
+    scenario->hints = NULL;
+    scenario->hint_count = 0;
 }
 
 void scenario_forget_run(struct scenario *scenario)
 {
+    scenario_forget_hints(scenario);
     free(scenario->schedule);
     scenario->schedule = NULL;
     scenario->schedule_length = 0;
@@ -111,6 +124,7 @@ void scenario_set_strategy(struct scenario *scenario, const char *strategy)
         return;
     free(scenario->strategy);
     scenario->strategy = memory_string(strategy);
+    scenario->bundled_file = NULL;
     scenario_set_compare(scenario, NULL);
     scenario_forget_run(scenario);
 }

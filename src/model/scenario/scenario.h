@@ -3,6 +3,7 @@
 #ifndef MODEL_SCENARIO_SCENARIO_H
 #define MODEL_SCENARIO_SCENARIO_H
 
+#include "base/embedded.h"
 #include "base/file.h"
 #include "model/chem/atoms.h"
 #include "model/events/event.h"
@@ -27,6 +28,8 @@ enum wakeup { WAKEUP_RANDOM, WAKEUP_FIFO, WAKEUP_LIFO };
 
 /* Indexed by wakeup; ends with NULL. */
 extern const char *const wakeup_names[];
+
+struct lesson;
 
 struct delays {
     int64_t arrival, step, bond, jitter;
@@ -81,11 +84,15 @@ struct scenario {
     size_t note_count;
     rule_set require; /* as named; RULES_ALWAYS_REQUIRED is not added */
     struct expectation expect;
+    rule_set goal; /* of a challenge: one rule, which `require` has too; otherwise 0 */
+    char **hints;
+    size_t hint_count;
+    const struct embedded *bundled_file; /* that STRATEGY_EXTERNAL stands for, or NULL; not owned */
 };
 
 /* Command-line options as typed. NULL or false leaves the scenario's own. */
 struct overrides {
-    const char *arrivals, *repeat, *limit, *molecule, *seed, *wakeup, *require;
+    const char *arrivals, *repeat, *limit, *molecule, *seed, *wakeup, *require, *goal;
     const char *strategy; /* a built-in's name, or STRATEGY_EXTERNAL for a user's file */
     const char *shape[SHAPE_PARTS];
     bool shuffle, spurious;
@@ -102,6 +109,10 @@ struct scenario *scenario_parse(const char *origin, const char *text, size_t siz
                                 const struct overrides *overrides, const char *const *strategies,
                                 struct error *error);
 
+/* The same, from a bundled lesson. */
+struct scenario *scenario_of_lesson(const struct lesson *lesson, const struct overrides *overrides,
+                                    const char *const *strategies, struct error *error);
+
 /* Text that loads as an equal scenario, for the caller to free. */
 char *scenario_format(const struct scenario *scenario, size_t *size);
 
@@ -114,8 +125,9 @@ struct scenario *scenario_new(const char *origin);
 struct scenario *scenario_copy(const struct scenario *scenario);
 void scenario_free(struct scenario *scenario);
 
-/* Drop what describes one particular run: schedule, notes, pauses and `expect`. */
+/* Drop what describes one particular run: schedule, notes, pauses, hints and `expect`. */
 void scenario_forget_run(struct scenario *scenario);
+void scenario_forget_hints(struct scenario *scenario);
 
 void scenario_clear_arrivals(struct scenario *scenario);
 

@@ -25,6 +25,10 @@ static const cyaml_schema_value_t word = {
     CYAML_VALUE_STRING(CYAML_FLAG_POINTER, char, 0, CYAML_UNLIMITED),
 };
 
+static const cyaml_schema_value_t sentence = {
+    CYAML_VALUE_STRING(CYAML_FLAG_POINTER | QUOTED, char, 0, CYAML_UNLIMITED),
+};
+
 static const cyaml_schema_field_t label_fields[] = {
     SCALAR(document_pair, key, REQUIRED),
     SCALAR(document_pair, value, OPTIONAL | QUOTED),
@@ -124,6 +128,8 @@ static const cyaml_schema_field_t document_fields[] = {
     SCALAR(document, spurious, OPTIONAL),
     SECTION(delays, delay_fields),
     LIST(document, require, OPTIONAL | FLOW, word),
+    SCALAR(document, goal, OPTIONAL),
+    LIST(document, hints, OPTIONAL, sentence),
     SECTION(expect, expect_fields),
     SCALAR(document, limit, OPTIONAL),
     SCALAR(document, pause, OPTIONAL),

@@ -46,9 +46,9 @@ struct document_expect {
 
 struct document {
     char *version, *name, *chapter, *description, *strategy, *seed, *wakeup, *spurious, *limit;
-    char *compare;
+    char *compare, *goal;
     char *pause; /* the default for every note; never written */
-    char **molecule, **require, **schedule;
+    char **molecule, **require, **schedule, **hints;
     struct document_pair *labels;
     struct document_leader *leader;
     struct document_delays *delays;
@@ -57,6 +57,7 @@ struct document {
     struct document_expect *expect;
     struct document_program *program;
     size_t molecule_count, require_count, schedule_count, labels_count, arrivals_count, notes_count;
+    size_t hints_count;
 };
 
 extern const cyaml_schema_value_t schema_document;

@@ -178,6 +178,18 @@ struct solution *solution_compile(const char *path, enum solution_build build, c
     return solution_compile_as(path, &(struct shape){ 0 }, build, diagnostics, error);
 }
 
+struct solution *solution_compile_bundled(const struct embedded *file, enum solution_build build,
+                                          struct error *error)
+{
+    char *diagnostics = NULL;
+    struct solution model = { .path = (char *)file->name,
+                              .text = (char *)file->text,
+                              .build = build };
+    struct solution *solution = build_text(&model, &diagnostics, error);
+    free(diagnostics);
+    return solution;
+}
+
 const struct solution *solution_rebuilt(const struct solution *solution, enum solution_build build,
                                         struct error *error)
 {

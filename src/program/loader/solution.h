@@ -2,6 +2,7 @@
 #ifndef PROGRAM_LOADER_SOLUTION_H
 #define PROGRAM_LOADER_SOLUTION_H
 
+#include "base/embedded.h"
 #include "model/events/rule.h"
 #include "model/scenario/shape.h"
 #include "program/api/program.h"
@@ -28,6 +29,10 @@ struct solution *solution_compile(const char *path, enum solution_build build, c
 struct solution *solution_compile_as(const char *path, const struct shape *shape,
                                      enum solution_build build, char **diagnostics,
                                      struct error *error);
+
+/* The same for a file that is built into the program. */
+struct solution *solution_compile_bundled(const struct embedded *file, enum solution_build build,
+                                          struct error *error);
 
 /* False, saying how to name one, if it never makes a release: it could only be seen to hang. */
 bool solution_check_releases(const struct solution *solution, struct error *error);

@@ -22,8 +22,9 @@ static struct course *course_new(int most)
 
 struct course *course_bundled(void)
 {
-    const size_t count = lesson_count();
+    const size_t count = lesson_count() + challenge_count();
     struct course *course = course_new((int)count);
+    course->challenges = (int)challenge_count();
     for (size_t i = 0; i < count; i++) {
         const struct lesson lesson = lesson_at(i);
         course->lessons[course->count++] = (struct course_lesson){
@@ -157,7 +158,7 @@ struct scenario *course_load(const struct course *course, int index, struct erro
     if (course->folder)
         return scenario_load(course->lessons[index].path, NULL, known.names, error);
     const struct lesson lesson = lesson_at((size_t)index);
-    return scenario_parse(lesson.name, lesson.text, lesson.size, NULL, known.names, error);
+    return scenario_of_lesson(&lesson, NULL, known.names, error);
 }
 
 int course_find(const struct course *course, const struct scenario *scenario)

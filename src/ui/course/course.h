@@ -15,7 +15,8 @@ struct course_lesson {
 struct course {
     char *folder; /* cleaned; NULL for the bundled course */
     struct course_lesson *lessons;
-    int count; /* at least 1 */
+    int count;      /* at least 1 */
+    int challenges; /* how many of them, at the end, are the bundled challenges */
 };
 
 struct course *course_bundled(void);

@@ -202,6 +202,16 @@ bool session_request(struct session *session, struct request request, struct err
     return done;
 }
 
+const struct move *session_moves(const struct session *session)
+{
+    return session->recording->moves;
+}
+
+const struct possible_moves *session_possible_moves(const struct session *session)
+{
+    return &session->recording->possible[session->recording->history->cursor];
+}
+
 bool session_shut_down(struct session *session, struct error *error)
 {
     return scene_status(session_scene(session))->closed ||

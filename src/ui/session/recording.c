@@ -17,6 +17,21 @@ static void record(void *context, const struct event *event)
     history_record(recording->history, event);
 }
 
+static void take_status(struct recording *recording)
+{
+    recording->run->get_status(recording->run, &recording->run_status);
+    if (!recording->setup.scenario->goal || recording->setup.free)
+        return;
+    const size_t step = recording->history->last;
+    recording->moves = memory_reserve(recording->moves, &recording->move_capacity, step + 1,
+                                      sizeof *recording->moves);
+    recording->possible = memory_reserve(recording->possible, &recording->possible_capacity,
+                                         step + 1, sizeof *recording->possible);
+    recording->possible[step] = recording->run_status.possible;
+    if (step)
+        recording->moves[step - 1] = recording->run_status.last;
+}
+
 struct recording *recording_start(const struct run_setup *setup, struct error *error)
 {
     struct recording *recording = memory_new(1, sizeof *recording);
@@ -31,7 +46,7 @@ struct recording *recording_start(const struct run_setup *setup, struct error *e
         recording_close(recording);
         return NULL;
     }
-    recording->run->get_status(recording->run, &recording->run_status);
+    take_status(recording);
     return recording;
 }
 
@@ -43,6 +58,8 @@ void recording_close(struct recording *recording)
         recording->run->close(recording->run);
     history_free(recording->history);
     free(recording->journal.entries);
+    free(recording->moves);
+    free(recording->possible);
     free(recording);
 }
 
@@ -53,7 +70,7 @@ enum step_result recording_request(struct recording *recording, struct request r
     const int64_t previous = recording->last_arrival;
     history_follow(recording->history);
     const enum step_result stepped = recording->run->handle(recording->run, &request, error);
-    recording->run->get_status(recording->run, &recording->run_status);
+    take_status(recording);
     if (request.kind == REQUEST_DELAYS)
         recording->delays = request.delays;
     if (stepped == STEPPED || request.kind == REQUEST_DELAYS)

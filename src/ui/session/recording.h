@@ -14,6 +14,10 @@ struct recording {
     struct journal journal;
     struct delays delays;
     int64_t last_arrival;
+    /* If the scenario has a goal: by step, the move that followed and those that could have. */
+    struct move *moves;
+    struct possible_moves *possible;
+    size_t move_capacity, possible_capacity;
 };
 
 /* The setup's sink is not used. */

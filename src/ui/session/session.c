@@ -5,7 +5,9 @@
 
 #include "base/memory.h"
 #include "engine/open.h"
+#include "engine/solver/adviser.h"
 #include "engine/verify/verification.h"
+#include "model/scenario/goal.h"
 #include "model/scenario/lessons.h"
 #include "strategies/catalog.h"
 #include "ui/session/line_diff.h"
@@ -23,6 +25,7 @@ static bool check_schedule(struct run_setup setup, struct error *error)
 static void clear_run(struct session *session)
 {
     recording_close(session->recording);
+    solution_free(session->bundled);
     scenario_free(session->scenario);
     free((char *)session->source.text);
     free((bool *)session->source.differs);
@@ -44,9 +47,11 @@ static const char *file_name(const struct session *session)
 
 static struct session_source source_of(const struct session *session)
 {
-    if (session->recording->setup.solution)
-        return (struct session_source){ file_name(session), file_name(session),
-                                        memory_string(solution_source(session->solution)), NULL };
+    const struct solution *file = session->recording->setup.solution;
+    if (file)
+        return (struct session_source){ basename(solution_path(file)),
+                                        basename(solution_path(file)),
+                                        memory_string(solution_source(file)), NULL };
     const struct strategy *strategy = catalog_find(session->scenario->strategy);
     return (struct session_source){ strategy->name, strategy->file, catalog_source(strategy),
                                     NULL };
@@ -56,11 +61,17 @@ static struct session_source source_of(const struct session *session)
 static bool begin_run(struct session *session, struct scenario *scenario, struct error *error)
 {
     const bool external = strcmp(scenario->strategy, STRATEGY_EXTERNAL) == 0;
+    session->scenario = scenario;
+    if (scenario->bundled_file &&
+        !(session->bundled = solution_compile_bundled(scenario->bundled_file,
+                                                      run_build(scenario, session->free), error)))
+        return false;
     const struct run_setup setup = { .scenario = scenario,
-                                     .solution = external ? session->solution : NULL,
+                                     .solution = session->bundled ? session->bundled
+                                                 : external       ? session->solution
+                                                                  : NULL,
                                      .free = session->free,
                                      .real_time = true };
-    session->scenario = scenario;
     session->recording = check_schedule(setup, error) ? recording_start(&setup, error) : NULL;
     if (session->recording)
         session->source = source_of(session);
@@ -74,6 +85,7 @@ static bool begin_second(struct session *session, const struct solution *file, s
     struct scenario *scenario = scenario_copy(session->scenario);
     scenario_set_strategy(scenario, file ? STRATEGY_EXTERNAL : session->scenario->compare);
     scenario_forget_run(scenario);
+    scenario->bundled_file = NULL;
     scenario->spurious = false;
     struct session *second = session->second = memory_new(1, sizeof *second);
     second->solution = file;
@@ -226,10 +238,15 @@ bool session_load(struct session *session, const char *source, struct error *err
     return session_take(session, scenario_load(source, NULL, known.names, error), error);
 }
 
+static bool runs_users_file(const struct session *session)
+{
+    return session->recording->setup.solution && !session->bundled;
+}
+
 void session_adapt(const struct session *session, struct scenario *scenario)
 {
-    if (session->recording->setup.solution && !session->past.alone && suits_a_file(scenario) &&
-        strcmp(scenario->strategy, STRATEGY_EXTERNAL) != 0)
+    if (!scenario->goal && runs_users_file(session) && !session->past.alone &&
+        suits_a_file(scenario) && strcmp(scenario->strategy, STRATEGY_EXTERNAL) != 0)
         scenario_set_strategy(scenario, STRATEGY_EXTERNAL);
 }
 
@@ -257,7 +274,7 @@ struct session_options session_files(const struct session *session)
 
 bool session_runs_file(const struct session *session)
 {
-    return session->recording->setup.solution || file_beside(session);
+    return runs_users_file(session) || file_beside(session);
 }
 
 bool session_replace(struct session *session, struct scenario *scenario,
@@ -289,6 +306,33 @@ struct verification *session_verify(const struct session *session, struct error 
     }
     return verification_start(
         &(struct verify_request){ .scenario = session->scenario, .solution = solution }, error);
+}
+
+bool session_is_challenge(const struct session *session)
+{
+    return session->scenario->goal && !session->scenario->schedule_length && !session->free &&
+           !session->second;
+}
+
+struct adviser *session_adviser(const struct session *session)
+{
+    return adviser_start(session->scenario, session->recording->setup.solution);
+}
+
+bool session_set_goal(struct session *session, enum rule rule, struct error *error)
+{
+    if (session->free)
+        return error_set(error, "the kernel is the scheduler here; start again without --free");
+    struct scenario *scenario = same_arrivals(session);
+    if (scenario->schedule_length || rule == RULE_COUNT)
+        goal_clear(scenario);
+    if (rule != RULE_COUNT && !goal_set(scenario, rule, error)) {
+        scenario_free(scenario);
+        return false;
+    }
+    const bool started = start(session, scenario, NULL, error);
+    session->past.loads += started;
+    return started;
 }
 
 bool session_play(struct session *session, struct scenario *scenario, struct error *error)
@@ -347,10 +391,10 @@ bool session_save(struct session *session, const char *path, enum file_mode mode
 
 struct scenario *session_lesson(size_t index)
 {
-    if (index >= lesson_count())
+    if (index >= lesson_count() + challenge_count())
         return NULL;
     const struct lesson lesson = lesson_at(index);
     const struct strategy_names known = catalog_names();
     struct error error;
-    return scenario_parse(lesson.name, lesson.text, lesson.size, NULL, known.names, &error);
+    return scenario_of_lesson(&lesson, NULL, known.names, &error);
 }

@@ -11,6 +11,7 @@
 
 enum { REWIND_STEPS = 100000 };
 
+struct adviser;
 struct verification;
 struct scene;
 struct session;
@@ -151,6 +152,20 @@ const char *session_compared_path(const struct session *session);
  * present scenario. */
 struct verification *session_verify(const struct session *session, struct error *error);
 
+/* Whether the user is the scheduler: the scenario has a goal, and runs stepped and alone. */
+bool session_is_challenge(const struct session *session);
+
+/* In a challenge: the moves that led to the cursor, one a step, and those that are possible there.
+ */
+const struct move *session_moves(const struct session *session);
+const struct possible_moves *session_possible_moves(const struct session *session);
+
+/* In a challenge: begin to search it; see solver/adviser.h. */
+struct adviser *session_adviser(const struct session *session);
+
+/* Start the same arrivals again, as a challenge to break this rule; for RULE_COUNT, as none. */
+bool session_set_goal(struct session *session, enum rule rule, struct error *error);
+
 /* Start a stepped run of this scenario, which it takes. */
 bool session_play(struct session *session, struct scenario *scenario, struct error *error);
 
@@ -162,7 +177,7 @@ bool session_can_save(const struct session *session, struct error *error);
 bool session_save(struct session *session, const char *path, enum file_mode mode,
                   struct error *error);
 
-/* A bundled lesson, for a picker to describe; free it with scenario_free(). */
+/* A bundled lesson or challenge, for a picker to describe; free it with scenario_free(). */
 struct scenario *session_lesson(size_t index);
 
 #endif

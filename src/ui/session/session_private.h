@@ -15,6 +15,7 @@ struct session {
     struct session_past past;
     bool free;
     const struct solution *solution, *compared; /* as in session_options */
+    struct solution *bundled;                   /* the scenario's own file, or NULL */
     struct scenario *scenario;
     struct recording *recording;
     struct session_source source;

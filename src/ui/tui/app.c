@@ -22,6 +22,7 @@ void app_begin_run(struct app *app, bool playing)
     if (app->repair.bench)
         workbench_follow(app->repair.bench);
     player_reset(&app->player, playing && session_stop(app->session) != STOP_PAUSE);
+    challenge_begin(app);
 }
 
 /* Side by side, a closing note is out of sight until the second run rests too. */
@@ -36,7 +37,13 @@ void app_draw(struct app *app, const struct canvas *screen, int64_t now)
         view_frame(app->session, player_playback(&app->player), app->player.speed, now);
     const int lesson = lecture_lesson(app);
     if (lesson != NO_LESSON)
-        frame.lesson = (struct lesson_place){ lesson + 1, app->course->count };
+        frame.lesson = lecture_place(app, lesson);
+    frame.board = challenge_update(app);
+    /* A strategy is named after its flaw. */
+    if (frame.board && !frame.board->won_at && frame.scenario->hint_count) {
+        frame.source.strategy = "challenge";
+        frame.source.file = "The code";
+    }
     frame.notes_ahead = lecture_has_notes_ahead(app);
     const struct canvas below = verdict_band_below(screen, app);
     const bool fits = verdict_page_draw(screen, app) ||
@@ -212,7 +219,7 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
     static const struct panel_kind *const panels[] = {
         [ACTION_DELAYS] = &delays_panel,   [ACTION_STRATEGIES] = &strategies_panel,
         [ACTION_LESSONS] = &lessons_panel, [ACTION_VERIFY] = &verify_panel,
-        [ACTION_HELP] = &help_panel,
+        [ACTION_HELP] = &help_panel,       [ACTION_GOAL] = &goals_panel,
     };
     const bool forward = match.which % 2;
     switch (match.action) {
@@ -260,6 +267,9 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
         break;
     case ACTION_ENLARGE:
         view_enlarge_next(&app->view);
+        break;
+    case ACTION_HINT:
+        app_say(app, HUE_ACCENT, "Hints are for challenges. Press g to make one of this run.");
         break;
     case ACTION_RESTART:
         return restart(app, error);
@@ -309,7 +319,7 @@ static bool turn_page(struct app *app, struct key_match match)
 void app_key(struct app *app, int key)
 {
     lecture_record(app);
-    if (app->panel.kind && panel_key(app, key))
+    if ((app->panel.kind && panel_key(app, key)) || challenge_key(app, key))
         return;
     const struct key_match match = keys_lookup(key);
     const bool had_message = *app->view.message.text;

@@ -4,6 +4,7 @@
 
 #include "ui/course/course.h"
 #include "ui/course/progress.h"
+#include "ui/tui/challenge.h"
 #include "ui/tui/panels/panel.h"
 #include "ui/tui/player.h"
 #include "ui/tui/repair.h"
@@ -14,7 +15,8 @@ struct app {
     struct view view;
     struct view second_view; /* of the strategy beside the first */
     struct panel panel;
-    struct repair repair;        /* with no workbench, files are not read again */
+    struct repair repair; /* with no workbench, files are not read again */
+    struct challenge challenge;
     const struct course *course; /* NULL for none */
     struct progress *progress;   /* NULL only with no course */
     bool reviewing; /* the run was opened at its end, which does not count as finishing it */

@@ -105,12 +105,44 @@ static void plan_single(struct screen_layout *layout, enum pane pane, struct rec
     layout->panes[PANE_NARRATION] = rest;
 }
 
+/* The source and the moves, over the goal. Every move gets a row before the picture gets any. */
+static void plan_challenge(struct screen_layout *layout, const struct frame *frame,
+                           struct rect rest, bool pictured)
+{
+    enum { MOVES_WIDTH = 35, ROOMY_MOVES_WIDTH = 50, LEAST_MOVE_ROWS = 6, FULL_PICTURE_ROWS = 9 };
+    const int rows = rest.height - 4, moves = larger(frame->board->row_count, LEAST_MOVE_ROWS);
+    const int picture =
+        smaller(larger(FULL_PICTURE_ROWS, rows * 2 / 5), rows - moves - LEAST_NOTE_ROWS);
+    if (pictured && rest.width >= LEAST_PICTURE_WIDTH && picture >= LEAST_PICTURE_ROWS)
+        layout->panes[PANE_PICTURE] = cut_top(&rest, picture);
+    else
+        rest = (struct rect){ 0, 1, rest.width, rest.height - 1 };
+    const int left = rest.height - 3;
+    struct rect row = cut_top(
+        &rest, left - clamp(smaller(left / 3 + 1, left - moves), LEAST_NOTE_ROWS, NOTE_ROWS + 1));
+    layout->panes[PANE_NARRATION] = rest;
+    const bool validated = row.width >= CODE_WIDTH + ROOMY_MOVES_WIDTH + VALIDATOR_WIDTH;
+    const int beside = clamp(row.width - CODE_WIDTH, MOVES_WIDTH, ROOMY_MOVES_WIDTH + 8) +
+                       (validated ? VALIDATOR_WIDTH - 1 : 0);
+    if (row.width - beside >= CODE_COLUMNS)
+        layout->panes[PANE_CODE] =
+            cut_left(&row, larger(row.width - beside + 1, validated ? CODE_WIDTH : 0));
+    if (!validated) {
+        layout->panes[PANE_MOVES] = row;
+        return;
+    }
+    layout->panes[PANE_MOVES] = cut_left(&row, row.width - VALIDATOR_WIDTH + 1);
+    layout->panes[PANE_VALIDATOR] = row;
+}
+
 struct screen_layout layout_plan(const struct frame *frame, const struct view *view, int width,
                                  int height)
 {
     struct screen_layout layout = { 0 };
     struct rect titled = { 0, 1, width, height - 2 }; /* its top border is not the header's */
-    if (view->enlarged) {
+    if (frame->board && (view->enlarged ? view->enlarged == PANE_CODE : !view->timeline)) {
+        plan_challenge(&layout, frame, (struct rect){ 0, 0, width, height - 1 }, !view->enlarged);
+    } else if (view->enlarged) {
         plan_single(&layout, view->enlarged, titled);
     } else if (!view->timeline) {
         plan_usual(&layout, frame, (struct rect){ 0, 0, width, height - 1 });

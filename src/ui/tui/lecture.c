@@ -8,9 +8,19 @@ int lecture_lesson(const struct app *app)
     return app->course ? course_find(app->course, session_scenario(app->session)) : NO_LESSON;
 }
 
+struct lesson_place lecture_place(const struct app *app, int lesson)
+{
+    const int lessons = app->course->count - app->course->challenges;
+    return lesson < lessons
+               ? (struct lesson_place){ lesson + 1, lessons }
+               : (struct lesson_place){ lesson - lessons + 1, app->course->challenges };
+}
+
 bool lecture_finished(const struct app *app, int lesson)
 {
-    return progress_finished(app->progress, PROGRESS_LESSON, app->course->lessons[lesson].key);
+    const char *key = app->course->lessons[lesson].key;
+    return progress_finished(app->progress, PROGRESS_LESSON, key) ||
+           progress_finished(app->progress, PROGRESS_CHALLENGE, key);
 }
 
 bool lecture_open(struct app *app, int lesson, struct error *error)
@@ -61,7 +71,8 @@ void lecture_record(struct app *app)
 {
     const int lesson = lecture_lesson(app);
     if (lesson != NO_LESSON && !app->reviewing && !lecture_finished(app, lesson) &&
-        has_been_seen(app))
+        !session_scenario(app->session)->goal &&
+        lesson < app->course->count - app->course->challenges && has_been_seen(app))
         progress_finish(app->progress, PROGRESS_LESSON, app->course->lessons[lesson].key, 0);
 }
 
@@ -135,7 +146,8 @@ static bool page_back(struct app *app, struct error *error)
     }
     if (!lecture_turn(app, false, error))
         return false;
-    if (lecture_lesson(app) == present || session_status(app->session).free)
+    if (lecture_lesson(app) == present || session_status(app->session).free ||
+        session_is_challenge(app->session))
         return true;
     app->reviewing = true;
     player_reset(&app->player, false);

@@ -7,6 +7,10 @@
 /* The lesson on show, or NO_LESSON. */
 int lecture_lesson(const struct app *app);
 
+/* The bundled challenges are numbered apart from the lessons. */
+struct lesson_place lecture_place(const struct app *app, int lesson);
+
+/* Seen to its end or, if it is a challenge, won. */
 bool lecture_finished(const struct app *app, int lesson);
 
 /* On failure the run on show stays. */

@@ -174,6 +174,8 @@ static bool page_key(struct app *app, struct key_match match)
     case ACTION_PLAY:
         watch_run(app);
         return true;
+    case ACTION_GOAL:
+        return workbench_lacks_run(app->repair.bench);
     default:
         return match.action != ACTION_LESSONS && match.action != ACTION_HELP &&
                match.action != ACTION_QUIT;

@@ -77,6 +77,8 @@ static bool wait_for_work(struct app *app, const struct terminal *terminal, int6
     const int64_t to_frame = frame_began + FRAME_TIME > now ? frame_began + FRAME_TIME - now : 0;
     int64_t delay = is_paused_by_panel(app) ? NEVER : player_delay(&app->player);
     int descriptor = is_paused_by_panel(app) ? panel_descriptor : player_descriptor(&app->player);
+    if (descriptor < 0)
+        descriptor = challenge_descriptor(app);
     if (picture_moving(&app->view.picture) || picture_moving(&app->second_view.picture) ||
         (stepped && descriptor >= 0) || (delay != NEVER && delay < to_frame)) {
         delay = to_frame;
@@ -142,6 +144,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
                                           panel_descriptor);
     }
     panel_close(&app.panel);
+    challenge_end(&app);
     terminal_close(&terminal);
     workbench_close(app.repair.bench);
     free(app.repair.command);

@@ -141,7 +141,19 @@ void view_draw_pane(struct view *view, const struct frame *frame, const struct c
     case PANE_VALIDATOR:
         draw_validator(&inside, &edge, frame, view);
         break;
+    case PANE_MOVES:
+        edge = draw_title(&edge, frame->board->choosing ? "Choose one" : "Your moves", pane);
+        moves_draw_groups(&edge, frame);
+        moves_draw(&inside, frame);
+        break;
     default:
+        if (frame->board) {
+            const struct canvas foot =
+                canvas_part(&whole, (struct rect){ 2, whole.height - 1, whole.width - 4, 1 });
+            goal_draw(&inside, frame, view);
+            goal_draw_edges(&edge, &foot, frame);
+            break;
+        }
         edge = draw_title(
             &edge, view_page(view, frame->scene).question ? "Predict" : "What happened", pane);
         narration_draw(&inside, frame, view);

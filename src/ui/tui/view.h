@@ -5,6 +5,7 @@
 
 #include "ui/scene/timeline.h"
 #include "ui/session/session.h"
+#include "ui/tui/board.h"
 #include "ui/tui/picture/picture.h"
 #include "ui/tui/reading.h"
 
@@ -20,6 +21,7 @@ enum pane {
     PANE_VALIDATOR,
     PANE_PICTURE,
     PANE_TIMELINE,
+    PANE_MOVES,
     PANE_COUNT
 };
 
@@ -60,6 +62,7 @@ struct frame {
     const struct scenario *scenario;
     struct session_source source;
     const struct session *second; /* the strategy beside this one, or NULL */
+    const struct board *board;    /* NULL unless it is a challenge */
     struct session_status run;
     struct lesson_place lesson;
     bool notes_ahead; /* the lesson has more to say, if only at its shutdown */

@@ -75,7 +75,7 @@ char *completion_extend(char *typed, size_t size, bool lessons)
     offer_files(&matches, folder);
     /* Files come first: the lessons would crowd them out. */
     if (lessons && !slash && matches.count == 0)
-        for (size_t i = 0; i < lesson_count(); i++)
+        for (size_t i = 0; i < lesson_count() + challenge_count(); i++)
             offer(&matches, lesson_at(i).name, "");
     if (matches.count == 0)
         fputs("No folder or scenario begins like that.", matches.list);

@@ -1,4 +1,5 @@
 /* The picker: the course's lessons by chapter, and last the exercises and a way to open a file. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -79,6 +80,18 @@ static void draw_chapter(const struct canvas *list, int y, const struct app *app
                      finished, count);
 }
 
+/* A challenge shows its score, since its strategy's name would give it away. */
+static struct text_line remark_on(const struct app *app, int index)
+{
+    const struct scenario *lesson = app->panel.lessons[index].scenario;
+    const uint64_t best =
+        progress_best_steps(app->progress, PROGRESS_CHALLENGE, app->course->lessons[index].key);
+    if (!lesson->goal)
+        return text_format("%s", lesson->strategy);
+    return best ? text_format("best: %" PRIu64 " steps", best)
+                : text_format("break %s", rule_names[goal_rule(lesson)]);
+}
+
 static void draw_item(const struct canvas *list, int y, const struct app *app, int index)
 {
     const struct panel *panel = &app->panel;
@@ -106,12 +119,12 @@ static void draw_item(const struct canvas *list, int y, const struct app *app, i
         canvas_text(list, 2, y, chosen ? style : bold(HUE_BAD), "✗");
     else if (lecture_finished(app, index))
         canvas_text(list, 2, y, chosen ? style : bold(HUE_GOOD), "✓");
-    canvas_print(list, 3, y, style, "%3d", index + 1);
+    canvas_print(list, 3, y, style, "%3d", lecture_place(app, index).number);
     canvas_print(&name, NAME_X, y, style, "%s",
                  lesson && lesson->name ? lesson->name
                                         : basename(app->course->lessons[index].origin));
     canvas_text(list, strategy_x, y, chosen ? style : ink(lesson ? HUE_MUTED : HUE_BAD),
-                lesson ? lesson->strategy : "has an error");
+                lesson ? remark_on(app, index).text : "has an error");
 }
 
 static const char *description_of(const struct panel *panel, int index)

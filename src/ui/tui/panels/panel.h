@@ -37,7 +37,7 @@ struct panel {
 
 extern const struct panel_kind help_panel, delays_panel, strategies_panel, lessons_panel;
 extern const struct panel_kind compare_panel, open_panel, save_panel, verify_panel;
-extern const struct panel_kind exercises_panel;
+extern const struct panel_kind exercises_panel, goals_panel;
 
 /* How many exercises it lists, and how many of them are done. */
 int exercises_panel_count(const struct app *app, int *done);

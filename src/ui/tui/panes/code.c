@@ -245,7 +245,8 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
               smaller(CODE_GUTTER, larger(LEAST_GUTTER, canvas->width / 4)), WIDEST_GUTTER);
     const struct canvas page =
         canvas_part(canvas, (struct rect){ gutter, 0, canvas->width, canvas->height });
-    const bool hide_flaw = scene_status(frame->scene)->broken == RULE_COUNT;
+    const bool hide_flaw =
+        frame->board ? !frame->board->won_at : scene_status(frame->scene)->broken == RULE_COUNT;
     struct cursor cursor = { .text = frame->source.text };
     for (int y = -view->code_top; *cursor.text && y < canvas->height; y++) {
         const int line = view->code_top + y + 1;

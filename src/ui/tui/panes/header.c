@@ -14,6 +14,11 @@ struct state {
 static struct state run_state(const struct frame *frame)
 {
     const struct scene_status *status = scene_status(frame->scene);
+    if (frame->board && frame->board->won_at)
+        return (struct state){ "you won", HUE_GOOD };
+    if (frame->board && !status->crashed)
+        return frame->board->moves.count ? (struct state){ "your move", HUE_ACCENT }
+                                         : (struct state){ "no moves", HUE_WARNING };
     if (status->crashed)
         return (struct state){ "crashed", HUE_BAD };
     if (frame->run.shut_down)
@@ -70,14 +75,17 @@ static void draw_label(const struct canvas *canvas, int x, int room, struct styl
 static int draw_state(const struct canvas *row, const struct frame *frame)
 {
     const struct state state = run_state(frame);
-    const struct text_line speed = text_format(" %g× ", frame->speed);
-    const int width = text_width("shut down") + 1, end = row->width - text_width(speed.text);
+    const struct text_line speed =
+        frame->board ? (struct text_line){ "" } : text_format(" %g× ", frame->speed);
+    const int width = text_width("shut down") + (frame->board ? 2 : 1),
+              end = row->width - text_width(speed.text);
     const struct rect rect = { end - width, 0, width, 1 };
     const struct canvas badge = canvas_part(row, rect);
     canvas_text(row, end, 0, ink(HUE_PLAIN), speed.text);
     canvas_clear(&badge, filled(state.hue));
     canvas_centre(&badge, 0, filled(state.hue), state.word);
-    canvas_target(row, rect, (struct target){ .kind = TARGET_KEY, .value = ' ' });
+    if (!frame->board)
+        canvas_target(row, rect, (struct target){ .kind = TARGET_KEY, .value = ' ' });
     return rect.x;
 }
 

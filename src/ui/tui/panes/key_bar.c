@@ -33,6 +33,28 @@ static const char *next_enlargement(enum pane enlarged)
     return words[enlarged];
 }
 
+static struct entry challenge_entry(const struct binding *row, const struct board *board,
+                                    const struct view *view)
+{
+    static const struct entry entries[ACTION_COUNT] = {
+        [ACTION_ADD_NTH] = { "1-9", "move", URGENT }, [ACTION_STEP] = { "←", "undo", URGENT },
+        [ACTION_HINT] = { "i", "hint", URGENT },      [ACTION_PLAY] = { "Space", "run on", 5 },
+        [ACTION_SCROLL] = { "↑↓", "code", 6 },        [ACTION_RESTART] = { "r", "restart", 8 },
+        [ACTION_LESSON] = { "[ ]", "challenge", 9 },  [ACTION_LESSONS] = { "l", "list", 10 },
+        [ACTION_PICK_THREAD] = { "Tab", "pick", 11 }, [ACTION_STEP_THREAD] = { ".", "take it", 11 },
+        [ACTION_GOAL] = { "g", "goal", 12 },          [ACTION_HELP] = { "?", "help", 1 },
+        [ACTION_QUIT] = { "q", "quit", 2 },
+    };
+    const enum action action = row->action;
+    if (action == ACTION_ENLARGE)
+        return (struct entry){ "z", next_enlargement(view->enlarged), view->enlarged ? URGENT : 7 };
+    const bool moves = action == ACTION_ADD_NTH || action == ACTION_PLAY ||
+                       action == ACTION_PICK_THREAD || action == ACTION_STEP_THREAD;
+    if ((moves && !board->moves.count) || (action == ACTION_HINT && board->won_at))
+        return (struct entry){ .rank = NEVER_SHOWN };
+    return entries[action];
+}
+
 static struct entry entry_for(const struct binding *row, const struct frame *frame,
                               const struct view *view)
 {
@@ -134,16 +156,20 @@ void key_bar_draw(const struct canvas *canvas, const struct frame *frame, const 
     struct entry entries[ACTION_COUNT] = { 0 };
     const struct reading_page page = view_page(view, frame->scene);
     for (int i = 0; bindings[i].action != ACTION_NONE; i++) {
-        entries[i] = entry_for(&bindings[i], frame, view);
-        if (page.question)
+        entries[i] = frame->board ? challenge_entry(&bindings[i], frame->board, view)
+                                  : entry_for(&bindings[i], frame, view);
+        if (page.question && !frame->board)
             offer_answers(&entries[i], bindings[i].action, &page);
     }
     keep_those_that_fit(entries, canvas->width);
 
+    /* In a challenge the keys that play it go first, in a pass of their own. */
     canvas_clear(canvas, filled(HUE_MUTED));
-    for (int i = 0, start = 1; i < ACTION_COUNT; i++) {
+    for (int n = 0, start = 1; n < 2 * ACTION_COUNT; n++) {
+        const int i = n % ACTION_COUNT;
         const struct entry *entry = &entries[i];
-        if (entry->rank == NEVER_SHOWN)
+        if (entry->rank == NEVER_SHOWN ||
+            (n < ACTION_COUNT) != (frame->board && entry->rank == URGENT))
             continue;
         const int x = canvas_text(canvas, start, 0, filled(HUE_KEY), entry->label);
         canvas_text(canvas, x + 1, 0, (struct style){ HUE_MUTED, .filled = true }, entry->word);

@@ -42,4 +42,13 @@ void narration_draw_step(const struct canvas *edge, const struct frame *frame);
 void narration_draw_cue(const struct canvas *edge, const struct frame *frame,
                         const struct view *view);
 
+/* For a frame that has a board. The groups so far go over the list's top border. */
+void moves_draw(const struct canvas *canvas, const struct frame *frame);
+void moves_draw_groups(const struct canvas *edge, const struct frame *frame);
+
+/* In the narration's place, and over its borders. */
+void goal_draw(const struct canvas *canvas, const struct frame *frame, struct view *view);
+void goal_draw_edges(const struct canvas *top, const struct canvas *bottom,
+                     const struct frame *frame);
+
 #endif

@@ -112,3 +112,25 @@ struct text_line rule_meaning(const struct scene *scene, enum rule rule)
     return text_format("Each %s is %s.", scene_words(scene)->group,
                        allowed_groups(scene, "", INT_MAX).text);
 }
+
+struct text_line rule_goal(const struct scene *scene, enum rule rule)
+{
+    static const char *const goals[RULE_COUNT] = {
+        [RULE_BOUNDARY] = "begin one # before the last has ended",
+        [RULE_PROGRESS] = "get somebody stuck, with no move left to make",
+        [RULE_ONCE] = "get more releases than arrivals",
+        [RULE_RACE] = "make one thread write what another is using",
+        [RULE_CRASH] = "make the code crash",
+        [RULE_LEADER] = "leave a # without exactly one leader",
+        [RULE_QUORUM] = "let one go before its partners have come",
+        [RULE_OWN_RELEASE] = "make one thread release for another",
+        [RULE_ORDER] = "let one overtake a sleeper of its own kind",
+        [RULE_SPIN] = "keep a thread going round a busy loop",
+    };
+    enum { WIDEST_FORMULA = 32 };
+    if (rule != RULE_COMPOSITION)
+        return with_group(scene, goals[rule]);
+    return text_format("make a %s that is not %s",
+                       scene_molecule(scene)->size == 3 ? "triple" : "group",
+                       allowed_groups(scene, "", WIDEST_FORMULA).text);
+}

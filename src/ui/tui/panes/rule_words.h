@@ -12,4 +12,7 @@ struct text_line rule_words(const struct scene *scene, enum rule rule, bool brok
 /* A sentence that defines the rule. */
 struct text_line rule_meaning(const struct scene *scene, enum rule rule);
 
+/* What a challenge's player must do to break it, in lower case with no stop. */
+struct text_line rule_goal(const struct scene *scene, enum rule rule);
+
 #endif
