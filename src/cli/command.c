@@ -72,12 +72,9 @@ struct solution *command_compile(const char *path, const struct shape *shape,
                                  enum solution_build build, struct error *error)
 {
     char *diagnostics = NULL;
-    struct solution *solution = solution_compile_as(path, shape, build, &diagnostics, error);
+    struct solution *solution = solution_prepare(path, shape, build, &diagnostics, error);
     if (diagnostics)
         text_print(stderr, diagnostics);
     free(diagnostics);
-    if (!solution || solution_check_releases(solution, error))
-        return solution;
-    solution_free(solution);
-    return NULL;
+    return solution;
 }

@@ -107,8 +107,7 @@ struct scenario *command_scenario(const struct arguments *arguments, struct erro
 /* The user's file that --strategy names; NULL if it names a built-in or is not given. */
 const char *command_solution_path(const struct arguments *arguments);
 
-/* As solution_compile_as() and solution_check_releases(), printing the compiler's message if there
- * is one. */
+/* As solution_prepare(), printing the compiler's message if there is one. */
 struct solution *command_compile(const char *path, const struct shape *shape,
                                  enum solution_build build, struct error *error);
 

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/report/failure.h"
+#include "cli/report/feedback.h"
 #include "cli/report/proof.h"
 #include "engine/verify/verification.h"
 
@@ -21,6 +22,7 @@ struct subject {
     const char *name;
     struct verify_request request;
     struct solution *solution;
+    char *diagnostics; /* the compiler's, or NULL */
     struct verification *verification;
     struct proof not_started; /* reported if `verification` is NULL; `stop` says why */
 };
@@ -28,6 +30,8 @@ struct subject {
 struct grading {
     const struct arguments *arguments;
     struct subject *subjects;
+    char **feedback_names; /* for each subject; NULL unless --save names a folder */
+    int pages;             /* of feedback written */
     int count, started, reported, width;
     bool json, quiet, files;
     const volatile sig_atomic_t *interrupted;
@@ -58,9 +62,13 @@ static bool parse_request(const struct arguments *arguments, struct verify_reque
         return error_set(error, "--arrivals and --molecules each say what to search; give one");
     if (arguments->operand_count && options[OPTION_STRATEGY])
         return error_set(error, "give files or --strategy, not both");
-    if (arguments->operand_count > 1 && options[OPTION_SAVE])
-        return error_set(error, "--save writes one failure, so it takes one file");
-    return true;
+    const bool folder = feedback_wanted(options[OPTION_SAVE]);
+    if (arguments->operand_count > 1 && options[OPTION_SAVE] && !folder)
+        return error_set(error, "--save FILE.yaml writes one failure, so it takes one file; for "
+                                "several, give --save FOLDER/ with its slash");
+    if (folder && !arguments->operand_count)
+        return error_set(error, "--save FOLDER/ writes feedback on files; name the files");
+    return !folder || file_make_folder(options[OPTION_SAVE], error);
 }
 
 static void clear_progress(struct grading *grading)
@@ -94,8 +102,10 @@ static void start(struct grading *grading, struct subject *subject)
         return;
     }
     if (grading->files) {
-        subject->solution = command_compile(subject->name, &subject->request.scenario->shape,
-                                            SOLUTION_INSTRUMENTED, error);
+        subject->solution = solution_prepare(subject->name, &subject->request.scenario->shape,
+                                             SOLUTION_INSTRUMENTED, &subject->diagnostics, error);
+        if (subject->diagnostics)
+            text_print(stderr, subject->diagnostics);
         subject->request.solution = subject->solution;
     }
     if (subject->solution || !grading->files)
@@ -128,6 +138,36 @@ static void save(struct grading *grading, const struct subject *subject,
     }
 }
 
+static void write_feedback(struct grading *grading, const struct subject *subject,
+                           const struct subject_report *found, const struct scenario *failure)
+{
+    const struct feedback feedback = {
+        .folder = grading->arguments->options[OPTION_SAVE],
+        .name = grading->feedback_names[subject - grading->subjects],
+        .report = found,
+        .failure = found->verdict->result == RESULT_FAIL ? failure : NULL,
+        .diagnostics = subject->diagnostics,
+    };
+    struct error error;
+    if (feedback_write(&feedback, &error))
+        grading->pages++;
+    else
+        merge_status(grading, command_fail(&error));
+}
+
+static void finish_feedback(struct grading *grading)
+{
+    if (grading->pages && !grading->json && !grading->quiet) {
+        printf("Wrote %d page%s of feedback, and each failure, in ", grading->pages,
+               grading->pages == 1 ? "" : "s");
+        text_print(stdout, grading->arguments->options[OPTION_SAVE]);
+        putchar('\n');
+    }
+    for (int i = 0; grading->feedback_names && i < grading->count; i++)
+        free(grading->feedback_names[i]);
+    free((void *)grading->feedback_names);
+}
+
 static void report(struct grading *grading, const struct subject *subject)
 {
     const struct verdict unasked = { .result = subject->not_started.stop.kind == ERROR_LIMIT
@@ -157,7 +197,9 @@ static void report(struct grading *grading, const struct subject *subject)
         report_proof(&found);
     }
     const char *path = grading->arguments->options[OPTION_SAVE];
-    if (path && !error)
+    if (grading->feedback_names)
+        write_feedback(grading, subject, &found, failure);
+    else if (path && !error)
         save(grading, subject, failure, path);
     fflush(stdout);
     scenario_free(failure);
@@ -205,6 +247,7 @@ static void grade(struct grading *grading)
             report(grading, next);
             verification_free(next->verification);
             solution_free(next->solution);
+            free(next->diagnostics);
             grading->reported++;
         } else if (running < cores && grading->started < grading->count) {
             start(grading, &grading->subjects[grading->started]);
@@ -250,12 +293,16 @@ enum status command_verify(const struct arguments *arguments)
         grading.width = (int)strlen(name) > grading.width ? (int)strlen(name) : grading.width;
     }
 
+    if (feedback_wanted(arguments->options[OPTION_SAVE]))
+        grading.feedback_names =
+            feedback_names((const char *const *)arguments->operands, grading.count);
     const bool table = grading.count > 1 && !grading.json;
     if (table)
         report_table_head(grading.width);
     grade(&grading);
     if (table && !grading.quiet)
         report_table_foot();
+    finish_feedback(&grading);
     free(grading.subjects);
     scenario_free(scenario);
     return grading.status;

@@ -33,32 +33,33 @@ static bool is_left_out(const struct replay *replay, uint64_t step, uint64_t las
            actor_same(replay->moves[step].thread, call->thread);
 }
 
-/* The first sentence of a step has its number and its line. */
-static void print_sentence(const struct replay *replay, const struct scene_line *line, bool first)
+static void print_step(void *context, const struct told_step *told)
 {
-    if (first)
-        printf("%4" PRIu64 "  ", line->step);
+    (void)context;
+    if (told->first)
+        printf("%4" PRIu64 "  ", told->step);
     else
         printf("%6s", "");
-    text_print(stdout, line->text);
-    const int width = (int)text_characters(line->text, strlen(line->text));
-    if (first && line->step && replay->calls[line->step - 1].line)
-        printf("%*s  line %d", width < SENTENCE_WIDTH ? SENTENCE_WIDTH - width : 0, "",
-               replay->calls[line->step - 1].line);
+    text_print(stdout, told->sentence);
+    const int width = (int)text_characters(told->sentence, strlen(told->sentence));
+    if (told->line)
+        printf("%*s  line %d", width < SENTENCE_WIDTH ? SENTENCE_WIDTH - width : 0, "", told->line);
     putchar('\n');
 }
 
-void report_failure(const struct subject_report *report, const struct scenario *failure)
+static uint64_t last_step(const struct subject_report *report, const struct scenario *failure)
 {
-    const struct proof *proof = report->proof;
-    const enum rule rule = proof->reported;
-    const struct replay *replay = verification_replay(report->verification, rule);
-    const uint64_t last = replay->confirmed ? replay->length : failure->schedule_length;
-    printf("%s schedule that breaks %s%s:\n",
-           proof->shortest                        ? "A shortest"
-           : proof->counterexamples[rule].sampled ? "A sampled"
-                                                  : "A",
-           rule_names[rule], last > TOLD_WHOLE ? " (routine steps are left out)" : "");
+    const struct replay *replay =
+        verification_replay(report->verification, report->proof->reported);
+    return replay->confirmed ? replay->length : failure->schedule_length;
+}
+
+void report_steps(const struct subject_report *report, const struct scenario *failure,
+                  void (*tell)(void *context, const struct told_step *told), void *context)
+{
+    const struct replay *replay =
+        verification_replay(report->verification, report->proof->reported);
+    const uint64_t last = last_step(report, failure);
     struct scene *scene = scene_for_run(
         &(struct run_setup){ .scenario = failure, .solution = report->request->solution });
     uint64_t read = 0, told = UINT64_MAX;
@@ -69,12 +70,27 @@ void report_failure(const struct subject_report *report, const struct scenario *
         for (const struct scene_line *line; (line = scene_line(scene, read)); read++) {
             if (repeats_a_cause(scene, line) && line->step == told)
                 continue;
+            const bool first = line->step != told;
+            const int at = first && line->step ? replay->calls[line->step - 1].line : 0;
             if (!is_left_out(replay, line->step, last))
-                print_sentence(replay, line, line->step != told);
+                tell(context, &(struct told_step){ line->step, line->text, first, at });
             told = line->step;
         }
     }
     scene_free(scene);
+}
+
+void report_failure(const struct subject_report *report, const struct scenario *failure)
+{
+    const struct proof *proof = report->proof;
+    const enum rule rule = proof->reported;
+    printf("%s schedule that breaks %s%s:\n",
+           proof->shortest                        ? "A shortest"
+           : proof->counterexamples[rule].sampled ? "A sampled"
+                                                  : "A",
+           rule_names[rule],
+           last_step(report, failure) > TOLD_WHOLE ? " (routine steps are left out)" : "");
+    report_steps(report, failure, print_step, NULL);
     putchar('\n');
 }
 
@@ -118,24 +134,25 @@ static const char *awaited(enum op op)
     }
 }
 
-static void print_wait(const struct molecule *molecule, const struct position *position, int count)
+static void print_wait(FILE *out, const struct molecule *molecule, const struct position *position,
+                       int count)
 {
     if (!position->asleep) {
-        printf(" go%s round a loop at line %d.\n", count > 1 ? "" : "es", position->line);
+        fprintf(out, " go%s round a loop at line %d.\n", count > 1 ? "" : "es", position->line);
         return;
     }
-    printf(" wait%s at line %d for %s", count > 1 ? "" : "s", position->line,
-           awaited(position->op));
+    fprintf(out, " wait%s at line %d for %s", count > 1 ? "" : "s", position->line,
+            awaited(position->op));
     if (position->object) {
-        putchar(' ');
-        text_print(stdout, position->object);
+        fputc(' ', out);
+        text_print(out, position->object);
     }
     if (position->holder.number)
-        printf(", which %s holds", actor_name(molecule, position->holder).text);
-    puts(".");
+        fprintf(out, ", which %s holds", actor_name(molecule, position->holder).text);
+    fputs(".\n", out);
 }
 
-void report_stuck(const struct subject_report *report)
+void report_stuck(FILE *out, const struct subject_report *report, const char *indent)
 {
     const struct molecule *molecule = &report->request->scenario->molecule;
     const struct replay *replay = verification_replay(report->verification, RULE_PROGRESS);
@@ -147,11 +164,11 @@ void report_stuck(const struct subject_report *report)
                 continue;
             if (other < slot) /* it was told with that one */
                 break;
-            printf(count++ ? ", %s" : "               %s",
-                   actor_name(molecule, positions[other].thread).text);
+            fprintf(out, "%s%s", count++ ? ", " : indent,
+                    actor_name(molecule, positions[other].thread).text);
         }
         if (count)
-            print_wait(molecule, &positions[slot], count);
+            print_wait(out, molecule, &positions[slot], count);
     }
 }
 

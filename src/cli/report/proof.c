@@ -108,7 +108,7 @@ static void print_rule(const struct subject_report *report, int rule)
     }
     putchar('\n');
     if (broken && rule == RULE_PROGRESS)
-        report_stuck(report);
+        report_stuck(stdout, report, "               ");
 }
 
 static void print_samples(const struct subject_report *report)

@@ -172,6 +172,17 @@ struct solution *solution_compile_as(const char *path, const struct shape *shape
     return solution;
 }
 
+struct solution *solution_prepare(const char *path, const struct shape *shape,
+                                  enum solution_build build, char **diagnostics,
+                                  struct error *error)
+{
+    struct solution *solution = solution_compile_as(path, shape, build, diagnostics, error);
+    if (!solution || solution_check_releases(solution, error))
+        return solution;
+    solution_free(solution);
+    return NULL;
+}
+
 struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
                                   struct error *error)
 {

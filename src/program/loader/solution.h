@@ -37,6 +37,11 @@ struct solution *solution_compile_bundled(const struct embedded *file, enum solu
 /* False, saying how to name one, if it never makes a release: it could only be seen to hang. */
 bool solution_check_releases(const struct solution *solution, struct error *error);
 
+/* Both of those: the file as a command takes it. */
+struct solution *solution_prepare(const char *path, const struct shape *shape,
+                                  enum solution_build build, char **diagnostics,
+                                  struct error *error);
+
 void solution_free(struct solution *solution);
 
 /* The same text in another build, which is compiled when first asked for and belongs to `solution`.

@@ -17,7 +17,8 @@ static void add_file(struct sources *sources, const char *path, struct watch *wa
             return;
     if (sources->count == MOST_FILES)
         return;
-    watch_add(watch, path);
+    if (watch)
+        watch_add(watch, path);
     sources->files = memory_reserve(sources->files, &sources->capacity, sources->count + 1,
                                     sizeof *sources->files);
     size_t size;

@@ -16,7 +16,7 @@ struct sources {
     size_t count, capacity;
 };
 
-/* Each file is watched before it is read, so that no save is missed. */
+/* Each file is watched before it is read, so that no save is missed. `watch` may be NULL. */
 void sources_add(struct sources *sources, const char *path, struct watch *watch);
 
 bool sources_same(const struct sources *a, const struct sources *b);

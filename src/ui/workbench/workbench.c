@@ -170,9 +170,9 @@ static bool compile_and_start(struct workbench *bench, struct scenario *scenario
         if (!bench->paths[i])
             continue;
         char *diagnostics = NULL;
-        files[i] = solution_compile_as(bench->paths[i], &scenario->shape,
-                                       run_build(scenario, free_threads), &diagnostics, error);
-        compiled = files[i] && solution_check_releases(files[i], error);
+        files[i] = solution_prepare(bench->paths[i], &scenario->shape,
+                                    run_build(scenario, free_threads), &diagnostics, error);
+        compiled = files[i] != NULL;
         if (!compiled)
             reject(bench, bench->paths[i], error, diagnostics);
         free(diagnostics);
