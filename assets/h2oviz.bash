@@ -6,7 +6,7 @@ _h2oviz_names() {
 
 _h2oviz() {
     local program=${1/#\~/$HOME} current=$2 previous=$3 command='' words='' files=''
-    local commands
+    local commands solutions='*.c *.cpp *.cc *.cxx *.py *.java'
     commands=$("$program" --help 2>/dev/null | awk '/^  h2oviz / { print $2 }')
     if ((COMP_CWORD > 1)) && grep -qxF -- "${COMP_WORDS[1]}" <<<"$commands"; then
         command=${COMP_WORDS[1]}
@@ -18,7 +18,7 @@ _h2oviz() {
     local help
     help=$("$program" ${command:+"$command"} --help 2>/dev/null)
     case $previous in
-    --strategy | --compare) words=$(_h2oviz_names "$program" Strategies) files='*.c' ;;
+    --strategy | --compare) words=$(_h2oviz_names "$program" Strategies) files=$solutions ;;
     --wakeup) words='random fifo lifo' ;;
     --require) words='quorum own-release order spin' ;;
     --goal) words='composition boundary progress once race crash leader quorum own-release order spin' ;;
@@ -31,12 +31,13 @@ _h2oviz() {
         elif [[ $current == -* ]]; then
             words=$(sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help")
         elif [[ $command == verify ]]; then
-            files='*.c'
+            files=$solutions
         elif [[ $command == check || $command == exercises ]]; then
             files='*'
         elif [[ $help == *SCENARIO* ]]; then
             words=$(_h2oviz_names "$program" '(Lessons|Challenges)') files='*.y*ml'
             if ((COMP_CWORD == 1)); then words+=" $commands"; fi
+            if [[ ! $command ]]; then files+=" $solutions"; fi
         fi
         ;;
     esac
@@ -45,7 +46,8 @@ _h2oviz() {
         compgen -W "$words" -- "$current"
         if [[ $files ]]; then
             compgen -d -- "$current"
-            compgen -f -X "!$files" -- "$current"
+            set -f
+            for pattern in $files; do compgen -f -X "!$pattern" -- "$current"; done
         fi
     )
 }

@@ -4,6 +4,7 @@
  * and run at any speed. Hold them back so that every three releases in a row are two hydrogens and
  * one oxygen, and so that all three have ended before the next molecule's first begins.
  *
+ *     h2oviz mine.c                                 a verdict each time that you save
  *     h2oviz verify mine.c                          try every interleaving
  *     h2oviz verify mine.c --save failure.yaml      keep the shortest one that fails
  *     h2oviz failure.yaml --strategy mine.c         step through it

@@ -83,19 +83,6 @@ static bool bench_first_frame(const char *folder)
                           test_format("%.1f ms against htop's %.1f ms", our, htop));
 }
 
-static long context_switches(pid_t process)
-{
-    static const char label[] = "ctxt_switches:";
-    char *status = threads_read(process, "status");
-    long total = 0;
-
-    for (char *at = status; (at = strstr(at, label));)
-        total += strtol(at + strlen(label), &at, 10);
-    free(status);
-    REQUIRE(total > 0);
-    return total;
-}
-
 static bool bench_paused(const char *folder)
 {
     struct pty pty = pty_start(folder, LIST(process_h2oviz(), "--paused", "--arrivals", "HHHO"));
@@ -105,9 +92,9 @@ static bool bench_paused(const char *folder)
         pty_press(pty, 'n');
         settle(pty);
     }
-    long before = context_switches(pty.program);
+    long before = threads_context_switches(pty.program);
     watch(pty, PAUSED_SECONDS, PAUSED_SECONDS * 1000);
-    long wakeups = context_switches(pty.program) - before;
+    long wakeups = threads_context_switches(pty.program) - before;
     pty_hang_up(pty);
     return figure_at_most("paused wake-ups", (double)wakeups, 0, "",
                           test_format("in %d s, with three atoms asleep", PAUSED_SECONDS));

@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/test.h"
 
@@ -27,4 +28,17 @@ char *threads_read(pid_t process, const char *name)
     free(pattern);
     REQUIRE(fclose(stream) == 0);
     return joined;
+}
+
+long threads_context_switches(pid_t process)
+{
+    static const char label[] = "ctxt_switches:";
+    char *status = threads_read(process, "status");
+    long total = 0;
+
+    for (char *at = status; (at = strstr(at, label));)
+        total += strtol(at + strlen(label), &at, 10);
+    free(status);
+    REQUIRE(total > 0);
+    return total;
 }

@@ -7,4 +7,7 @@
 /* The file /proc/PID/task/TID/NAME of every thread, joined, for the caller to free. */
 char *threads_read(pid_t process, const char *name);
 
+/* Of all its threads so far. */
+long threads_context_switches(pid_t process);
+
 #endif
