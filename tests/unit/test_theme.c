@@ -61,12 +61,34 @@ static void every_colour_is_spelt_out_for_a_direct_terminal(void **state)
                                  palette_colour(indexed[hue][role][layer]));
 }
 
+static int shade_in(const char *formula, const char *symbol)
+{
+    struct molecule molecule = { 0 };
+    struct error error;
+    assert_true(molecule_parse(&molecule, formula, &error));
+    return theme_shade(&molecule, molecule_element(&molecule, symbol));
+}
+
+static void an_element_keeps_its_colour_and_shares_it_with_no_other(void **state)
+{
+    (void)state;
+    assert_int_equal(shade_in("CO2", "C"), shade_in("C2H6", "C"));
+    assert_int_equal(shade_in("CO2", "O"), shade_in("H2O", "O"));
+    assert_int_equal(shade_in("C2H6", "H"), shade_in("H2O", "H"));
+    static const char *const symbols[] = { "A", "N", "B", "O", "D", "E", "H", "F", "C" };
+    unsigned seen = 0;
+    for (size_t i = 0; i < ARRAY_LEN(symbols); i++)
+        seen |= 1U << shade_in("ANBODEHFC", symbols[i]);
+    assert_int_equal(seen, (1U << MAX_ELEMENTS) - 1);
+}
+
 int main(void)
 {
     REQUIRE(setlocale(LC_CTYPE, "C.UTF-8") && unsetenv("NO_COLOR") == 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(every_colour_is_spelt_out_for_a_direct_terminal,
                                         scratch_setup, scratch_teardown),
+        cmocka_unit_test(an_element_keeps_its_colour_and_shares_it_with_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,15 +85,19 @@ struct theme theme_start(bool ascii)
 
 int theme_shade(const struct molecule *molecule, int element)
 {
-    const int hydrogen = molecule_element(molecule, "H"), oxygen = molecule_element(molecule, "O");
-    if (element == hydrogen || element == oxygen)
-        return element == oxygen;
-    int shade = -1;
-    for (int other = 0; other <= element; other++) {
-        shade += other != hydrogen && other != oxygen;
-        shade += shade == 0 && hydrogen >= 0;
-        shade += shade == 1 && oxygen >= 0;
+    static const char *const reserved[] = { "H", "O", "C", "N" };
+    unsigned taken = 0;
+    int earlier = element; /* of the elements that have no shade reserved */
+    for (int shade = 0; shade < (int)ARRAY_LEN(reserved); shade++) {
+        const int owner = molecule_element(molecule, reserved[shade]);
+        if (owner == element)
+            return shade;
+        taken |= (unsigned)(owner >= 0) << shade;
+        earlier -= owner >= 0 && owner < element;
     }
+    int shade = 0;
+    while (taken >> shade & 1U || earlier-- > 0)
+        shade++;
     return shade;
 }
 

@@ -36,8 +36,7 @@ struct theme {
 /* Sets up the colours of the current curses screen. */
 struct theme theme_start(bool ascii);
 
-/* Which of the element colours an element has. Hydrogen and oxygen keep the first two wherever they
- * stand in a formula; the others take what is left, in order. */
+/* Which of the element colours an element has. H, O, C and N keep theirs in any formula. */
 int theme_shade(const struct molecule *molecule, int element);
 
 /* The theme with its element hues in this formula's order. */

@@ -92,7 +92,9 @@ static bool show_whole(struct function_lines function, int rows, int *top)
     if (!function.last || function.last - function.brace - 1 > rows)
         return false;
     const int spare = rows - (function.last - function.first + 1);
-    if (spare < 0)
+    if (spare == -1) /* the closing brace is missed less than half of the signature */
+        *top = function.first - 1;
+    else if (spare < 0)
         *top = smaller(function.last - rows, function.brace);
     else if (*top >= function.first || *top + rows < function.last)
         *top = function.first - 1 - spare / 3;
@@ -102,8 +104,10 @@ static bool show_whole(struct function_lines function, int rows, int *top)
 /* The function that threads run. */
 static int opening_top(const struct frame *frame, int rows)
 {
-    const struct function_lines function = outline_function_named(
+    struct function_lines function = outline_function_named(
         frame->source.text, frame_runs_users_file(frame) ? "hydrogen" : "join");
+    if (!function.last) /* the library's own source */
+        function = outline_function_named(frame->source.text, "join_element");
     int top = function.first;
     if (show_whole(function, rows, &top))
         return top;
