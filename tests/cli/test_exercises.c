@@ -64,8 +64,7 @@ static struct outcome run_in(const char *folder, const char *const *arguments)
 static void each_fails_and_its_repair_passes(void **state)
 {
     for (const struct embedded *exercise = embedded_exercises; exercise->name; exercise++) {
-        const char *const *verify =
-            LIST("verify", exercise->name, "--json", "--molecules", SEARCH_BOUND("3", "2"));
+        const char *const *verify = LIST("verify", exercise->name, "--json", "--molecules", "3");
         scratch_write(*state, exercise->name, exercise->text);
         struct outcome outcome = run_in(*state, verify);
         assert_status(outcome, STATUS_BROKEN);

@@ -63,7 +63,8 @@ static void a_saved_failure_remembers_the_options(void **state)
 static void atoms_get_the_arguments_that_main_made_and_no_more(void **state)
 {
     (void)state;
-    assert_ends(RUN("verify", PROGRAM("own_arguments"), "--molecules=2"), STATUS_PASS, "race +ok");
+    assert_ends(RUN("verify", PROGRAM("own_arguments"), "--molecules", SEARCH_BOUND("2", "1")),
+                STATUS_PASS, "race +ok");
     assert_ends(RUN("run", "--strategy", PROGRAM("own_arguments"), "--arrivals=HHOHHO", "--free"),
                 STATUS_PASS, "pass");
     assert_ends(RUN("run", "--strategy", PROGRAM("own_arguments"), "--arrivals=HHHHHO"),

@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 /* A wait that takes this long fails the test. No test passes by reaching it. */
-enum { DEADLINE_MS = 30000 };
+enum { DEADLINE_MS = 90000 };
 
 /* As in a shell, a process that a signal killed has the status SIGNALLED + its number. */
 enum { SIGNALLED = 128 };

@@ -104,7 +104,8 @@ void coroutine_resume(struct thread *thread)
     const char *floor = (char *)coroutine - coroutines->stack_size + 2 * getpagesize();
     if (coroutine->live < coroutine->lowest && coroutine->live > floor)
         coroutine->lowest = coroutine->live;
-    dead = coroutine->lowest - DEAD_MARGIN;
+    /* A fault abandons frames of any depth. */
+    dead = (coroutines->faulted ? (char *)floor : coroutine->lowest) - DEAD_MARGIN;
     ASAN_UNPOISON_MEMORY_REGION(dead, (size_t)((char *)coroutine - dead));
     if (coroutines->faulted)
         thread->state = THREAD_GONE;

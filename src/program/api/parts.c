@@ -65,8 +65,11 @@ void parts_add_variables(struct parts *parts,
     parts->program->list_variables(parts->water, parts);
     for (int i = 0; i < parts->count; i++) {
         struct part *part = &parts->items[i];
-        part->initial =
-            is_counter(part) || part->role == PART_CONDITION ? 0 : inspect(context, part);
+        if (part->spinlock)
+            memcpy(&part->initial, part->address, sizeof part->initial);
+        else
+            part->initial =
+                is_counter(part) || part->role == PART_CONDITION ? 0 : inspect(context, part);
     }
 }
 

@@ -9,8 +9,9 @@ struct part {
     const void *address;
     enum part_role role;
     int element;
-    int initial; /* a semaphore's count, a lock's 1, a barrier's size */
-    int shown;   /* a counter's value as last reported */
+    int initial;   /* a semaphore's count, a lock's 1, a barrier's size */
+    int shown;     /* a counter's value as last reported */
+    bool spinlock; /* a lock that is one int, 1 while it is free */
     char name[40];
 };
 

@@ -83,7 +83,7 @@ static void visit_leaf(struct walk *walk, const struct variable *variable, size_
         *part = (struct part){ .address = variable->address,
                                .role = (enum part_role)role,
                                .element = NO_ELEMENT,
-                               .initial = role == PART_LOCK };
+                               .spinlock = role == PART_LOCK && size == sizeof(int) };
         snprintf(part->name, sizeof part->name, "%.*s", (int)sizeof part->name - 1, name.text);
     }
 }
