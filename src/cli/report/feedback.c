@@ -166,7 +166,7 @@ static void write_rejection(struct page *page)
     sources_add(&sources, report->subject, NULL);
     struct rejection rejection =
         rejection_make(&sources, 0, report->proof->stop.text, page->feedback->diagnostics);
-    fprintf(page->out, "\n%s\n", text_sentence(rejection.reason).text);
+    fprintf(page->out, "\n%s\n", rejection.reason);
     const char *text = sources.files[rejection.file].text;
     if (rejection.details) {
         fprintf(page->out, "\n%s", rejection.details);

@@ -92,7 +92,7 @@ static int say(const struct canvas *report, int y, struct style style, const cha
 
 static int draw_rejection(const struct canvas *report, const struct rejection *rejection)
 {
-    int y = say(report, 0, bold(HUE_PLAIN), text_sentence(rejection->reason).text);
+    int y = say(report, 0, bold(HUE_PLAIN), rejection->reason);
     for (const char *line = rejection->details; line && *line; y++) {
         const int length = (int)strcspn(line, "\n");
         canvas_print(report, 0, y, ink(HUE_PLAIN), "%.*s", length, line);
@@ -144,8 +144,10 @@ static int draw_caveats(const struct canvas *report, int y, const struct scene *
                                 verdict_doubt(verdict, rule))
                         .text);
         else if (verdict->rules[rule] == RULE_BROKEN)
-            y = say(report, y, style,
-                    text_format("! Allowed, but %s.", rule_words(scene, rule, true, 0).text).text);
+            y = say(
+                report, y, style,
+                text_format("! Allowed, and seen in one run: %s.", verdict->findings[rule].cause)
+                    .text);
     }
     if (*proof->stalls)
         y = say(
@@ -201,9 +203,9 @@ static void draw_source(const struct canvas *pane, const struct workbench *bench
     char *text = source_display(file->text ? file->text : "");
     const struct session_source source = { .file = file_base_name(file->path), .text = text };
     const int count = outline_line_count(text), line = smaller(rejection->line, count);
-    const int remark_rows =
-        line ? smaller(text_rows(rejection->remark, pane->width - REMARK_X - 3), MOST_REMARK_ROWS)
-             : 0;
+    const int remark_rows = line ? smaller(text_rows(rejection->remark, pane->width - REMARK_X - 3),
+                                           smaller(MOST_REMARK_ROWS, pane->height - 1))
+                                 : 0;
     const int rows = pane->height - remark_rows;
     const int opening =
         line ? line - 1 - rows / 2 : outline_function_named(text, "hydrogen").first - 1;

@@ -66,16 +66,16 @@ struct rejection rejection_make(const struct sources *sources, size_t file, cons
                                 const char *diagnostics)
 {
     const char *path = sources->files[file].path, *rest = error;
-    if (text_starts_with(error, path) && error[strlen(path)] == ':')
-        read_line_number(error + strlen(path), &rest);
     struct rejection rejection = { .file = file,
-                                   .reason = memory_string(rest),
+                                   .reason = without_folder(error, path),
                                    .details = without_folder(diagnostics, path) };
     text_clean(rejection.reason);
-    const char *mention = strstr(rejection.reason, "line ");
+    const char *after_name = strstr(rejection.reason, ": ");
+    const char *cause = after_name ? after_name + strlen(": ") : rejection.reason;
+    const char *mention = strstr(cause, "line ");
     if (!find_place(&rejection, sources, error) && mention &&
         (rejection.line = read_line_number(mention + strlen("line "), &rest)))
-        rejection.remark = memory_string(rejection.reason);
+        rejection.remark = memory_string(cause);
     if (!rejection.line)
         find_first_error(&rejection, sources, diagnostics);
     if (rejection.remark)

@@ -8,7 +8,7 @@ struct rejection {
     size_t file;   /* among the sources; it may be a header */
     int line;      /* 0 if no line is to blame */
     char *remark;  /* what is wrong at that line; NULL with no line */
-    char *reason;  /* the loader's error, without the file's name */
+    char *reason;  /* the loader's error, without the file's folder */
     char *details; /* the compiler's own message; may be NULL */
 };
 

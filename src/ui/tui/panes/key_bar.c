@@ -90,7 +90,8 @@ static struct entry entry_for(const struct binding *row, const struct frame *fra
         entry.rank = view->picked.number ? URGENT : NEVER_SHOWN;
         break;
     case ACTION_EDIT:
-        entry.rank = frame_runs_users_file(frame) ? URGENT : NEVER_SHOWN;
+        entry.rank =
+            frame_runs_users_file(frame) && !frame->scenario->bundled_file ? URGENT : NEVER_SHOWN;
         break;
     case ACTION_RESTART:
         entry.rank = over && frame->scenario->batch_count ? URGENT + 3 : entry.rank;
