@@ -14,6 +14,7 @@
 #define UNSET CRASHES("never initialized")
 #define RETURNED CRASHES("has returned")
 #define DOUBTED "\"result\":\"inconclusive\".*\"unchecked_because\":\\{\"race\":\"At line [0-9]+"
+#define UNPROVED PASSES ".*\"unchecked_because\":\\{\"race\":\"At line [0-9]+[^\"]*Sampled runs"
 
 struct example {
     const char *verdict, *globals;
@@ -176,6 +177,33 @@ static void a_frame_that_has_returned_is_gone_even_if_reused(void **state)
             "lend(); int x; set(&x); assert(lent && x == 2);" });
 }
 
+#define LENDS(type)                                                                                \
+    "typedef " type " lent; lent *_Atomic p; sem_t used; long f(lent v) { return 0; }"
+#define BORROW(use) "while (!p); " use "; sem_post(&used);"
+#define OWN(use) "lent mine = { 0 }; p = &mine; " use "; sem_wait(&used); sem_wait(&used);"
+
+static void an_owner_can_race_on_its_own_local(void **state)
+{
+    CHECK({ RACES, LENDS("struct { atomic_long a, b, c; }"), BORROW("p->c++"), OWN("f(mine)") },
+          { RACES, LENDS("struct { atomic_int a, b; }"), BORROW("p->b++"), OWN("f(mine)") },
+          { RACES, LENDS("struct { unsigned a : 20; char b; }"), BORROW("int a = p->a"),
+            OWN("mine.a = 1") },
+          { RACES, LENDS("long double"), BORROW("lent a = *p"), OWN("mine = 1") });
+}
+
+#define RECORD "struct record { long a[8]; int b; } "
+
+static void a_whole_element_too_far_is_an_overrun(void **state)
+{
+    CHECK({ CRASHES("global variable"), RECORD "r[2], *p = r, s[2];", "", "p[2].b = s[0].b;" },
+          { CRASHES("block from malloc"), RECORD "*p, *q;", "",
+            "p = calloc(2, sizeof *p); q = calloc(2, sizeof *q); p[2].b = 1;" },
+          { CRASHES("index 5 "), "struct { int n; char s[5]; } *p;", "",
+            "p = calloc(1, sizeof *p); int i = 5; p->s[i] = 1;" },
+          { PASSES, "struct { int n; char s[1]; } *p;", "",
+            "p = calloc(2, sizeof *p); int i = 5; p->s[i] = 1;" });
+}
+
 #define SWAP "atomic_int n; bool swap(int e) { return atomic_compare_exchange_weak(&n, &e, 1); }"
 
 static void a_weak_swap_may_fail_without_cause(void **state)
@@ -205,10 +233,17 @@ static void too_weak_a_memory_order_leaves_race_unchecked(void **state)
     CHECK({ DOUBTED, LOCK("relaxed", "release"), "add();", "add();" },
           { DOUBTED, LOCK("acquire", "relaxed"), "add();", "add();" },
           { DOUBTED, PETERSON("release", "acquire"), "add();", "" },
-          { PASSES, PETERSON("seq_cst", "seq_cst"), "add();", "" },
-          { PASSES, LOCK("acquire", "release") "atomic_int count;",
+          { UNPROVED, PETERSON("seq_cst", "seq_cst"), "add();", "" },
+          { PASSES ".*\"race\":\"ok\"", LOCK("seq_cst", "seq_cst"), "add();", "add();" },
+          { DOUBTED ".*too rare",
+            ORDERS "atomic_int l; int n; void add(void) {"
+                   "for (int i = 0; i < 500; i++) if (!atomic_exchange(&l, 1)) goto in;\n"
+                   "while (atomic_exchange_explicit(&l, 1, X(relaxed)));\n"
+                   "in: n++; l = 0; }",
+            "add();", "" },
+          { UNPROVED, LOCK("acquire", "release") "atomic_int count;",
             "atomic_fetch_add_explicit(&count, 1, X(relaxed)); add();", "add();" },
-          { PASSES,
+          { UNPROVED,
             ORDERS "atomic_int next, now; int n; void add(void) {"
                    "int mine = atomic_fetch_add_explicit(&next, 1, X(relaxed));\n"
                    "while (atomic_load_explicit(&now, X(relaxed)) != mine);\n"
@@ -265,6 +300,8 @@ int main(void)
         SCRATCH_TEST(any_value_may_be_set_and_unset_bytes_may_be_copied),
         SCRATCH_TEST(overruns_are_crashes),
         SCRATCH_TEST(a_frame_that_has_returned_is_gone_even_if_reused),
+        SCRATCH_TEST(an_owner_can_race_on_its_own_local),
+        SCRATCH_TEST(a_whole_element_too_far_is_an_overrun),
         SCRATCH_TEST(a_weak_swap_may_fail_without_cause),
         SCRATCH_TEST(too_weak_a_memory_order_leaves_race_unchecked),
         SCRATCH_TEST(a_run_is_saved_with_the_version_of_its_steps),

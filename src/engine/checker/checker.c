@@ -25,6 +25,11 @@ struct checker *checker_new(const struct program *program, const struct problem 
     return checker;
 }
 
+struct caveats checker_caveats(const struct checker *checker)
+{
+    return checker->caveats;
+}
+
 void checker_free(struct checker *checker)
 {
     reduction_free(&checker->reduction);

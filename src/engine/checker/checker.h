@@ -2,6 +2,7 @@
 #ifndef ENGINE_CHECKER_CHECKER_H
 #define ENGINE_CHECKER_CHECKER_H
 
+#include "engine/checker/caveats.h"
 #include "engine/checker/liveness.h"
 #include "engine/checker/reduction.h"
 
@@ -18,6 +19,7 @@ struct checker {
     void *initial_globals; /* as loaded */
     struct reduction reduction;
     struct liveness liveness;
+    struct caveats caveats;
 };
 
 #endif

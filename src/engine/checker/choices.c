@@ -1,5 +1,6 @@
 /* Queries on a state: the moves out of it, and the rules that it breaks with no move made. */
 #include "base/memory.h"
+#include "engine/checker/checker.h"
 #include "engine/checker/execution.h"
 
 static void add_choice(struct choice_list *list, enum choice_kind kind, int who, int sleeper,
@@ -19,7 +20,10 @@ static void add_steps(const struct execution *exec, const bool *twin, int slot,
     const struct thread *thread = exec->machine->threads.slots[slot];
     if (exec->search->spurious && machine_awaits_signal(thread))
         add_choice(list, CHOICE_SPURIOUS, slot, -1, false);
-    if (machine_can_fail(thread) && execution_may_fail_swap(exec))
+    /* The value that a swap expects may be left out of the state, so no choice depends on it. */
+    const bool may_fail = exec->liveness ? thread->state == THREAD_READY && thread->host.atomic.weak
+                                         : machine_can_fail(thread);
+    if (may_fail && execution_may_fail_swap(exec))
         add_choice(list, CHOICE_SPURIOUS, slot, -1, false);
     if (machine_can_time_out(thread))
         add_choice(list, CHOICE_STEP, slot, -1, false);
@@ -104,7 +108,9 @@ void execution_note_overwrites(const struct execution *exec)
     for (int a = 0; exec->reduction->overwrites && a < exec->aux.slots; a++)
         for (int b = 0; call_writes(&threads[a]->host.call) && b < exec->aux.slots; b++) {
             const struct call *use = &threads[b]->host.call;
-            if (op_uses_primitive(use->op) && conflicts(&threads[a]->host.call, use))
+            if (op_uses_primitive(use->op) && conflicts(&threads[a]->host.call, use)) {
                 reduction_note_overwrite(exec->reduction, exec->coroutines, use->object);
+                exec->checker->caveats.strands = true;
+            }
         }
 }

@@ -185,6 +185,8 @@ static enum visibility inspect(struct execution *exec, const struct thread *thre
                  fault, call->line);
         return VISIBLE;
     }
+    if (call->op == OP_ATOMIC && exec->program->has_atomics && !exec->reduction->frozen)
+        caveats_note_order(&exec->checker->caveats, &thread->host);
     if (exec->liveness && !exec->reduction->frozen)
         exec->reduction->refuted |= liveness_expose(exec->liveness, exec->coroutines, thread);
     if (exec->search->mode != SEARCH_REDUCED)
@@ -425,6 +427,17 @@ static enum outcome arrive(struct execution *exec, int element)
                                  advance(exec, thread, NULL, -1 - element));
 }
 
+/* A swap that expects a stale value fails anyway, so that is an ordinary step. */
+static enum outcome fail_swap(struct execution *exec, struct thread *thread)
+{
+    const bool without_cause = machine_can_fail(thread);
+    record(exec, without_cause ? MOVE_SPURIOUS : MOVE_STEP, thread->actor, NULL);
+    exec->aux.failed_swaps += without_cause;
+    machine_fail_spuriously(exec->machine, thread);
+    run_invisible(exec, thread);
+    return finish_move(exec, true);
+}
+
 static enum outcome perform(struct execution *exec, struct choice choice)
 {
     struct machine *machine = exec->machine;
@@ -442,14 +455,10 @@ static enum outcome perform(struct execution *exec, struct choice choice)
                    : finish_move(exec, advance(exec, threads[choice.who], NULL, choice.who));
     }
     if (choice.kind == CHOICE_SPURIOUS) {
+        if (!machine_awaits_signal(threads[choice.who]))
+            return fail_swap(exec, threads[choice.who]);
         record(exec, MOVE_SPURIOUS, threads[choice.who]->actor, NULL);
-        if (machine_awaits_signal(threads[choice.who])) {
-            machine_wake_spuriously(machine, threads[choice.who]);
-        } else {
-            exec->aux.failed_swaps++;
-            machine_fail_spuriously(machine, threads[choice.who]);
-            run_invisible(exec, threads[choice.who]);
-        }
+        machine_wake_spuriously(machine, threads[choice.who]);
         return finish_move(exec, true);
     }
     record(exec, MOVE_CLOSE, NOBODY, NULL);

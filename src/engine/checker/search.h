@@ -3,6 +3,7 @@
 #ifndef ENGINE_CHECKER_SEARCH_H
 #define ENGINE_CHECKER_SEARCH_H
 
+#include "engine/checker/caveats.h"
 #include "model/events/move.h"
 #include "model/rules/rules.h"
 #include "program/api/fault.h"
@@ -58,6 +59,7 @@ struct findings {
 /* What searches of one program share. Both arguments must outlive it. */
 struct checker *checker_new(const struct program *program, const struct problem *problem);
 void checker_free(struct checker *checker);
+struct caveats checker_caveats(const struct checker *checker);
 
 struct findings checker_search(struct checker *checker, const struct search *search);
 void findings_free(struct findings *findings);

@@ -78,10 +78,15 @@ static void erase_dead(const struct execution *exec, const struct site *site, ui
 {
     const uintptr_t others = (uintptr_t)exec->coroutines->base + exec->coroutines->stride;
     stack_unit *units = (stack_unit *)stack;
-    for (size_t unit = 0; unit < site->units; unit++)
-        if (!liveness_is_live(exec->liveness, site, unit) &&
-            stack[unit * sizeof *units / WORD] - others >= exec->coroutines->stride)
-            units[unit] = 0;
+    const struct liveness liveness = *exec->liveness;
+    const size_t stride = exec->coroutines->stride, in_word = WORD / sizeof *units;
+    for (size_t word = 0, words = site->units / in_word; word < words; word++) {
+        if (!stack[word] || stack[word] - others < stride)
+            continue;
+        for (size_t unit = word * in_word; unit < (word + 1) * in_word; unit++)
+            if (!liveness_is_live(&liveness, site, unit))
+                units[unit] = 0;
+    }
 }
 
 /* The scratch holds the piece's `size` bytes, and is overwritten. */
@@ -112,10 +117,9 @@ static struct outline outline_of(struct snapshots *snapshots, size_t index, size
         outline.site = liveness_site(exec->liveness, coroutine);
         memcpy(stack, words, coroutine_stack_size(coroutine));
         erase_dead(exec, outline.site, words);
-        /* The stack has this value too, and only a weak swap's choices depend on it. */
+        /* The stack has this value too, and there it may be dead. */
         const char *expected = (const char *)&coroutine->thread.host.atomic.expected;
-        if (!coroutine->thread.host.atomic.weak)
-            memset((char *)words + (expected - coroutine->live), 0, sizeof(uint64_t));
+        memset((char *)words + (expected - coroutine->live), 0, sizeof(uint64_t));
     }
     outline.shape = key_of(words, size);
     return outline;

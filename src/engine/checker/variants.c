@@ -96,10 +96,27 @@ static struct standing standing_of(struct snapshots *snapshots, size_t slot)
     return standing;
 }
 
+/* A failure that leaves the thread in its class changes nothing. If it were counted, every later
+ * state would be searched a second time. */
+static enum outcome fail_swap(struct variants *variants, struct choice choice)
+{
+    struct execution *exec = variants->snapshots->exec;
+    const uint16_t failed = exec->aux.failed_swaps;
+    const struct key before = standing_of(variants->snapshots, choice.who).class;
+    const enum outcome outcome = execution_move(exec, choice);
+    if (outcome == OUTCOME_MOVED && exec->only_looked &&
+        key_same(before, standing_of(variants->snapshots, choice.who).class))
+        exec->aux.failed_swaps = failed;
+    return outcome;
+}
+
 enum outcome variants_move(struct variants *variants, struct choice *choice)
 {
     struct execution *exec = variants->snapshots->exec;
     choice->retries = 0;
+    if (exec->liveness && exec->search->mode == SEARCH_REDUCED && choice->kind == CHOICE_SPURIOUS &&
+        exec->machine->threads.slots[choice->who]->host.atomic.weak)
+        return fail_swap(variants, *choice);
     if (!exec->liveness || exec->search->mode != SEARCH_REDUCED || choice->kind != CHOICE_STEP)
         return execution_move(exec, *choice);
     const struct call *next = &exec->machine->threads.slots[choice->who]->host.call, call = *next;

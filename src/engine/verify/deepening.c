@@ -204,6 +204,7 @@ static bool search_once(struct deepening *deepening, const int *atoms, rule_set 
         search.stop_at = proof->required;
     struct findings findings = checker_search(deepening->checker, &search);
     proof->states = deepening->earlier_states += findings.states;
+    proof->caveats = checker_caveats(deepening->checker);
     if (findings.warning)
         snprintf(proof->warning, sizeof proof->warning, "line %d: %s", findings.warning_line,
                  findings.warning);

@@ -2,13 +2,11 @@
 #ifndef ENGINE_VERIFY_DOUBTS_H
 #define ENGINE_VERIFY_DOUBTS_H
 
-#include "model/rules/validator.h"
-#include "model/scenario/scenario.h"
-#include "program/loader/solution.h"
+#include "engine/verify/proof.h"
 
-/* Add to a finished verdict the doubts that the file's text raises, and those that its memory
- * orders raise in a few seeded runs. `solution` may be NULL, for a built-in strategy. */
-void doubts_apply(const struct scenario *scenario, const struct solution *solution,
+/* Add to a finished verdict the doubts that the file's text raises, those that the search met, and
+ * those that its memory orders raise in seeded runs. */
+void doubts_apply(const struct verify_request *request, const struct caveats *caveats,
                   struct verdict *verdict);
 
 #endif

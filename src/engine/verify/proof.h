@@ -33,6 +33,7 @@ struct proof {
     enum rule reported; /* the failure to narrate and to save; RULE_COUNT if there is none */
     bool shortest;      /* no schedule of that size fails sooner */
     struct counterexample counterexamples[RULE_COUNT];
+    struct caveats caveats;
     char warning[200];
     char stalls[16];   /* arrivals with spare atoms that break `progress`; may be empty */
     struct error stop; /* why it went no further, or was refused; may be empty */

@@ -158,12 +158,9 @@ static void conclude(struct verification *verification)
         verdict->result = RESULT_FAIL;
     else
         verdict->result = proof->reached ? RESULT_PASS : RESULT_INCONCLUSIVE;
-    /* The machine still wakes such a sleeper, but glibc has lost its count of them. */
-    if (verification->replays[RULE_RACE].on_primitive)
-        verdict_add_doubt(verdict, RULE_PROGRESS, 0,
-                          "a primitive is overwritten while it is in use, so a thread that sleeps "
-                          "on it may never be woken");
-    doubts_apply(verification->request.scenario, verification->request.solution, verdict);
+    struct caveats caveats = proof->caveats;
+    caveats.strands |= verification->replays[RULE_RACE].on_primitive;
+    doubts_apply(&verification->request, &caveats, verdict);
 }
 
 static bool receive(struct verification *verification)

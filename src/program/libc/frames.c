@@ -84,6 +84,18 @@ UNSANITIZED static const struct frame_record *below(const struct frame_record *r
     return NULL;
 }
 
+size_t frames_in_composite(const void *code, const void *frame, const void *address, size_t size)
+{
+    const ptrdiff_t offset = (const char *)address - (const char *)frame;
+    for (const struct local_variable *local = loaded.locals; local->code.end; local++) {
+        const size_t within = (size_t)(offset - local->offset);
+        if (local->composite && within < local->size &&
+            span_holds(local->code, (uintptr_t)code - loaded.code.start))
+            return size < local->size - within ? size : local->size - within;
+    }
+    return 0;
+}
+
 UNSANITIZED bool frames_overrun(const void *address, size_t size)
 {
     const uintptr_t start = (uintptr_t)address;

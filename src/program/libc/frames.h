@@ -12,6 +12,7 @@ struct local_variable {
     struct span code; /* of its function, as offsets into the solution's; empty ends a list */
     ptrdiff_t offset; /* from the frame pointer */
     size_t size;
+    bool composite; /* a struct, a union, or wider than a register */
 };
 
 /* Whether these bytes begin in a local of the calling thread and end beyond it, or take in the
@@ -22,6 +23,9 @@ enum frame_owner { FRAME_NONE, FRAME_USER, FRAME_LIBRARY };
 
 /* For a C++ file: whose frame of the calling thread this address is in. */
 enum frame_owner frames_owner(const void *address);
+
+/* How many of these bytes lie in a composite local of the function that is running `code`. */
+size_t frames_in_composite(const void *code, const void *frame, const void *address, size_t size);
 
 /* The calling thread's stack from `low` up to `high` is about to be popped. */
 void frames_end(void *low, void *high);

@@ -7,12 +7,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "program/libc/gap.h"
 #include "program/libc/main_thread.h"
 
-enum { ALIGNMENT = 16, MARGIN = 16, QUARANTINE = 4096, LARGEST_BLOCK = 256 << 20, PAGE = 4096 };
+enum { ALIGNMENT = 16, QUARANTINE = 4096, LARGEST_BLOCK = 256 << 20, PAGE = 4096 };
 enum block_state { BLOCK_LIVE = 0x4c495645, BLOCK_FREED = 0x44454144, BLOCK_GAP = 0x47415020 };
 
-/* It is followed by the block, a margin, and the block's shadow if the solution needs one. */
+/* It is followed by the block, a gap, and the block's shadow if the solution needs one. */
 struct header {
     _Alignas(ALIGNMENT) uint32_t size;
     uint32_t length; /* of all that, from the header on */
@@ -40,7 +41,8 @@ static unsigned char *bytes_of(const struct header *header)
 
 static unsigned char *shadow_of(const struct header *header)
 {
-    return loaded.sets_parts ? bytes_of(header) + round_up(header->size) + MARGIN : NULL;
+    return loaded.sets_parts ? bytes_of(header) + round_up(header->size) + gap_after(header->size)
+                             : NULL;
 }
 
 static int compare_to_block(const void *address, const void *block)
@@ -128,7 +130,7 @@ static void *allocate_aligned(size_t alignment, size_t size)
 {
     struct arena *arena = host_current()->arena;
     const size_t length =
-        sizeof(struct header) + round_up(size) * (1U + loaded.sets_parts) + MARGIN;
+        sizeof(struct header) + round_up(size) * (1U + loaded.sets_parts) + gap_after(size);
     if (alignment < ALIGNMENT)
         alignment = ALIGNMENT;
     if (size > LARGEST_BLOCK || alignment > PAGE)

@@ -179,8 +179,8 @@ static void write_range(void *address, size_t size)
     write_scalar(address, size, CALLER);
 }
 
-/* These three are called through instrument.c's stub, which passes the solution's return address.
- */
+/* These five are called through instrument.c's stub, which passes the solution's return address
+ * and its frame. */
 static void read_unannounced(const void *address, size_t size, uint64_t bits, const void *caller)
 {
     (void)bits;
@@ -191,6 +191,22 @@ static void write_unannounced(void *address, size_t size, uint64_t bits, const v
 {
     (void)bits;
     write_scalar(address, size, shim_line(caller));
+}
+
+static void read_own(void *address, size_t size, uint64_t bits, const void *caller,
+                     const void *frame)
+{
+    (void)bits;
+    if ((size = frames_in_composite(caller, frame, address, size)))
+        report_access(OP_READ, address, size, shim_line(caller));
+}
+
+static void write_own(void *address, size_t size, uint64_t bits, const void *caller,
+                      const void *frame)
+{
+    (void)bits;
+    if ((size = frames_in_composite(caller, frame, address, size)))
+        report_access(OP_WRITE, address, size, shim_line(caller));
 }
 
 static void use_bits(const void *address, size_t size, uint64_t bits, const void *caller)
@@ -241,6 +257,8 @@ const struct shim access_shims[] = {
     SHIM("__tsan_write_range", write_range),
     SHIM("__h2oviz_read", read_unannounced),
     SHIM("__h2oviz_write", write_unannounced),
+    SHIM("__h2oviz_read_own", read_own),
+    SHIM("__h2oviz_write_own", write_own),
     SHIM("__h2oviz_use", use_bits),
     SHIM("__h2oviz_set", unset_clear),
     SHIM("__h2oviz_unset", found_unset),

@@ -135,7 +135,7 @@ struct compilation {
     struct compiler compiler;
     const char *source, *name, *options;
     enum solution_build build;
-    const char *fill_option; /* FILL_LOCALS, or NULL */
+    const char *extra_option; /* or NULL */
     const char *const *roots;
     char *folder; /* where its local headers are */
     char **diagnostics;
@@ -272,7 +272,7 @@ static bool translate_cpp(const struct compilation *job)
                                       "-o",
                                       assembly.text,
                                       text.text,
-                                      job->fill_option,
+                                      job->extra_option,
                                       NULL };
     enum compiler_result result = COMPILER_REJECTED;
     for (enum cpp_attempt i = 0; i < CPP_ATTEMPTS && result == COMPILER_REJECTED; i++)
@@ -286,8 +286,8 @@ static bool translate(const struct compilation *job)
 {
     const struct compiler_path unit = compiler_file(&job->compiler, "unit.c");
     const struct compiler_path assembly = compiler_file(&job->compiler, "unit.s");
-    const char *const arguments[] = { "-iquote", job->folder,      "-o", assembly.text,
-                                      unit.text, job->fill_option, NULL };
+    const char *const arguments[] = { "-iquote", job->folder,       "-o", assembly.text,
+                                      unit.text, job->extra_option, NULL };
     for (size_t attempt = 0; attempt < ARRAY_LEN(headers) * ARRAY_LEN(declarations); attempt++) {
         if (!write_unit(job, headers[attempt / ARRAY_LEN(declarations)],
                         declarations[attempt % ARRAY_LEN(declarations)]))
@@ -364,6 +364,19 @@ static bool is_rewritten(enum solution_build build)
     return INSTRUMENT_AVAILABLE && build == SOLUTION_INSTRUMENTED;
 }
 
+/* Whether a struct may end in an array of 0 or 1 elements, which by an old idiom has any length. */
+static bool has_open_array(const char *source)
+{
+    for (const char *at = source; (at = strchr(at, '[')); at++) {
+        char end = '\0';
+        char digit = '\0';
+        if (sscanf(at, "[ %1c ] ; %c", &digit, &end) == 2 && strchr("01", digit) &&
+            strchr("}/", end))
+            return true;
+    }
+    return false;
+}
+
 static bool choose_options(struct compilation *job, enum solution_build build)
 {
     char *version = NULL;
@@ -371,8 +384,11 @@ static bool choose_options(struct compilation *job, enum solution_build build)
         compiler_run(&job->compiler, FILL_LOCALS " --version", (const char *const[]){ NULL },
                      &version, job->error);
     /* A compiler that lacks the option names it. */
-    job->fill_option = is_rewritten(build) || strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
+    job->extra_option = is_rewritten(build) || strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
     const bool clang = strstr(version, "clang") != NULL;
+    /* Unlike clang, gcc takes any array at the end of a struct to be open. */
+    if (is_rewritten(build) && !clang && !job->compiler.cpp && !has_open_array(job->source))
+        job->extra_option = "-fsanitize=bounds-strict";
     job->options = job->compiler.cpp ? cpp_options[clang][build != SOLUTION_PLAIN]
                                      : (clang ? clang_options : gcc_options)[build];
     free(version);

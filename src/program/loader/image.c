@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "program/libc/gap.h"
 
 #ifdef __aarch64__
 enum { MACHINE = EM_AARCH64 };
@@ -128,8 +129,8 @@ uintptr_t image_symbol(const struct image *image, const char *name)
     return 0;
 }
 
-/* Sets the bytes of each variable, and `length` more. */
-static void mark_variables(const struct image *image, bool *bytes, size_t length, bool value)
+/* Sets the bytes of each variable, and if to true, those of its gap. */
+static void mark_variables(const struct image *image, bool *bytes, bool value)
 {
     GElf_Shdr header;
     GElf_Sym symbol;
@@ -141,14 +142,14 @@ static void mark_variables(const struct image *image, bool *bytes, size_t length
             if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size &&
                 span_holds(image->globals, symbol.st_value))
                 memset(bytes + (symbol.st_value - image->globals.start), value,
-                       symbol.st_size + length);
+                       symbol.st_size + (value ? gap_after(symbol.st_size) : 0));
 }
 
-bool *image_gaps(const struct image *image, size_t gap)
+bool *image_gaps(const struct image *image)
 {
-    bool *gaps = memory_new(image->globals.end - image->globals.start + gap, sizeof *gaps);
-    mark_variables(image, gaps, gap, true);
-    mark_variables(image, gaps, 0, false);
+    bool *gaps = memory_new(image->globals.end - image->globals.start + LARGEST_GAP, sizeof *gaps);
+    mark_variables(image, gaps, true);
+    mark_variables(image, gaps, false);
     return gaps;
 }
 

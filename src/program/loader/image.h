@@ -31,9 +31,9 @@ void image_close(const struct image *image);
 /* Where a function or a variable is, static or not; 0 if it is undefined or was dropped. */
 uintptr_t image_symbol(const struct image *image, const char *name);
 
-/* For each byte of `globals`, whether it is within `gap` bytes after a variable and in no other.
+/* For each byte of `globals`, whether it is in the gap after a variable and in no other.
  * For the caller to free. */
-bool *image_gaps(const struct image *image, size_t gap);
+bool *image_gaps(const struct image *image);
 
 /* For each byte of `code`, whether it is in a function that `chosen` accepts. Likewise to free. */
 bool *image_functions(const struct image *image, bool (*chosen)(const char *symbol));

@@ -6,17 +6,18 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/libc/gap.h"
 #include "program/libc/unset.h"
 #include "program/loader/demand.h"
 #include "program/loader/mangling.h"
 
-/* Calls %rax with its own caller's address as the fourth argument, and changes no register. */
+/* Calls %rax with its caller's address and frame as arguments 4 and 5, and changes no register. */
 static const char preserving_call[] = "\t.section .text.__h2oviz_preserve,\"ax\",@progbits\n"
                                       ".Lh2oviz_preserve:\n"
                                       "\tpushq %rbp; movq %rsp, %rbp; pushfq\n"
                                       "\tpushq %rcx; pushq %r8; pushq %r9; pushq %r10; pushq %r11\n"
                                       "\tsubq $512, %rsp; andq $-16, %rsp; fxsave (%rsp); emms\n"
-                                      "\tmovq 8(%rbp), %rcx; call *%rax\n"
+                                      "\tmovq 8(%rbp), %rcx; movq (%rbp), %r8; call *%rax\n"
                                       "\tfxrstor (%rsp); leaq -48(%rbp), %rsp\n"
                                       "\tpopq %r11; popq %r10; popq %r9; popq %r8; popq %rcx\n"
                                       "\tpopfq; popq %rbp; ret\n";
@@ -35,6 +36,8 @@ struct function {
     bool loaded_atomically; /* by the last call, and no instruction has loaded since */
     bool points_to_frame[REGISTERS];
     int64_t readable, writable; /* bytes that a hook has announced and no instruction has used */
+    int64_t own;                /* likewise, of a local */
+    int64_t lowest_lent;        /* the least offset in the frame whose address is taken */
     int64_t range_size;         /* the constant last put in %esi */
 };
 
@@ -85,8 +88,9 @@ static void announce_string(struct function *function, const struct instruction 
         function->understood &= x86_is(line, "nop ret rep bsf");
         return;
     }
-    if (x86_is(line, "movs") && !function->points_to_frame[RSI])
-        announce(function, "read", &function->readable, &from, line->size);
+    if (x86_is(line, "movs") && (!function->points_to_frame[RSI] || function->locals_escape))
+        announce(function, function->points_to_frame[RSI] ? "read_own" : "read",
+                 &function->readable, &from, line->size);
     if (!function->points_to_frame[RDI])
         announce(function, "write", &function->writable, &to, line->size);
 }
@@ -131,6 +135,29 @@ static void check_set(const struct function *function, const struct instruction 
         emit_hook(function, "use", memory, line->size, demand.used);
 }
 
+/* The compilers announce no copy of a local struct into or out of a call, and clang no use of a
+ * long double or an odd bit-field. The hook works out whether the local is of such a kind. */
+static void announce_own(struct function *function, const struct instruction *line)
+{
+    const struct operand *memory = x86_memory(line);
+    if (!function->locals_escape || !function->entered || line->spills || line->size <= 0 ||
+        memory->base == RSP || (memory->base == RBP && memory->value < function->lowest_lent))
+        return;
+    announce(function, x86_stores(line) ? "write_own" : "read_own", &function->own, memory,
+             line->size);
+}
+
+static int64_t lowest_lent(const struct instruction *lines, size_t count)
+{
+    int64_t lowest = INT64_MAX;
+    for (const struct instruction *line = lines; line < lines + count; line++) {
+        const struct operand *source = &line->operands[0];
+        if (x86_is(line, "lea") && source->base == RBP && source->value < lowest)
+            lowest = source->value;
+    }
+    return lowest;
+}
+
 static void before_access(struct function *function, const struct instruction *line,
                           struct demand demand)
 {
@@ -144,6 +171,8 @@ static void before_access(struct function *function, const struct instruction *l
             announce(function, "read", &function->readable, memory, line->size);
         if (x86_stores(line))
             announce(function, "write", &function->writable, memory, line->size);
+    } else {
+        announce_own(function, line);
     }
     if (demand.used)
         check_set(function, line, demand);
@@ -157,16 +186,16 @@ static bool keeps_call(struct function *function, const struct instruction *line
 {
     const bool reads = x86_calls(line, "__tsan_read") || x86_calls(line, "__tsan_unaligned_read");
     if (!reads && !x86_calls(line, "__tsan_write") && !x86_calls(line, "__tsan_unaligned_write")) {
-        function->readable = function->writable = 0;
+        function->readable = function->writable = function->own = 0;
         function->entered = true;
         return !function->in_library || !x86_calls(line, "__cyg_profile_");
     }
     const char *name = line->operands[0].text;
     const long size = strtol(name + strcspn(name, "0123456789@\n"), NULL, 10);
     const bool local = function->points_to_frame[RDI];
-    *(reads ? &function->readable : &function->writable) = local  ? 0
-                                                           : size ? size
-                                                                  : function->range_size;
+    const int64_t bytes = size ? size : function->range_size;
+    *(reads ? &function->readable : &function->writable) = local ? 0 : bytes;
+    function->own = local ? bytes : 0;
     return !function->quiet && (!local || function->locals_escape);
 }
 
@@ -192,7 +221,7 @@ static void begin_block(struct function *function)
 {
     for (int i = 0; i < REGISTERS; i++)
         function->points_to_frame[i] = i == RSP || i == RBP;
-    function->readable = function->writable = 0;
+    function->readable = function->writable = function->own = 0;
 }
 
 /* Whether it may make room for locals: in the prologue, or for an array of variable length. */
@@ -264,6 +293,7 @@ static bool emit_function(FILE *out, const struct instruction *lines, size_t cou
     function.in_library = mangling_is_library(lines->text);
     function.quiet = mangling_is_quiet(lines->text);
     function.locals_escape = demand_analyze(lines, count, demands) && !function.in_library;
+    function.lowest_lent = lowest_lent(lines, count);
     begin_block(&function);
     for (size_t i = 0; i < count; i++) {
         if (lines[i].kind == LINE_LABEL)
@@ -280,14 +310,20 @@ static bool emit_function(FILE *out, const struct instruction *lines, size_t cou
 }
 
 /* Each global has a section to itself, so what is added to the section follows it. */
-static void emit_gap(FILE *out, const struct instruction *line)
+static void emit_gap(FILE *out, const struct instruction *line, const struct instruction *end)
 {
     const char *name = line->text + strcspn(line->text, ".") + strlen(".section");
     if (!is_line(line, ".section") || is_description(line))
         return;
     name += strspn(name, " \t");
-    if (text_starts_with(name, ".bss.") || text_starts_with(name, ".data."))
-        fprintf(out, "%.*s\n\t.zero %d\n", line->length, line->text, GLOBAL_GAP);
+    if (!text_starts_with(name, ".bss.") && !text_starts_with(name, ".data."))
+        return;
+    const struct instruction *sized = line;
+    while (sized < end && !is_line(sized, ".size"))
+        sized++;
+    const char *comma = sized < end ? memchr(sized->text, ',', (size_t)sized->length) : NULL;
+    fprintf(out, "%.*s\n\t.zero %zu\n", line->length, line->text,
+            gap_after(comma ? strtoul(comma + 1, NULL, 10) : 0));
 }
 
 bool instrument(const char *assembly, FILE *out)
@@ -312,7 +348,7 @@ bool instrument(const char *assembly, FILE *out)
             start = end;
         }
     for (size_t i = 0; i < count; i++)
-        emit_gap(out, &lines[i]);
+        emit_gap(out, &lines[i], lines + count);
     fputs(preserving_call, out);
     free(lines);
     return understood;

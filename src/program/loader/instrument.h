@@ -15,8 +15,6 @@ enum { INSTRUMENT_AVAILABLE = false };
 #define INSTRUMENT_OPTIONS ""
 #endif
 
-enum { GLOBAL_GAP = 16 };
-
 /* False if some instruction uses shared memory in a way that is not understood, or some function
  * was optimized after all. */
 bool instrument(const char *assembly, FILE *out);

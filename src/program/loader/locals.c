@@ -69,8 +69,11 @@ static bool list_local(void *context, Dwarf_Die *local, const char *address)
         return false;
     listing->locals = memory_reserve(listing->locals, &listing->capacity, listing->count + 2,
                                      sizeof *listing->locals);
+    const int tag = debug_info_bare_type(local, &type);
+    const bool composite = tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
+                           tag == DW_TAG_class_type || size > sizeof(void *);
     listing->locals[listing->count++] =
-        (struct local_variable){ listing->code, address - listing->frame, size };
+        (struct local_variable){ listing->code, address - listing->frame, size, composite };
     return false;
 }
 

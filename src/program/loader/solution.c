@@ -54,7 +54,7 @@ static bool examine(struct solution *solution, struct error *error)
     if (solution->compiled.cpp)
         solution->library = image_functions(image, mangling_is_library);
     if (solution->compiled.rewritten) {
-        solution->gaps = image_gaps(image, GLOBAL_GAP);
+        solution->gaps = image_gaps(image);
         solution->locals = locals_list(solution);
     }
     if (solution->compiled.hides_accesses ||
@@ -228,6 +228,11 @@ void solution_doubt(struct solution *solution, enum rule rule, int line, const c
 const struct doubt *solution_doubts(const struct solution *solution)
 {
     return solution->doubts;
+}
+
+bool solution_is_partly_watched(const struct solution *solution)
+{
+    return solution->compiled.assembly && !solution->compiled.rewritten;
 }
 
 bool solution_has_atomics(const struct solution *solution)

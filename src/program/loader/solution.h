@@ -77,4 +77,7 @@ bool solution_accepts(const struct problem *problem, struct error *error);
 const struct program *solution_load(const struct solution *solution, const struct problem *problem,
                                     struct error *error);
 
+/* Whether it is machine code without the hooks of instrument.h, as on ARM64. */
+bool solution_is_partly_watched(const struct solution *solution);
+
 #endif
