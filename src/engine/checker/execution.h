@@ -104,7 +104,7 @@ bool execution_races(const struct execution *exec);
 /* Tell the reductions of each primitive that one thread stands to overwrite and another to use. */
 void execution_note_overwrites(const struct execution *exec);
 
-/* Shared by execution.c and choices.c only. */
+/* For choices.c, moves.c and steps.c. */
 bool execution_may_fail_swap(const struct execution *exec);
 bool execution_needs_tracked_atom(const struct execution *exec);
 bool execution_may_track(const struct execution *exec, const struct thread *thread);

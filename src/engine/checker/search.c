@@ -4,55 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "engine/checker/graph.h"
-#include "engine/checker/growth.h"
-#include "engine/checker/wakeups.h"
+#include "engine/checker/retrace.h"
 
-enum { CHECK_EVERY = 256, FIRST_VARIANTS_CHECK = 512, SPIN_LAP_MOVES = 96 };
-
-/* Snapshots one after another, each preceded by its length. */
-struct layer {
-    uint32_t *words;
-    size_t count, capacity;
-};
-
-/* Where a rule broke: in a state, or on a move from it. */
-struct failure {
-    uint32_t state;
-    bool moved, at_rest;
-    struct choice choice;
-    struct fault_report fault;
-};
-
-struct bfs {
-    const struct search *search;
-    struct execution exec;
-    struct snapshots snapshots;
-    struct variants variants;
-    struct wakeups wakeups;
-    struct graph graph;
-    struct layer first, now, next;
-    struct choice_list list;
-    struct failure failures[RULE_COUNT];
-    struct findings findings;
-    uint32_t now_first; /* the number of the first state in `now` */
-    bool restart, gave_up;
-};
-
-static void push_current(const struct snapshots *snapshots, struct layer *layer)
-{
-    layer->words = memory_reserve(layer->words, &layer->capacity,
-                                  layer->count + snapshots->length + 1, sizeof *layer->words);
-    layer->words[layer->count++] = (uint32_t)snapshots->length;
-    memcpy(layer->words + layer->count, snapshots->current,
-           snapshots->length * sizeof *layer->words);
-    layer->count += snapshots->length;
-}
-
-static void restore(struct bfs *bfs, const uint32_t *entry)
-{
-    snapshots_restore(&bfs->snapshots, entry + 1, entry[0]);
-}
+enum { CHECK_EVERY = 256, FIRST_VARIANTS_CHECK = 512 };
 
 static void note_failure(struct bfs *bfs, rule_set broken, uint32_t state,
                          const struct choice *choice)
@@ -107,7 +61,7 @@ static bool variants_hold(struct bfs *bfs)
  * is taken to be dead, so that is ruled out first. */
 static bool check_sleepers(struct bfs *bfs, const uint32_t *entry, bool afresh)
 {
-    restore(bfs, entry);
+    bfs_restore(bfs, entry);
     if (wakeups_are_futile(&bfs->wakeups, afresh))
         return true;
     bfs->restart = bfs->exec.reduction->refuted;
@@ -131,7 +85,7 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
 {
     struct execution *exec = &bfs->exec;
     struct graph *graph = &bfs->graph;
-    restore(bfs, entry);
+    bfs_restore(bfs, entry);
     const rule_set at_rest = execution_judge_rest(exec);
     if ((bfs->search->wanted & RULE_BIT(RULE_RACE)) && execution_races(exec))
         note_failure(bfs, RULE_BIT(RULE_RACE), state, NULL);
@@ -146,7 +100,7 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
     exec->windows.count = 0;
     for (size_t i = 0; i < bfs->list.count; i++) {
         struct choice choice = bfs->list.choices[i];
-        restore(bfs, entry);
+        bfs_restore(bfs, entry);
         const size_t accesses = exec->windows.count;
         const bool doubled = has_twin(bfs, choice);
         const enum outcome outcome = variants_move(&bfs->variants, &choice);
@@ -166,7 +120,7 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
         const size_t known = graph->states.count;
         const uint32_t target = graph_reach(graph, snapshots_key(&bfs->snapshots), state, choice);
         if (target == known)
-            push_current(&bfs->snapshots, &bfs->next);
+            layer_push(&bfs->snapshots, &bfs->next);
         if (choice_is_due(choice))
             graph_link(graph, target);
     }
@@ -216,8 +170,8 @@ static bool variants_are_due(const struct bfs *bfs, uint32_t state)
 static bool expand_all(struct bfs *bfs, enum outcome outcome)
 {
     snapshots_capture(&bfs->snapshots);
-    push_current(&bfs->snapshots, &bfs->first);
-    push_current(&bfs->snapshots, &bfs->next);
+    layer_push(&bfs->snapshots, &bfs->first);
+    layer_push(&bfs->snapshots, &bfs->next);
     graph_reach(&bfs->graph, snapshots_key(&bfs->snapshots), 0, (struct choice){ .who = 0 });
     note_failure(bfs, bfs->exec.broken, 0, NULL);
     if (!note_outcome(bfs, outcome) || outcome != OUTCOME_MOVED)
@@ -235,108 +189,6 @@ static bool expand_all(struct bfs *bfs, enum outcome outcome)
                 return false;
     }
     return variants_hold(bfs);
-}
-
-static void redo_move(struct bfs *bfs, struct choice choice)
-{
-    for (int tries = 0; tries <= choice.retries; tries++)
-        execution_move(&bfs->exec, choice);
-    snapshots_capture(&bfs->snapshots);
-}
-
-static void redo_path(struct bfs *bfs, uint32_t target)
-{
-    size_t depth = 0;
-    for (uint32_t state = target; state; state = bfs->graph.nodes[state].parent)
-        depth++;
-    struct choice *path = memory_new(depth, sizeof *path);
-    size_t at = depth;
-    for (uint32_t state = target; state; state = bfs->graph.nodes[state].parent)
-        path[--at] = bfs->graph.nodes[state].choice;
-    restore(bfs, bfs->first.words);
-    for (; at < depth; at++)
-        redo_move(bfs, path[at]);
-    free(path);
-}
-
-/* The threads that the search left asleep were really woken, and have yet to sleep again. */
-static void come_to_rest(struct bfs *bfs)
-{
-    for (int slot = 0; slot < bfs->exec.aux.slots; slot++) {
-        const struct thread *thread = bfs->exec.machine->threads.slots[slot];
-        if (thread->host.call.op == OP_RELOCK && !machine_would_block(thread))
-            redo_move(bfs, (struct choice){ .who = (uint16_t)slot, .sleeper = -1 });
-    }
-}
-
-/* Extend the trace with steps that stay in the cycle, enough that a replay repeats a state. */
-static void record_cycle(struct bfs *bfs, const uint32_t *component, uint32_t home)
-{
-    struct execution *exec = &bfs->exec;
-    struct trace *trace = exec->recording;
-    const size_t known = bfs->graph.states.count;
-    struct layer here = { .words = NULL };
-    for (size_t lap = 0; lap < SPIN_LAP_MOVES; lap++) {
-        here.count = 0;
-        push_current(&bfs->snapshots, &here);
-        const size_t length = trace->length;
-        execution_choices(exec, snapshots_twins(&bfs->snapshots), &bfs->list);
-        for (size_t i = 0; i < bfs->list.count; i++) {
-            struct choice choice = bfs->list.choices[(i + lap / 16) % bfs->list.count];
-            if (choice.kind != CHOICE_STEP)
-                continue;
-            variants_move(&bfs->variants, &choice);
-            snapshots_capture(&bfs->snapshots);
-            const uint32_t state = table_number(&bfs->graph.states, snapshots_key(&bfs->snapshots));
-            if (state < known && component[state] == home)
-                break;
-            trace->length = length;
-            restore(bfs, here.words);
-        }
-    }
-    free(here.words);
-}
-
-/* Take the moves to a failure again, writing down each step. */
-static void record_trace(struct bfs *bfs, enum rule rule, const struct trace *set_up,
-                         const uint32_t *named)
-{
-    struct execution *exec = &bfs->exec;
-    const struct failure *failure = &bfs->failures[rule];
-    struct trace *trace = &bfs->findings.traces[rule];
-    *trace = (struct trace){
-        .moves = memory_copy(set_up->moves, set_up->length * sizeof *set_up->moves),
-        .length = set_up->length,
-        .fault = failure->fault,
-    };
-    exec->recording = trace;
-    exec->recording_capacity = trace->length;
-    memcpy(exec->named, named, sizeof exec->named);
-
-    redo_path(bfs, failure->state);
-    if (failure->moved)
-        redo_move(bfs, failure->choice);
-    if (failure->at_rest)
-        come_to_rest(bfs);
-}
-
-static void name_growth(struct bfs *bfs)
-{
-    struct execution *exec = &bfs->exec;
-    const struct growth growth = growth_find(&bfs->snapshots);
-    const uint32_t *words = bfs->now.words;
-    uint32_t state = bfs->now_first;
-    for (size_t at = 0; growth.kind && at < bfs->now.count; at += 1 + words[at], state++) {
-        const int slot = growth_slot(growth, &bfs->snapshots, words + at + 1, words[at]);
-        if (slot < 0)
-            continue;
-        for (size_t i = 0; i < exec->coroutines->count; i++)
-            coroutines_at(exec->coroutines, i)->arena->notes_frames = true;
-        exec->recording = NULL;
-        redo_path(bfs, state);
-        growth_describe(growth, exec, slot, bfs->findings.growing, sizeof bfs->findings.growing);
-        return;
-    }
 }
 
 static void run_search(struct bfs *bfs)
@@ -373,12 +225,12 @@ static void run_search(struct bfs *bfs)
     for (int rule = 0; rule < RULE_COUNT && !bfs->restart; rule++) {
         if (!(bfs->findings.broken & RULE_BIT(rule)))
             continue;
-        record_trace(bfs, (enum rule)rule, &set_up, named);
+        retrace_failure(bfs, (enum rule)rule, &set_up, named);
         if (rule == RULE_SPIN && cycles.component)
-            record_cycle(bfs, cycles.component, cycles.component[cycles.looping]);
+            retrace_cycle(bfs, cycles.component, cycles.component[cycles.looping]);
     }
     if (bfs->gave_up && exec->liveness && bfs->search->mode == SEARCH_REDUCED)
-        name_growth(bfs);
+        retrace_growth(bfs);
     free(cycles.component);
     free(set_up.moves);
 }
