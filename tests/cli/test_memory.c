@@ -191,6 +191,13 @@ static void an_owner_can_race_on_its_own_local(void **state)
           { RACES, LENDS("long double"), BORROW("lent a = *p"), OWN("mine = 1") });
 }
 
+static void an_overwritten_primitive_is_doubted_behind_another_race(void **state)
+{
+    CHECK({ "\"progress\":\"In this file, a primitive is overwritten", "int n; sem_t s, go;",
+            "n++; sem_post(&go); sem_wait(&s);",
+            "sem_wait(&go); sem_wait(&go); sem_init(&s, 0, 0); sem_post(&s); sem_post(&s);" });
+}
+
 #define RECORD "struct record { long a[8]; int b; } "
 
 static void a_whole_element_too_far_is_an_overrun(void **state)
@@ -215,6 +222,16 @@ static void a_weak_swap_may_fail_without_cause(void **state)
           { PASSES ".*\"spin\":\"ok\"", "atomic_int n; long m;",
             "int e = n, tries = 0; while (!atomic_compare_exchange_weak(&n, &e, e + 1)) tries++;",
             "long e = 0; assert(__atomic_compare_exchange_n(&m, &e, -1, 0, 5, 5) && m == -1);" });
+}
+
+static void a_failure_that_only_retries_adds_few_states(void **state)
+{
+    (void)state;
+    const struct outcome outcome = command_run(
+        (struct command){ .arguments = LIST("verify", "--json", "--timeout=300s", "--molecules=2",
+                                            "tests/solutions/warn_exchange_loop.c") });
+    assert_matches(outcome.out, PASSES ".*\"states\":1?[0-9]{3}[,}]");
+    outcome_free(outcome);
 }
 
 #define ORDERS "\n#define X(name) memory_order_##name\n"
@@ -302,7 +319,9 @@ int main(void)
         SCRATCH_TEST(a_frame_that_has_returned_is_gone_even_if_reused),
         SCRATCH_TEST(an_owner_can_race_on_its_own_local),
         SCRATCH_TEST(a_whole_element_too_far_is_an_overrun),
+        SCRATCH_TEST(an_overwritten_primitive_is_doubted_behind_another_race),
         SCRATCH_TEST(a_weak_swap_may_fail_without_cause),
+        SCRATCH_TEST(a_failure_that_only_retries_adds_few_states),
         SCRATCH_TEST(too_weak_a_memory_order_leaves_race_unchecked),
         SCRATCH_TEST(a_run_is_saved_with_the_version_of_its_steps),
         cmocka_unit_test(the_sample_files_get_their_verdicts),
