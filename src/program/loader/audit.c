@@ -1,6 +1,7 @@
 /* What cannot be modelled is refused by name, so that it never gives a false proof. Only code that
  * the entry points can reach is checked. */
 #include <dwarf.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -8,6 +9,7 @@
 #include "program/flow/flow.h"
 #include "program/libc/shim.h"
 #include "program/loader/assembly.h"
+#include "program/loader/cpp_outline.h"
 #include "program/loader/mangling.h"
 #include "program/loader/solution_private.h"
 
@@ -49,12 +51,25 @@ static const char *calls_any(const struct assembly *assembly, const char *const 
     return NULL;
 }
 
+static int first_use(const struct solution *solution, const char *name, int callers);
+
+/* gcc defines a constructor as C2, and calls it by its alias C1. */
+static int first_call(const struct solution *solution, char *function, int callers)
+{
+    const int line = first_use(solution, function, callers);
+    char *constructor = line ? NULL : strstr(function, "C2");
+    if (!constructor)
+        return line;
+    constructor[1] = '1';
+    return first_use(solution, function, callers);
+}
+
 /* A use inside a C++ header is followed up through `callers` functions to the user's line. */
 static int first_use(const struct solution *solution, const char *name, int callers)
 {
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
         if (assembly_mentions(&at, name) && is_reachable(solution, &at))
-            return at.line || !callers ? at.line : first_use(solution, at.function, callers - 1);
+            return at.line || !callers ? at.line : first_call(solution, at.function, callers - 1);
     return 0;
 }
 
@@ -65,25 +80,35 @@ static bool refuse_use(const struct solution *solution, const char *name, struct
                      error);
 }
 
-#define ONLY_TO_SLEEP "in C++ such a value may only go straight into a sleep, a deadline or output"
-
 /* program/flow reads only C. In C++ the headers give such values a type of their own. */
-static bool check_cpp(struct solution *solution, struct error *error)
+static bool check_cpp_flow(struct solution *solution, struct error *error)
 {
     const struct image *image = &solution->image;
-    if (image_imports(image, "__h2oviz_steers")) {
-        error_set(error, "uses a random number, a time or a thread's id as a plain number, which "
-                         "is refused: " ONLY_TO_SLEEP);
-        return refuse_use(solution, "__h2oviz_steers", error);
-    }
     for (size_t i = 0; i < image->relocation_count; i++) {
         const char *name = image->relocations[i].import;
-        if (!name || !flow_is_source(name))
+        if (name && strcmp(name, "__h2oviz_steers") == 0)
+            error_set(error, "uses a random number, a time or a thread's id as a plain number, "
+                             "which is refused: in C++ it may only go straight into a sleep, a "
+                             "deadline or output");
+        else if (name && flow_is_source(name) && strcmp(name, "pthread_create") != 0)
+            error_set(error, "uses %s, which is refused in C++: use <chrono>, <random> or rand()",
+                      name);
+        else
             continue;
-        error_set(error, "uses %s, which is refused in C++: use <chrono>, <random> or rand()",
-                  name);
         return refuse_use(solution, name, error);
     }
+    char *code = cpp_outline_code(solution->text);
+    solution->labels = true;
+    for (enum shape_part part = SHAPE_HYDROGEN; part <= SHAPE_OXYGEN; part++)
+        solution->labels &=
+            cpp_outline_only_prints(cpp_outline_find(code, shape_function(&solution->shape, part)));
+    free(code);
+    return true;
+}
+
+/* No stack is ever unwound, so neither a handler nor pthread_exit() can run destructors. */
+static bool check_unwinding(struct solution *solution, struct error *error)
+{
     bool destroys = false;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
         const struct assembly_symbol callee = assembly_callee(&at);
@@ -95,7 +120,7 @@ static bool check_cpp(struct solution *solution, struct error *error)
         solution->catches |= catches;
         destroys |= ends;
     }
-    if (!destroys || !image_imports(image, "pthread_exit"))
+    if (!destroys || !image_imports(&solution->image, "pthread_exit"))
         return true;
     error_set(error, "uses pthread_exit, which is refused beside destructors: it would run them, "
                      "and that is not modelled; return instead");
@@ -262,7 +287,8 @@ bool solution_audit(struct solution *solution, struct error *error)
                          "%s: uses a thread-local variable (_Thread_local or __thread), which is "
                          "refused: thread-local storage is not modelled",
                          solution->path);
-    if ((solution->compiled.cpp && !check_cpp(solution, error)) ||
+    if ((solution->compiled.cpp &&
+ !(check_cpp_flow(solution, error) && check_unwinding(solution, error))) ||
         !check_imports(solution, error) || !check_set_up(solution, error) ||
         !check_flow(solution, error))
         return false;

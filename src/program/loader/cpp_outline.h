@@ -8,6 +8,7 @@
 
 struct cpp_declaration {
     bool is_member;
+    bool has_rival; /* another class or namespace has one too */
     char scope[200];        /* "lab::H2O"; empty if it is global */
     const char *parameters; /* the opening parenthesis; NULL if there is no such function */
 };
@@ -15,10 +16,14 @@ struct cpp_declaration {
 /* The source with its comments and the insides of its literals blanked, for the caller to free. */
 char *cpp_outline_code(const char *source);
 
-/* The first member of that name, or else the last other function. `code` is from the above. */
+/* A member of that name, of H2O if it has one, or else another function. `code` is from the above. */
 struct cpp_declaration cpp_outline_find(const char *code, const char *function);
 
-/* Blank the body of main() in both texts, keeping the lines and any directives. */
-void cpp_outline_drop_main(char *code, char *source);
+/* Make mere declarations, in both texts, of main() and the functions that only it leads to, which
+ * may use any library. A mistake here is an undefined function, and so a refusal. */
+void cpp_outline_drop_unused(char *code, char *source, const char *kept);
+
+/* Whether its last parameter appears only as a whole item of `cout <<` or printf(). */
+bool cpp_outline_only_prints(struct cpp_declaration function);
 
 #endif

@@ -94,12 +94,16 @@ bool cpp_may_be_c(const char *source)
     return plain;
 }
 
-/* A C file's functions take pointers, and are called directly. */
+/* A C file's functions take pointers or a number, and are called directly. */
 static bool takes_object(struct cpp_declaration function)
 {
     const char *at = function.parameters;
-    const size_t length = at ? strcspn(at, ")") : 0;
-    return at && length > 1 && !memchr(at, '*', length) && !text_starts_with(at, "(void)");
+    const size_t length = strcspn(at, ")");
+    char *list = memory_checked(strndup(at, length));
+    const bool plain = source_line_matching(
+        list, "^\\( *(void *)?$|\\*|^\\( *(const +|std::)?(int|long|unsigned|size_t)\\b");
+    free(list);
+    return !plain;
 }
 
 static void write_atom(FILE *out, struct cpp_declaration function, const char *name,
@@ -132,9 +136,10 @@ static void write_set_up(FILE *out, const struct cpp_unit *unit, const char *typ
 
 struct cpp_unit cpp_unit_of(const char *source, const char *const *roots)
 {
-    struct cpp_unit unit = { memory_string(source), cpp_outline_code(source), NULL };
+    struct cpp_unit unit = { memory_string(source), cpp_outline_code(source), NULL, false };
     const struct cpp_declaration hydrogen = cpp_outline_find(unit.code, roots[0]);
     const struct cpp_declaration oxygen = cpp_outline_find(unit.code, roots[1]);
+    unit.is_ambiguous = hydrogen.has_rival || oxygen.has_rival;
     size_t size = 0;
     FILE *out = text_stream(&unit.entries, &size);
     fputs("#include <nodes.hpp>\n", out);
@@ -142,7 +147,7 @@ struct cpp_unit cpp_unit_of(const char *source, const char *const *roots)
         (*hydrogen.scope || takes_object(hydrogen) || takes_object(oxygen))) {
         fputs("#include <entry.hpp>\nnamespace __h2oviz {\n", out);
         if (hydrogen.is_member) {
-            cpp_outline_drop_main(unit.code, unit.source);
+            cpp_outline_drop_unused(unit.code, unit.source, roots[2]);
             write_set_up(out, &unit, hydrogen.scope, roots[2]);
         }
         write_atom(out, hydrogen, roots[0], "hydrogen");

@@ -14,6 +14,7 @@ struct cpp_unit {
     char *source; /* to be compiled */
     char *code;   /* the same without comments and literals */
     char *entries;
+    bool is_ambiguous; /* several classes could be the solution */
 };
 
 /* By its extension. */

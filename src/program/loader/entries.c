@@ -16,11 +16,12 @@ static void note_object_type(struct entries *entries, Dwarf_Die *pointer)
 
 /* A callback whose name has "hydrogen" or "oxygen" in it is that release; any other is
  * `own_release`. That is PARAMETER_NONE for h2oCreate, which cannot be given the object. */
-static enum parameter classify(Dwarf_Die *parameter, enum parameter own_release)
+static enum parameter classify(Dwarf_Die *parameter, enum parameter own_release, bool takes_number)
 {
     Dwarf_Die pointer, target;
-    if (debug_info_bare_type(parameter, &pointer) != DW_TAG_pointer_type)
-        return PARAMETER_NONE;
+    const int tag = debug_info_bare_type(parameter, &pointer);
+    if (tag != DW_TAG_pointer_type)
+        return takes_number && tag == DW_TAG_base_type ? PARAMETER_OBJECT : PARAMETER_NONE;
     if (debug_info_bare_type(&pointer, &target) != DW_TAG_subroutine_type)
         return own_release == PARAMETER_NONE ? PARAMETER_NONE : PARAMETER_OBJECT;
     const char *name = dwarf_diename(parameter);
@@ -38,7 +39,7 @@ static bool read_parameters(struct entries *entries, struct entry_point *entry, 
     FOR_EACH_CHILD (parameter, function) {
         if (dwarf_tag(&parameter) != DW_TAG_formal_parameter)
             continue;
-        const enum parameter kind = classify(&parameter, own_release);
+        const enum parameter kind = classify(&parameter, own_release, entries->takes_number);
         const char *name = dwarf_diename(&parameter);
         if (kind == PARAMETER_NONE || (seen & 1U << kind))
             return error_set(error,
@@ -47,7 +48,8 @@ static bool read_parameters(struct entries *entries, struct entry_point *entry, 
                              dwarf_diename(function), name ? name : "");
         seen |= 1U << kind;
         entry->parameters[count++] = kind;
-        if (kind != PARAMETER_OBJECT || !debug_info_bare_type(&parameter, &pointer))
+        if (kind != PARAMETER_OBJECT ||
+            debug_info_bare_type(&parameter, &pointer) != DW_TAG_pointer_type)
             continue;
         if (!entries->has_object && debug_info_bare_type(&pointer, &target))
             return error_set(error,

@@ -45,6 +45,7 @@ static bool examine(struct solution *solution, struct error *error)
         return error_set(
             error,
             "needs a function for each kind of atom, but --hydrogen and --oxygen name the same");
+    solution->entries.takes_number = solution->compiled.cpp && solution->runs_main;
     if (!debug_info_open(&solution->debug, image, error) ||
         !entries_find(&solution->entries, image, &solution->debug, &solution->shape,
                       solution->runs_main, error) ||

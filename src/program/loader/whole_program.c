@@ -62,10 +62,14 @@ enum main_use whole_program_main(const struct solution *solution)
             pending |= mentions_shared_variable(solution, &at);
         }
     }
-    if (!has_main || !creates || !takes_atom)
+    if (!has_main || !creates || (!takes_atom && !solution->compiled.cpp))
         return MAIN_UNUSED;
     if (sets_up)
         return MAIN_SETS_UP;
+    char passes[SHAPE_TEXT_SIZE * 2] = "";
+    text_append(passes, sizeof passes, "\\( *&?%s *,", hydrogen); /* std::thread(hydrogen, i) */
+    if (solution->compiled.cpp && source_line_matching(solution->text, passes))
+        return MAIN_PASSES_ARGUMENTS;
     const char *last_is_not_null = "(pthread|thrd)_create *\\([^;]*[^L0 ] *\\) *(;|\\)|[!=]=)";
     return source_line_matching(solution->text, last_is_not_null) ? MAIN_PASSES_ARGUMENTS
                                                                   : MAIN_UNUSED;

@@ -1,4 +1,5 @@
-// progress: notify_one may wake the wrong kind
+/* notify_one() may wake the wrong kind of atom. */
+/* expect: fail; broken: progress; from: 2 */
 class H2O {
     mutex mtx;
     condition_variable cv;

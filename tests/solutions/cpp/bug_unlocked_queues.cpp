@@ -1,4 +1,5 @@
-// race: the queues have no lock
+/* The queues have no lock. */
+/* expect: fail; broken: race; from: 1; says: at line 17 both use hs with */
 #include <bits/stdc++.h>
 using namespace std;
 

@@ -1,4 +1,5 @@
-// pass: permits and a barrier, with a main that is not run
+/* Permits and a barrier. Its main uses what is not modelled, and is not run. */
+/* expect: pass */
 #include <barrier>
 #include <fstream>
 #include <functional>

@@ -1,4 +1,5 @@
-// pass: pasted from a judge, with no includes and no std::
+/* Pasted from a judge, with no includes and no std::. */
+/* expect: pass; broken: quorum */
 class H2O {
     mutex mtx;
     condition_variable cv;

@@ -1,4 +1,5 @@
-// pass: the last to arrive calls the stored releases
+/* The last atom to arrive calls the stored releases. */
+/* expect: pass; broken: own-release */
 #include <bits/stdc++.h>
 using namespace std;
 

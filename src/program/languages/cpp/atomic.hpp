@@ -143,12 +143,10 @@ template <class T> struct atomic : __atomic_cell<T> {
 
     void wait(T old, __ORDER) const
     {
-        while (this->__to_bits(this->load(order)) == this->__to_bits(old)) {
-            pthread_mutex_lock(&_M_mutex);
-            if (this->__to_bits(this->load(order)) == this->__to_bits(old))
-                pthread_cond_wait(&_M_changed, &_M_mutex);
-            pthread_mutex_unlock(&_M_mutex);
-        }
+        pthread_mutex_lock(&_M_mutex);
+        while (this->__to_bits(this->load(order)) == this->__to_bits(old))
+            pthread_cond_wait(&_M_changed, &_M_mutex);
+        pthread_mutex_unlock(&_M_mutex);
     }
     void __notify(int (*wake)(pthread_cond_t *))
     {
@@ -179,6 +177,7 @@ struct atomic_flag : atomic<bool> {
 __FREE_FUNCTIONS(load) __FREE_FUNCTIONS(store) __FREE_FUNCTIONS(exchange)
 __FREE_FUNCTIONS(fetch_add) __FREE_FUNCTIONS(fetch_sub)
 #undef __FREE_FUNCTIONS
+template <class T> void atomic_init(atomic<T> *object, type_identity_t<T> value) { object->__value = value; }
 #undef __ORDER
 #undef __ATOMIC
 

@@ -5,6 +5,14 @@
 
 namespace __h2oviz {
 
+/* Whether the function can be a POSIX thread's own, which is how main() is seen to start an atom. */
+template <class F, class... A> constexpr bool fits_posix = false;
+template <> inline constexpr bool fits_posix<void (*)()> = true;
+template <class P, class A>
+constexpr bool fits_posix<void (*)(P), A> =
+    (std::is_integral_v<A> && std::is_integral_v<P> && sizeof(P) >= sizeof(int)) ||
+    (std::is_pointer_v<A> && std::is_same_v<A, P>);
+
 template <class Pack> void *run_thread(void *block)
 {
     static_cast<Pack *>(block)->apply([](auto &...each) { std::__invoke(std::move(each)...); });
@@ -33,8 +41,12 @@ class thread {
     requires(!is_base_of_v<thread, remove_cvref_t<F>>) explicit thread(F &&f, A &&...arguments)
     {
         using pack = __h2oviz::pack<F, A...>;
-        pthread_create(&_M_handle, nullptr, __h2oviz::run_thread<pack>,
-                       new pack{ { __FORWARD(f) }, { __FORWARD(arguments) }... });
+        if constexpr (__h2oviz::fits_posix<decay_t<F>, decay_t<A>...>)
+            pthread_create(&_M_handle, nullptr, (void *(*)(void *))f,
+                           (nullptr, ..., (void *)uintptr_t(arguments)));
+        else
+            pthread_create(&_M_handle, nullptr, __h2oviz::run_thread<pack>,
+                           new pack{ { __FORWARD(f) }, { __FORWARD(arguments) }... });
     }
     ~thread()
     {
