@@ -115,7 +115,7 @@ lint-includes:
 format: | needs-format
 	$(Q)$(CLANG_FORMAT) -i $(C_FILES) $(CPP_HEADERS)
 
-DOCUMENTS := $(wildcard assets/docs/*) assets/template.c assets/client.c
+DOCUMENTS := $(wildcard assets/docs/*) $(wildcard assets/template.*) assets/client.c
 ROOT = $(call quote,$(DESTDIR)$(PREFIX))
 
 install: install-library $(BUILD)/h2oviz

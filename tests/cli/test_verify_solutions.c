@@ -100,6 +100,8 @@ static size_t grade(const glob_t *samples, long bound)
     for (size_t i = 0; i < samples->gl_pathc; i++)
         if (bound_of(samples->gl_pathv[i]) == bound)
             paths[count++] = samples->gl_pathv[i];
+    if (count == 0)
+        return 0;
     char *molecules = test_format("--molecules=%ld", bound);
     const char **arguments = test_join(LIST("verify", "--json", molecules), paths, NULL);
     const struct outcome outcome = command_run((struct command){ .arguments = arguments });
@@ -128,16 +130,27 @@ static size_t grade(const glob_t *samples, long bound)
     return count;
 }
 
-static void every_sample_gets_its_verdict(void **state)
+static void grade_all(const char *pattern)
 {
-    (void)state;
     glob_t samples;
-    REQUIRE(glob(SAMPLE("*"), 0, NULL, &samples) == 0 && samples.gl_pathc <= MOST_SAMPLES);
+    REQUIRE(glob(pattern, GLOB_BRACE, NULL, &samples) == 0 && samples.gl_pathc <= MOST_SAMPLES);
     size_t graded = 0;
     for (long bound = 1; bound <= 4; bound++)
         graded += grade(&samples, bound);
     assert_int_equal(graded, samples.gl_pathc);
     globfree(&samples);
+}
+
+static void every_sample_gets_its_verdict(void **state)
+{
+    (void)state;
+    grade_all(SAMPLE("*"));
+}
+
+static void every_cpp_sample_gets_its_verdict(void **state)
+{
+    (void)state;
+    grade_all(SEARCH_BOUND("tests/solutions/cpp/*", "tests/solutions/cpp/*_{queues,worker}.*"));
 }
 
 static void assert_ends(struct outcome outcome, enum status status, const char *pattern)
@@ -215,6 +228,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_sample_gets_its_verdict),
+        cmocka_unit_test(every_cpp_sample_gets_its_verdict),
         SCRATCH_TEST(a_saved_failure_replays),
         SCRATCH_TEST(a_bad_file_does_not_stop_the_rest),
         cmocka_unit_test(the_gravest_result_sets_the_status),

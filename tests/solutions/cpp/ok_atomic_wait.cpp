@@ -1,5 +1,5 @@
 /* Tickets, with the wait and notify of an atomic. */
-/* expect: pass; broken: quorum */
+/* expect: pass; broken: quorum; molecules: 1 */
 class H2O {
     atomic<int> hydrogens = 0, oxygens = 0, done = 0;
 

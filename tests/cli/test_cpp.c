@@ -1,0 +1,111 @@
+/* C++ files, beyond the samples' verdicts: the other ways to run one, its options, its refusals. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/command.h"
+#include "support/scratch.h"
+
+#define BARRIER "tests/solutions/cpp/ok_barrier.cpp"
+
+static void assert_ends(struct outcome outcome, enum status status, const char *pattern)
+{
+    char *both = test_format("%s%s", outcome.out, outcome.err);
+    assert_status(outcome, (int)status);
+    assert_matches(both, pattern);
+    free(both);
+    outcome_free(outcome);
+}
+
+static void steps_have_the_users_lines_and_names(void **state)
+{
+    (void)state;
+    static const char *const compilers[] = { "CXX=g++", "CXX=clang++" };
+    for (size_t i = 0; i < SEARCH_BOUND(2, 1); i++) {
+        const struct outcome outcome = command_run((struct command){
+            .arguments = LIST("run", "--strategy", BARRIER, "--arrivals", "HHO", "--json"),
+            .environment = LIST(compilers[i]) });
+        if (getenv("CI") || !strstr(outcome.err, "cannot run the C++ compiler")) {
+            assert_status(outcome, STATUS_PASS);
+            assert_matches(outcome.out, "\"line\":16.*h_sem|h_sem.*\"line\":16");
+            assert_matches(outcome.out, "\"line\":25.*meet|meet.*\"line\":25");
+        }
+        outcome_free(outcome);
+    }
+}
+
+static void free_threads_run_it(void **state)
+{
+    (void)state;
+    assert_ends(RUN("run", "--free", "--strategy", "tests/solutions/cpp/ok_completion.cc",
+                    "--arrivals", "HHHHOO", "--quiet"),
+                STATUS_PASS, "2 molecules");
+}
+
+static struct outcome verify_text(const char *folder, const char *text, const char *const *options)
+{
+    scratch_write(folder, "mine.cpp", text);
+    const char **arguments = test_join(LIST("verify", "mine.cpp", "--molecules=2"), options, NULL);
+    const struct outcome outcome =
+        command_run((struct command){ .arguments = arguments, .folder = folder });
+    free((void *)arguments);
+    return outcome;
+}
+
+static void a_chain_of_output_is_one_bond(void **state)
+{
+    static const char text[] = "struct Lab {\n"
+                               "  counting_semaphore<> h{ 0 }, o{ 0 }; barrier<> meet{ 3 };\n"
+                               "  void open() { h.release(2), o.release(); }\n"
+                               "  void pass(counting_semaphore<> &gate) {\n"
+                               "    gate.acquire(), meet.arrive_and_wait();\n"
+                               "    cout << \"atom \" << 1 << endl;\n"
+                               "    gate.release(); }\n"
+                               "  void h_atom() { pass(h); } void o_atom() { pass(o); } };\n";
+    assert_ends(verify_text(*state, text,
+                            LIST("--hydrogen=h_atom", "--oxygen=o_atom", "--setup=open", "--bond=6")),
+                STATUS_PASS, "up to 2 molecules");
+}
+
+static void a_c_program_may_be_named_cpp(void **state)
+{
+    char *text = scratch_read("tests/solutions", "ok_barrier.c");
+    assert_ends(verify_text(*state, text, LIST("--json")), STATUS_PASS, "pass");
+    free(text);
+}
+
+static void what_is_not_modelled_is_named(void **state)
+{
+    static const struct {
+        const char *statement, *says;
+        enum status status;
+    } cases[] = {
+        { "try { throw 1; } catch (int) {}", "may catch it, at line 3", STATUS_INCONCLUSIVE },
+        { "fork();", "mine.cpp:3: uses fork", STATUS_USAGE },
+        { "time(nullptr);", "mine.cpp:3: uses time", STATUS_USAGE },
+        { "std::regex pattern;", "mine.cpp:3:.*regex", STATUS_USAGE },
+        { "} }; struct Other { void hydrogen() {", "several classes", STATUS_USAGE },
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        char *text = test_format("struct Water { void oxygen(void (*f)()) { f(); }\n"
+                                 "void hydrogen(void (*f)()) {\n%s } };\n",
+                                 cases[i].statement);
+        assert_ends(verify_text(*state, text, LIST("--timeout=300s")), cases[i].status,
+                    cases[i].says);
+        free(text);
+    }
+    assert_ends(command_run((struct command){ .arguments = LIST("verify", BARRIER),
+                                              .environment = LIST("CXX=no-such-compiler") }),
+                STATUS_USAGE, "install the package g\\+\\+");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_have_the_users_lines_and_names),
+        cmocka_unit_test(free_threads_run_it),
+        SCRATCH_TEST(a_chain_of_output_is_one_bond),
+        SCRATCH_TEST(a_c_program_may_be_named_cpp),
+        SCRATCH_TEST(what_is_not_modelled_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
