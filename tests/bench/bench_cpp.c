@@ -25,10 +25,10 @@ int main(void)
     static const char *const samples[] = { "ok_barrier", "ok_monitor", "ok_queues" };
     bool met = true;
     for (size_t c = 0; c < ARRAY_LEN(settings); c++) {
-        const double usual =
-            median_seconds(LIST("env", settings[c], "sh", "-c",
-                                "$CXX -std=c++20 -c -o /dev/null assets/template.cpp && echo built"),
-                           "^built$");
+        const double usual = median_seconds(
+            LIST("env", settings[c], "sh", "-c",
+                 "$CXX -std=c++20 -c -o /dev/null assets/template.cpp && echo built"),
+            "^built$");
         for (size_t i = 0; i < ARRAY_LEN(samples); i++) {
             char *path = test_format("tests/solutions/cpp/%s.cpp", samples[i]);
             const double seconds =

@@ -61,9 +61,10 @@ static void a_chain_of_output_is_one_bond(void **state)
                                "    cout << \"atom \" << 1 << endl;\n"
                                "    gate.release(); }\n"
                                "  void h_atom() { pass(h); } void o_atom() { pass(o); } };\n";
-    assert_ends(verify_text(*state, text,
-                            LIST("--hydrogen=h_atom", "--oxygen=o_atom", "--setup=open", "--bond=6")),
-                STATUS_PASS, "up to 2 molecules");
+    assert_ends(
+        verify_text(*state, text,
+                    LIST("--hydrogen=h_atom", "--oxygen=o_atom", "--setup=open", "--bond=6")),
+        STATUS_PASS, "up to 2 molecules");
 }
 
 static void a_c_program_may_be_named_cpp(void **state)

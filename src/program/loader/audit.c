@@ -288,7 +288,7 @@ bool solution_audit(struct solution *solution, struct error *error)
                          "refused: thread-local storage is not modelled",
                          solution->path);
     if ((solution->compiled.cpp &&
- !(check_cpp_flow(solution, error) && check_unwinding(solution, error))) ||
+         !(check_cpp_flow(solution, error) && check_unwinding(solution, error))) ||
         !check_imports(solution, error) || !check_set_up(solution, error) ||
         !check_flow(solution, error))
         return false;

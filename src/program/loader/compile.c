@@ -276,8 +276,10 @@ static bool translate_cpp(const struct compilation *job)
                                       NULL };
     enum compiler_result result = unit.is_ambiguous ? COMPILER_DID_NOT_RUN : COMPILER_REJECTED;
     if (unit.is_ambiguous)
-        error_set(job->error, "has %s() in several classes; call just one of them H2O, and that "
-                              "will be checked", job->roots[0]);
+        error_set(job->error,
+                  "has %s() in several classes; call just one of them H2O, and that "
+                  "will be checked",
+                  job->roots[0]);
     for (enum cpp_attempt i = 0; i < CPP_ATTEMPTS && result == COMPILER_REJECTED; i++)
         result =
             write_cpp_unit(job, &unit, i) ? attempt_unit(job, arguments) : COMPILER_DID_NOT_RUN;

@@ -88,7 +88,8 @@ struct scope {
 static struct cpp_declaration declared_in(const struct scope *scopes, int depth,
                                           struct token parenthesis)
 {
-    struct cpp_declaration found = { .is_member = depth && scopes[depth - 1].is_class, .parameters = parenthesis.text };
+    struct cpp_declaration found = { .is_member = depth && scopes[depth - 1].is_class,
+                                     .parameters = parenthesis.text };
     for (int i = 0; i < depth; i++)
         if (scopes[i].name.length)
             text_append(found.scope, sizeof found.scope, "%s%.*s", *found.scope ? "::" : "",
@@ -156,7 +157,8 @@ struct cpp_declaration cpp_outline_find(const char *code, const char *function)
     int most = 0;
     for (struct walk walk = walk_start(code); walk_next(&walk, &found);) {
         const int likely = is(walk.at, function) ? likelihood(&walk, &found) : -1;
-        found.has_rival = likely == most && (best.has_rival || strcmp(best.scope, found.scope) != 0);
+        found.has_rival =
+            likely == most && (best.has_rival || strcmp(best.scope, found.scope) != 0);
         if (likely >= most) {
             best = found;
             most = likely;
@@ -233,9 +235,8 @@ bool cpp_outline_only_prints(struct cpp_declaration function)
             printed_at = depth + is(at, "printf");
         else if (is(at, "; { }") || (is(at, ",") && depth == 0))
             printed_at = -1;
-        else if (is_same(at, name) &&
-                 (depth != printed_at || !is(before, depth ? "," : "<") ||
-                  !is(next(at), depth ? ", )" : "< ;")))
+        else if (is_same(at, name) && (depth != printed_at || !is(before, depth ? "," : "<") ||
+                                       !is(next(at), depth ? ", )" : "< ;")))
             return false;
     }
     return true;

@@ -8,7 +8,7 @@
 
 struct cpp_declaration {
     bool is_member;
-    bool has_rival; /* another class or namespace has one too */
+    bool has_rival;         /* another class or namespace has one too */
     char scope[200];        /* "lab::H2O"; empty if it is global */
     const char *parameters; /* the opening parenthesis; NULL if there is no such function */
 };
@@ -16,7 +16,8 @@ struct cpp_declaration {
 /* The source with its comments and the insides of its literals blanked, for the caller to free. */
 char *cpp_outline_code(const char *source);
 
-/* A member of that name, of H2O if it has one, or else another function. `code` is from the above. */
+/* A member of that name, of H2O if it has one, or else another function. `code` is from the above.
+ */
 struct cpp_declaration cpp_outline_find(const char *code, const char *function);
 
 /* Make mere declarations, in both texts, of main() and the functions that only it leads to, which

@@ -6,18 +6,35 @@
 
 #include "base/memory.h"
 
-static void list_functions(struct debug_info *debug, Dwarf_Die *scope, struct span code)
+static void add_entry(struct debug_entries *entries, struct debug_entry entry)
+{
+    entries->items =
+        memory_reserve(entries->items, &entries->capacity, entries->count + 1, sizeof entry);
+    entries->items[entries->count++] = entry;
+}
+
+static uintptr_t fixed_address(Dwarf_Die *variable)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Op *location = NULL;
+    size_t steps = 0;
+    const bool located =
+        dwarf_getlocation(dwarf_attr(variable, DW_AT_location, &attribute), &location, &steps) == 0;
+    return located && steps == 1 && location->atom == DW_OP_addr ? location->number : 0;
+}
+
+static void list_entries(struct debug_info *debug, Dwarf_Die *scope, const struct image *image)
 {
     Dwarf_Die die;
     FOR_EACH_CHILD (die, scope) {
-        Dwarf_Addr start = 0;
-        if (dwarf_tag(&die) == DW_TAG_subprogram && dwarf_lowpc(&die, &start) == 0 &&
-            span_holds(code, start)) {
-            debug->functions = memory_reserve(debug->functions, &debug->capacity,
-                                              debug->function_count + 1, sizeof die);
-            debug->functions[debug->function_count++] = die;
-        }
-        list_functions(debug, &die, code);
+        const int tag = dwarf_tag(&die);
+        Dwarf_Addr start = tag == DW_TAG_variable ? fixed_address(&die) : 0, end = 0;
+        if (span_holds(image->globals, start))
+            add_entry(&debug->variables, (struct debug_entry){ die, { start, start } });
+        if (tag == DW_TAG_subprogram && dwarf_lowpc(&die, &start) == 0 &&
+            dwarf_highpc(&die, &end) == 0 && span_holds(image->code, start))
+            add_entry(&debug->functions, (struct debug_entry){ die, { start, end } });
+        list_entries(debug, &die, image);
     }
 }
 
@@ -27,13 +44,14 @@ bool debug_info_open(struct debug_info *debug, const struct image *image, struct
     Dwarf_CU *unit = NULL;
     if (dwarf_get_units(debug->dwarf, NULL, &unit, NULL, NULL, &debug->unit, NULL) != 0)
         return error_set(error, "was compiled without debug information: %s", dwarf_errmsg(-1));
-    list_functions(debug, &debug->unit, image->code);
+    list_entries(debug, &debug->unit, image);
     return true;
 }
 
 void debug_info_close(const struct debug_info *debug)
 {
-    free(debug->functions);
+    free(debug->functions.items);
+    free(debug->variables.items);
     dwarf_end(debug->dwarf);
 }
 
@@ -52,11 +70,11 @@ int *debug_info_lines(const struct debug_info *debug, struct span code, const ch
 
 bool debug_info_function(const struct debug_info *debug, uintptr_t address, Dwarf_Die *function)
 {
-    for (size_t i = 0; i < debug->function_count; i++) {
-        *function = debug->functions[i];
-        if (dwarf_haspc(function, address) == 1)
+    for (size_t i = 0; i < debug->functions.count; i++)
+        if (span_holds(debug->functions.items[i].span, address)) {
+            *function = debug->functions.items[i].die;
             return true;
-    }
+        }
     return false;
 }
 

@@ -6,11 +6,21 @@
 
 #include "program/loader/image.h"
 
+struct debug_entry {
+    Dwarf_Die die;
+    struct span span; /* as linked; only the start, for a variable */
+};
+
+struct debug_entries {
+    struct debug_entry *items;
+    size_t count, capacity;
+};
+
 struct debug_info {
     Dwarf *dwarf;
     Dwarf_Die unit;
-    Dwarf_Die *functions; /* each that was linked, from whatever class or namespace */
-    size_t function_count, capacity;
+    /* Those that were linked, from whatever scope: globals, and the statics inside functions. */
+    struct debug_entries functions, variables;
 };
 
 /* A loop that sets the Dwarf_Die `child` to each child of *parent. */

@@ -21,7 +21,7 @@ struct entry_point {
 struct entries {
     struct entry_point create, atom[ROLES];
     bool takes_number; /* set by the caller: an atom may be given one, by a std::thread in main() */
-    bool has_object;    /* there is one to give the atoms */
+    bool has_object;   /* there is one to give the atoms */
     size_t zeroed_size; /* of the object that --setup takes; 0 if it takes none */
     bool typed_object;  /* the type of the pointer that h2oCreate returns is known, and is: */
     Dwarf_Die object_pointer;

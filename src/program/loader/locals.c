@@ -81,15 +81,13 @@ struct local_variable *locals_list(const struct solution *solution)
 {
     struct listing listing = { memory_new(1, sizeof *listing.locals), .capacity = 1 };
     const struct span code = solution->image.code;
-    Dwarf_Addr low = 0, high = 0;
     /* Any address serves as the frame, since only distances from it are kept. */
     listing.frame = (const char *)&listing;
-    for (size_t i = 0; i < solution->debug.function_count; i++) {
-        Dwarf_Die *function = &solution->debug.functions[i];
-        if (dwarf_lowpc(function, &low) || dwarf_highpc(function, &high) ||
-            (solution->library && solution->library[low - code.start]))
+    for (size_t i = 0; i < solution->debug.functions.count; i++) {
+        const struct span span = solution->debug.functions.items[i].span;
+        if (solution->library && solution->library[span.start - code.start])
             continue;
-        listing.code = (struct span){ low - code.start, high - code.start };
+        listing.code = (struct span){ span.start - code.start, span.end - code.start };
         visit_frame(solution,
                     &(struct origin){ .address = listing.frame, .value = (int)listing.code.start },
                     list_local, &listing);

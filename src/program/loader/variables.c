@@ -243,26 +243,15 @@ static void visit(struct walk *walk, Dwarf_Die *type, const struct variable *var
     }
 }
 
-/* Globals, and the statics inside functions. */
-static void visit_scope(struct walk *walk, Dwarf_Die *scope)
+static void visit_globals(struct walk *walk)
 {
-    const struct image *image = &walk->solution->image;
-    Dwarf_Die die, type;
-    FOR_EACH_CHILD (die, scope) {
-        const int tag = dwarf_tag(&die);
-        Dwarf_Attribute attribute;
-        Dwarf_Op *location = NULL;
-        size_t steps = 0;
-        if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace)
-            visit_scope(walk, &die);
-        if (tag != DW_TAG_variable || !dwarf_diename(&die) || !debug_info_type(&die, &type) ||
-            dwarf_getlocation(dwarf_attr(&die, DW_AT_location, &attribute), &location, &steps) ||
-            steps != 1 || location->atom != DW_OP_addr ||
-            !span_holds(image->globals, location->number))
+    const struct debug_entries *globals = &walk->solution->debug.variables;
+    for (size_t i = 0; i < globals->count; i++) {
+        Dwarf_Die die = globals->items[i].die, type;
+        if (!dwarf_diename(&die) || !debug_info_type(&die, &type))
             continue;
-        struct variable variable = { .address =
-                                         walk->base + (location->number - image->whole.start),
-                                     .separator = "." };
+        const uintptr_t offset = globals->items[i].span.start - walk->solution->image.whole.start;
+        struct variable variable = { .address = walk->base + offset, .separator = "." };
         snprintf(variable.name.text, sizeof variable.name.text, "%s", dwarf_diename(&die));
         visit(walk, &type, &variable);
     }
@@ -271,7 +260,7 @@ static void visit_scope(struct walk *walk, Dwarf_Die *scope)
 static void visit_all(struct walk *walk, const char *object)
 {
     const struct solution *solution = walk->solution;
-    Dwarf_Die pointer = solution->entries.object_pointer, unit = solution->debug.unit, type;
+    Dwarf_Die pointer = solution->entries.object_pointer, type;
     const struct variable variable = { .address = object, .separator = "." };
     const uintptr_t linked =
         (uintptr_t)object - (uintptr_t)walk->base + solution->image.whole.start;
@@ -282,7 +271,7 @@ static void visit_all(struct walk *walk, const char *object)
         else
             follow_pointer(walk, &pointer, variable);
     }
-    visit_scope(walk, &unit);
+    visit_globals(walk);
 }
 
 void variables_list(const struct solution *solution, const char *base, const void *object,

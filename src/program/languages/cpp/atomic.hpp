@@ -6,8 +6,8 @@
 
 #ifdef __H2OVIZ_HOOKS
 #define __HOOK(bits, name, result, ...)                                                            \
-    result __atomic_hook_##name(uint##bits##_t *, __VA_ARGS__) noexcept                            \
-        __asm__("__tsan_atomic" #bits "_" #name);
+    result __atomic_hook_##name(uint##bits##_t *,                                                  \
+                                __VA_ARGS__) noexcept __asm__("__tsan_atomic" #bits "_" #name);
 #define __HOOKS(bits)                                                                              \
     __HOOK(bits, load, uint##bits##_t, int)                                                        \
     __HOOK(bits, store, void, uint##bits##_t, int)                                                 \
@@ -17,7 +17,10 @@
     __HOOK(bits, fetch_and, uint##bits##_t, uint##bits##_t, int)                                   \
     __HOOK(bits, fetch_or, uint##bits##_t, uint##bits##_t, int)                                    \
     __HOOK(bits, fetch_xor, uint##bits##_t, uint##bits##_t, int)
-__HOOKS(8) __HOOKS(16) __HOOKS(32) __HOOKS(64)
+__HOOKS(8)
+__HOOKS(16)
+__HOOKS(32)
+__HOOKS(64)
 #undef __HOOKS
 #undef __HOOK
 void __atomic_hook_fence(int order) noexcept __asm__("__tsan_atomic_thread_fence");
@@ -26,10 +29,16 @@ void __atomic_hook_fence(int order) noexcept __asm__("__tsan_atomic_thread_fence
 #define __ATOMIC(hook, builtin) __atomic_##builtin
 #endif
 
-#define ATOMIC_FLAG_INIT {}
-#define ATOMIC_VAR_INIT(value) { value }
+#define ATOMIC_FLAG_INIT                                                                           \
+    {                                                                                              \
+    }
+#define ATOMIC_VAR_INIT(value)                                                                     \
+    {                                                                                              \
+        value                                                                                      \
+    }
 
-namespace std {
+namespace std
+{
 
 enum class memory_order { relaxed, consume, acquire, release, acq_rel, seq_cst };
 inline constexpr memory_order memory_order_relaxed = memory_order::relaxed,
@@ -41,7 +50,8 @@ inline constexpr memory_order memory_order_relaxed = memory_order::relaxed,
 
 #define __ORDER memory_order order = memory_order_seq_cst
 
-inline namespace __quiet {
+inline namespace __quiet
+{
 
 inline void atomic_thread_fence(memory_order order) { __ATOMIC(fence, thread_fence)(int(order)); }
 inline void atomic_signal_fence(memory_order) {}
@@ -174,10 +184,16 @@ struct atomic_flag : atomic<bool> {
 #define __FREE_FUNCTIONS(name)                                                                     \
     auto atomic_##name(auto *object, auto... values) { return object->name(values...); }           \
     auto atomic_##name##_explicit(auto *object, auto... values) { return object->name(values...); }
-__FREE_FUNCTIONS(load) __FREE_FUNCTIONS(store) __FREE_FUNCTIONS(exchange)
-__FREE_FUNCTIONS(fetch_add) __FREE_FUNCTIONS(fetch_sub)
+__FREE_FUNCTIONS(load)
+__FREE_FUNCTIONS(store)
+__FREE_FUNCTIONS(exchange)
+__FREE_FUNCTIONS(fetch_add)
+__FREE_FUNCTIONS(fetch_sub)
 #undef __FREE_FUNCTIONS
-template <class T> void atomic_init(atomic<T> *object, type_identity_t<T> value) { object->__value = value; }
+template <class T> void atomic_init(atomic<T> *object, type_identity_t<T> value)
+{
+    object->__value = value;
+}
 #undef __ORDER
 #undef __ATOMIC
 

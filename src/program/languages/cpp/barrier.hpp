@@ -3,18 +3,19 @@
 
 #include "atomic.hpp"
 
-namespace std {
+namespace std
+{
 
 struct __no_completion {
     void operator()() const noexcept {}
 };
 
-#define __TOO_SOON                                                                                 \
-    "arrives at a std::barrier while its completion is running, which is undefined,"
+#define __TOO_SOON "arrives at a std::barrier while its completion is running, which is undefined,"
 
 #ifndef __H2OVIZ_SPLIT_BARRIER
 
-template <class Completion = __no_completion> class barrier : __immovable {
+template <class Completion = __no_completion> class barrier : __immovable
+{
     pthread_barrier_t __native;
 #ifdef __H2OVIZ_HOOKS
     __atomic_cell<int> _M_completing;
@@ -58,7 +59,8 @@ template <class Completion = __no_completion> class barrier : __immovable {
 
 #else
 
-template <class Completion = __no_completion> class barrier {
+template <class Completion = __no_completion> class barrier
+{
     mutable condition_variable __opened;
     mutable mutex _M_mutex;
     ptrdiff_t _M_size, _M_missing;

@@ -5,9 +5,12 @@
 
 #include "core.hpp"
 
-namespace std {
-inline namespace __quiet {
-namespace chrono {
+namespace std
+{
+inline namespace __quiet
+{
+namespace chrono
+{
 
 template <class Rep, class Period = ratio<1>> struct duration {
     using rep = Rep;
@@ -32,8 +35,11 @@ template <class Rep, class Period = ratio<1>> struct duration {
     duration(__chance ticks) : _M_ticks(1), _M_by_chance(1) {}
     template <class R, class P>
     requires(is_floating_point_v<Rep> ||
-             (ratio_divide<P, Period>::den == 1 && !is_floating_point_v<R>))
-    constexpr duration(duration<R, P> other) : duration(other.template __as<duration>()) {}
+             (ratio_divide<P, Period>::den == 1 &&
+              !is_floating_point_v<R>)) constexpr duration(duration<R, P> other)
+        : duration(other.template __as<duration>())
+    {
+    }
 
     static constexpr duration zero() { return duration(0); }
     constexpr Rep count() const
@@ -99,8 +105,15 @@ struct __instant {
 };
 template <class Clock, class Duration = nanoseconds> using time_point = __instant;
 
-__SUM(+) __SUM(-) __SCALE(*) __SCALE(/)
-__COMPARE(<) __COMPARE(<=) __COMPARE(>) __COMPARE(>=) __COMPARE(==)
+__SUM(+)
+__SUM(-)
+__SCALE(*)
+__SCALE(/)
+__COMPARE(<)
+__COMPARE(<=)
+__COMPARE(>)
+__COMPARE(>=)
+__COMPARE(==)
 #undef __SUM
 #undef __SCALE
 #undef __COMPARE
@@ -147,22 +160,30 @@ template <class R, class P> chrono::__instant __after(chrono::duration<R, P> spa
 
 } // namespace __quiet
 
-inline namespace literals {
-inline namespace chrono_literals {
+inline namespace literals
+{
+inline namespace chrono_literals
+{
 #define __LITERAL(suffix, type)                                                                    \
     constexpr chrono::type operator""##suffix(unsigned long long n) { return chrono::type(n); }    \
     constexpr auto operator""##suffix(long double n)                                               \
     {                                                                                              \
         return chrono::duration<double, chrono::type::period>(n);                                  \
     }
-__LITERAL(ns, nanoseconds) __LITERAL(us, microseconds) __LITERAL(ms, milliseconds)
-__LITERAL(s, seconds) __LITERAL(min, minutes) __LITERAL(h, hours)
+__LITERAL(ns, nanoseconds)
+__LITERAL(us, microseconds)
+__LITERAL(ms, milliseconds)
+__LITERAL(s, seconds)
+__LITERAL(min, minutes)
+__LITERAL(h, hours)
 #undef __LITERAL
 } // namespace chrono_literals
 } // namespace literals
 
-inline namespace __quiet {
-namespace chrono {
+inline namespace __quiet
+{
+namespace chrono
+{
 using namespace chrono_literals;
 }
 } // namespace __quiet

@@ -65,8 +65,10 @@ const std::nothrow_t std::nothrow{};
 std::exception::~exception() noexcept {}
 const char *std::exception::what() const noexcept { return "std::exception"; }
 
-namespace std {
-inline namespace __quiet {
+namespace std
+{
+inline namespace __quiet
+{
 
 /* A random number, a length of time that was measured, or a thread's id. A search tries one value,
  * so it can be computed with, slept for and printed, but never becomes a plain number. */

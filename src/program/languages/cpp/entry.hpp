@@ -3,7 +3,8 @@
 
 #include "functional.hpp"
 
-namespace __h2oviz {
+namespace __h2oviz
+{
 
 /* `atom` forwards its arguments to that function. It captures nothing, as that would be a step. */
 template <void (&release)()> void enter(auto atom, auto *object)

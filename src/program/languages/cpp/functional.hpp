@@ -10,7 +10,8 @@
 #include "core.hpp"
 
 /* Outside std: these frames may hold the parameters of the user's functions. */
-namespace __h2oviz {
+namespace __h2oviz
+{
 
 template <class R, class F, class... A> R call(F &f, A &&...arguments)
 {
@@ -31,15 +32,18 @@ template <class... T> using pack = items<std::index_sequence_for<T...>, std::dec
 
 } // namespace __h2oviz
 
-namespace std {
+namespace std
+{
 
 template <class F> void __construct(void *place, auto &&f) { ::new (place) F(__FORWARD(f)); }
 
-inline namespace __quiet {
+inline namespace __quiet
+{
 
 template <class> class function;
 
-template <class R, class... A> class function<R(A...)> {
+template <class R, class... A> class function<R(A...)>
+{
     struct __operations {
         R (*call)(void *, A &&...);
         void *(*clone)(void *); /* these two are null unless the closure is on the heap */

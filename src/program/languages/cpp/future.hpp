@@ -3,7 +3,8 @@
 
 #include "memory.hpp"
 
-namespace std {
+namespace std
+{
 
 enum class future_status { ready, timeout, deferred };
 
@@ -55,7 +56,8 @@ template <class T> struct future : shared_future<T> {
     T get() { return static_cast<T>(std::move(share().__result())); }
 };
 
-template <class T> class promise {
+template <class T> class promise
+{
     shared_ptr<__outcome<T>> __state = make_shared<__outcome<T>>();
 
     /* False if it was settled before. */

@@ -5,9 +5,11 @@
 
 #include "core.hpp"
 
-namespace std {
+namespace std
+{
 
-struct __manipulator {};
+struct __manipulator {
+};
 inline constexpr __manipulator boolalpha, fixed, hex, dec, left, right, unitbuf;
 inline __manipulator setw(int) { return {}; }
 inline __manipulator setprecision(int) { return {}; }
@@ -16,7 +18,8 @@ inline __manipulator setfill(char) { return {}; }
 struct ios_base {
     static bool sync_with_stdio(bool = true) { return true; }
 };
-template <> struct basic_ios<char> : ios_base {};
+template <> struct basic_ios<char> : ios_base {
+};
 
 /* A chain of << is one piece of output, and so one --bond: only its first link is a putchar(), and
  * the others go to __rest. A stream with a `sink` is a stringstream. */

@@ -2,9 +2,11 @@
 
 #include "mutex.hpp"
 
-namespace std {
+namespace std
+{
 
-class latch {
+class latch
+{
     mutable condition_variable __opened;
     mutable mutex _M_mutex;
     ptrdiff_t _M_count;

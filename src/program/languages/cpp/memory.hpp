@@ -5,7 +5,8 @@
 
 #include "atomic.hpp"
 
-namespace std {
+namespace std
+{
 
 template <class T> struct default_delete {
     default_delete() = default;
@@ -33,7 +34,8 @@ template <class T> struct __pointer_like {
 };
 
 template <class T, class Deleter = default_delete<T>>
-class unique_ptr : public __pointer_like<remove_extent_t<T>> {
+class unique_ptr : public __pointer_like<remove_extent_t<T>>
+{
     [[no_unique_address]] Deleter _M_deleter;
 
   public:
@@ -154,7 +156,8 @@ template <class T> shared_ptr<T> make_shared(auto &&...arguments)
     return shared_ptr<T>(new T(__FORWARD(arguments)...));
 }
 
-template <class T> class weak_ptr {
+template <class T> class weak_ptr
+{
     T *_M_object = nullptr;
     __owners *_M_owners = nullptr;
 

@@ -5,8 +5,10 @@
 
 #include "chrono.hpp"
 
-namespace std {
-inline namespace __quiet {
+namespace std
+{
+inline namespace __quiet
+{
 
 struct __immovable {
     __immovable() = default;
@@ -80,11 +82,15 @@ struct shared_timed_mutex : shared_mutex {
     }
 };
 
-inline constexpr struct defer_lock_t {} defer_lock;
-inline constexpr struct try_to_lock_t {} try_to_lock;
-inline constexpr struct adopt_lock_t {} adopt_lock;
+inline constexpr struct defer_lock_t {
+} defer_lock;
+inline constexpr struct try_to_lock_t {
+} try_to_lock;
+inline constexpr struct adopt_lock_t {
+} adopt_lock;
 
-template <class Mutex> class lock_guard : __immovable {
+template <class Mutex> class lock_guard : __immovable
+{
     Mutex &_M_mutex;
 
   public:
@@ -95,7 +101,8 @@ template <class Mutex> class lock_guard : __immovable {
 
 /* A guard that can be unlocked and moved. Threads may share one, so its uses are announced. */
 #define __MOVABLE_GUARD(name, acquire, attempt, attempt_until, give_up)                            \
-    template <class Mutex> class name {                                                            \
+    template <class Mutex> class name                                                              \
+    {                                                                                              \
         Mutex *_M_mutex;                                                                           \
         long _M_owns;                                                                              \
                                                                                                    \
@@ -124,7 +131,9 @@ template <class Mutex> class lock_guard : __immovable {
             try_lock_until(time);                                                                  \
         }                                                                                          \
         template <class R, class P>                                                                \
-        name(Mutex &mutex, chrono::duration<R, P> span) : name(mutex, __after(span)) {}            \
+        name(Mutex &mutex, chrono::duration<R, P> span) : name(mutex, __after(span))               \
+        {                                                                                          \
+        }                                                                                          \
         name(name &&other) noexcept : name() { swap(other); }                                      \
         name &operator=(name &&other)                                                              \
         {                                                                                          \
@@ -212,14 +221,16 @@ void lock(auto &first, auto &second, auto &...rest)
     }
 }
 
-template <class... Mutexes> struct __held {};
+template <class... Mutexes> struct __held {
+};
 template <class First, class... Rest> struct __held<First, Rest...> {
     lock_guard<First> _M_first;
     __held<Rest...> _M_rest;
     __held(First &first, Rest &...rest) : _M_first(first, adopt_lock), _M_rest{ rest... } {}
 };
 
-template <class... Mutexes> class scoped_lock {
+template <class... Mutexes> class scoped_lock
+{
     __held<Mutexes...> _M_held;
 
   public:
@@ -260,7 +271,8 @@ enum class cv_status { no_timeout, timeout };
         return wait_until(lock, __after(span), __FORWARD(ready));                                  \
     }
 
-class condition_variable : __immovable {
+class condition_variable : __immovable
+{
     pthread_cond_t __native = PTHREAD_COND_INITIALIZER;
 
     static pthread_mutex_t *__mutex_of(const unique_lock<mutex> &lock)
@@ -285,7 +297,8 @@ class condition_variable : __immovable {
 };
 
 /* Its own mutex makes giving up the user's lock and falling asleep one action. */
-class condition_variable_any {
+class condition_variable_any
+{
     condition_variable __condition;
     mutex _M_mutex;
 

@@ -39,7 +39,8 @@ void std::__detail::_List_node_base::swap(_List_node_base &a, _List_node_base &b
 #ifdef _STL_TREE_H
 /* The trees are not balanced. Only the header is red, whose parent is the root and whose children
  * are the first and last nodes. */
-namespace std {
+namespace std
+{
 
 using __node = _Rb_tree_node_base;
 using __side = __node *__node::*;

@@ -3,13 +3,15 @@
 
 #include "core.hpp"
 
-namespace std {
+namespace std
+{
 
 struct random_device {
     __chance operator()() { return __draw(); }
 };
 
-class mt19937 {
+class mt19937
+{
     int _M_state = 0;
 
   public:

@@ -2,10 +2,13 @@
 
 #include "mutex.hpp"
 
-namespace std {
-inline namespace __quiet {
+namespace std
+{
+inline namespace __quiet
+{
 
-template <ptrdiff_t Most = INT_MAX> class counting_semaphore : __immovable {
+template <ptrdiff_t Most = INT_MAX> class counting_semaphore : __immovable
+{
     sem_t __native;
 
     /* Both the machine and glibc keep the count in the first word. Every library goes on counting,
@@ -13,7 +16,7 @@ template <ptrdiff_t Most = INT_MAX> class counting_semaphore : __immovable {
     void __check() const
     {
 #ifdef __H2OVIZ_HOOKS
-        if (Most < INT_MAX && *reinterpret_cast<const int *>(&__native) > Most)
+        if (Most<INT_MAX &&*reinterpret_cast<const int *>(&__native)> Most)
             __h2oviz_warn("a semaphore is released past its max(), which C++ leaves undefined");
 #endif
     }

@@ -5,9 +5,11 @@
 
 #include "iostream.hpp"
 
-namespace std {
+namespace std
+{
 
-template <> class basic_ostringstream<char> : public ostream {
+template <> class basic_ostringstream<char> : public ostream
+{
     string _M_text;
 
     static void __append(ostream &stream, const char *text, size_t length)
@@ -19,6 +21,8 @@ template <> class basic_ostringstream<char> : public ostream {
     basic_ostringstream() : ostream{ {}, __append } {}
     string str() const { return _M_text; }
 };
-template <> class basic_stringstream<char> : public ostringstream {};
+template <> class basic_stringstream<char> : public ostringstream
+{
+};
 
 } // namespace std

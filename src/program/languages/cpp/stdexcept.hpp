@@ -3,7 +3,8 @@
 
 #include "core.hpp"
 
-namespace std {
+namespace std
+{
 
 #define __EXCEPTION(name, base)                                                                    \
     struct name : base {                                                                           \

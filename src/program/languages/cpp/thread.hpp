@@ -3,15 +3,17 @@
 #include "chrono.hpp"
 #include "functional.hpp"
 
-namespace __h2oviz {
+namespace __h2oviz
+{
 
-/* Whether the function can be a POSIX thread's own, which is how main() is seen to start an atom. */
+/* Whether the function can be a POSIX thread's own, which is how main() is seen to start an atom.
+ */
 template <class F, class... A> constexpr bool fits_posix = false;
 template <> inline constexpr bool fits_posix<void (*)()> = true;
 template <class P, class A>
-constexpr bool fits_posix<void (*)(P), A> =
-    (std::is_integral_v<A> && std::is_integral_v<P> && sizeof(P) >= sizeof(int)) ||
-    (std::is_pointer_v<A> && std::is_same_v<A, P>);
+constexpr bool fits_posix<void (*)(P), A> = (std::is_integral_v<A> && std::is_integral_v<P> &&
+                                             sizeof(P) >= sizeof(int)) ||
+                                            (std::is_pointer_v<A> && std::is_same_v<A, P>);
 
 template <class Pack> void *run_thread(void *block)
 {
@@ -22,9 +24,11 @@ template <class Pack> void *run_thread(void *block)
 
 } // namespace __h2oviz
 
-namespace std {
+namespace std
+{
 
-class thread {
+class thread
+{
     pthread_t _M_handle = 0;
 
   public:
@@ -94,7 +98,8 @@ struct jthread : thread {
     }
 };
 
-namespace this_thread {
+namespace this_thread
+{
 inline thread::id get_id() noexcept { return { __h2oviz_self() }; }
 inline void yield() noexcept { sched_yield(); }
 template <class R, class P> void sleep_for(chrono::duration<R, P>) { sched_yield(); }

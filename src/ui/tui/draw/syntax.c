@@ -8,10 +8,11 @@
 static bool is_keyword(const char *word, size_t length)
 {
     static const char *const keywords[] = {
-        "bool",     "break",  "case",     "char",   "const",  "continue", "default",
-        "do",       "else",   "enum",     "for",    "goto",   "if",       "int",
-        "long",     "return", "sizeof",   "static", "struct", "switch",   "typedef",
-        "unsigned", "void",   "volatile", "while",
+        "bool",     "break",  "case",     "char",   "const",    "continue", "default",
+        "do",       "else",   "enum",     "for",    "goto",     "if",       "int",
+        "long",     "return", "sizeof",   "static", "struct",   "switch",   "typedef",
+        "unsigned", "void",   "volatile", "while",  "auto",     "class",    "namespace",
+        "new",      "delete", "private",  "public", "template", "this",     "using",
     };
     for (size_t i = 0; i < ARRAY_LEN(keywords); i++)
         if (strncmp(keywords[i], word, length) == 0 && keywords[i][length] == '\0')

@@ -1,4 +1,4 @@
-/* Just enough of C to colour it. */
+/* Just enough of C and C++ to colour it. */
 #ifndef UI_TUI_DRAW_SYNTAX_H
 #define UI_TUI_DRAW_SYNTAX_H
 
