@@ -75,7 +75,8 @@ CPP_HEADERS := $(sort $(wildcard src/program/languages/cpp/*.hpp))
 CHALLENGES := $(sort $(wildcard scenarios/challenges/*))
 STRATEGIES := $(sort $(wildcard src/strategies/builtin/*.c) src/h2osync/h2osync.c)
 PYTHON_FRONT_END := $(sort $(wildcard src/program/languages/python/*.py src/program/languages/python/library/*.py))
-EMBEDDED := challenges solutions exercises scenarios sources python
+JAVA_LIBRARY := $(sort $(wildcard src/program/languages/java/library/*.java))
+EMBEDDED := challenges solutions exercises scenarios sources python java
 TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
@@ -155,7 +156,7 @@ record = mkdir -p $(@D); echo $(call quote,$1) | cmp -s - $@ || echo $(call quot
 $(BUILD)/flags: FORCE | needs-build
 	@$(call record,$(COMPILE) $(LINK) $(LIBS))
 $(BUILD)/files: FORCE
-	@$(call record,$(CORE_SOURCES) $(SUPPORT_SOURCES) $(SCENARIOS) $(CHALLENGES) $(EXERCISES) $(PYTHON_FRONT_END))
+	@$(call record,$(CORE_SOURCES) $(SUPPORT_SOURCES) $(SCENARIOS) $(CHALLENGES) $(EXERCISES) $(PYTHON_FRONT_END) $(JAVA_LIBRARY))
 
 $(BUILD)/h2oviz: $(BUILD)/src/cli/main.o $(BUILD)/core.a
 	$(call say,LINK,$@)
@@ -194,6 +195,7 @@ $(BUILD)/exercises.c: $(EXERCISES)
 $(BUILD)/challenges.c: $(filter %.yaml,$(CHALLENGES))
 $(BUILD)/solutions.c: $(filter %.c,$(CHALLENGES))
 $(BUILD)/python.c: $(PYTHON_FRONT_END)
+$(BUILD)/java.c: $(JAVA_LIBRARY)
 $(EMBEDDED:%=$(BUILD)/%.c): src/base/embed.sh $(BUILD)/files
 	$(call say,EMBED,$@)
 	$(Q)sh src/base/embed.sh embedded_$(basename $(@F)) $(filter-out src/base/embed.sh $(BUILD)/files,$^) >$@

@@ -18,5 +18,6 @@ extern const struct embedded embedded_challenges[];
 extern const struct embedded embedded_solutions[]; /* the C files that challenges run */
 extern const struct embedded embedded_sources[];
 extern const struct embedded embedded_python[];
+extern const struct embedded embedded_java[];
 
 #endif

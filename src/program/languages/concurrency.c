@@ -172,6 +172,29 @@ static void announce(struct interpreter *self, const struct value *arguments, in
         finish(self, value_of(VALUE_NONE, 0));
 }
 
+static struct value *value_field(struct object *atomic)
+{
+    return &atomic->values[form_member(class_of(atomic), form_text(interpreted.form, "value"))->field];
+}
+
+/* The step of an atomic update to an object's field `value`, whose old contents are the result. */
+static void claim(struct interpreter *self, const struct value *arguments, int unused)
+{
+    (void)unused;
+    struct value *place = value_field(arguments->object);
+    const struct call call = { .op = OP_WRITE, .object = place, .argument = sizeof *place };
+    if (take_access(self, arguments->object, call, true))
+        finish(self, *place);
+}
+
+/* The rest of that update. */
+static void store(struct interpreter *self, const struct value *arguments, int unused)
+{
+    (void)unused;
+    object_store(arguments->object, value_field(arguments->object), arguments[1]);
+    finish(self, value_of(VALUE_NONE, 0));
+}
+
 static void *run_thread(void *argument)
 {
     struct object *thread = argument;
@@ -234,6 +257,8 @@ const struct native concurrency_natives[] = {
     { "read", 1, announce, ACCESS_READS },
     { "write", 1, announce, ACCESS_WRITES },
     { "update", 1, announce, ACCESS_UPDATES },
+    { "claim", 1, claim, 0 },
+    { "store", 2, store, 0 },
     { "semaphore", 1, make_primitive, SHAPE_SEMAPHORE },
     { "sem_wait", 3, move_permits, OP_SEM_WAIT },
     { "sem_post", 2, move_permits, OP_SEM_POST },

@@ -53,16 +53,16 @@ struct compiler_path compiler_file(const struct compiler *compiler, const char *
     return path;
 }
 
-/* LC_ALL is C because the compiler's messages are searched for English words, and TMPDIR is the
- * folder that will be removed. The caller frees the array, which borrows its strings. */
-static char **environment_with(char *tmpdir)
+/* The locale is C because the compiler's messages are searched for English words, but with UTF-8
+ * for javac, which names files after classes. TMPDIR is the folder that will be removed. The caller frees the array, which borrows its strings. */
+static char **environment_with(char *tmpdir, bool unicode)
 {
-    static char locale[] = "LC_ALL=C";
+    static char locales[][16] = { "LC_ALL=C", "LC_ALL=C.UTF-8" };
     size_t count = 0;
     while (environ[count])
         count++;
     char **entries = (char **)memory_new(count + 3, sizeof *entries), **end = entries;
-    *end++ = locale;
+    *end++ = locales[unicode];
     *end++ = tmpdir;
     for (char **entry = environ; *entry; entry++)
         if (!text_starts_with(*entry, "LC_ALL=") && !text_starts_with(*entry, "TMPDIR="))
@@ -89,7 +89,7 @@ static int start(const struct compiler *compiler, const struct tool *tool, char 
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     char tmpdir[sizeof compiler->folder + sizeof "TMPDIR="];
     snprintf(tmpdir, sizeof tmpdir, "TMPDIR=%s", compiler->folder);
-    char **environment = environment_with(tmpdir);
+    char **environment = environment_with(tmpdir, tool->output_file != NULL);
     const int failure = posix_spawnp(pid, command[0], &actions, &attributes, command, environment);
     if (!failure)
         prlimit(*pid, RLIMIT_DATA, &(struct rlimit){ MEMORY_LIMIT, MEMORY_LIMIT }, NULL);

@@ -27,7 +27,8 @@ static bool lay_out(const struct compiler *folder, const struct language *langua
     for (const struct embedded *file = language->files; file->name; file++)
         if (!write_file(folder, file->name, file->text, error))
             return false;
-    return write_file(folder, "solution.txt", text, error);
+    return language->prepare ? language->prepare(folder->folder, text, error)
+                             : write_file(folder, "solution.txt", text, error);
 }
 
 static void explain_rejection(const char *path, const char *text, char *messages,
@@ -49,7 +50,7 @@ static void explain_rejection(const char *path, const char *text, char *messages
 }
 
 static struct form *translate(const struct compiler *folder, const struct language *language,
-                              const char *path, const char *text, struct error *error)
+                              const char *path, const char *text, char **diagnostics, struct error *error)
 {
     const char *chosen = getenv(language->variable);
     char line[PATH_MAX], advice[160];
@@ -63,24 +64,28 @@ static struct form *translate(const struct compiler *folder, const struct langua
     const enum compiler_result result =
         compiler_run_inside(folder, line, "form.txt", advice, &messages, error);
     if (result == COMPILER_SUCCEEDED)
-        written = file_read(compiler_file(folder, "form.txt").text, FORM_LIMIT, &size, error);
-    if (result == COMPILER_REJECTED)
+        written = language->translate ? language->translate(folder->folder, error) : file_read(compiler_file(folder, "form.txt").text, FORM_LIMIT, &size, error);
+    if (result == COMPILER_REJECTED && language->reword && !source_fence(text)) {
+        text_clean(*diagnostics = language->reword(messages, path));
+        error_set(error, "%s: does not compile", path);
+    } else if (result == COMPILER_REJECTED) {
         explain_rejection(path, text, messages, error);
-    else if (!written || !(form = form_read(written, error)))
+    } else if (!written || !(form = form_read(written, error))) {
         error_prefix(error, "%s: ", path);
+    }
     free(written);
     free(messages);
     return form;
 }
 
 struct form *front_end_run(const struct language *language, const char *path, const char *text,
-                           struct error *error)
+                           char **diagnostics, struct error *error)
 {
     struct compiler folder;
     if (!compiler_open(&folder, error))
         return NULL;
     struct form *form = lay_out(&folder, language, text, error)
-                            ? translate(&folder, language, path, text, error)
+                            ? translate(&folder, language, path, text, diagnostics, error)
                             : NULL;
     compiler_close(&folder);
     return form;

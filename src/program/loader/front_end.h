@@ -5,8 +5,9 @@
 #include "program/languages/form.h"
 #include "program/languages/language.h"
 
-/* NULL on failure, with an error that names the file and the line. */
+/* NULL on failure, with an error that names the file and the line, or else with *diagnostics as
+ * for solution_compile(). */
 struct form *front_end_run(const struct language *language, const char *path, const char *text,
-                           struct error *error);
+                           char **diagnostics, struct error *error);
 
 #endif

@@ -80,7 +80,7 @@ static struct solution *solution_like(const struct solution *model)
 }
 
 static struct solution *translate_text(const struct solution *model,
-                                       const struct language *language, struct error *error)
+                                       const struct language *language, char **diagnostics, struct error *error)
 {
     struct solution *solution = solution_like(model);
     solution->language = language;
@@ -93,7 +93,7 @@ static struct solution *translate_text(const struct solution *model,
         error_set(error, "%s: the options that name a program's parts are for C and C++ files",
                   model->path);
     else
-        solution->form = front_end_run(language, model->path, model->text, error);
+        solution->form = front_end_run(language, model->path, model->text, diagnostics, error);
     if (!solution->form) {
         solution_free(solution);
         return NULL;
@@ -138,7 +138,7 @@ static struct solution *build_text(struct solution *model, char **diagnostics, s
 {
     const struct language *language = language_of(model->path);
     if (language)
-        return translate_text(model, language, error);
+        return translate_text(model, language, diagnostics, error);
     struct solution *alone = link_text(model, diagnostics, error);
     const enum main_use use =
         alone && model->build != SOLUTION_VERSION_1 ? whole_program_main(alone) : MAIN_UNUSED;

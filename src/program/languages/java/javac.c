@@ -1,0 +1,188 @@
+#include "program/languages/java/javac.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "program/languages/java/translate.h"
+
+/* What a judge supplies. They go on an existing line, so that the lines keep their numbers. */
+#define IMPORTS                                                                                    \
+    "import java.util.*; import java.util.concurrent.*; import java.util.concurrent.atomic.*; "    \
+    "import java.util.concurrent.locks.*; import java.util.function.*; "
+
+#define USER_FOLDER "user/"
+
+enum { CLASS_LIMIT = 16 << 20 };
+
+/* What must be known of a file before javac will read it. */
+struct outline {
+    size_t imports_at; /* just after its package declaration */
+    char name[200];    /* of its public class, which its file must have */
+};
+
+static bool is_letter(char byte)
+{
+    return !isascii(byte) || isalnum(byte) || byte == '_' || byte == '$';
+}
+
+/* The end of the word, comment, literal or other character that starts here. */
+static const char *token_end(const char *at)
+{
+    const char *end = at + 1;
+    if (text_starts_with(at, "//"))
+        return at + strcspn(at, "\n");
+    if (text_starts_with(at, "/*"))
+        return (end = strstr(at + 2, "*/")) ? end + 2 : at + strlen(at);
+    if (*at == '"' || *at == '\'') {
+        const size_t quotes = text_starts_with(at, "\"\"\"") ? 3 : 1;
+        for (end = at + quotes; *end && strncmp(end, at, quotes) != 0;)
+            end += *end == '\\' && end[1] ? 2 : 1;
+        return *end ? end + quotes : end;
+    }
+    while (is_letter(*at) && is_letter(*end))
+        end++;
+    return end;
+}
+
+static struct outline outline_of(const char *text)
+{
+    struct outline outline = { .name = "Solution" };
+    bool in_package = false, public = false, named_next = false;
+    int depth = 0;
+    for (const char *at = text, *end; *at; at = end) {
+        end = token_end(at);
+        const size_t length = (size_t)(end - at);
+        depth += (*at == '{') - (*at == '}');
+        if (*at == ';' && in_package)
+            outline.imports_at = (size_t)(end - text);
+        in_package &= *at != ';';
+        if (depth || !is_letter(*at))
+            continue;
+        if (named_next) {
+            snprintf(outline.name, sizeof outline.name, "%.*s", (int)length, at);
+            break;
+        }
+        in_package |= text_has_word("package", at, length);
+        public |= text_has_word("public", at, length);
+        named_next = public && text_has_word("class interface enum record", at, length);
+    }
+    return outline;
+}
+
+static bool write_text(const char *path, const char *text, struct error *error)
+{
+    FILE *file = fopen(path, "we");
+    const bool written = file && fputs(text, file) >= 0;
+    return (file && fclose(file) == 0 && written) ||
+           error_limit(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+/* Compiling takes most of a verdict's time, so a part of the library that the text does not mention
+ * is left out. */
+static bool is_needed(const struct embedded *file, const char *text)
+{
+    static const struct {
+        const char *file, *words[3];
+    } optional[] = {
+        { "Atomics.java", { "Atomic" } },
+        { "Barriers.java", { "CyclicBarrier", "CountDownLatch", "Phaser" } },
+        { "Collections.java", { "List", "Queue", "Deque" } },
+    };
+    for (size_t i = 0; i < ARRAY_LEN(optional); i++) {
+        if (strcmp(optional[i].file, file->name) != 0)
+            continue;
+        for (size_t w = 0; w < ARRAY_LEN(optional[i].words) && optional[i].words[w]; w++)
+            if (strstr(text, optional[i].words[w]))
+                return true;
+        return false;
+    }
+    return true;
+}
+
+bool javac_prepare(const char *folder, const char *text, struct error *error)
+{
+    struct java_pool pool = { 0 };
+    const struct outline outline = outline_of(text);
+    const char *name = java_pool_text(&pool, USER_FOLDER "%s.java", outline.name), *files = name;
+    for (const struct embedded *file = embedded_java; file->name; file++)
+        if (is_needed(file, text))
+            files = java_pool_text(&pool, "%s\n%s", files, file->name);
+    mkdir(java_pool_text(&pool, "%s/" USER_FOLDER, folder), S_IRWXU);
+    const bool written =
+        write_text(java_pool_text(&pool, "%s/%s", folder, name),
+                   java_pool_text(&pool, "%.*s" IMPORTS "%s", (int)outline.imports_at, text,
+                                  text + outline.imports_at),
+                   error) &&
+        write_text(java_pool_text(&pool, "%s/files.txt", folder), files, error);
+    java_pool_free(&pool);
+    return written;
+}
+
+/* Put back the user's own path, and take the imports out of a quoted line and of its caret's. */
+char *javac_reword(const char *messages, const char *path)
+{
+    char *reworded;
+    size_t size, shift = 0;
+    FILE *out = text_stream(&reworded, &size);
+    for (const char *line = messages, *end; *line; line = end + (*end == '\n')) {
+        end = line + strcspn(line, "\n");
+        const size_t length = (size_t)(end - line);
+        const char *imports = memmem(line, length, IMPORTS, strlen(IMPORTS));
+        const char *place = memmem(line, length, ".java:", strlen(".java:"));
+        if (imports) {
+            fwrite(line, 1, (size_t)(imports - line), out);
+            line = imports + strlen(IMPORTS);
+        } else if (place && text_starts_with(line, USER_FOLDER)) {
+            fputs(path, out);
+            line = place + strlen(".java");
+        } else if (strspn(line, " ") >= shift) {
+            line += shift;
+        }
+        shift = imports ? strlen(IMPORTS) : 0;
+        fprintf(out, "%.*s\n", (int)(end - line), line);
+    }
+    fclose(out);
+    return reworded;
+}
+
+/* In order of name, so that a file always has the same form. */
+static bool load_classes(struct java_linker *linker, const char *path, struct error *error)
+{
+    struct dirent **entries;
+    const int count = scandir(path, &entries, NULL, alphasort);
+    if (count < 0) {
+        size_t size;
+        char *bytes = file_read(path, CLASS_LIMIT, &size, error);
+        if (bytes)
+            java_linker_add(linker,
+                            java_class_read(&linker->pool, java_pool_keep(&linker->pool, bytes)));
+        return bytes;
+    }
+    bool loaded = true;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (loaded && *name != '.' && strcmp(name, "module-info.class") != 0)
+            loaded = load_classes(linker, java_pool_text(&linker->pool, "%s/%s", path, name), error);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return loaded;
+}
+
+char *javac_translate(const char *folder, struct error *error)
+{
+    struct java_linker linker = { 0 };
+    char *form = load_classes(&linker, java_pool_text(&linker.pool, "%s/classes", folder), error)
+                     ? java_translate(&linker, error)
+                     : NULL;
+    java_linker_free(&linker);
+    return form;
+}

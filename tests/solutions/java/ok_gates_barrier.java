@@ -1,0 +1,20 @@
+// Gates and a barrier, as pasted from a judge: no imports.
+class H2O {
+    private final Semaphore hGate = new Semaphore(2);
+    private final Semaphore oGate = new Semaphore(1);
+    private final CyclicBarrier barrier = new CyclicBarrier(3);
+
+    public void hydrogen(Runnable releaseHydrogen) throws Exception {
+        hGate.acquire();
+        barrier.await();
+        releaseHydrogen.run();
+        hGate.release();
+    }
+
+    public void oxygen(Runnable releaseOxygen) throws Exception {
+        oGate.acquire();
+        barrier.await();
+        releaseOxygen.run();
+        oGate.release();
+    }
+}

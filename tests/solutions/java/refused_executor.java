@@ -1,0 +1,12 @@
+// A thread pool is not modelled.
+class H2O {
+    private final ExecutorService pool = Executors.newFixedThreadPool(3);
+
+    public void hydrogen(Runnable releaseHydrogen) throws Exception {
+        pool.execute(releaseHydrogen);
+    }
+
+    public void oxygen(Runnable releaseOxygen) throws Exception {
+        pool.execute(releaseOxygen);
+    }
+}
