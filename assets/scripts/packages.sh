@@ -67,6 +67,7 @@ fi
 if wants test; then
     need_library libcmocka-dev cmocka
     need tmux has_program tmux
+    need default-jdk-headless has_program javac
     need g++ has_program c++
 fi
 if wants lint || wants format; then need clang-format has_program "$CLANG_FORMAT"; fi

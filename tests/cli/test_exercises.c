@@ -37,6 +37,11 @@ static const struct repair {
       "static int round; int mine = round; if (waiting == 3) waiting = 0, round++;"
       "while (round == mine) pthread_cond_wait(&all_here, &lock);" },
     { "13-your-semaphores.c", "composition", NULL, "tests/solutions/ok_oxygen_leads.c" },
+    { "01-gates.java", "composition", "Semaphore(3)", "Semaphore(2)" },
+    { "02-more-water.java", "progress", "releaseOxygen.run();",
+      "releaseOxygen.run(); oGate.release();" },
+    { "03-one-at-a-time.java", "boundary", "hGate.release();\n        releaseHydrogen.run();",
+      "releaseHydrogen.run(); hGate.release();" },
     { "14-your-monitor.c", "composition", NULL, "tests/solutions/ok_monitor.c" },
 };
 

@@ -8,6 +8,8 @@
 /* The JVM's own options are those that start it soonest. */
 #define JAVAC_OPTIONS                                                                              \
     "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xshare:auto -J-Xmx256m "   \
+    "-J-Xmn64m -J-XX:+UnlockDiagnosticVMOptions -J-XX:-BytecodeVerificationRemote "                \
+    "-J-XX:-PrintWarnings "                                                                        \
     "-J-Duser.language=en -proc:none -implicit:none -nowarn -Xmaxerrs 5 -encoding UTF-8 "          \
     "-g:lines,source -XDstringConcat=inline -cp classes -d classes @files.txt"
 
