@@ -73,6 +73,8 @@ fi
 if wants lint || wants format; then need clang-format has_program "$CLANG_FORMAT"; fi
 if wants test && [ -n "${CI:-}" ]; then need clang has_program clang; fi
 if wants lint; then need clang-tidy has_program "$CLANG_TIDY"; fi
+if wants lint; then need default-jdk-headless has_program javac; fi
+if wants lint; then need checkstyle has_program checkstyle; fi
 if wants bench; then
     need htop has_program htop
     need spin has_program spin

@@ -135,7 +135,7 @@ public class Conformance {
         check(thrown(() -> ((Base) null).name()) instanceof NullPointerException);
         check(thrown(() -> Objects.requireNonNull(null)) instanceof NullPointerException);
         check(new RuntimeException("why", new Error()).getCause() instanceof Error);
-        System.out.printf("%s", "" + new StringBuilder().append(derived).append(Math.random()));
+        System.out.printf("", "" + new StringBuilder().append(derived).append(Math.random()));
     }
 
     private void semaphores() throws Exception {

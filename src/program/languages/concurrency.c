@@ -43,8 +43,8 @@ static const char *name_of(const struct object *object)
                                                             : usual[object->shape];
 }
 
-static struct call call_on(const struct interpreter *self, struct value value, enum object_shape shape,
-                           enum op op)
+static struct call call_on(const struct interpreter *self, struct value value,
+                           enum object_shape shape, enum op op)
 {
     struct object *primitive = value_object(self, value, shape);
     return (struct call){ .op = op, .object = primitive->values, .name = name_of(primitive) };
@@ -174,7 +174,8 @@ static void announce(struct interpreter *self, const struct value *arguments, in
 
 static struct value *value_field(struct object *atomic)
 {
-    return &atomic->values[form_member(class_of(atomic), form_text(interpreted.form, "value"))->field];
+    return &atomic->values[form_member(class_of(atomic), form_text(interpreted.form, "value"))
+                               ->field];
 }
 
 /* The step of an atomic update to an object's field `value`, whose old contents are the result. */

@@ -54,7 +54,8 @@ struct compiler_path compiler_file(const struct compiler *compiler, const char *
 }
 
 /* The locale is C because the compiler's messages are searched for English words, but with UTF-8
- * for javac, which names files after classes. TMPDIR is the folder that will be removed. The caller frees the array, which borrows its strings. */
+ * for javac, which names files after classes. TMPDIR is the folder that will be removed. The caller
+ * frees the array, which borrows its strings. */
 static char **environment_with(char *tmpdir, bool unicode)
 {
     static char locales[][16] = { "LC_ALL=C", "LC_ALL=C.UTF-8" };
@@ -117,8 +118,8 @@ static bool read_output(const struct compiler *compiler, int descriptor, char *o
     return false;
 }
 
-static enum compiler_result run(const struct compiler *compiler, const struct tool *tool, char *const *command, char *output,
-                                struct error *error)
+static enum compiler_result run(const struct compiler *compiler, const struct tool *tool,
+                                char *const *command, char *output, struct error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
@@ -131,7 +132,8 @@ static enum compiler_result run(const struct compiler *compiler, const struct to
     const bool finished = !failure && read_output(compiler, ends[0], output);
     close(ends[0]);
     if (failure) {
-        error_set(error, "cannot run the %s \"%s\": %s; %s", tool->title, command[0], strerror(failure), tool->advice);
+        error_set(error, "cannot run the %s \"%s\": %s; %s", tool->title, command[0],
+                  strerror(failure), tool->advice);
         return COMPILER_DID_NOT_RUN;
     }
     if (!finished)

@@ -50,7 +50,8 @@ static void explain_rejection(const char *path, const char *text, char *messages
 }
 
 static struct form *translate(const struct compiler *folder, const struct language *language,
-                              const char *path, const char *text, char **diagnostics, struct error *error)
+                              const char *path, const char *text, char **diagnostics,
+                              struct error *error)
 {
     const char *chosen = getenv(language->variable);
     char line[PATH_MAX], advice[160];
@@ -64,7 +65,9 @@ static struct form *translate(const struct compiler *folder, const struct langua
     const enum compiler_result result =
         compiler_run_inside(folder, line, "form.txt", advice, &messages, error);
     if (result == COMPILER_SUCCEEDED)
-        written = language->translate ? language->translate(folder->folder, error) : file_read(compiler_file(folder, "form.txt").text, FORM_LIMIT, &size, error);
+        written = language->translate
+                      ? language->translate(folder->folder, error)
+                      : file_read(compiler_file(folder, "form.txt").text, FORM_LIMIT, &size, error);
     if (result == COMPILER_REJECTED && language->reword && !source_fence(text)) {
         text_clean(*diagnostics = language->reword(messages, path));
         error_set(error, "%s: does not compile", path);

@@ -80,7 +80,8 @@ static struct solution *solution_like(const struct solution *model)
 }
 
 static struct solution *translate_text(const struct solution *model,
-                                       const struct language *language, char **diagnostics, struct error *error)
+                                       const struct language *language, char **diagnostics,
+                                       struct error *error)
 {
     struct solution *solution = solution_like(model);
     solution->language = language;

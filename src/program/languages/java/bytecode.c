@@ -146,7 +146,8 @@ static void emit_field(struct java_writer *writer, enum java_opcode op, struct j
         java_emit(writer, "%s; %s", wide ? "pop" : "", field->locked ? "@withMonitor" : "");
     if (field->access & ACC_STATIC) {
         java_emit_initialize(writer, field->owner);
-        java_emit(writer, "%s_global %d", stores ? "set" : "get", java_global_number(linker, field));
+        java_emit(writer, "%s_global %d", stores ? "set" : "get",
+                  java_global_number(linker, field));
     } else {
         java_emit(writer, "%s %s", stores ? "set" : "get", java_field_name(linker, field));
     }
@@ -162,7 +163,8 @@ static void emit_type_test(struct java_writer *writer, enum java_opcode op, cons
     struct java_class *type = java_find_class(writer->linker, name);
     const bool known = type && *name != '[' && !(type->library && (type->access & ACC_ABSTRACT));
     if (known && op == INSTANCEOF)
-        java_emit(writer, "class %d; +instance_of; -to_int", java_class_number(writer->linker, type));
+        java_emit(writer, "class %d; +instance_of; -to_int",
+                  java_class_number(writer->linker, type));
     else if (op == INSTANCEOF)
         java_emit_refusal(writer, java_pool_text(&writer->linker->pool, "instanceof %s",
                                                  java_short_name(writer->linker, name)));
@@ -277,7 +279,8 @@ static void emit_instruction(struct java_writer *writer, size_t at)
         java_emit(writer, "%s; return", op == RETURN ? "none" : is_wide(op - IRETURN) ? "pop" : "");
     } else {
         emit_branch(writer, op,
-                    (ptrdiff_t)at + (op == GOTO_W ? java_i32(code + 1) : (int16_t)java_u16(code + 1)));
+                    (ptrdiff_t)at +
+                        (op == GOTO_W ? java_i32(code + 1) : (int16_t)java_u16(code + 1)));
     }
 }
 

@@ -106,7 +106,8 @@ static size_t read_constant(struct class_reader *reader, struct java_constant *c
     }
 }
 
-/* Skip a list of attributes. Returns a reader of the one so named, whose `at` is NULL if none is. */
+/* Skip a list of attributes. Returns a reader of the one so named, whose `at` is NULL if none is.
+ */
 static struct class_reader read_attribute(struct class_reader *reader, const char *name)
 {
     struct class_reader found = { reader->pool, reader->type, NULL };

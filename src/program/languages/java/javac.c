@@ -170,7 +170,8 @@ static bool load_classes(struct java_linker *linker, const char *path, struct er
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (loaded && *name != '.' && strcmp(name, "module-info.class") != 0)
-            loaded = load_classes(linker, java_pool_text(&linker->pool, "%s/%s", path, name), error);
+            loaded =
+                load_classes(linker, java_pool_text(&linker->pool, "%s/%s", path, name), error);
         free(entries[i]);
     }
     free((void *)entries);

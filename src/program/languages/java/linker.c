@@ -16,8 +16,7 @@ void java_list_add(struct java_list *list, void *item)
 void java_linker_add(struct java_linker *linker, struct java_class *type)
 {
     type->library |= text_starts_with(type->name, JAVA_LIBRARY);
-    for (size_t i = 0; i < type->method_count; i++)
-    {
+    for (size_t i = 0; i < type->method_count; i++) {
         struct java_method *method = &type->methods[i];
         const bool escaped = type->library && *method->name == '$';
         method->selector = java_selector(linker, method->name + escaped, method->type);

@@ -25,7 +25,7 @@ struct java_linker {
     bool locks_anything; /* it synchronizes on something that is not a field, a class or `this` */
     bool locks_classes;
     bool watches_barriers; /* it counts those who wait at one, or may break one */
-    int request;          /* of the calls on semaphores that are not named by a field */
+    int request;           /* of the calls on semaphores that are not named by a field */
 };
 
 void java_list_add(struct java_list *list, void *item);

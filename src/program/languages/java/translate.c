@@ -69,10 +69,10 @@ static bool emit_construction(struct java_writer *writer, struct java_class *typ
     java_emit_new(writer, type->name);
     java_emit(writer, "pick 0");
     if (inner) {
-        struct java_class *outer = java_find_class(
-            writer->linker, java_pool_text(&writer->linker->pool, "%.*s",
-                                           (int)strcspn(constructor->type + 2, ";"),
-                                           constructor->type + 2));
+        struct java_class *outer =
+            java_find_class(writer->linker, java_pool_text(&writer->linker->pool, "%.*s",
+                                                           (int)strcspn(constructor->type + 2, ";"),
+                                                           constructor->type + 2));
         if (!type->uses_outer)
             java_emit(writer, "new %d", java_class_number(writer->linker, outer));
         else if (!emit_construction(writer, outer, error))
@@ -93,7 +93,8 @@ static void write_initializer(struct java_writer *writer)
     java_write_heading(writer, "initialize", 0, 0, true);
     java_emit(writer, "get_global %d; if 0; int 1; set_global %d", flag, flag);
     java_emit_initialize(writer, java_base(linker, type));
-    java_emit_invoke(writer, INVOKESTATIC, (struct java_reference){ type->name, "<clinit>", "()V" });
+    java_emit_invoke(writer, INVOKESTATIC,
+                     (struct java_reference){ type->name, "<clinit>", "()V" });
     java_emit(writer, "label 0; none; return");
 }
 
@@ -102,7 +103,8 @@ static void write_reachable(struct java_linker *linker, FILE *out, size_t writte
 {
     while (written < linker->functions.count) {
         while (written < linker->functions.count) {
-            struct java_writer writer = { linker, out, .method = linker->functions.items[written++] };
+            struct java_writer writer = { linker, out,
+                                          .method = linker->functions.items[written++] };
             if (writer.method->lambda)
                 java_write_lambda(&writer);
             else if (writer.method->code)
@@ -126,8 +128,8 @@ static void write_variable(FILE *out, const char *record, const char *name,
                            const struct java_field *field)
 {
     const bool user = !field->owner->library, object = java_is_object(field->type);
-    const bool set_once = (field->access & ACC_FINAL) ||
-                          (object && field->writes == 1 && !field->written_late);
+    const bool set_once =
+        (field->access & ACC_FINAL) || (object && field->writes == 1 && !field->written_late);
     const bool global = *record == 'g';
     fprintf(out, "%s %s", record, name);
     if (field->access & ACC_VOLATILE)
@@ -153,7 +155,8 @@ static void write_class(struct java_linker *linker, FILE *out, const struct java
     }
     for (size_t i = 0; i < type->field_count; i++)
         if (!(type->fields[i].access & ACC_STATIC))
-            write_variable(out, "field", java_field_name(linker, &type->fields[i]), &type->fields[i]);
+            write_variable(out, "field", java_field_name(linker, &type->fields[i]),
+                           &type->fields[i]);
     for (size_t i = 0; i < linker->selectors.count; i++) {
         const char *selector = linker->selectors.items[i];
         const struct java_method *method =
@@ -166,9 +169,18 @@ static void write_class(struct java_linker *linker, FILE *out, const struct java
 }
 
 /* The first functions, in this order. */
-enum { THREAD_BODY, CONSTRUCT, RUN_HYDROGEN, RUN_OXYGEN, THROW_ERROR, NEW_LITERAL, FIXED_FUNCTIONS };
+enum {
+    THREAD_BODY,
+    CONSTRUCT,
+    RUN_HYDROGEN,
+    RUN_OXYGEN,
+    THROW_ERROR,
+    NEW_LITERAL,
+    FIXED_FUNCTIONS
+};
 
-static bool write_fixed(struct java_writer *writer, struct java_class *solution, struct error *error)
+static bool write_fixed(struct java_writer *writer, struct java_class *solution,
+                        struct error *error)
 {
     for (int i = 0; i < FIXED_FUNCTIONS; i++)
         java_list_add(&writer->linker->functions, &solution->initializer);

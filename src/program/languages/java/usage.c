@@ -1,5 +1,6 @@
-/* Which objects need a monitor, and which semaphores and barriers need their slower model. These are
- * only guesses from the instructions before a call: the library refuses a use that was missed. */
+/* Which objects need a monitor, and which semaphores and barriers need their slower model. These
+ * are only guesses from the instructions before a call: the library refuses a use that was missed.
+ */
 #include <string.h>
 
 #include "base/text.h"
@@ -59,7 +60,9 @@ static void note_call(const struct scan *scan, struct java_reference call)
         text_starts_with(call.owner, "java/"))
         note_request(scan, call);
     if (strcmp(call.owner, "java/util/concurrent/CyclicBarrier") == 0)
-        scan->linker->watches_barriers |= call.type[1] == 'J' || text_has_word("reset getNumberWaiting", call.name, strlen(call.name));
+        scan->linker->watches_barriers |=
+            call.type[1] == 'J' ||
+            text_has_word("reset getNumberWaiting", call.name, strlen(call.name));
 }
 
 static void scan_method(struct java_linker *linker, const struct java_method *method)

@@ -207,10 +207,10 @@ void java_emit_invoke(struct java_writer *writer, enum java_opcode op, struct ja
         emit_native(writer, method);
     } else {
         const char *owner = java_short_name(linker, call.owner);
-        java_emit_refusal(writer,
-                          *selector == '<'
-                              ? java_pool_text(&linker->pool, "new %s%s", owner, strchr(selector, '('))
-                              : java_pool_text(&linker->pool, "%s.%s", owner, selector));
+        java_emit_refusal(
+            writer, *selector == '<'
+                        ? java_pool_text(&linker->pool, "new %s%s", owner, strchr(selector, '('))
+                        : java_pool_text(&linker->pool, "%s.%s", owner, selector));
     }
     static const char *const results[] = { "pop", "", "none" };
     java_emit(writer, "%s", results[java_type_slots(java_result_type(call.type))]);
