@@ -1,0 +1,29 @@
+# Exercise 3: one at a time
+#
+# Gates and a barrier once more. A release takes time, and other threads run
+# meanwhile.
+#
+# Wanted: every three releases in a row are two hydrogens and one oxygen, one
+# molecule ends before the next begins, and nobody is stuck who could bond.
+# Each atom is a thread. They arrive in any order and run at any speed.
+from threading import Barrier, Semaphore
+from typing import Callable
+
+
+class H2O:
+    def __init__(self) -> None:
+        self.h_gate = Semaphore(2)
+        self.o_gate = Semaphore(1)
+        self.barrier = Barrier(3)
+
+    def hydrogen(self, releaseHydrogen: Callable[[], None]) -> None:
+        self.h_gate.acquire()
+        self.barrier.wait()
+        self.h_gate.release()
+        releaseHydrogen()
+
+    def oxygen(self, releaseOxygen: Callable[[], None]) -> None:
+        self.o_gate.acquire()
+        self.barrier.wait()
+        releaseOxygen()
+        self.o_gate.release()
