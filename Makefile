@@ -83,7 +83,7 @@ C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
 C_SOURCES := $(filter %.c,$(C_FILES))
 
 .PHONY: install install-library uninstall dist picture
-.PHONY: all run test frames bench benchmarks lint lint-format lint-includes format FORCE
+.PHONY: all run test frames bench benchmarks lint lint-format lint-includes lint-python format FORCE
 all: $(BUILD)/h2oviz $(BUILD)/libh2osync.a
 
 run: $(BUILD)/h2oviz
@@ -102,7 +102,13 @@ bench: $(BENCH_PROGRAMS) | needs-bench
 	$(if $^,,$(error there is no tests/bench/bench_$(BENCH).c))
 	$(Q)status=0; for program in $^; do $$program $(PARTS) || status=1; done; exit $$status
 
-lint: lint-format lint-includes $(C_SOURCES:%=$(BUILD)/lint/%.ok)
+lint: lint-format lint-includes lint-python $(C_SOURCES:%=$(BUILD)/lint/%.ok)
+
+lint-python: | needs-lint
+	$(Q)flake8 --max-line-length=110 --per-file-ignores='*/ok_pasted.py:F821' \
+		$(shell find src tests assets -name '*.py')
+	$(Q)MYPYPATH=src/program/languages/python/library mypy --strict --no-error-summary \
+		--cache-dir=$(BUILD)/lint/mypy $(PYTHON_FRONT_END)
 
 lint-format: | needs-format
 	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(C_FILES) $(CPP_HEADERS)

@@ -68,13 +68,18 @@ if wants test; then
     need_library libcmocka-dev cmocka
     need tmux has_program tmux
     need default-jdk-headless has_program javac
+    need python3 has_program python3
     need g++ has_program c++
 fi
 if wants lint || wants format; then need clang-format has_program "$CLANG_FORMAT"; fi
 if wants test && [ -n "${CI:-}" ]; then need clang has_program clang; fi
-if wants lint; then need clang-tidy has_program "$CLANG_TIDY"; fi
-if wants lint; then need default-jdk-headless has_program javac; fi
-if wants lint; then need checkstyle has_program checkstyle; fi
+if wants lint; then
+    need clang-tidy has_program "$CLANG_TIDY"
+    need flake8 has_program flake8
+    need mypy has_program mypy
+    need default-jdk-headless has_program javac
+    need checkstyle has_program checkstyle
+fi
 if wants bench; then
     need htop has_program htop
     need spin has_program spin

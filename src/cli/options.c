@@ -170,6 +170,9 @@ void options_print_help(enum command_id command)
         puts("A FOLDER of scenarios is a course of your own.\n"
              "A FILE.c is verified, and its failure shown, again each time that you save it.");
 
+    if (command != COMMAND_CHECK && command != COMMAND_EXERCISES)
+        puts("In place of a FILE.c you may give C++ (.cpp), Python (.py) or Java (.java).");
+
     puts("\nOptions:");
     for (int i = 0; i < OPTION_COUNT; i++)
         if (accepts(command, i)) {

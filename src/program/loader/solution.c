@@ -101,7 +101,7 @@ static struct solution *translate_text(const struct solution *model,
     }
     if (language->defines_races)
         snprintf(solution->doubts[RULE_RACE].reason, sizeof solution->doubts->reason,
-                 "a race is no error, since %s defines it; a lost update shows in the other rules",
+                 "races are allowed, since %s defines them",
                  language->name);
     return solution;
 }

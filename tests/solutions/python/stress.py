@@ -31,7 +31,7 @@ def main():
     sys.setswitchinterval(1e-6)
     threading.excepthook = lambda hook: failures.append(repr(hook.exc_value))
     for path in sys.argv[2:]:
-        names = {**vars(threading), "threading": threading, "__name__": "solution"}
+        names = {"threading": threading, "Semaphore": threading.Semaphore, "__name__": "solution"}
         exec("from typing import *", names)
         with open(path) as file:
             exec(compile(file.read(), path, "exec"), names)

@@ -102,7 +102,8 @@ class Expressions:
             self.emit("load" if verb == "get" else "store", self.slot(name))
 
     def on_Name(self, node: ast.Name) -> None:
-        if self.scope.owner(node.id):
+        owner = self.scope.owner(node.id)
+        if owner and (owner.is_function or not self.in_library):
             self.access(node.id, "get")
         elif self.in_library:
             self.push_library(node.id)

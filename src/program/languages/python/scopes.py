@@ -120,7 +120,7 @@ class Scope:
 
 
 def analyse(tree: ast.AST) -> Scope:
-    module = Scope(tree, None)
+    module = Scope(tree if isinstance(tree, ast.Module) else ast.Module([], []), None)
     module.visit(tree)
     for scope in module.all():
         for name, kind in scope.declared.items():

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "ui/tui/draw/outline.h"
 
 #include <ctype.h>
@@ -6,7 +7,7 @@
 #include "ui/tui/draw/syntax.h"
 
 struct scanner {
-    const char *text;
+    const char *source, *text;
     int line;
     bool in_comment;
     const char *name; /* of the latest function, up to its parenthesis */
@@ -22,13 +23,36 @@ int outline_line_count(const char *source)
     return lines;
 }
 
-/* A function is a name and a parenthesis outside all brackets, and then a brace with no semicolon
+/* The scanner is at the start of a line with `def`. The function is the lines indented further. */
+static struct function_lines python_function(struct scanner *scanner)
+{
+    const size_t indent = strspn(scanner->text, " ");
+    struct function_lines function = { scanner->line, scanner->line, scanner->line };
+    scanner->name = scanner->text + indent + strlen("def ");
+    for (const char *end; *(end = strchrnul(scanner->text, '\n'));) {
+        scanner->text = end + 1;
+        scanner->line++;
+        const size_t next = strspn(scanner->text, " ");
+        if (!scanner->text[next] || scanner->text[next] == '\n')
+            continue;
+        if (next <= indent)
+            return function;
+        function.last = scanner->line;
+    }
+    scanner->text += strlen(scanner->text);
+    return function;
+}
+
+/* A C function is a name and a parenthesis outside all brackets, and then a brace with no semicolon
  * between. */
 static struct function_lines next_function(struct scanner *scanner)
 {
     struct function_lines function = { 0 };
     for (int braces = 0, parentheses = 0; *scanner->text;) {
         const char *text = scanner->text;
+        if ((text == scanner->source || text[-1] == '\n') &&
+            text_starts_with(text + strspn(text, " "), "def "))
+            return python_function(scanner);
         if (*text == '\n') {
             scanner->line++;
             scanner->text++;
@@ -61,7 +85,7 @@ static struct function_lines next_function(struct scanner *scanner)
 
 struct function_lines outline_function_at(const char *source, int line)
 {
-    struct scanner scanner = { .text = source, .line = 1 };
+    struct scanner scanner = { source, .text = source, .line = 1 };
     struct function_lines function;
     do
         function = next_function(&scanner);
@@ -71,7 +95,7 @@ struct function_lines outline_function_at(const char *source, int line)
 
 struct function_lines outline_function_named(const char *source, const char *name)
 {
-    struct scanner scanner = { .text = source, .line = 1, .name = "" };
+    struct scanner scanner = { source, .text = source, .line = 1, .name = "" };
     const size_t length = strlen(name);
     struct function_lines function;
     do

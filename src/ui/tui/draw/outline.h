@@ -1,4 +1,4 @@
-/* Where the functions of a C source lie, judged by its braces. Lines count from 1. */
+/* Where the functions of a source lie, judged by braces or by indentation. Lines count from 1. */
 #ifndef UI_TUI_DRAW_OUTLINE_H
 #define UI_TUI_DRAW_OUTLINE_H
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 static bool is_keyword(const char *word, size_t length)
 {
@@ -69,4 +70,34 @@ struct syntax_token syntax_token(const char *text, bool *in_comment)
     if (isdigit((unsigned char)*text))
         return (struct syntax_token){ SYNTAX_LITERAL, length };
     return (struct syntax_token){ text[length] == '(' ? SYNTAX_CALL : SYNTAX_PLAIN, length };
+}
+
+struct syntax_token syntax_python_token(const char *text, bool *in_comment)
+{
+    static const char keywords[] = "False None True and as assert break class continue def del elif "
+                                   "else except finally for from global if import in is lambda "
+                                   "nonlocal not or pass raise return try while with yield";
+    const size_t line = strcspn(text, "\n");
+    if (text_starts_with(text, "\"\"\"") || text_starts_with(text, "'''")) {
+        *in_comment = !*in_comment;
+        return (struct syntax_token){ SYNTAX_COMMENT, 3 };
+    }
+    if (*in_comment)
+        return (struct syntax_token){ SYNTAX_COMMENT, 1 + strcspn(text + 1, "\"'\n") };
+    if (*text == '#')
+        return (struct syntax_token){ SYNTAX_COMMENT, line };
+    if (*text == '/')
+        return (struct syntax_token){ SYNTAX_PLAIN, 1 };
+    struct syntax_token token = syntax_token(text, in_comment);
+    if (text_has_word(keywords, text, token.length) && in_word(*text))
+        token.kind = SYNTAX_KEYWORD;
+    else if (token.kind == SYNTAX_KEYWORD)
+        token.kind = text[token.length] == '(' ? SYNTAX_CALL : SYNTAX_PLAIN;
+    return token;
+}
+
+syntax_reader *syntax_for(const char *name)
+{
+    const char *extension = name ? strrchr(name, '.') : NULL;
+    return extension && strcmp(extension, ".py") == 0 ? syntax_python_token : syntax_token;
 }

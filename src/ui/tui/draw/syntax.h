@@ -1,4 +1,4 @@
-/* Just enough of C and C++ to colour it. */
+/* Just enough of C and its kin, and of Python, to colour them. */
 #ifndef UI_TUI_DRAW_SYNTAX_H
 #define UI_TUI_DRAW_SYNTAX_H
 
@@ -15,5 +15,13 @@ struct syntax_token {
 /* The token at `text`, which is not at the end of its line. It never passes that end;
  * `in_comment` carries a block comment on to the next. */
 struct syntax_token syntax_token(const char *text, bool *in_comment);
+
+/* The same for Python, where a text in triple quotes counts as a block comment. */
+struct syntax_token syntax_python_token(const char *text, bool *in_comment);
+
+typedef struct syntax_token syntax_reader(const char *text, bool *in_comment);
+
+/* One of those, by a file's name, which may be NULL. */
+syntax_reader *syntax_for(const char *name);
 
 #endif

@@ -11,6 +11,7 @@ enum { NAMES_ASKED = 8, LEAST_GUTTER = 8, WIDEST_GUTTER = 24, NUMBER_WIDTH = 4, 
 
 /* Where a reader of the source has got to. */
 struct cursor {
+    syntax_reader *read;
     const char *text;
     bool in_comment;
     bool in_flaw; /* the comment is one that gives the flaw away */
@@ -206,7 +207,7 @@ static void draw_line(const struct canvas *canvas, int y, struct cursor *cursor,
     /* A comment in // runs on over the // lines that follow it. */
     cursor->in_flaw &= cursor->in_comment || text_starts_with(start, "//");
     for (int x = 0; *text && *text != '\n';) {
-        const struct syntax_token token = syntax_token(text, &cursor->in_comment);
+        const struct syntax_token token = cursor->read(text, &cursor->in_comment);
         const bool comment = token.kind == SYNTAX_COMMENT;
         const bool opens = comment && hide_flaw && !cursor->in_flaw && opens_flaw(text);
         cursor->in_flaw |= opens;
@@ -251,7 +252,7 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
         canvas_part(canvas, (struct rect){ gutter, 0, canvas->width, canvas->height });
     const bool hide_flaw =
         frame->board ? !frame->board->won_at : scene_status(frame->scene)->broken == RULE_COUNT;
-    struct cursor cursor = { .text = frame->source.text };
+    struct cursor cursor = { syntax_for(frame->source.name), .text = frame->source.text };
     for (int y = -view->code_top; *cursor.text && y < canvas->height; y++) {
         const int line = view->code_top + y + 1;
         const bool faulty = is_faulty(frame->scene, line);
@@ -282,7 +283,7 @@ void code_draw_listing(const struct canvas *canvas, const struct session_source 
     const struct canvas page =
         canvas_part(canvas, (struct rect){ NUMBER_WIDTH + 3, 0, canvas->width, canvas->height });
     const struct style mark = filled(HUE_BAD);
-    struct cursor cursor = { .text = source->text };
+    struct cursor cursor = { syntax_for(source->name), .text = source->text };
     for (int y = -top; *cursor.text && y < canvas->height; y++) {
         const int line = top + y + 1;
         draw_line(&page, y, &cursor, false, line == faulty ? &mark : NULL);
