@@ -108,7 +108,7 @@ lint-python: | needs-lint
 	$(Q)flake8 --max-line-length=110 --per-file-ignores='*/ok_pasted.py:F821' \
 		$(shell find src tests assets -name '*.py')
 	$(Q)MYPYPATH=src/program/languages/python/library mypy --strict --no-error-summary \
-		--cache-dir=$(BUILD)/lint/mypy $(PYTHON_FRONT_END)
+		--cache-dir=$(BUILD)/lint/mypy $(PYTHON_FRONT_END) $(wildcard assets/*.py)
 
 lint-format: | needs-format
 	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(C_FILES) $(CPP_HEADERS)

@@ -1,10 +1,11 @@
 /* Python files: verdicts, refusals, and agreement with CPython. */
 #include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "support/command.h"
-#include "support/process.h"
+#include "support/figure.h"
 #include "support/scratch.h"
 
 #define SAMPLES "tests/solutions/python/"
@@ -73,8 +74,9 @@ static void calls_give_what_cpython_gives(void **state)
 static void real_threads_break_nothing_that_passes(void **state)
 {
     (void)state;
-    expect(process_run(LIST("sh", "-c", "cd " SAMPLES " && python3 stress.py 5 ok_*.py calls_*.py")),
-           0, "nothing went wrong");
+    free(figure_measure(LIST("sh", "-c", "python3 -B stress.py 5 ok_*.py calls_*.py"), SAMPLES,
+                        "nothing went wrong")
+             .output);
 }
 
 static void faults_are_told_by_name_and_line(void **state)
@@ -104,7 +106,7 @@ static void a_file_loads_as_an_editor_saved_it(void **state)
 {
     expect(verify_text(*state, "\ufeffclass H2O(object):\r\n\tdef hydrogen(self, h):\r\n\t\th()\r\n"
                                "\tdef oxygen(self, o):\r\n\t\to()\r\nH2O().oxygen(input)\r\n"),
-           STATUS_PASS, "quorum +broken|quorum +warning");
+           STATUS_PASS, "composition +ok");
 }
 
 static void a_saved_failure_replays(void **state)
@@ -112,7 +114,8 @@ static void a_saved_failure_replays(void **state)
     char *saved = test_format("%s/failure.yaml", (char *)*state);
     const char *const sample = SAMPLES "bad_lost_update.py";
     expect(RUN("verify", sample, "--save", saved), STATUS_BROKEN, "count");
-    expect(RUN("run", saved, "--strategy", sample, "--json"), STATUS_PASS, "\"progress\": ?\"broken");
+    expect(RUN("run", saved, "--strategy", sample, "--json"), STATUS_PASS,
+           "\"progress\": ?\"broken");
     free(saved);
 }
 
@@ -120,7 +123,8 @@ static void what_cannot_run_says_why(void **state)
 {
     (void)state;
     const char *const sample = SAMPLES "ok_action.py";
-    expect(RUN("run", "--free", "--arrivals=HHO", "--strategy", sample), STATUS_USAGE, "interpreted");
+    expect(RUN("run", "--free", "--arrivals=HHO", "--strategy", sample), STATUS_USAGE,
+           "interpreted");
     expect(RUN("bench", "--strategy", sample), STATUS_USAGE, "interpreted");
     expect(command_run((struct command){ .arguments = LIST("verify", sample),
                                          .environment = LIST("PYTHON=no-such-python") }),

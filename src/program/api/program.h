@@ -34,12 +34,12 @@ struct program {
     void (*close)(struct water *water); /* NULL unless it turns its waiters away itself */
 
     /* The rest is zero for a built-in strategy. */
-    bool instrumented; /* its reads, writes and atomics are calls too */
-    bool has_atomics;  /* and their calls say what memory order they have */
+    bool instrumented;   /* its reads, writes and atomics are calls too */
+    bool has_atomics;    /* and their calls say what memory order they have */
     bool hides_pointers; /* a thread may share its memory without a call that shows the address */
-    bool defines_races; /* its language does, so none is reported */
-    size_t stack_size; /* that its threads need */
-    void *globals;     /* all the writable data that it has outside `struct water` and its heap */
+    bool defines_races;  /* its language does, so none is reported */
+    size_t stack_size;   /* that its threads need */
+    void *globals;       /* all the writable data that it has outside `struct water` and its heap */
     size_t globals_size;
     /* Once it is set up, append its variables to `parts`: address, role, element and name. */
     void (*list_variables)(const struct water *water, struct parts *parts);

@@ -6,8 +6,27 @@
 
 enum { LONGEST_TEXT = 1024 };
 
-enum operator_kind { ADD, SUB, MUL, DIV, FLOORDIV, MOD, QUOT, REM, AND, OR, XOR, SHL, SHR,
-               LT,  LE,  GT,  GE,  EQ,       NE };
+enum operator_kind {
+    ADD,
+    SUB,
+    MUL,
+    DIV,
+    FLOORDIV,
+    MOD,
+    QUOT,
+    REM,
+    AND,
+    OR,
+    XOR,
+    SHL,
+    SHR,
+    LT,
+    LE,
+    GT,
+    GE,
+    EQ,
+    NE
+};
 
 enum conversion { NEGATE, INT32, TO_INT, TO_REAL };
 
@@ -68,8 +87,8 @@ static bool compute_whole(enum operator_kind operation, int64_t a, int64_t b, in
     return true;
 }
 
-static struct value compute_real(const struct interpreter *self, enum operator_kind operation, double a,
-                                 double b)
+static struct value compute_real(const struct interpreter *self, enum operator_kind operation,
+                                 double a, double b)
 {
     switch (operation) {
     case ADD:
@@ -115,8 +134,8 @@ static void compute(struct interpreter *self, enum operator_kind operation, stru
     }
 }
 
-static struct value on_texts(const struct interpreter *self, enum operator_kind operation, const char *a,
-                             const char *b)
+static struct value on_texts(const struct interpreter *self, enum operator_kind operation,
+                             const char *a, const char *b)
 {
     if (operation != ADD)
         return compared(operation, strcmp(a, b) < 0, strcmp(a, b) == 0, strcmp(a, b) > 0);
@@ -137,9 +156,8 @@ static void binary(struct interpreter *self, const struct value *arguments, int 
     const struct value a = arguments[0], b = arguments[1];
     const bool instances = a.kind == VALUE_OBJECT || b.kind == VALUE_OBJECT;
     const bool hooked = interpreted.form->hooks[HOOK_OPERATOR] != ABSENT;
-    const struct value passed[] = {
-        value_indexed(VALUE_TEXT, instruction_of(self->frame)->name), a, b
-    };
+    const struct value passed[] = { value_indexed(VALUE_TEXT, instruction_of(self->frame)->name), a,
+                                    b };
     if (is_number(a) && is_number(b))
         compute(self, operation, a, b);
     else if (a.kind == VALUE_OPAQUE || b.kind == VALUE_OPAQUE)

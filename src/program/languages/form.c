@@ -8,8 +8,8 @@
 
 /* The new, zeroed last item of a LIST_OF. */
 #define APPEND(list)                                                                               \
-    (*((list).items = memory_reserve((list).items, &(list).capacity, (list).count + 1,             \
-                                     sizeof *(list).items),                                        \
+    (*((list).items =                                                                              \
+           memory_reserve((list).items, &(list).capacity, (list).count + 1, sizeof *(list).items), \
        &(list).items[(list).count++]))
 
 enum { MOST_LABELS = 1 << 20, MOST_TYPES = UINT16_MAX };

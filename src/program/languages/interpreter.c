@@ -236,8 +236,8 @@ struct value interpreter_run(struct value function, const struct value *argument
     /* A stepped run finds endless loops by hashing this stack, so the state must show in it. */
     for (volatile uint64_t digest = run_to_step(&self); self.frame; digest = run_to_step(&self)) {
         (void)digest;
-        self.answer = host_call(self.call.op, self.call.object, self.call.other,
-                                self.call.argument, self.call.name, self.call.line);
+        self.answer = host_call(self.call.op, self.call.object, self.call.other, self.call.argument,
+                                self.call.name, self.call.line);
         self.steps++;
     }
     return self.result;

@@ -7,9 +7,9 @@
 
 /* A frame is an object with these values, then its locals and its operand stack. */
 enum {
-    FRAME_CALLER,  /* the frame below, if any; `index` is an enum on_return */
-    FRAME_PLACE,   /* `integer` is the instruction in progress; `index` is how deep the call is */
-    FRAME_ANSWER,  /* `index` is for the machine to write */
+    FRAME_CALLER, /* the frame below, if any; `index` is an enum on_return */
+    FRAME_PLACE,  /* `integer` is the instruction in progress; `index` is how deep the call is */
+    FRAME_ANSWER, /* `index` is for the machine to write */
     FRAME_LOCALS,
 };
 
@@ -77,7 +77,8 @@ bool take_access(struct interpreter *self, const struct object *owner, struct ca
 _Noreturn void refuse(const struct interpreter *self, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* calls.c. Each of these ends the instruction in progress, or leaves that to a function's return. */
+/* calls.c. Each of these ends the instruction in progress, or leaves that to a function's return.
+ */
 struct arguments_given {
     const struct value *values;
     size_t count;

@@ -31,7 +31,8 @@ int64_t value_integer(const struct interpreter *self, struct value value)
     return value.integer;
 }
 
-struct object *value_object(const struct interpreter *self, struct value value, enum object_shape shape)
+struct object *value_object(const struct interpreter *self, struct value value,
+                            enum object_shape shape)
 {
     refuse_opaque(self, value);
     if (!value_has_shape(value, shape))
@@ -44,10 +45,10 @@ static void instance_of(struct interpreter *self, const struct value *arguments,
     (void)unused;
     if (arguments[1].kind != VALUE_CLASS)
         refuse(self, "uses a %s as a class", value_type_name(arguments[1]));
-    finish(self, value_of(VALUE_BOOL, value_has_shape(arguments[0], SHAPE_INSTANCE) &&
-                                          form_is_subclass(interpreted.form,
-                                                           arguments[0].object->type,
-                                                           arguments[1].index)));
+    finish(self,
+           value_of(VALUE_BOOL, value_has_shape(arguments[0], SHAPE_INSTANCE) &&
+                                    form_is_subclass(interpreted.form, arguments[0].object->type,
+                                                     arguments[1].index)));
 }
 
 static void class_of_value(struct interpreter *self, const struct value *arguments, int unused)
@@ -84,7 +85,8 @@ static void to_text(struct interpreter *self, const struct value *arguments, int
 static void vector(struct interpreter *self, const struct value *arguments, int unused)
 {
     (void)unused;
-    finish(self, value_of_object(vector_new(arguments, (size_t)instruction_of(self->frame)->count)));
+    finish(self,
+           value_of_object(vector_new(arguments, (size_t)instruction_of(self->frame)->count)));
 }
 
 static void length(struct interpreter *self, const struct value *arguments, int unused)

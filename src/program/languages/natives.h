@@ -22,6 +22,7 @@ const struct native *native_find(const char *name, int count);
 /* These refuse a value that is opaque, or of another kind. */
 bool value_is_true(const struct interpreter *self, struct value value);
 int64_t value_integer(const struct interpreter *self, struct value value);
-struct object *value_object(const struct interpreter *self, struct value value, enum object_shape shape);
+struct object *value_object(const struct interpreter *self, struct value value,
+                            enum object_shape shape);
 
 #endif

@@ -1,7 +1,7 @@
 #include "program/languages/objects.h"
 
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "program/api/fault.h"

@@ -81,10 +81,10 @@ struct world {
 extern struct interpreted {
     struct form *form;
     struct world *world;
-    int elements[2];         /* of hydrogen and oxygen */
-    int constructor;         /* the name `__init__` */
+    int elements[2]; /* of hydrogen and oxygen */
+    int constructor; /* the name `__init__` */
     bool defines_races;
-    uint64_t writes_digest;  /* outside a search: a sum that changes as shared objects do */
+    uint64_t writes_digest; /* outside a search: a sum that changes as shared objects do */
 } interpreted;
 
 static inline struct value value_of(enum value_kind kind, int64_t integer)

@@ -116,7 +116,8 @@ static void visit(struct walk *walk, const struct value *place, struct path path
     if (path.depth > walk->limit || ++walk->visits > MOST_VISITS)
         return;
     struct path number = path;
-    number.hidden |= (place->kind != VALUE_INT && place->kind != VALUE_BOOL) || (flags & FLAG_FINAL);
+    number.hidden |=
+        (place->kind != VALUE_INT && place->kind != VALUE_BOOL) || (flags & FLAG_FINAL);
     meet(walk, place, PART_COUNTER, &number);
     if (place->kind != VALUE_OBJECT)
         return;

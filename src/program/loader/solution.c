@@ -101,8 +101,7 @@ static struct solution *translate_text(const struct solution *model,
     }
     if (language->defines_races)
         snprintf(solution->doubts[RULE_RACE].reason, sizeof solution->doubts->reason,
-                 "races are allowed, since %s defines them",
-                 language->name);
+                 "races are allowed, since %s defines them", language->name);
     return solution;
 }
 

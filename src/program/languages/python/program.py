@@ -92,7 +92,10 @@ class Function(Statements):
             assert isinstance(node, (ast.FunctionDef, ast.Lambda))
             self.declare_parameters(node.args)
             self.make_cells()
-            self.compile_all([ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body)
+            if isinstance(node, ast.Lambda):
+                self.compile(ast.Return(node.body))
+            else:
+                self.compile_all(node.body)
         self.emit("none")
         self.emit("return")
 
@@ -116,7 +119,8 @@ def add_entry_points(linker: Linker, module: Scope, body: list[ast.stmt], soluti
         atom = Statements(linker, module, add_hook(linker, role))
         atom.code.header.append("parameter solution")
         atom.slot("$solution")
-        atom.code.line = max(node.lineno for node in ast.walk(module.node) if getattr(node, "name", "") == role)
+        definitions = [node for node in ast.walk(module.node) if getattr(node, "name", "") == role]
+        atom.code.line = max(node.lineno for node in definitions)
         if solution:
             atom.emit("load", 0)
             atom.emit("get", role)

@@ -1,5 +1,5 @@
-#include "base/text.h"
 #include "ui/tui/draw/outline.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -74,9 +74,10 @@ struct syntax_token syntax_token(const char *text, bool *in_comment)
 
 struct syntax_token syntax_python_token(const char *text, bool *in_comment)
 {
-    static const char keywords[] = "False None True and as assert break class continue def del elif "
-                                   "else except finally for from global if import in is lambda "
-                                   "nonlocal not or pass raise return try while with yield";
+    static const char keywords[] =
+        "False None True and as assert break class continue def del elif "
+        "else except finally for from global if import in is lambda "
+        "nonlocal not or pass raise return try while with yield";
     const size_t line = strcspn(text, "\n");
     if (text_starts_with(text, "\"\"\"") || text_starts_with(text, "'''")) {
         *in_comment = !*in_comment;

@@ -252,7 +252,7 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
         canvas_part(canvas, (struct rect){ gutter, 0, canvas->width, canvas->height });
     const bool hide_flaw =
         frame->board ? !frame->board->won_at : scene_status(frame->scene)->broken == RULE_COUNT;
-    struct cursor cursor = { syntax_for(frame->source.name), .text = frame->source.text };
+    struct cursor cursor = { syntax_for(frame->source.file), .text = frame->source.text };
     for (int y = -view->code_top; *cursor.text && y < canvas->height; y++) {
         const int line = view->code_top + y + 1;
         const bool faulty = is_faulty(frame->scene, line);
@@ -283,7 +283,7 @@ void code_draw_listing(const struct canvas *canvas, const struct session_source 
     const struct canvas page =
         canvas_part(canvas, (struct rect){ NUMBER_WIDTH + 3, 0, canvas->width, canvas->height });
     const struct style mark = filled(HUE_BAD);
-    struct cursor cursor = { syntax_for(source->name), .text = source->text };
+    struct cursor cursor = { syntax_for(source->file), .text = source->text };
     for (int y = -top; *cursor.text && y < canvas->height; y++) {
         const int line = top + y + 1;
         draw_line(&page, y, &cursor, false, line == faulty ? &mark : NULL);
