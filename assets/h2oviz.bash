@@ -15,7 +15,7 @@ _h2oviz() {
     if [[ $current == = ]]; then current=''; fi
     if [[ $previous == = ]]; then previous=${COMP_WORDS[COMP_CWORD - 2]}; fi
 
-    local help solutions='*.c *.cpp *.cc *.cxx *.py *.java'
+    local help
     help=$("$program" ${command:+"$command"} --help 2>/dev/null)
     case $previous in
     --strategy | --compare) words=$(_h2oviz_names "$program" Strategies) files=$solutions ;;

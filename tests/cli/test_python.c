@@ -114,7 +114,7 @@ static void a_saved_failure_replays(void **state)
     char *saved = test_format("%s/failure.yaml", (char *)*state);
     const char *const sample = SAMPLES "bad_lost_update.py";
     expect(RUN("verify", sample, "--save", saved), STATUS_BROKEN, "count");
-    expect(RUN("run", saved, "--strategy", sample, "--json"), STATUS_PASS,
+    expect(RUN("run", saved, "--strategy", sample, "--json"), STATUS_BROKEN,
            "\"progress\": ?\"broken");
     free(saved);
 }

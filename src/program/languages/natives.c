@@ -1,4 +1,4 @@
-/* The natives on types, vectors and calls. README.md lists them all. */
+/* The natives on types, vectors and calls. */
 #include "program/languages/natives.h"
 
 #include <inttypes.h>

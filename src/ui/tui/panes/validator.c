@@ -142,7 +142,7 @@ static int list_rules(enum rule rules[RULE_COUNT], const struct frame *frame,
     rule_set fixed =
         RULES_ASKED | lesson_rules(frame) | (is_about_fairness(frame) ? RULE_BIT(RULE_ORDER) : 0);
     for (enum rule rule = 0; rule < RULE_COUNT; rule++)
-        fixed |= verdict_doubt(verdict, rule) ? RULE_BIT(rule) : 0;
+        fixed |= verdict_doubt(verdict, rule) ? verdict->required & RULE_BIT(rule) : 0;
     int count = 0;
     for (enum rule rule = 0; rule < RULE_COUNT; rule++)
         if (fixed & RULE_BIT(rule))

@@ -1,4 +1,4 @@
-"""The interpreter's natives, as ../../README.md lists them. A call compiles to one instruction."""
+"""The interpreter's natives. A call compiles to one instruction."""
 
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
