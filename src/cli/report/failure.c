@@ -158,6 +158,8 @@ void report_stuck(FILE *out, const struct subject_report *report, const char *in
     const struct replay *replay = verification_replay(report->verification, RULE_PROGRESS);
     const struct position *positions = replay->positions;
     for (size_t slot = 0; replay->confirmed && slot < replay->slots; slot++) {
+        if (positions[slot].asleep && !positions[slot].line) /* a main() that has set up */
+            continue;
         int count = 0;
         for (size_t other = 0; other < replay->slots; other++) {
             if (!stuck_alike(&positions[slot], &positions[other]))

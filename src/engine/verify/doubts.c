@@ -88,6 +88,17 @@ static void sample_orders(const struct scenario *scenario, const struct solution
                    "proof holds only for seq_cst");
 }
 
+static void excuse(struct verdict *verdict, enum rule rule, const struct doubt *doubt)
+{
+    if (verdict->rules[rule] != RULE_BROKEN)
+        return;
+    verdict->rules[rule] = RULE_UNCHECKED;
+    verdict->findings[rule] = (struct finding){ 0 };
+    verdict_add_doubt(verdict, rule, doubt->line, doubt->reason);
+    if (!(verdict_broken(verdict) & verdict->required))
+        verdict->result = RESULT_INCONCLUSIVE;
+}
+
 void doubts_apply(const struct verify_request *request, const struct caveats *caveats,
                   struct verdict *verdict)
 {
@@ -101,7 +112,9 @@ void doubts_apply(const struct verify_request *request, const struct caveats *ca
                           "on it may never be woken");
     const struct doubt *doubts = solution_doubts(solution);
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        if (*doubts[rule].reason)
+        if (doubts[rule].excuses)
+            excuse(verdict, (enum rule)rule, &doubts[rule]);
+        else if (*doubts[rule].reason)
             verdict_add_doubt(verdict, (enum rule)rule, doubts[rule].line, doubts[rule].reason);
     if (verdict->rules[RULE_RACE] == RULE_OK && caveats->weak_line)
         sample_orders(request->scenario, solution, caveats, verdict);

@@ -222,7 +222,8 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
     parser->effects.other_calls += kind == CALL_CLOCK;
 
     taint_edge(graph, call.value, call.written, EDGE_COPY);
-    taint_edge(graph, parser_control(parser), call.written, EDGE_COPY);
+    if (!starts_atom) /* whose id is never used */
+        taint_edge(graph, parser_control(parser), call.written, EDGE_COPY);
     if (kind == CALL_EFFECT || (kind == CALL_CREATE && !starts_atom))
         parser_effect(parser, CONSTANT);
     if (function.returns_address)

@@ -32,6 +32,34 @@ static void connect_entries(struct parser *parser)
             taint_assign(graph, object, parameter_of(parser, request->atoms[i], n));
 }
 
+/* How many of the members from `first` on, and of those of its anonymous members, the node uses. */
+static int members_used(struct parser *parser, node_id node, uint32_t first)
+{
+    int count = 0;
+    for (uint32_t at = first; at; at = parser->members[at].next) {
+        const struct c_member *member = &parser->members[at];
+        if (!member->key)
+            count += members_used(parser, node, member->type.members);
+        else if (member->key != CHILD_UNION)
+            count += taint_has_member(&parser->graph, node, member->key);
+    }
+    return count;
+}
+
+/* Memory whose members fit no one struct is read as two types, so any member may overlay another. */
+static void merge_punned_members(struct parser *parser)
+{
+    struct taint_graph *graph = &parser->graph;
+    for (node_id node = CONSTANT + 1; node < graph->node_count; node++) {
+        const int used = taint_member_count(graph, node) - taint_has_member(graph, node, CHILD_UNION);
+        bool fits = used < 2;
+        for (uint32_t first = 1; !fits && first <= parser->member_count; first++)
+            fits = members_used(parser, node, first) >= used;
+        if (!fits)
+            taint_edge(graph, node, node, EDGE_COMPUTE);
+    }
+}
+
 static const struct sink_use *first_tainted_sink(const struct parser *parser)
 {
     const struct taint_node *nodes = parser->graph.nodes;
@@ -63,7 +91,7 @@ static bool arguments_are_labels(struct parser *parser)
     const node_id second = parameter_of(parser, parser->request->atoms[1], 0);
     const node_id number = taint_child(graph, first, CHILD_TARGET); /* the two share it */
     return steer_nothing(parser, first, second) ||
-           (!taint_has_members(graph, number) && steer_nothing(parser, number, number));
+           (!taint_member_count(graph, number) && steer_nothing(parser, number, number));
 }
 
 static bool judge(const struct parser *parser, struct flow_result *result, struct error *error)
@@ -106,6 +134,7 @@ bool flow_check(const struct flow_request *request, struct flow_result *result, 
     while (parser_peek(&parser, 0)->kind != LEXEME_END)
         parse_declaration(&parser);
     connect_entries(&parser);
+    merge_punned_members(&parser);
     taint_spread(&parser.graph);
     const bool accepted = judge(&parser, result, error);
     result->labels = accepted && request->is_reachable(request->context, "main") &&

@@ -4,7 +4,8 @@
  *
  * This is a taint analysis of the preprocessed source, so it is the same for every compiler and
  * processor. It ignores the order of statements and merges all calls of a function: it may refuse
- * a harmless file, but does not miss a flow, short of reading one struct type as another. */
+ * a harmless file, but does not miss a flow, short of reading a struct as another type whose
+ * members have the same names. */
 #ifndef PROGRAM_FLOW_FLOW_H
 #define PROGRAM_FLOW_FLOW_H
 

@@ -151,13 +151,18 @@ void taint_spread(struct taint_graph *graph)
     }
 }
 
-bool taint_has_members(struct taint_graph *graph, node_id node)
+int taint_member_count(struct taint_graph *graph, node_id node)
 {
+    int count = 0;
     for (uint32_t at = graph->nodes[owner_of(graph, node)].children; at;
          at = graph->children[at].next)
-        if (graph->children[at].key > 0)
-            return true;
-    return false;
+        count += graph->children[at].key > 0;
+    return count;
+}
+
+bool taint_has_member(struct taint_graph *graph, node_id node, int32_t key)
+{
+    return find_child(graph, node, key) != CONSTANT;
 }
 
 void taint_free(const struct taint_graph *graph)

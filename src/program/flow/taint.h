@@ -64,8 +64,9 @@ node_id taint_join(struct taint_graph *graph, node_id first, node_id second, enu
 /* Spread the taint until nothing changes. */
 void taint_spread(struct taint_graph *graph);
 
-/* Whether it is used as a struct. */
-bool taint_has_members(struct taint_graph *graph, node_id node);
+/* How many named members of it are used, and whether this one is. */
+int taint_member_count(struct taint_graph *graph, node_id node);
+bool taint_has_member(struct taint_graph *graph, node_id node, int32_t key);
 
 void taint_free(const struct taint_graph *graph);
 

@@ -2,9 +2,17 @@
 
 #include "program/libc/shim.h"
 
+enum { HAS_BONDED = 1 << 8 }; /* a flag in host.role */
+
 static void report_edge(enum op edge, const struct bond_site *site, int line)
 {
-    const uint32_t role = host_current()->role;
+    const uint32_t role = host_current()->role & ~(uint32_t)HAS_BONDED;
+    if (role && edge == OP_BOND_BEGIN) {
+        if (host_current()->role & HAS_BONDED)
+            fault_limit("bonds twice in one thread, but a search needs a thread to be one atom; "
+                        "`h2oviz check --match` can judge what it prints");
+        host_current()->role |= HAS_BONDED;
+    }
     if (!site->whole && !role)
         fault_limit("reaches its --bond in a thread that is no atom; if that call makes a whole "
                     "molecule, name it with --bond-all");
@@ -32,11 +40,16 @@ void bonds_at_function(enum op edge, const void *function, int line)
         report_edge(edge, site, line);
 }
 
+void bonds_at_call(bool whole, int line)
+{
+    const struct bond_site site = { .whole = whole };
+    report_edge(OP_BOND_BEGIN, &site, line);
+    report_edge(OP_BOND_END, &site, line);
+}
+
 void bonds_at_output(int line)
 {
     const struct bond_site *site = site_at(0, line);
-    if (!site)
-        return;
-    report_edge(OP_BOND_BEGIN, site, line);
-    report_edge(OP_BOND_END, site, line);
+    if (site)
+        bonds_at_call(site->whole, line);
 }

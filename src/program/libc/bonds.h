@@ -24,4 +24,7 @@ void bonds_at_function(enum op edge, const void *function, int line);
 /* Called for each output. */
 void bonds_at_output(int line);
 
+/* At a call that is the bond, and has no body here. */
+void bonds_at_call(bool whole, int line);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "program/libc/bonds.h"
 #include "program/libc/heap.h"
 
 enum { MOST_CALLS = 1000, MOST_ARGC = 8 };
@@ -12,6 +13,9 @@ static _Noreturn void hand_over(void)
     if (!main_thread->noted[HYDROGEN] || !main_thread->noted[OXYGEN])
         fault_limit("does not start both kinds of atom in main(), given 12 for each number that it "
                     "asks for; name a set-up function with --setup");
+    if (loaded.bonds->count && main_thread->noted[HYDROGEN] == 1 && !main_thread->draws)
+        fault_limit("starts only one hydrogen thread, but a search needs a thread to be one atom; "
+                    "`h2oviz check --match` can judge what it prints");
     main_thread->host = NULL;
     host_call(OP_SEM_POST, &main_thread->set_up, NULL, 0, NULL, 0);
     for (;;)
@@ -47,7 +51,10 @@ void main_thread_before(enum main_call call)
         return;
     const unsigned *noted = loaded.main->noted;
     const bool both = noted[HYDROGEN] && noted[OXYGEN];
-    if (call == MAIN_ENDS || (call == MAIN_WAITS && both) || ++loaded.main->calls > MOST_CALLS ||
+    if (call == MAIN_STARTS || call == MAIN_SLEEPS)
+        loaded.main->slept = call == MAIN_SLEEPS;
+    const bool cleans_up = call == MAIN_POSTS && both && loaded.main->slept && loaded.bonds->count;
+    if (call == MAIN_ENDS || cleans_up || (call == MAIN_WAITS && both) || ++loaded.main->calls > MOST_CALLS ||
         (noted[HYDROGEN] == MOST_NOTED && noted[OXYGEN] >= MOST_NOTED / 2))
         hand_over();
 }
@@ -63,7 +70,7 @@ bool main_thread_starts(procedure body, void *argument)
     const enum role role = hydrogen ? HYDROGEN : OXYGEN;
     if (loaded.main->noted[role] < MOST_NOTED)
         loaded.main->arguments[role][loaded.main->noted[role]++] = argument;
-    main_thread_before(MAIN_SLEEPS);
+    main_thread_before(MAIN_STARTS);
     return true;
 }
 

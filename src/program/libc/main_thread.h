@@ -19,6 +19,7 @@ struct main_thread {
     unsigned noted[ROLES];
     atomic_uint taken[ROLES];
     unsigned calls, draws;
+    bool slept; /* since it last started an atom */
 };
 
 /* Run main() as far as it sets up. */
@@ -36,8 +37,9 @@ static inline bool main_thread_is_caller(void)
 /* True if `body` is an atom's function, and so has been noted and must not be started. */
 bool main_thread_starts(procedure body, void *argument);
 
-/* Before a call that sleeps for a time, that waits for others, or that ends or joins a thread. */
-enum main_call { MAIN_SLEEPS, MAIN_WAITS, MAIN_ENDS };
+/* Before a call that starts an atom, sleeps for a time, posts, waits for others, or ends or joins a
+ * thread. A post after a sleep is taken for clean-up: it lets the leftover atoms go. */
+enum main_call { MAIN_STARTS, MAIN_SLEEPS, MAIN_POSTS, MAIN_WAITS, MAIN_ENDS };
 void main_thread_before(enum main_call call);
 
 #endif

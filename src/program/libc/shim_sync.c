@@ -117,6 +117,8 @@ static int call(enum op op, enum object_kind kind, void *object, void *other,
 {
     if (op == OP_SEM_WAIT || op == OP_COND_WAIT || op == OP_BARRIER_WAIT)
         main_thread_before(MAIN_WAITS);
+    else if (op == OP_SEM_POST)
+        main_thread_before(MAIN_POSTS);
     check(kind, object, line);
     if (kind == OBJECT_RWLOCK && ((const pthread_rwlock_t *)object)->__data.__flags)
         fault_limit("uses a reader-writer lock that prefers writers, which is not modelled");

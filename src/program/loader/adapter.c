@@ -72,6 +72,27 @@ const struct shim release_shims[] = {
     { 0 },
 };
 
+static int bond_one(void)
+{
+    bonds_at_call(false, CALLER);
+    return 0;
+}
+
+static int bond_all(void)
+{
+    bonds_at_call(true, CALLER);
+    return 0;
+}
+
+/* A function that is named as the bond need not be defined. */
+static uintptr_t resolve(const char *name)
+{
+    const uintptr_t shim = shim_resolve(name);
+    if (shim)
+        return shim;
+    return whole_program_names(loaded.solution, SHAPE_BOND_ALL, name) ? (uintptr_t)bond_all : (uintptr_t)bond_one;
+}
+
 static char *in_memory(uintptr_t linked)
 {
     return loaded.base + (linked - loaded.solution->image.whole.start);
@@ -211,7 +232,8 @@ const struct program *solution_load(const struct solution *solution, const struc
     if (solution->language)
         return interpreted_load(solution->form, solution->language, problem);
     const struct image *image = &solution->image;
-    char *base = image_map(image, shim_resolve, error);
+    loaded.solution = solution;
+    char *base = image_map(image, resolve, error);
     if (!base)
         return NULL;
     loaded = (struct loaded){

@@ -11,7 +11,7 @@
 #include "program/loader/assembly.h"
 #include "program/loader/cpp_outline.h"
 #include "program/loader/mangling.h"
-#include "program/loader/solution_private.h"
+#include "program/loader/whole_program.h"
 
 /* Why an import is refused: the first row whose `start` begins its name. */
 static const struct {
@@ -132,13 +132,16 @@ static bool check_imports(const struct solution *solution, struct error *error)
     const struct image *image = &solution->image;
     for (size_t i = 0; i < image->relocation_count; i++) {
         const char *name = image->relocations[i].import;
-        if (!name || shim_resolve(name))
+        if (!name || shim_resolve(name) || whole_program_names(solution, SHAPE_BOND, name) ||
+ whole_program_names(solution, SHAPE_BOND_ALL, name))
             continue;
         size_t r = 0;
         while (!text_starts_with(name, reasons[r].start))
             r++;
         error_set(error, "uses %s, which is refused: %s", mangling_readable(name).text,
                   reasons[r].reason);
+        if (!solution->bonds.count && !solution->compiled.cpp && whole_program_may_bond(name))
+            whole_program_suggest(solution, error);
         return refuse_use(solution, name, error);
     }
     return true;

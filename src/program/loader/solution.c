@@ -168,6 +168,8 @@ struct solution *solution_compile_as(const char *path, const struct shape *shape
                               .shape = *shape,
                               .build = build };
     struct solution *solution = model.text ? build_text(&model, diagnostics, error) : NULL;
+    if (!solution && model.text)
+        whole_program_suggest_log(path, model.text, error);
     free(model.text);
     free(model.path);
     return solution;

@@ -53,6 +53,7 @@ const struct solution *solution_rebuilt(const struct solution *solution, enum so
 struct doubt {
     int line;
     char reason[200]; /* a clause; empty if there is no doubt */
+    bool excuses;     /* it is a doubt about a failure, and leaves a pass alone */
 };
 
 /* Indexed by rule. */

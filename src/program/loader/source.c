@@ -1,6 +1,7 @@
 #include "program/loader/source.h"
 
 #include <regex.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,6 +68,16 @@ char *source_display(const char *text)
     }
     text_clean(shown);
     return shown;
+}
+
+struct source_line source_line(const char *text, int number)
+{
+    struct source_line line = { "" };
+    for (; number > 1 && strchr(text, '\n'); number--)
+        text = strchr(text, '\n') + 1;
+    if (number == 1)
+        snprintf(line.text, sizeof line.text, "%.*s", (int)strcspn(text, "\n"), text);
+    return line;
 }
 
 int source_line_matching(const char *text, const char *pattern)

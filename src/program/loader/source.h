@@ -11,6 +11,12 @@ char *source_read(const char *path, struct error *error);
 /* For a screen, and for the caller to free. */
 char *source_display(const char *text);
 
+/* One line, counted from 1 and cut to fit. It is empty if there is no such line. */
+struct source_line {
+    char text[256];
+};
+struct source_line source_line(const char *text, int number);
+
 /* The first line that an extended regular expression matches, or 0. */
 int source_line_matching(const char *text, const char *pattern);
 

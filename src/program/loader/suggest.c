@@ -5,18 +5,21 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/libc/shim.h"
 #include "program/loader/source.h"
 #include "program/loader/whole_program.h"
 
 enum { MOST_FUNCTIONS = 64, BY_HELPER = 1 << ROLES, BY_BOTH = BY_HELPER - 1, LINE_SIZE = 256 };
 
-#define BOND_WORDS "bond|release|molecul|water|h2o|react|combin|formed|creat"
+#define BOND_WORDS "bond|release|molecul|water|h2[o0]|react|combin|formed|creat"
+#define MOLECULE_WORDS "molecul|water|h2[o0]"
 
 struct function {
     struct assembly_symbol symbol;
     uint64_t callees;   /* a bit for each function */
     bool address_taken; /* as a thread's is */
     bool prints, synchronizes;
+    bool by_each; /* some call of it is not for the last atom alone */
     unsigned reached_by; /* a bit for each role, and BY_HELPER */
 };
 
@@ -35,13 +38,55 @@ static struct function *find(struct outline *outline, const char *name)
     return NULL;
 }
 
+/* In either case. */
+static bool says(const char *text, const char *words)
+{
+    char lower[LINE_SIZE] = "";
+    for (size_t i = 0; text[i] && i + 1 < sizeof lower; i++)
+        lower[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+    return source_line_matching(lower, words);
+}
+
+/* The line itself if it has an `if`, or else the one that it is indented under. */
+static struct source_line header_of(const char *text, int line)
+{
+    struct source_line header = source_line(text, line);
+    const size_t depth = strspn(header.text, " \t");
+    if (source_line_matching(header.text, "\\b(if|else)\\b"))
+        return header;
+    while (--line > 0) {
+        header = source_line(text, line);
+        if (strspn(header.text, " \t") < depth && source_line_matching(header.text, "^[ \t}]*[a-zA-Z_]"))
+            break;
+    }
+    return header;
+}
+
+/* Whether only the atom that completes a molecule seems to reach the line. */
+static bool completes_molecule(const char *text, int line)
+{
+    const struct source_line header = header_of(text, line);
+    return source_line_matching(header.text, "\\bif\\b.*(>= *2|> *1)\\b") ||
+           (source_line_matching(header.text, "^[ \t}]*(if|else)\\b") &&
+            says(source_line(text, line).text, MOLECULE_WORDS));
+}
+
+static void add_function(struct outline *outline, const char *name)
+{
+    if (outline->count < MOST_FUNCTIONS && !find(outline, name))
+        text_append(outline->functions[outline->count++].symbol.name, sizeof outline->functions->symbol.name, "%s", name);
+}
+
 static void read_outline(struct outline *outline)
 {
     const struct compiled *compiled = &outline->solution->compiled;
     for (struct assembly at = assembly_start(compiled); assembly_next(&at);)
-        if (at.line && outline->count < MOST_FUNCTIONS && !find(outline, at.function))
-            memcpy(outline->functions[outline->count++].symbol.name, at.function,
-                   sizeof at.function);
+        if (at.line) {
+            const struct assembly_symbol callee = assembly_callee(&at);
+            add_function(outline, at.function);
+            if (*callee.name && whole_program_may_bond(callee.name) && !shim_resolve(callee.name))
+                add_function(outline, callee.name); /* which a course's driver may define */
+        }
     for (struct assembly at = assembly_start(compiled); assembly_next(&at);) {
         struct function *caller = find(outline, at.function);
         const struct assembly_symbol callee = assembly_callee(&at);
@@ -52,10 +97,12 @@ static void read_outline(struct outline *outline)
         caller->synchronizes |= strstr(callee.name, "_wait") || strstr(callee.name, "_post");
         for (struct assembly_symbol symbol = { 0 }; assembly_next_symbol(&at, &symbol);) {
             struct function *other = find(outline, symbol.name);
-            if (other && *callee.name)
+            if (other && *callee.name) {
                 caller->callees |= (uint64_t)1 << (other - outline->functions);
-            else if (other && other != caller)
+                other->by_each |= !completes_molecule(outline->solution->text, at.line);
+            } else if (other && other != caller) {
                 other->address_taken = true;
+            }
         }
     }
 }
@@ -88,25 +135,21 @@ static struct function *guess_atom(struct outline *outline, enum role role)
     return best;
 }
 
-static bool speaks_of_bonds(const char *text, size_t length)
+static bool speaks_of_bonds(const char *text)
 {
-    char lower[LINE_SIZE] = "";
-    for (size_t i = 0; i < length && i + 1 < sizeof lower; i++)
-        lower[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
-    return source_line_matching(lower, BOND_WORDS) &&
-           !source_line_matching(lower, "wait|ready|created");
+    return says(text, BOND_WORDS) && !says(text, "wait|ready") &&
+           (!says(text, "created") || says(text, MOLECULE_WORDS));
 }
 
-static bool line_speaks_of_bonds(const char *text, int line)
+bool whole_program_may_bond(const char *function)
 {
-    for (; line > 1 && strchr(text, '\n'); line--)
-        text = strchr(text, '\n') + 1;
-    return speaks_of_bonds(text, strcspn(text, "\n"));
+    return says(function, BOND_WORDS) && !says(function, "wait|ready|creat(ed|e$|e_?thr)|thread|lock|mutex|sem|init|free|destroy|^__");
 }
 
 struct bond_guess {
     char places[SHAPE_TEXT_SIZE];
     unsigned reached_by;
+    bool by_each; /* some place looks like one atom's own, and not that of whoever completes a molecule */
 };
 
 static struct bond_guess guess_functions(const struct outline *outline)
@@ -115,10 +158,11 @@ static struct bond_guess guess_functions(const struct outline *outline)
     for (const struct function *at = outline->functions; at < outline->functions + outline->count;
          at++)
         if (at->reached_by && !(at->reached_by & guess.reached_by) && !at->address_taken &&
-            !at->synchronizes && speaks_of_bonds(at->symbol.name, strlen(at->symbol.name))) {
+            !at->synchronizes && whole_program_may_bond(at->symbol.name)) {
             text_append(guess.places, sizeof guess.places, "%s%s", *guess.places ? "," : "",
                         at->symbol.name);
             guess.reached_by |= at->reached_by;
+            guess.by_each |= at->by_each;
         }
     return guess;
 }
@@ -132,7 +176,7 @@ static struct bond_guess guess_lines(struct outline *outline, bool worded)
     for (struct assembly at = assembly_start(&outline->solution->compiled); assembly_next(&at);) {
         const struct function *caller = find(outline, at.function);
         if (!caller || !at.line || !whole_program_prints(&at) ||
-            (worded && !line_speaks_of_bonds(outline->solution->text, at.line)))
+            (worded && !speaks_of_bonds(source_line(outline->solution->text, at.line).text)))
             continue;
         for (int by = 0; by <= ROLES; by++)
             lines[by] = caller->reached_by >> by & 1 ? at.line : lines[by];
@@ -142,6 +186,8 @@ static struct bond_guess guess_lines(struct outline *outline, bool worded)
         if (lines[by] && (by == 0 || lines[by] != lines[by - 1]) && (by < ROLES || !*guess.places))
             text_append(guess.places, sizeof guess.places, "%s%d", *guess.places ? "," : "",
                         lines[by]);
+    for (int role = 0; role < ROLES; role++)
+        guess.by_each |= !completes_molecule(outline->solution->text, lines[role]);
     return guess;
 }
 
@@ -162,7 +208,7 @@ static void suggest_bond(struct outline *outline, struct error *error)
         guess = guess_lines(outline, true);
     if (!*guess.places)
         guess = guess_lines(outline, false);
-    const bool each = (guess.reached_by & BY_BOTH) == BY_BOTH || !*guess.places;
+    const bool each = ((guess.reached_by & BY_BOTH) == BY_BOTH && guess.by_each) || !*guess.places;
     text_append(error->text, sizeof error->text, " --bond%s %s", each ? "" : "-all",
                 *guess.places ? guess.places : "FUNCTION-OR-LINE");
 }
@@ -204,7 +250,7 @@ bool whole_program_suggest(const struct solution *solution, struct error *error)
     if (outline->forks)
         text_append(
             error->text, sizeof error->text,
-            ". It makes processes, which cannot be searched; `h2oviz check` judges what it prints");
+            ". It makes processes, which cannot be searched. Judge what it prints: " LOG_COMMAND);
     else if (atoms[HYDROGEN] && atoms[OXYGEN] && atoms[HYDROGEN] != atoms[OXYGEN])
         suggest_command(outline, atoms, error);
     else
@@ -212,4 +258,16 @@ bool whole_program_suggest(const struct solution *solution, struct error *error)
                     ". Name its own with --hydrogen, --oxygen and --bond");
     free(outline);
     return false;
+}
+
+void whole_program_suggest_log(const char *path, const char *text, struct error *error)
+{
+    if (strstr(error->text, LOG_COMMAND) || strstr(error->text, "h2oviz verify"))
+        return;
+    if (source_line_matching(text, "\\b(v?fork|sem_open|mmap|shm_open|(shm|sem|msg)get|shmat|semop) *\\("))
+        text_append(error->text, sizeof error->text,
+                    ". Processes and what they share cannot be searched, but a log can be judged: " LOG_COMMAND);
+    else if (!solution_is_file(path))
+        text_append(error->text, sizeof error->text,
+                    ". It was read as C. For another language, judge what it prints: " LOG_COMMAND);
 }

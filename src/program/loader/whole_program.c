@@ -1,13 +1,15 @@
 #include "program/loader/whole_program.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "program/loader/mangling.h"
+#include "program/libc/shim.h"
 #include "program/loader/source.h"
 
-static bool calls_one_of(const struct assembly *at, const char *names)
+bool whole_program_calls(const struct assembly *at, const char *names)
 {
     const struct assembly_symbol callee = assembly_callee(at);
     return *callee.name && text_has_word(names, callee.name, strlen(callee.name));
@@ -17,7 +19,7 @@ bool whole_program_prints(const struct assembly *at)
 {
     /* The second is a member of C++'s ostream. */
     return text_starts_with(assembly_callee(at).name, "_ZNSo") ||
-           calls_one_of(at, "printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite "
+           whole_program_calls(at, "printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite "
                             "write dprintf");
 }
 
@@ -36,6 +38,20 @@ static bool mentions_shared_variable(const struct solution *solution, const stru
     return false;
 }
 
+/* Whether the instruction takes the address of a function of the file that the atoms do not reach,
+ * as starting a helper thread does. */
+static bool takes_other_function(const struct solution *solution, const struct assembly *at)
+{
+    for (struct assembly_symbol symbol = { 0 }; assembly_next_symbol(at, &symbol);) {
+        char section[sizeof symbol.name + sizeof ".text.,"];
+        snprintf(section, sizeof section, ".text.%s,", symbol.name);
+        if (strcmp(symbol.name, at->function) != 0 && !is_linked(solution, symbol.name) &&
+            strstr(solution->compiled.assembly, section))
+            return true;
+    }
+    return false;
+}
+
 /* In the assembly a variable's address is followed by the call that it is for. */
 enum main_use whole_program_main(const struct solution *solution)
 {
@@ -47,18 +63,20 @@ enum main_use whole_program_main(const struct solution *solution)
     const char *oxygen = shape_function(&solution->shape, SHAPE_OXYGEN);
     if (is_linked(solution, shape_function(&solution->shape, SHAPE_SETUP)))
         return MAIN_UNUSED;
+    const bool named = *solution->shape.parts[SHAPE_BOND] || *solution->shape.parts[SHAPE_BOND_ALL];
     bool has_main = false, creates = false, takes_atom = false, pending = false, sets_up = false;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
         if (is_linked(solution, at.function) || strcmp(at.function, "h2oFree") == 0)
             continue;
         has_main |= strcmp(at.function, "main") == 0;
-        creates |= calls_one_of(&at, "pthread_create thrd_create");
-        sets_up |= calls_one_of(&at, "pthread_mutexattr_settype");
+        creates |= whole_program_calls(&at, "pthread_create thrd_create");
+        sets_up |= whole_program_calls(&at, "pthread_mutexattr_settype");
         if (*assembly_callee(&at).name) {
-            sets_up |= pending && !calls_one_of(&at, changes_nothing);
+            sets_up |= pending && !whole_program_calls(&at, changes_nothing);
             pending = false;
         } else {
             takes_atom |= assembly_mentions(&at, hydrogen) || assembly_mentions(&at, oxygen);
+            sets_up |= named && strcmp(at.function, "main") == 0 && takes_other_function(solution, &at);
             pending |= mentions_shared_variable(solution, &at);
         }
     }
@@ -113,7 +131,17 @@ static bool add_line(struct solution *solution, struct bond_site site, struct er
                            site.line);
 }
 
-/* A function of the file's own, or else every line that prints with it. */
+bool whole_program_names(const struct solution *solution, enum shape_part part, const char *function)
+{
+    char places[SHAPE_TEXT_SIZE];
+    memcpy(places, solution->shape.parts[part], sizeof places);
+    for (char *comma = places; (comma = strchr(comma, ','));)
+        *comma = ' ';
+    return *function && text_has_word(places, function, strlen(function));
+}
+
+/* A function of the file's own, one that a course's driver would define, or else every line that
+ * prints with it. */
 static bool add_function(struct solution *solution, const char *name, struct bond_site site,
                          struct error *error)
 {
@@ -122,15 +150,29 @@ static bool add_function(struct solution *solution, const char *name, struct bon
         site.function = address - solution->image.code.start + 1;
         return add_bond(solution, site, error);
     }
+    if (image_imports(&solution->image, name) && !shim_resolve(name)) {
+        site.function = UINTPTR_MAX;
+        return add_bond(solution, site, error);
+    }
     site.prints = true;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
-        if (at.line && whole_program_prints(&at) && calls_one_of(&at, name) &&
+        if (at.line && whole_program_prints(&at) && whole_program_calls(&at, name) &&
             is_linked(solution, at.function) && strcmp(at.function, "main") != 0) {
             site.line = at.line;
             if (!add_bond(solution, site, error))
                 return false;
         }
     return site.line || error_set(error, "has no function %s() that an atom calls to bond", name);
+}
+
+/* A thread that cannot end makes atom after atom, and each would be blamed as one too many. */
+static bool check_ends(const struct solution *solution, const char *function, struct error *error)
+{
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
+        if (strcmp(at.function, function) == 0 && whole_program_calls(&at, "__cyg_profile_func_exit"))
+            return true;
+    return image_imports(&solution->image, "pthread_exit") || image_imports(&solution->image, "thrd_exit") ||
+           error_set(error, "%s() never returns, but a search needs a thread to be one atom. Remove its outer loop, or judge what it prints: " LOG_COMMAND, function);
 }
 
 bool whole_program_find_bonds(struct solution *solution, struct error *error)
@@ -147,7 +189,11 @@ bool whole_program_find_bonds(struct solution *solution, struct error *error)
                 return false;
         }
     }
-    return true;
+    if (!solution->bonds.count)
+        return true;
+    whole_program_find_assumptions(solution);
+    return check_ends(solution, shape_function(&shape, SHAPE_HYDROGEN), error) &&
+           check_ends(solution, shape_function(&shape, SHAPE_OXYGEN), error);
 }
 
 static bool takes_callback(const struct entry_point *entry)

@@ -5,6 +5,8 @@
 #include "program/loader/assembly.h"
 #include "program/loader/solution_private.h"
 
+#define LOG_COMMAND "h2oviz check LOG --match '([HO]) [0-9]+: creating'"
+
 enum main_use {
     MAIN_UNUSED,
     MAIN_PASSES_ARGUMENTS, /* which the atoms may not need */
@@ -27,5 +29,20 @@ bool whole_program_prints(const struct assembly *at);
 /* Add to the error the command that would probably work, or else which options there are. The file
  * has been compiled, and need not have been linked with its atoms. Returns false. */
 bool whole_program_suggest(const struct solution *solution, struct error *error);
+
+/* Whether the instruction calls one of these functions, which have spaces between them. */
+bool whole_program_calls(const struct assembly *at, const char *names);
+
+/* Whether this part of the shape, a list of places, has the function. */
+bool whole_program_names(const struct solution *solution, enum shape_part part, const char *function);
+
+/* Whether a function's name suggests that it is where atoms bond. */
+bool whole_program_may_bond(const char *function);
+
+/* Excuse a hang if the program seems to count on its own arrivals or timing. */
+void whole_program_find_assumptions(struct solution *solution);
+
+/* Add to a refusal the way to judge a file that no search can take, if this is one. */
+void whole_program_suggest_log(const char *path, const char *text, struct error *error);
 
 #endif

@@ -1,0 +1,131 @@
+/* The shapes that programs from courses have, each judged by the command that its refusal prints. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "support/command.h"
+#include "support/scratch.h"
+
+#define GATES                                                                                      \
+    "sem_t h, o; pthread_barrier_t trio; pthread_t t[99]; int total = 6, seen, stop;\n"            \
+    "void pass(sem_t *door)\n{\n"                                                                  \
+    "    sem_wait(door); pthread_barrier_wait(&trio);\n"                                           \
+    "    puts(\"bonding\");\n"                                                                     \
+    "    sem_post(door);\n}\n"
+#define ATOMS(before, after)                                                                       \
+    "void *h_atom(void *id) {\n" before " pass(&h);\n" after " return 0; }\n"                      \
+    "void *o_atom(void *id) {\n" before " pass(&o);\n" after " return 0; }\n"
+#define MAIN(hydrogen, rest)                                                                       \
+    "int main(void) {\n"                                                                           \
+    "sem_init(&h, 0, 2); sem_init(&o, 0, 1); pthread_barrier_init(&trio, 0, 3); int n[99];\n"      \
+    "for (int i = 0; i < total; i++)\n"                                                            \
+    "if (" hydrogen ") { n[i] = i; pthread_create(&t[i], 0, h_atom, &n[i]); }\n"                   \
+    "else { n[i] = i; pthread_create(&t[i], 0, o_atom, &n[i]); }\n" rest                           \
+    "for (int i = 0; i < total; i++) pthread_join(t[i], 0);\n}\n"
+#define MONITOR                                                                                    \
+    "pthread_mutex_t m; pthread_cond_t c; int in[2], out[2];\n"                                    \
+    "#define ENTER(e) pthread_mutex_lock(&m); in[e]++; pthread_cond_broadcast(&c)\n"               \
+    "#define ENOUGH (in[0] > 1 && in[1])\n"                                                        \
+    "#define TAKE in[0] -= 2, in[1]--, out[0] += 2, out[1]++, pthread_cond_broadcast(&c)\n"        \
+    "#define LEAVE(e) while (!out[e]) pthread_cond_wait(&c, &m); out[e]--; "                       \
+    "pthread_mutex_unlock(&m)\n"
+#define LAST_ONE(name, e, bond)                                                                    \
+    "void " name "(void)\n{\n    ENTER(" e ");\n    if (ENOUGH) {\n        TAKE;\n        " bond   \
+    ";\n    }\n    LEAVE(" e ");\n}\n"
+#define COUNTING(name, e) "void " name "(void) { ENTER(" e ");\nif (in[0] >= 2 && in[1]) { TAKE; bond(); }\nLEAVE(" e "); }\n"
+
+static const struct {
+    const char *source;
+    enum status status;
+    const char *says;
+} cases[] = {
+    { MONITOR "void make_water();\n" LAST_ONE("add_h", "0", "make_water()")
+          LAST_ONE("add_o", "1", "make_water()"),
+      STATUS_PASS, "--bond-all make_water" },
+    { MONITOR LAST_ONE("hydrogen", "0", "make_water()") LAST_ONE("oxygen", "1", "make_water()"),
+      STATUS_PASS, "--bond-all make_water" },
+    { MONITOR LAST_ONE("add_h", "0", "puts(\"Water created\")")
+          LAST_ONE("add_o", "1", "puts(\"Water created\")"),
+      STATUS_PASS, "--bond-all 11,20" },
+    { MONITOR "void bond(void) {}\n" COUNTING("add_h", "0") COUNTING("add_o", "1"), STATUS_PASS, "--bond-all bond" },
+    { "void add_h(void) { bond(); }\nvoid add_o(void) { bond(); }\n", STATUS_BROKEN, "composition +broken" },
+    { MONITOR "void *add_h(void *p) { ENTER(0); LEAVE(0); return p; }\n"
+              "void *add_o(void *p) { ENTER(1); LEAVE(1); return p; }\n"
+              "void *mixer(void *p) { pthread_mutex_lock(&m); for (;;) {\n"
+              "while (!ENOUGH) pthread_cond_wait(&c, &m);\nputs(\"H2O\");\nTAKE; } }\n"
+              "int main(void) { pthread_t t; pthread_create(&t, 0, mixer, 0);\n"
+              "pthread_create(&t, 0, add_h, 0); pthread_create(&t, 0, add_h, 0);\n"
+              "pthread_create(&t, 0, add_o, 0); pthread_join(t, 0); }\n",
+      STATUS_PASS, "--bond-all 10" },
+    { GATES ATOMS("", "") MAIN("rand() % 3", ""), STATUS_PASS, "progress +ok" },
+    { GATES ATOMS("while (1)", "") MAIN("i % 3", ""), STATUS_USAGE, "h_atom\\(\\) never returns.*--match" },
+    { GATES ATOMS("for (int i = 0; i < 5; i++)", "") MAIN("i % 3", ""), STATUS_INCONCLUSIVE, "bonds twice in one thread" },
+    { GATES ATOMS("", "") MAIN("i == 0", ""), STATUS_INCONCLUSIVE, "only one hydrogen thread" },
+    { GATES ATOMS("if (!stop)", "") MAIN("i % 3", "sleep(5);\nstop = 1;\n"), STATUS_INCONCLUSIVE, "sleeps and then sets a flag" },
+    { GATES ATOMS("", "") MAIN("i % 3", "sleep(5);\nsem_post(&o);\n"), STATUS_PASS, "composition +ok" },
+    { "sem_t end;\n" GATES ATOMS("", "if (__sync_add_and_fetch(&seen, 1) == total) sem_post(&end);\n"
+                  "sem_wait(&end); sem_post(&end);") MAIN("i % 3", ""),
+      STATUS_INCONCLUSIVE, "total is also how many atoms" },
+    { GATES ATOMS("", "sem_wait(&o);") MAIN("i % 3", ""), STATUS_BROKEN, "progress +broken" },
+    { "int main(void) { return fork(); }\n", STATUS_USAGE, "--match" },
+    { "void hydrogen() { sem_open(\"h\", O_CREAT, 0600, 2); releaseHydrogen(); }\nvoid oxygen() {}\n",
+      STATUS_USAGE, "uses sem_open.*--match" },
+    { "void hydrogen() { semget(1, 1, 0); releaseHydrogen(); }\nvoid oxygen() {}\n", STATUS_USAGE, "--match" },
+    { "struct a { int drawn; } a; struct b { int read; }; sem_t s;\n"
+      "void hydrogen() { a.drawn = rand(); if (((struct b *)&a)->read % 2) sem_wait(&s); releaseHydrogen(); }\n"
+      "void oxygen() { releaseOxygen(); }\n",
+      STATUS_USAGE, "uses rand, which is refused here" },
+};
+
+static void each_gets_the_result_that_it_deserves(void **state)
+{
+    char *path = test_format("%s/mine.c", (char *)*state);
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        scratch_write(*state, "mine.c", cases[i].source);
+        const struct outcome refusal = RUN("verify", path);
+        assert_status(refusal, STATUS_USAGE);
+        char *said = test_format("%s", refusal.err), *rest = NULL;
+        char *command = strstr(refusal.err, "h2oviz verify ");
+        enum status status = STATUS_USAGE;
+        if (command) {
+            const char *arguments[16] = { NULL };
+            size_t count = 0;
+            strtok_r(command, " ", &rest);
+            while ((arguments[count] = strtok_r(NULL, " \n", &rest)))
+                count++;
+            arguments[count] = "--molecules=2";
+            const struct outcome outcome = command_run((struct command){ .arguments = arguments });
+            char *all = test_format("%s%s%s", said, outcome.out, outcome.err);
+            free(said);
+            said = all;
+            status = (enum status)outcome.status;
+            outcome_free(outcome);
+        }
+        if (status != cases[i].status || strstr(said, "at line 0"))
+            fail_msg("case %zu ends with status %d:\n%s", i, status, said);
+        assert_matches(said, cases[i].says);
+        free(said);
+        outcome_free(refusal);
+    }
+    free(path);
+}
+
+static void another_language_is_sent_to_check(void **state)
+{
+    scratch_write(*state, "water.go", "package main\nfunc main() {}\n");
+    char *path = test_format("%s/water.go", (char *)*state);
+    const struct outcome outcome = RUN("verify", path);
+    assert_status(outcome, STATUS_USAGE);
+    assert_matches(outcome.err, "another language.*h2oviz check LOG --match");
+    outcome_free(outcome);
+    free(path);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(each_gets_the_result_that_it_deserves),
+        SCRATCH_TEST(another_language_is_sent_to_check),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
