@@ -1,4 +1,5 @@
-/* The shapes that programs from courses have, each judged by the command that its refusal prints. */
+/* The shapes that programs from courses have, each judged by the command that its refusal prints.
+ */
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +33,9 @@
 #define LAST_ONE(name, e, bond)                                                                    \
     "void " name "(void)\n{\n    ENTER(" e ");\n    if (ENOUGH) {\n        TAKE;\n        " bond   \
     ";\n    }\n    LEAVE(" e ");\n}\n"
-#define COUNTING(name, e) "void " name "(void) { ENTER(" e ");\nif (in[0] >= 2 && in[1]) { TAKE; bond(); }\nLEAVE(" e "); }\n"
+#define COUNTING(name, e)                                                                          \
+    "void " name "(void) { ENTER(" e ");\nif (in[0] >= 2 && in[1]) { TAKE; bond(); }\nLEAVE(" e    \
+    "); }\n"
 
 static const struct {
     const char *source;
@@ -47,8 +50,10 @@ static const struct {
     { MONITOR LAST_ONE("add_h", "0", "puts(\"Water created\")")
           LAST_ONE("add_o", "1", "puts(\"Water created\")"),
       STATUS_PASS, "--bond-all 11,20" },
-    { MONITOR "void bond(void) {}\n" COUNTING("add_h", "0") COUNTING("add_o", "1"), STATUS_PASS, "--bond-all bond" },
-    { "void add_h(void) { bond(); }\nvoid add_o(void) { bond(); }\n", STATUS_BROKEN, "composition +broken" },
+    { MONITOR "void bond(void) {}\n" COUNTING("add_h", "0") COUNTING("add_o", "1"), STATUS_PASS,
+      "--bond-all bond" },
+    { "void add_h(void) { bond(); }\nvoid add_o(void) { bond(); }\n", STATUS_BROKEN,
+      "composition +broken" },
     { MONITOR "void *add_h(void *p) { ENTER(0); LEAVE(0); return p; }\n"
               "void *add_o(void *p) { ENTER(1); LEAVE(1); return p; }\n"
               "void *mixer(void *p) { pthread_mutex_lock(&m); for (;;) {\n"
@@ -58,21 +63,29 @@ static const struct {
               "pthread_create(&t, 0, add_o, 0); pthread_join(t, 0); }\n",
       STATUS_PASS, "--bond-all 10" },
     { GATES ATOMS("", "") MAIN("rand() % 3", ""), STATUS_PASS, "progress +ok" },
-    { GATES ATOMS("while (1)", "") MAIN("i % 3", ""), STATUS_USAGE, "h_atom\\(\\) never returns.*--match" },
-    { GATES ATOMS("for (int i = 0; i < 5; i++)", "") MAIN("i % 3", ""), STATUS_INCONCLUSIVE, "bonds twice in one thread" },
+    { GATES ATOMS("while (1)", "") MAIN("i % 3", ""), STATUS_USAGE,
+      "h_atom\\(\\) never returns.*--match" },
+    { GATES ATOMS("for (int i = 0; i < 5; i++)", "") MAIN("i % 3", ""), STATUS_INCONCLUSIVE,
+      "bonds twice in one thread" },
     { GATES ATOMS("", "") MAIN("i == 0", ""), STATUS_INCONCLUSIVE, "only one hydrogen thread" },
-    { GATES ATOMS("if (!stop)", "") MAIN("i % 3", "sleep(5);\nstop = 1;\n"), STATUS_INCONCLUSIVE, "sleeps and then sets a flag" },
-    { GATES ATOMS("", "") MAIN("i % 3", "sleep(5);\nsem_post(&o);\n"), STATUS_PASS, "composition +ok" },
-    { "sem_t end;\n" GATES ATOMS("", "if (__sync_add_and_fetch(&seen, 1) == total) sem_post(&end);\n"
-                  "sem_wait(&end); sem_post(&end);") MAIN("i % 3", ""),
+    { GATES ATOMS("if (!stop)", "") MAIN("i % 3", "sleep(5);\nstop = 1;\n"), STATUS_INCONCLUSIVE,
+      "sleeps and then sets a flag" },
+    { GATES ATOMS("", "") MAIN("i % 3", "sleep(5);\nsem_post(&o);\n"), STATUS_PASS,
+      "composition +ok" },
+    { "sem_t end;\n" GATES ATOMS("",
+                                 "if (__sync_add_and_fetch(&seen, 1) == total) sem_post(&end);\n"
+                                 "sem_wait(&end); sem_post(&end);") MAIN("i % 3", ""),
       STATUS_INCONCLUSIVE, "total is also how many atoms" },
     { GATES ATOMS("", "sem_wait(&o);") MAIN("i % 3", ""), STATUS_BROKEN, "progress +broken" },
     { "int main(void) { return fork(); }\n", STATUS_USAGE, "--match" },
-    { "void hydrogen() { sem_open(\"h\", O_CREAT, 0600, 2); releaseHydrogen(); }\nvoid oxygen() {}\n",
+    { "void hydrogen() { sem_open(\"h\", O_CREAT, 0600, 2); releaseHydrogen(); }\nvoid oxygen() "
+      "{}\n",
       STATUS_USAGE, "uses sem_open.*--match" },
-    { "void hydrogen() { semget(1, 1, 0); releaseHydrogen(); }\nvoid oxygen() {}\n", STATUS_USAGE, "--match" },
+    { "void hydrogen() { semget(1, 1, 0); releaseHydrogen(); }\nvoid oxygen() {}\n", STATUS_USAGE,
+      "--match" },
     { "struct a { int drawn; } a; struct b { int read; }; sem_t s;\n"
-      "void hydrogen() { a.drawn = rand(); if (((struct b *)&a)->read % 2) sem_wait(&s); releaseHydrogen(); }\n"
+      "void hydrogen() { a.drawn = rand(); if (((struct b *)&a)->read % 2) sem_wait(&s); "
+      "releaseHydrogen(); }\n"
       "void oxygen() { releaseOxygen(); }\n",
       STATUS_USAGE, "uses rand, which is refused here" },
 };

@@ -323,7 +323,7 @@ static void announce_doubts(struct stepper *stepper, const struct doubt *doubts)
         struct event event = event_of(EVENT_UNCHECKED, NOBODY, NOBODY, doubts[rule].line);
         event.value = rule;
         event.text = doubts[rule].reason;
-        if (*event.text)
+        if (*event.text && !doubts[rule].excuses)
             emitter_emit(&stepper->emitter, &event);
     }
 }

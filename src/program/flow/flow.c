@@ -46,12 +46,14 @@ static int members_used(struct parser *parser, node_id node, uint32_t first)
     return count;
 }
 
-/* Memory whose members fit no one struct is read as two types, so any member may overlay another. */
+/* Memory whose members fit no one struct is read as two types, so any member may overlay another.
+ */
 static void merge_punned_members(struct parser *parser)
 {
     struct taint_graph *graph = &parser->graph;
     for (node_id node = CONSTANT + 1; node < graph->node_count; node++) {
-        const int used = taint_member_count(graph, node) - taint_has_member(graph, node, CHILD_UNION);
+        const int used =
+            taint_member_count(graph, node) - taint_has_member(graph, node, CHILD_UNION);
         bool fits = used < 2;
         for (uint32_t first = 1; !fits && first <= parser->member_count; first++)
             fits = members_used(parser, node, first) >= used;

@@ -54,7 +54,8 @@ void main_thread_before(enum main_call call)
     if (call == MAIN_STARTS || call == MAIN_SLEEPS)
         loaded.main->slept = call == MAIN_SLEEPS;
     const bool cleans_up = call == MAIN_POSTS && both && loaded.main->slept && loaded.bonds->count;
-    if (call == MAIN_ENDS || cleans_up || (call == MAIN_WAITS && both) || ++loaded.main->calls > MOST_CALLS ||
+    if (call == MAIN_ENDS || cleans_up || (call == MAIN_WAITS && both) ||
+        ++loaded.main->calls > MOST_CALLS ||
         (noted[HYDROGEN] == MOST_NOTED && noted[OXYGEN] >= MOST_NOTED / 2))
         hand_over();
 }

@@ -90,7 +90,8 @@ static uintptr_t resolve(const char *name)
     const uintptr_t shim = shim_resolve(name);
     if (shim)
         return shim;
-    return whole_program_names(loaded.solution, SHAPE_BOND_ALL, name) ? (uintptr_t)bond_all : (uintptr_t)bond_one;
+    return whole_program_names(loaded.solution, SHAPE_BOND_ALL, name) ? (uintptr_t)bond_all
+                                                                      : (uintptr_t)bond_one;
 }
 
 static char *in_memory(uintptr_t linked)

@@ -1,6 +1,6 @@
 /* A search chooses its own arrivals and its own timing. A whole program may rely on those that its
- * main() gives, and then a hang is not its fault. These are guesses from the text, so they only ever
- * turn a failure into an inconclusive result. */
+ * main() gives, and then a hang is not its fault. These are guesses from the text, so they only
+ * ever turn a failure into an inconclusive result. */
 #include <stdio.h>
 #include <string.h>
 
@@ -19,8 +19,9 @@ static bool is_main(const struct assembly *at)
 
 static bool starts_atom(const struct solution *solution, const struct assembly *at)
 {
-    return is_main(at) && (assembly_mentions(at, shape_function(&solution->shape, SHAPE_HYDROGEN)) ||
-                           assembly_mentions(at, shape_function(&solution->shape, SHAPE_OXYGEN)));
+    return is_main(at) &&
+           (assembly_mentions(at, shape_function(&solution->shape, SHAPE_HYDROGEN)) ||
+            assembly_mentions(at, shape_function(&solution->shape, SHAPE_OXYGEN)));
 }
 
 static void excuse_hang(struct solution *solution, int line, const char *reason)
@@ -60,10 +61,13 @@ static void check_bound(struct solution *solution, int first, int line)
             char word[WORD_SIZE], reason[sizeof solution->doubts->reason];
             snprintf(word, sizeof word, "%.*s", (int)length, at);
             at += length ? length : 1;
-            const int use = length && !text_has_word("0 1 2 3", word, strlen(word)) ? line_using(solution, word) : 0;
+            const int use = length && !text_has_word("0 1 2 3", word, strlen(word))
+                                ? line_using(solution, word)
+                                : 0;
             snprintf(reason, sizeof reason,
                      "%s is also how many atoms main() starts, so the hang that was found may come "
-                     "only with other numbers", word);
+                     "only with other numbers",
+                     word);
             if (use)
                 excuse_hang(solution, use, reason);
         }
@@ -85,19 +89,22 @@ void whole_program_find_assumptions(struct solution *solution)
             stop = 0;
         } else if (whole_program_calls(&at, "pthread_join thrd_join")) {
             stage = JOINED;
-        } else if (stage == STARTED && whole_program_calls(&at, "sleep usleep nanosleep thrd_sleep getchar")) {
+        } else if (stage == STARTED &&
+                   whole_program_calls(&at, "sleep usleep nanosleep thrd_sleep getchar")) {
             stage = SLEPT;
         } else if (stage == SLEPT && !stop && whole_program_calls(&at, "sem_post")) {
             stop = at.line;
         } else if (stage == SLEPT && !stop &&
-                   source_line_matching(source_line(solution->text, at.line).text, "= *(0|1|true|false) *;|atomic_store") &&
+                   source_line_matching(source_line(solution->text, at.line).text,
+                                        "= *(0|1|true|false) *;|atomic_store") &&
                    source_line_matching(assembly_callee(&at).name, "^__tsan_(write|atomic)") &&
                    !source_line_matching(source_line(solution->text, at.line).text, "\\bfor\\b")) {
             stop = at.line;
         }
     }
     if (stop && solution->runs_main)
-        excuse_hang(solution, stop,
-                    "main() sleeps and then sets a flag or posts. A search keeps no time, which may "
-                    "be why a hang was found");
+        excuse_hang(
+            solution, stop,
+            "main() sleeps and then sets a flag or posts. A search keeps no time, which may "
+            "be why a hang was found");
 }

@@ -133,7 +133,7 @@ static bool check_imports(const struct solution *solution, struct error *error)
     for (size_t i = 0; i < image->relocation_count; i++) {
         const char *name = image->relocations[i].import;
         if (!name || shim_resolve(name) || whole_program_names(solution, SHAPE_BOND, name) ||
- whole_program_names(solution, SHAPE_BOND_ALL, name))
+            whole_program_names(solution, SHAPE_BOND_ALL, name))
             continue;
         size_t r = 0;
         while (!text_starts_with(name, reasons[r].start))

@@ -19,7 +19,7 @@ struct function {
     uint64_t callees;   /* a bit for each function */
     bool address_taken; /* as a thread's is */
     bool prints, synchronizes;
-    bool by_each; /* some call of it is not for the last atom alone */
+    bool by_each;        /* some call of it is not for the last atom alone */
     unsigned reached_by; /* a bit for each role, and BY_HELPER */
 };
 
@@ -56,7 +56,8 @@ static struct source_line header_of(const char *text, int line)
         return header;
     while (--line > 0) {
         header = source_line(text, line);
-        if (strspn(header.text, " \t") < depth && source_line_matching(header.text, "^[ \t}]*[a-zA-Z_]"))
+        if (strspn(header.text, " \t") < depth &&
+            source_line_matching(header.text, "^[ \t}]*[a-zA-Z_]"))
             break;
     }
     return header;
@@ -74,7 +75,8 @@ static bool completes_molecule(const char *text, int line)
 static void add_function(struct outline *outline, const char *name)
 {
     if (outline->count < MOST_FUNCTIONS && !find(outline, name))
-        text_append(outline->functions[outline->count++].symbol.name, sizeof outline->functions->symbol.name, "%s", name);
+        text_append(outline->functions[outline->count++].symbol.name,
+                    sizeof outline->functions->symbol.name, "%s", name);
 }
 
 static void read_outline(struct outline *outline)
@@ -143,13 +145,16 @@ static bool speaks_of_bonds(const char *text)
 
 bool whole_program_may_bond(const char *function)
 {
-    return says(function, BOND_WORDS) && !says(function, "wait|ready|creat(ed|e$|e_?thr)|thread|lock|mutex|sem|init|free|destroy|^__");
+    return says(function, BOND_WORDS) &&
+           !says(function,
+                 "wait|ready|creat(ed|e$|e_?thr)|thread|lock|mutex|sem|init|free|destroy|^__");
 }
 
 struct bond_guess {
     char places[SHAPE_TEXT_SIZE];
     unsigned reached_by;
-    bool by_each; /* some place looks like one atom's own, and not that of whoever completes a molecule */
+    bool by_each; /* some place looks like one atom's own, and not that of whoever completes a
+                     molecule */
 };
 
 static struct bond_guess guess_functions(const struct outline *outline)
@@ -264,9 +269,11 @@ void whole_program_suggest_log(const char *path, const char *text, struct error 
 {
     if (strstr(error->text, LOG_COMMAND) || strstr(error->text, "h2oviz verify"))
         return;
-    if (source_line_matching(text, "\\b(v?fork|sem_open|mmap|shm_open|(shm|sem|msg)get|shmat|semop) *\\("))
+    if (source_line_matching(
+            text, "\\b(v?fork|sem_open|mmap|shm_open|(shm|sem|msg)get|shmat|semop) *\\("))
         text_append(error->text, sizeof error->text,
-                    ". Processes and what they share cannot be searched, but a log can be judged: " LOG_COMMAND);
+                    ". Processes and what they share cannot be searched, but a log can be "
+                    "judged: " LOG_COMMAND);
     else if (!solution_is_file(path))
         text_append(error->text, sizeof error->text,
                     ". It was read as C. For another language, judge what it prints: " LOG_COMMAND);

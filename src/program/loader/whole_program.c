@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "program/loader/mangling.h"
 #include "program/libc/shim.h"
+#include "program/loader/mangling.h"
 #include "program/loader/source.h"
 
 bool whole_program_calls(const struct assembly *at, const char *names)
@@ -19,8 +19,9 @@ bool whole_program_prints(const struct assembly *at)
 {
     /* The second is a member of C++'s ostream. */
     return text_starts_with(assembly_callee(at).name, "_ZNSo") ||
-           whole_program_calls(at, "printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite "
-                            "write dprintf");
+           whole_program_calls(
+               at, "printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite "
+                   "write dprintf");
 }
 
 static bool is_linked(const struct solution *solution, const char *name)
@@ -76,7 +77,8 @@ enum main_use whole_program_main(const struct solution *solution)
             pending = false;
         } else {
             takes_atom |= assembly_mentions(&at, hydrogen) || assembly_mentions(&at, oxygen);
-            sets_up |= named && strcmp(at.function, "main") == 0 && takes_other_function(solution, &at);
+            sets_up |=
+                named && strcmp(at.function, "main") == 0 && takes_other_function(solution, &at);
             pending |= mentions_shared_variable(solution, &at);
         }
     }
@@ -131,7 +133,8 @@ static bool add_line(struct solution *solution, struct bond_site site, struct er
                            site.line);
 }
 
-bool whole_program_names(const struct solution *solution, enum shape_part part, const char *function)
+bool whole_program_names(const struct solution *solution, enum shape_part part,
+                         const char *function)
 {
     char places[SHAPE_TEXT_SIZE];
     memcpy(places, solution->shape.parts[part], sizeof places);
@@ -169,10 +172,15 @@ static bool add_function(struct solution *solution, const char *name, struct bon
 static bool check_ends(const struct solution *solution, const char *function, struct error *error)
 {
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
-        if (strcmp(at.function, function) == 0 && whole_program_calls(&at, "__cyg_profile_func_exit"))
+        if (strcmp(at.function, function) == 0 &&
+            whole_program_calls(&at, "__cyg_profile_func_exit"))
             return true;
-    return image_imports(&solution->image, "pthread_exit") || image_imports(&solution->image, "thrd_exit") ||
-           error_set(error, "%s() never returns, but a search needs a thread to be one atom. Remove its outer loop, or judge what it prints: " LOG_COMMAND, function);
+    return image_imports(&solution->image, "pthread_exit") ||
+           image_imports(&solution->image, "thrd_exit") ||
+           error_set(error,
+                     "%s() never returns, but a search needs a thread to be one atom. Remove its "
+                     "outer loop, or judge what it prints: " LOG_COMMAND,
+                     function);
 }
 
 bool whole_program_find_bonds(struct solution *solution, struct error *error)

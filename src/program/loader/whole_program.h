@@ -34,7 +34,8 @@ bool whole_program_suggest(const struct solution *solution, struct error *error)
 bool whole_program_calls(const struct assembly *at, const char *names);
 
 /* Whether this part of the shape, a list of places, has the function. */
-bool whole_program_names(const struct solution *solution, enum shape_part part, const char *function);
+bool whole_program_names(const struct solution *solution, enum shape_part part,
+                         const char *function);
 
 /* Whether a function's name suggests that it is where atoms bond. */
 bool whole_program_may_bond(const char *function);

@@ -347,6 +347,8 @@ struct scene_text explain_hang(const struct scene *scene)
         if (!count)
             continue;
         untold -= count;
+        if (!scene_thread(scene, first[0])->line) /* a main() that has set up */
+            continue;
         phrase_add(&text, " %s %s stuck %s%s.", phrase_names(scene, first, count).text,
                    count == 1 ? "is" : "are", where(scene, scene_thread(scene, first[0])).text,
                    at_lines(scene, first, count).text);
@@ -359,13 +361,15 @@ struct scene_text explain_hang(const struct scene *scene)
         const struct scene_thread *thread = &slot->thread;
         if (thread->asleep && thread->part != NO_PART)
             continue;
+        untold--;
+        if (thread->asleep && !thread->line)
+            continue;
         phrase_add(&text, " %s is stuck %s.", phrase_name(scene, thread->actor).text,
                    thread->asleep ? phrase("%s%s", where(scene, thread).text,
                                            at_lines(scene, &thread->actor, 1).text)
                                         .text
                                   : phrase("in a loop at line %d", thread->line).text);
         told++;
-        untold--;
     }
     if (untold)
         phrase_add(&text, " So %s %zu more.", untold == 1 ? "is" : "are", untold);
