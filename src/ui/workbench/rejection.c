@@ -53,11 +53,11 @@ static void find_first_error(struct rejection *rejection, const struct sources *
 }
 
 /* A long folder at the start of each line would push the message off the screen. */
-static char *without_folder(const char *diagnostics, const char *path)
+static char *without_folder(const char *message, const char *path)
 {
     const size_t folder = (size_t)(file_base_name(path) - path);
-    char *text = memory_string(diagnostics);
-    for (char *at = text; at && (at = strstr(at, path)); at += strlen(path + folder))
+    char *text = memory_string(message);
+    for (char *at = text; (at = strstr(at, path)); at += strlen(path + folder))
         memmove(at, at + folder, strlen(at + folder) + 1);
     return text;
 }
@@ -68,7 +68,8 @@ struct rejection rejection_make(const struct sources *sources, size_t file, cons
     const char *path = sources->files[file].path, *rest = error;
     struct rejection rejection = { .file = file,
                                    .reason = without_folder(error, path),
-                                   .details = without_folder(diagnostics, path) };
+                                   .details =
+                                       diagnostics ? without_folder(diagnostics, path) : NULL };
     text_clean(rejection.reason);
     const char *after_name = strstr(rejection.reason, ": ");
     const char *cause = after_name ? after_name + strlen(": ") : rejection.reason;
