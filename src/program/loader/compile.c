@@ -373,10 +373,15 @@ static bool is_rewritten(enum solution_build build)
 static bool has_open_array(const char *source)
 {
     for (const char *at = source; (at = strchr(at, '[')); at++) {
-        char end = '\0';
-        char digit = '\0';
-        if (sscanf(at, "[ %1c ] ; %c", &digit, &end) == 2 && strchr("01", digit) &&
-            strchr("}/", end))
+        char tokens[sizeof "[1];}"] = "";
+        const char *next = at;
+        for (size_t i = 0; i + 1 < sizeof tokens && *next; i++) {
+            tokens[i] = *next++;
+            next += strspn(next, " \t\r\n");
+        }
+        /* A comment may stand before the brace. */
+        if (tokens[4] && strchr("01", tokens[1]) && text_starts_with(tokens + 2, "];") &&
+            strchr("}/", tokens[4]))
             return true;
     }
     return false;
