@@ -1,5 +1,5 @@
 # Our C++ library against the real one: see src/program/languages/cpp/README.md.
-CPP_NATIVE = $(CXX) -std=c++20 -O1 -pthread -o $(BUILD)/cpp-native
+CPP_NATIVE = $(CXX) -std=c++20 -pthread -o $(BUILD)/cpp-native
 CPP_STRESSED := $(shell grep -lE '^class (H2O|Water)' tests/solutions/cpp/ok_* | grep -v ok_worker)
 
 .PHONY: cpp-models

@@ -32,6 +32,7 @@ struct function {
     const struct demand *demands;
     size_t count;
     bool by_clang, locals_escape, framed, entered, understood;
+    bool names_guard;       /* of a C++ static local, since the last call */
     bool in_library, quiet; /* see mangling.h */
     bool loaded_atomically; /* by the last call, and no instruction has loaded since */
     bool points_to_frame[REGISTERS];
@@ -251,6 +252,17 @@ static bool is_leftover(struct function *function, const struct instruction *lin
     return function->by_clang && !demand.used && !demand.copied;
 }
 
+/* The compiler's own test of a static local's guard always fails (see libc/shim_cpp.c), so it need
+ * be no step, and its weak memory order no cause for doubt. */
+static bool tests_guard(struct function *function, const struct instruction *line)
+{
+    const bool tests = function->names_guard && x86_calls(line, "__tsan_atomic8_load");
+    function->names_guard =
+        !x86_is(line, "call") &&
+        (function->names_guard || memmem(line->text, (size_t)line->length, "_ZGV", strlen("_ZGV")));
+    return tests;
+}
+
 static void emit_instruction(struct function *function, const struct instruction *line,
                              struct demand demand)
 {
@@ -266,7 +278,9 @@ static void emit_instruction(struct function *function, const struct instruction
         before_access(function, line, demand);
     if (grows)
         fputs("\tmovq %rsp, %r11\n", function->out);
-    if (!x86_is(line, "call") || keeps_call(function, line))
+    if (tests_guard(function, line))
+        fputs("\txorl %eax, %eax\n", function->out);
+    else if (!x86_is(line, "call") || keeps_call(function, line))
         fprintf(function->out, "%.*s\n", line->length, line->text);
     if (grows)
         fprintf(function->out,

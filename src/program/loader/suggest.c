@@ -72,9 +72,10 @@ static bool completes_molecule(const char *text, int line)
             says(source_line(text, line).text, MOLECULE_WORDS));
 }
 
+/* A C++ function that is still mangled is a member or a lambda, which no option names so. */
 static void add_function(struct outline *outline, const char *name)
 {
-    if (outline->count < MOST_FUNCTIONS && !find(outline, name))
+    if (outline->count < MOST_FUNCTIONS && !text_starts_with(name, "_Z") && !find(outline, name))
         text_append(outline->functions[outline->count++].symbol.name,
                     sizeof outline->functions->symbol.name, "%s", name);
 }

@@ -1,5 +1,5 @@
 /* Plain functions, whose shared state is made on first use. */
-/* expect: pass; broken: quorum; molecules: 1 */
+/* expect: pass; broken: quorum; ok: race; molecules: 1 */
 #include <condition_variable>
 #include <functional>
 #include <shared_mutex>

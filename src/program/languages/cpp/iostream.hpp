@@ -87,6 +87,7 @@ requires requires(Id id) { id._M_handle; }
 ostream &operator<<(ostream &stream, Id) { return stream.__print(); }
 
 template <> struct basic_istream<char> : basic_ios<char> {
+    istream &operator>>(int &number) { return scanf("%d", &number), *this; }
     istream &operator>>(auto &) { return getchar(), *this; }
     int get() { return getchar(); }
     void tie(const void *) const {}

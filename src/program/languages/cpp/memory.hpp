@@ -79,10 +79,10 @@ template <class T> unique_ptr<T> make_unique(auto &&...arguments)
 struct __owners {
     __atomic_cell<int> _M_strong = 1, _M_weak = 1;
 
-    /* The orders are libstdc++'s, so a count gives no more ordering here than there. */
+    /* For an update, seq_cst orders no more accesses than libstdc++'s acq_rel does. */
     static int __add(__atomic_cell<int> &count, int by)
     {
-        return __atomic_fetch_add(&count.__value, by, __ATOMIC_ACQ_REL) + by;
+        return __atomic_fetch_add(&count.__value, by, __ATOMIC_SEQ_CST) + by;
     }
     virtual void __dispose() = 0;
     virtual ~__owners() = default;
