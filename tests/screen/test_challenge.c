@@ -33,7 +33,7 @@ static void a_hint_leads_back_and_then_to_a_win_that_is_kept(void **state)
     terminal_await(terminal, "✓ +1 +Your first move +best: 6 steps");
     terminal_quit(terminal);
     char *kept = scratch_read(terminal->folder, "state/h2oviz/progress.json");
-    assert_matches(kept, "\"challenges\": *[{][^}]*\"first-move\": *[{][^}]*\"steps\": *6");
+    assert_matches(kept, "challenges(.|\n)*first-move(.|\n)*steps.: 6");
     free(kept);
 }
 

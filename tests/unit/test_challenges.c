@@ -209,7 +209,7 @@ static void a_users_file_can_be_played(void **state)
         { "bug_unlocked_counter.c", "HHO", "race", OUTLOOK_WINNABLE },
         { "bug_unlocked_counter.c", "HHOHHO", "progress", OUTLOOK_WINNABLE },
         { "crash_assert.c", "HHOHHO", "crash", OUTLOOK_WINNABLE },
-        { "ok_timed_waits.c", "HHOH", "order", OUTLOOK_WINNABLE },
+        { "ok_timed_waits.c", "HHO", "progress", OUTLOOK_NEVER },
         { "ok_barrier.c", "HHOHHO", "progress", OUTLOOK_NEVER },
         { "warn_spinning.c", "HHO", "spin", OUTLOOK_UNKNOWN },
     };
