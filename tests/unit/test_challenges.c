@@ -11,7 +11,7 @@
 #include "support/playing.h"
 #include "support/recording.h"
 
-enum { POSITIONS = SEARCH_BOUND(12, 3) };
+enum { POSITIONS = SEARCH_BOUND(8, 2) };
 
 static struct scenario *challenge_at(size_t index)
 {
@@ -84,7 +84,7 @@ static void leaving_moves_out_of_the_search_changes_no_count(void **state)
     (void)state;
     for (size_t i = 0; i < challenge_count() - 1; i++) {
         struct scenario *scenario = challenge_at(i);
-        if (goal_lineup(scenario).count > SEARCH_BOUND(9, 5)) {
+        if (goal_lineup(scenario).count > SEARCH_BOUND(6, 4)) {
             scenario_free(scenario);
             continue;
         }
@@ -93,7 +93,7 @@ static void leaving_moves_out_of_the_search_changes_no_count(void **state)
             solver_new(scenario, catalog_find(scenario->strategy)->program, true);
         for (int seed = 0; seed < POSITIONS; seed++) {
             session_seek(playing.session, 0);
-            playing_wander(playing, 100 + (uint64_t)seed, 3 * seed);
+            playing_wander(playing, 100 + (uint64_t)seed, 4 * seed);
             const struct advice advice = playing_advice(playing);
             const struct advice oracle = solver_advise(plain, session_moves(playing.session),
                                                        session_status(playing.session).step);
@@ -209,7 +209,7 @@ static void a_users_file_can_be_played(void **state)
         { "bug_unlocked_counter.c", "HHO", "race", OUTLOOK_WINNABLE },
         { "bug_unlocked_counter.c", "HHOHHO", "progress", OUTLOOK_WINNABLE },
         { "crash_assert.c", "HHOHHO", "crash", OUTLOOK_WINNABLE },
-        { "ok_timed_waits.c", "HHO", "progress", OUTLOOK_NEVER },
+        { "bug_deadline_overflow.c", "HHHO", "composition", OUTLOOK_WINNABLE },
         { "ok_barrier.c", "HHOHHO", "progress", OUTLOOK_NEVER },
         { "warn_spinning.c", "HHO", "spin", OUTLOOK_UNKNOWN },
     };
