@@ -45,7 +45,7 @@ static const char *step_word(const struct scene_thread *thread)
     static const char *const words[OP_COUNT] = {
         [OP_BOND_BEGIN] = "begins",     [OP_BOND_END] = "ends",      [OP_RELOCK] = "locks",
         [OP_COND_WAIT] = "sleeps",      [OP_BARRIER_OPEN] = "opens", [OP_READ] = "reads",
-        [OP_BARRIER_RETURN] = "leaves", [OP_WRITE] = "writes",       [OP_THREAD_START] = "starts",
+        [OP_BARRIER_RETURN] = "passes", [OP_WRITE] = "writes",       [OP_THREAD_START] = "starts",
     };
     return words[thread->op] ? words[thread->op] : "";
 }
