@@ -26,7 +26,8 @@ static struct text_line source_line(const struct frame *frame, const struct scen
                                     int width)
 {
     static const char *const needless[] = { "&w->", "w->", "pthread_", ";" };
-    const int line = thread->line, element = thread->actor.element;
+    const int line = thread->line;
+    const int8_t element = thread->actor.element;
     const char *text = frame->source.text;
     for (int at = 1; at < line && strchr(text, '\n'); at++)
         text = strchr(text, '\n') + 1;
