@@ -76,7 +76,7 @@ CHALLENGES := $(sort $(wildcard scenarios/challenges/*))
 STRATEGIES := $(sort $(wildcard src/strategies/builtin/*.c) src/h2osync/h2osync.c)
 PYTHON_FRONT_END := $(sort $(wildcard src/program/languages/python/*.py src/program/languages/python/library/*.py))
 JAVA_LIBRARY := $(sort $(wildcard src/program/languages/java/library/*.java))
-EMBEDDED := challenges solutions exercises scenarios sources python java
+EMBEDDED := challenges solutions exercises page scenarios sources python java
 TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH).c))
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
@@ -198,6 +198,7 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 $(BUILD)/scenarios.c: $(SCENARIOS)
 $(BUILD)/sources.c: $(STRATEGIES)
 $(BUILD)/exercises.c: $(EXERCISES)
+$(BUILD)/page.c: $(addprefix src/ui/export/page.,css html js)
 $(BUILD)/challenges.c: $(filter %.yaml,$(CHALLENGES))
 $(BUILD)/solutions.c: $(filter %.c,$(CHALLENGES))
 $(BUILD)/python.c: $(PYTHON_FRONT_END)

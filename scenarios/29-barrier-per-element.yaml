@@ -8,7 +8,7 @@ pause: true
 notes:
   - when: start
     note: >-
-      Each element has a gate, so why not a barrier too? The H barrier counts two
+      Each element has a gate, so give it a barrier too. The H barrier counts two
       threads and the O barrier one. Each reissues its own permits.
   - when: before O2
     ask: O1 has bonded, and no hydrogen has come. Will the gate stop a second oxygen?

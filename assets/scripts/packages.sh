@@ -67,6 +67,7 @@ fi
 if wants test; then
     need_library libcmocka-dev cmocka
     need tmux has_program tmux
+    need chromium has_program chromium
     need default-jdk-headless has_program javac
     need python3 has_program python3
     need g++ has_program c++

@@ -13,6 +13,7 @@ struct embedded {
 /* Each is sorted by path and ends with a NULL name. */
 extern const struct embedded embedded_cpp_headers[];
 extern const struct embedded embedded_exercises[];
+extern const struct embedded embedded_page[];
 extern const struct embedded embedded_scenarios[];
 extern const struct embedded embedded_challenges[];
 extern const struct embedded embedded_solutions[]; /* the C files that challenges run */

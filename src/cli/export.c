@@ -11,7 +11,8 @@ static bool read_options(const struct arguments *arguments, struct export_option
         return error_set(error, "h2oviz: export needs a scenario or --arrivals; `h2oviz list` "
                                 "names the bundled ones");
     if (!options->path)
-        return error_set(error, "h2oviz: export needs -o FILE, ending in .svg, .cast or .txt");
+        return error_set(error,
+                         "h2oviz: export needs -o FILE, ending in .svg, .cast, .txt or .html");
     return (export_format_of(options->path, &options->format, error) ||
             error_prefix(error, "-o: ")) &&
            playback_speed(arguments, &options->speed, error);

@@ -25,7 +25,7 @@ static const struct option_row {
     const char *help;
 } rows[OPTION_COUNT] = {
     [OPTION_OUTPUT] = { "output", "FILE", EXPORT,
-                        "Or -o: .svg timeline, .cast recording, .txt frames" },
+                        "Or -o: .svg timeline, .cast video, .txt frames, .html page" },
     [OPTION_ARRIVALS] = { "arrivals", "ATOMS", PLAYS | VERIFY, "The atoms, such as OOHHHH" },
     [OPTION_REPEAT] = { "repeat", "N|forever", PLAYS, "Repeat the arrivals" },
     [OPTION_SHUFFLE] = { "shuffle", NULL, PLAYS, "Mix the arrivals, by the seed" },

@@ -121,6 +121,28 @@ static void a_handout_has_a_frame_per_arrival(void **state)
     free(text);
 }
 
+static void a_handout_keeps_its_answers_for_the_key(void **state)
+{
+    scratch_write(*state, "in.yaml",
+                  "arrivals: HHO\nnotes:\n"
+                  "  - {when: start, ask: First?, choices: [Ada, Béa], answer: 2, note: Alpha}\n"
+                  "  - {when: start, note: Plain}\n"
+                  "  - {when: H1 wait, ask: Second?, note: Bravo}\n");
+    char *path = test_format("%s/in.yaml", (char *)*state);
+    char *text = exported(*state, "a.txt", LIST(path, "--ascii"));
+    char *key = strstr(text, "\f\nAnswer key\n");
+    assert_non_null(key);
+    assert_string_equal(key, "\f\nAnswer key\n\n"
+                             "1.   First?\n     The answer is [2] Bea\n     Alpha\n\n"
+                             "2.   Second?\n     Bravo\n");
+    *key = '\0';
+    assert_matches(text, "\\[1\\] Ada +\\[2\\] Bea(.|\n)*^Question 1: (.|\n)*Plain");
+    assert_matches(text, "Second\\?(.|\n)*^Question 2: ");
+    assert_no_match(text, "Alpha|Bravo|answer is|\\(Bea\\)|Question 3");
+    free(text);
+    free(path);
+}
+
 static void every_format_keeps_every_note(void **state)
 {
     char *yaml = test_format("arrivals: [{atoms: HHO, note: Alpha}, {atoms: H}]\n"
@@ -134,7 +156,7 @@ static void every_format_keeps_every_note(void **state)
                              0);
     scratch_write(*state, "in.yaml", yaml);
     char *path = test_format("%s/in.yaml", (char *)*state);
-    for (const char *const *name = LIST("a.txt", "a.cast", "a.svg"); *name; name++) {
+    for (const char *const *name = LIST("a.txt", "a.cast", "a.svg", "a.html"); *name; name++) {
         char *text = exported(*state, *name, LIST(path, "--speed", "256"));
         for (const char *const *word =
                  LIST("Alpha", "Bravo", "CHARLIE", "0123456789", "Delta", "Echo");
@@ -184,6 +206,7 @@ int main(void)
         SCRATCH_TEST(a_users_file_and_free_threads_export_too),
         SCRATCH_TEST(a_recording_dwells_and_keeps_to_its_speed),
         SCRATCH_TEST(a_handout_has_a_frame_per_arrival),
+        SCRATCH_TEST(a_handout_keeps_its_answers_for_the_key),
         SCRATCH_TEST(every_format_keeps_every_note),
         SCRATCH_TEST(refusals_leave_the_old_file),
     };

@@ -69,6 +69,15 @@ static void the_bar_and_the_cue_are_keys(void **state)
     terminal_await_shell(terminal, 0);
 }
 
+static void a_click_answers_a_question(void **state)
+{
+    struct terminal *terminal = LAUNCH(state, "crowd", "--paused");
+    click(terminal, "A few");
+    terminal_await(terminal, "Not quite");
+    click(terminal, "see it happen");
+    terminal_await(terminal, "What happened");
+}
+
 static void a_click_picks_a_thread(void **state)
 {
     struct terminal *terminal = open_paused(state);
@@ -167,6 +176,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TERMINAL_TEST(the_bar_and_the_cue_are_keys),
+        TERMINAL_TEST(a_click_answers_a_question),
         TERMINAL_TEST(a_click_picks_a_thread),
         TERMINAL_TEST(a_click_chooses_from_a_menu),
         TERMINAL_TEST(a_click_makes_a_move_and_chooses_the_sleeper),

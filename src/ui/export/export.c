@@ -18,6 +18,7 @@ static const struct format {
     [EXPORT_SVG] = { ".svg", svg_write },
     [EXPORT_CAST] = { ".cast", cast_write },
     [EXPORT_TEXT] = { ".txt", handout_write },
+    [EXPORT_PAGE] = { ".html", page_write },
 };
 
 bool export_format_of(const char *path, enum export_format *format, struct error *error)
@@ -27,7 +28,8 @@ bool export_format_of(const char *path, enum export_format *format, struct error
         if (strcasecmp(extension, formats[*format].extension) == 0)
             return true;
     return error_set(error,
-                     "\"%s\" must end in .svg (the timeline), .cast (a recording) or .txt (frames)",
+                     "\"%s\" must end in .svg (the timeline), .cast (a recording), .txt (frames) "
+                     "or .html (a page to step through)",
                      path);
 }
 

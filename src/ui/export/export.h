@@ -1,10 +1,10 @@
-/* A run as a file for a slide, a player or a handout. It needs no terminal. */
+/* A run as a file for a slide, a player, a handout or a browser. It needs no terminal. */
 #ifndef UI_EXPORT_EXPORT_H
 #define UI_EXPORT_EXPORT_H
 
 #include "ui/session/session.h"
 
-enum export_format { EXPORT_SVG, EXPORT_CAST, EXPORT_TEXT, EXPORT_FORMATS };
+enum export_format { EXPORT_SVG, EXPORT_CAST, EXPORT_TEXT, EXPORT_PAGE, EXPORT_FORMATS };
 
 struct export_options {
     const char *path;

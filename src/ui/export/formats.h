@@ -17,5 +17,6 @@ struct export_run {
 bool svg_write(FILE *out, const struct export_run *run, struct error *error);
 bool cast_write(FILE *out, const struct export_run *run, struct error *error);
 bool handout_write(FILE *out, const struct export_run *run, struct error *error);
+bool page_write(FILE *out, const struct export_run *run, struct error *error);
 
 #endif

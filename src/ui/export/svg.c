@@ -234,6 +234,12 @@ static double draw_findings(FILE *out, const struct verdict *verdict, double y)
     return y;
 }
 
+static double draw_note_text(FILE *out, double y, const char *attributes, const char *text)
+{
+    return markup_paragraph(out, (struct box){ MARGIN + 170, y, WIDTH - 2 * MARGIN - 170, INT_MAX },
+                            (struct font){ TEXT, INK, attributes }, text);
+}
+
 /* Each with the moment on the axis at which it showed. */
 static double draw_notes(const struct slide *slide, double y)
 {
@@ -245,9 +251,12 @@ static double draw_notes(const struct slide *slide, double y)
                                           : text_format("%.1f s", (double)notes[i].micros / SECOND);
         markup_text(slide->out, MARGIN, y + 12.6, (struct font){ TEXT, MUTED, BOLD }, "%s",
                     when.text);
-        y = 4 + markup_paragraph(slide->out,
-                                 (struct box){ MARGIN + 170, y, WIDTH - 2 * MARGIN - 170, INT_MAX },
-                                 (struct font){ TEXT, INK, "" }, notes[i].text);
+        const struct question *question = notes[i].question;
+        if (question)
+            y = draw_note_text(slide->out, y, "", question->ask);
+        if (question && question->answer)
+            y = draw_note_text(slide->out, y, BOLD, question->choices[question->answer - 1]);
+        y = 8 + draw_note_text(slide->out, y, "", notes[i].text);
     }
     return y;
 }
@@ -273,7 +282,7 @@ static int draw_slide(FILE *out, const struct frame *frame)
         draw_group(&slide, timeline_bracket(timeline, group));
     draw_lanes(&slide);
     draw_legend(&slide, slide.bottom + 58);
-    return (int)draw_notes(&slide, draw_findings(out, &verdict, slide.bottom + 88)) + 20;
+    return (int)draw_notes(&slide, draw_findings(out, &verdict, slide.bottom + 88) + 8) + 12;
 }
 
 bool svg_write(FILE *out, const struct export_run *run, struct error *error)

@@ -34,8 +34,7 @@ static struct state run_state(const struct frame *frame)
     return (struct state){ "playing", HUE_GOOD };
 }
 
-/* A scenario with no name goes by its arrivals: "Arrivals HHO ×100 O". */
-static struct text_line title_of(const struct scenario *scenario)
+struct text_line header_title(const struct scenario *scenario)
 {
     enum { MOST_ATOMS = 200 };
     if (scenario->name || !scenario->batch_count)
@@ -92,7 +91,7 @@ static int draw_state(const struct canvas *row, const struct frame *frame)
 void header_draw(const struct canvas *canvas, const struct frame *frame)
 {
     const struct canvas row = canvas_inset(canvas, 1, 0);
-    const struct text_line title = title_of(frame->scenario);
+    const struct text_line title = header_title(frame->scenario);
     const struct text_line strategy =
         text_format("%s%s", frame->source.strategy, frame->run.free ? " · free" : "");
     const int start = canvas_text(&row, 0, 0, filled(HUE_ACCENT), place_of(frame).text);

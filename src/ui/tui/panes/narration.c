@@ -16,6 +16,7 @@ struct banners {
     struct reading_page page;
     struct text_line answer; /* to the last key; empty if there is none */
     enum hue answer_hue;
+    bool hides_answers; /* of past questions, which a handout keeps for its key */
 };
 
 static struct text_line picked_words(const struct scene *scene, struct actor picked)
@@ -50,7 +51,9 @@ static void add_standing(struct banners *banners, const struct scene *scene,
 
 static void gather(struct banners *banners, const struct frame *frame, const struct view *view)
 {
-    *banners = (struct banners){ .alarm = reading_alarm(frame->scene), .answer_hue = HUE_ACCENT };
+    *banners = (struct banners){ .alarm = reading_alarm(frame->scene),
+                                 .answer_hue = HUE_ACCENT,
+                                 .hides_answers = frame->exported };
     if (*view->message.text) {
         banners->answer = text_sentence(view->message.text);
         banners->answer_hue = view->message_hue;
@@ -138,8 +141,15 @@ static struct style style_of(const struct scene_line *line, bool latest)
     return (struct style){ .hue = hues[line->tone], .bold = latest };
 }
 
-/* A line's text; NULL if a banner has it, or will on a later page. A rule's name is left to the
- * enlarged Validator, which defines it. */
+const char *narration_words(const struct scene_line *line)
+{
+    const char *named = strstr(line->text, "): ");
+    const bool is_finding =
+        text_starts_with(line->text, "Broken (") || text_starts_with(line->text, "Warning (");
+    return named && is_finding ? named + strlen("): ") : line->text;
+}
+
+/* A line's text; NULL if a banner has it, or will on a later page. */
 static const char *text_of(const struct scene_line *line, const struct scene *scene,
                            const struct banners *banners)
 {
@@ -147,14 +157,12 @@ static const char *text_of(const struct scene_line *line, const struct scene *sc
     const struct scene_status *status = scene_status(scene);
     const bool paged = page->count && line->step == status->step;
     if (line->question)
-        return line->step == status->step ? NULL : line->text;
+        return line->step == status->step || banners->hides_answers ? NULL : line->text;
     if (line->tone == TONE_NOTE)
         return paged || line->note == page->note.text ? NULL : line->note;
-    const char *named = strstr(line->text, "): ");
-    if (!named ||
-        !(text_starts_with(line->text, "Broken (") || text_starts_with(line->text, "Warning (")))
-        return line->text;
-    const char *cause = named + strlen("): ");
+    const char *cause = narration_words(line);
+    if (cause == line->text)
+        return cause;
     return (paged || page->alarm.text) && strstr(banners->alarm.text, cause) ? NULL : cause;
 }
 

@@ -7,6 +7,8 @@
 
 enum { CODE_COLUMNS = 38, CODE_GUTTER = 11, VALIDATOR_LEAST_ROWS = 4 };
 
+/* A scenario with no name goes by its arrivals: "Arrivals HHO ×100 O". */
+struct text_line header_title(const struct scenario *scenario);
 void header_draw(const struct canvas *canvas, const struct frame *frame);
 void key_bar_draw(const struct canvas *canvas, const struct frame *frame, const struct view *view);
 
@@ -34,6 +36,9 @@ void validator_draw(const struct canvas *canvas, const struct frame *frame);
 /* Every rule, with its name and meaning. `top` is how far they are scrolled, and is kept in range.
  */
 void validator_draw_enlarged(const struct canvas *canvas, const struct frame *frame, int *top);
+
+/* A line's sentence. A rule's name is left to the enlarged Validator, which defines it. */
+const char *narration_words(const struct scene_line *line);
 
 void narration_draw(const struct canvas *canvas, const struct frame *frame, struct view *view);
 
