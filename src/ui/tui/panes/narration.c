@@ -278,7 +278,8 @@ void narration_draw_cue(const struct canvas *edge, const struct frame *frame,
     if (!frame->exported && over && frame->lesson.number < frame->lesson.count) {
         key = ']';
         text_append(cue.text, sizeof cue.text, " Press ] for the next lesson ▶ ");
-    } else if (!frame->exported && page.ends_question && frame->run.step >= view->read_before) {
+    } else if (!frame->exported && page.question && page.ends_question &&
+               frame->run.step >= view->read_before) {
         key = '\n';
         const int count = page.question->choice_count;
         cue = text_format(" Press 1-%d to answer, or Enter to reveal ▶ ", count);
