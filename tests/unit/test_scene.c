@@ -86,7 +86,7 @@ static struct play open_water(void)
         { .role = PART_TICKETS, .element = H },
     };
     struct play play =
-        open_play("H2O", (struct scene_words){ { "hydrogen", "oxygen" }, "molecule", NULL });
+        open_play("H2O", (struct scene_words){ { "hydrogen", "oxygen" }, "molecule", NULL, NULL });
     for (int i = 0; i < (int)ARRAY_LEN(parts); i++)
         emit(&play, (struct event){ .kind = EVENT_PART,
                                     .role = parts[i].role,
@@ -329,8 +329,8 @@ static void the_first_malformed_group_pauses_for_one_step(void **state)
 static void narration_uses_the_scenarios_words(void **state)
 {
     (void)state;
-    struct play play =
-        open_play("H4,S4,H2S2", (struct scene_words){ { "hacker", "serf" }, "crossing", "row" });
+    struct play play = open_play(
+        "H4,S4,H2S2", (struct scene_words){ { "hacker", "serf" }, "crossing", "row", NULL });
     struct actor atoms[5];
     for (size_t i = 0; i < ARRAY_LEN(atoms); i++)
         atoms[i] = arrive(&play, H);
@@ -346,7 +346,7 @@ static void narration_uses_the_scenarios_words(void **state)
 static struct play open_semaphores(int first, int second)
 {
     struct play play =
-        open_play("H2O", (struct scene_words){ { "hydrogen", "oxygen" }, "molecule", NULL });
+        open_play("H2O", (struct scene_words){ { "hydrogen", "oxygen" }, "molecule", NULL, NULL });
     for (int i = 0; i < 2; i++)
         emit(&play, (struct event){ .kind = EVENT_PART,
                                     .role = PART_SEMAPHORE,
@@ -429,7 +429,8 @@ static void overtakes_match_a_direct_count(void **state)
 {
     (void)state;
     enum { ATOMS = 600 };
-    struct play play = open_play("H2", (struct scene_words){ { "hydrogen" }, "molecule", NULL });
+    struct play play =
+        open_play("H2", (struct scene_words){ { "hydrogen" }, "molecule", NULL, NULL });
     uint64_t draws = 0;
     struct actor waiting[ATOMS];
     uint64_t overtaken[ATOMS + 1] = { 0 };
