@@ -97,7 +97,7 @@ static const char *const cpp_options[2][2] = {
  * attempt to compile it supplies fewer. */
 static const char *const headers[] = {
     "#define _GNU_SOURCE\n" CORE_HEADERS "#include <assert.h>\n#include <errno.h>\n#include "
-                                         "<fcntl.h>\n#include <limits.h>\n#include <stdatomic.h>\n"
+    "<fcntl.h>\n#include <limits.h>\n#include <stdatomic.h>\n"
     "#include <stdbool.h>\n#include <stdint.h>\n#include <string.h>\n#include <sys/time.h>\n"
     "#include <threads.h>\n#include <time.h>\n#include <unistd.h>\n",
     CORE_HEADERS,
