@@ -99,6 +99,11 @@ static void steps_have_the_users_names_and_lines(void **state)
 {
     expect(run_compiled(*state, "ok_two_permits", "run", LIST("--arrivals", "HHO")), STATUS_PASS,
            "O1 takes 2 permits from \"?o");
+    expect(run_compiled(*state, "ok_two_permits", "run", LIST("--arrivals", "HO")), STATUS_PASS,
+           "needs 2 permits at once");
+    expect(run_compiled(*state, "ok_two_permits", "verify",
+                        LIST("--require", "order", "--molecules", "1")),
+           STATUS_INCONCLUSIVE, "asks for fair queues");
 }
 
 static void a_class_and_its_file_may_have_any_name(void **state)

@@ -99,6 +99,11 @@ static struct solution *translate_text(const struct solution *model,
         solution_free(solution);
         return NULL;
     }
+    const struct form *form = solution->form;
+    for (size_t i = 0; i < form->globals.count; i++)
+        if (strcmp(form->texts.items[form->globals.items[i].name], "$fair") == 0)
+            snprintf(solution->doubts[RULE_ORDER].reason, sizeof solution->doubts->reason,
+                     "it asks for fair queues, and here any waiter may be the one woken");
     if (language->defines_races)
         snprintf(solution->doubts[RULE_RACE].reason, sizeof solution->doubts->reason,
                  "races are allowed, since %s defines them", language->name);

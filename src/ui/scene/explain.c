@@ -203,6 +203,9 @@ static struct scene_text why(const struct scene *scene, const struct slot *slot)
         return phrase("%s", slot->thread.op == OP_SEM_WAIT ? " until another thread posts it" : "");
     if (part->shown.role == PART_BARRIER)
         return phrase(": %s", barrier_reason(scene, part, slot).text);
+    if (slot->thread.more_permits && slot->thread.more_permits >= part->shown.value)
+        return phrase("; it needs %d permits at once, and finds %d", slot->thread.more_permits + 1,
+                      part->shown.value);
     if (part->shown.value > 0 && !part->holder_count)
         return phrase(", which is free, but it has not been woken");
     if (part->shown.role == PART_LOCK)

@@ -37,6 +37,7 @@ struct scene_thread {
     struct actor actor;
     enum atom_place place;
     enum op op;         /* the call that it stands before, or sleeps in */
+    int more_permits;   /* that the call moves, beyond one */
     int line;           /* of that call; 0 if unknown or if it has left */
     int part;           /* what the call acts on, or NO_PART */
     const char *object; /* its name, or NULL */

@@ -141,6 +141,7 @@ void slot_set_call(struct scene *scene, struct slot *slot, const struct event *e
 {
     slot_wake(scene, slot);
     slot->thread.op = event->op;
+    slot->thread.more_permits = event->more_permits;
     slot->thread.part = part_find(scene, event->part) ? event->part : NO_PART;
     slot->thread.object = event->text;
     set_line(scene, slot, event->line);

@@ -251,6 +251,8 @@ char *java_translate(struct java_linker *linker, struct error *error)
         const struct java_field *field = linker->globals.items[i];
         write_variable(writer.out, "global", field->name, field);
     }
+    if (linker->asks_fairness)
+        fputs("global $fair hidden\n", writer.out);
     for (size_t i = 0; i < linker->classes.count; i++)
         write_class(linker, writer.out, linker->classes.items[i]);
     fclose(writer.out);

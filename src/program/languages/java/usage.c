@@ -65,6 +65,13 @@ static void note_call(const struct scan *scan, struct java_reference call)
             text_has_word("reset getNumberWaiting", call.name, strlen(call.name));
 }
 
+static void note_fairness(const struct scan *scan, struct java_reference call)
+{
+    scan->linker->asks_fairness |= text_starts_with(call.owner, "java/util/concurrent/") &&
+                                   !strstr(call.owner, "Atomic") && strstr(call.type, "Z)") &&
+                                   !(scan->earlier[0] && *scan->earlier[0] == ICONST_0);
+}
+
 static void scan_method(struct java_linker *linker, const struct java_method *method)
 {
     struct scan scan = { linker, method, { NULL } };
@@ -87,6 +94,8 @@ static void scan_method(struct java_linker *linker, const struct java_method *me
             joins[(ptrdiff_t)at + (int16_t)java_u16(instruction + 1)] = true;
         } else if (*instruction == MONITORENTER) {
             note_lock(&scan);
+        } else if (*instruction == INVOKESPECIAL) {
+            note_fairness(&scan, java_constant_reference(method->owner, java_u16(instruction + 1)));
         } else if (*instruction == INVOKEVIRTUAL) {
             note_call(&scan, java_constant_reference(method->owner, java_u16(instruction + 1)));
         }
