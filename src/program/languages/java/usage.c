@@ -29,6 +29,7 @@ static void note_lock(const struct scan *scan)
 {
     const uint8_t *source = scan->earlier[2];
     struct java_field *field = field_of(scan, source);
+    scan->linker->compares_objects |= field && strstr(field->type, "/Runnable;");
     if (field && !(field->access & ACC_SYNTHETIC))
         field->locked = true;
     else if (source && *source == ALOAD_0 && !(scan->method->access & ACC_STATIC))
@@ -59,6 +60,9 @@ static void note_call(const struct scan *scan, struct java_reference call)
     if (text_has_word("acquire acquireUninterruptibly tryAcquire", call.name, strlen(call.name)) &&
         text_starts_with(call.owner, "java/"))
         note_request(scan, call);
+    scan->linker->compares_objects |=
+        strstr(call.type, "(Ljava/lang/Object;") &&
+        text_has_word("equals contains indexOf remove compareAndSet", call.name, strlen(call.name));
     if (strcmp(call.owner, "java/util/concurrent/CyclicBarrier") == 0)
         scan->linker->watches_barriers |=
             call.type[1] == 'J' ||
@@ -96,7 +100,9 @@ static void scan_method(struct java_linker *linker, const struct java_method *me
             note_lock(&scan);
         } else if (*instruction == INVOKESPECIAL) {
             note_fairness(&scan, java_constant_reference(method->owner, java_u16(instruction + 1)));
-        } else if (*instruction == INVOKEVIRTUAL) {
+        } else if (*instruction == IF_ACMPEQ || *instruction == IF_ACMPNE) {
+            linker->compares_objects = true;
+        } else if (*instruction >= INVOKEVIRTUAL && *instruction <= INVOKEINTERFACE) {
             note_call(&scan, java_constant_reference(method->owner, java_u16(instruction + 1)));
         }
         memmove((void *)&scan.earlier[1], (void *)scan.earlier,

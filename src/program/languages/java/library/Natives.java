@@ -17,7 +17,7 @@ final class Natives {
     static native void write(Object whole);
     static native void update(Object whole);
 
-    /** One atomic update of an object's field `value`: the claim is the step, and a store follows. */
+    /** An atomic update of the field `value`: the claim is the step, and a store follows. */
     static native int claimInt(Object atomic);
     static native long claimLong(Object atomic);
     static native boolean claimBoolean(Object atomic);
@@ -77,5 +77,6 @@ final class Natives {
 
     /** What usage.c found in the user's code. */
     static native boolean watchesBarriers();
+    static native boolean comparesObjects();
     static native int commonRequest();
 }

@@ -122,7 +122,11 @@ final class Support {
         return new ClassModel();
     }
 
+    /** Atoms share their callbacks if nothing could tell: a queue of them then has fewer states. */
     static Runnable callback(boolean oxygen) {
+        if (!Natives.comparesObjects()) {
+            return oxygen ? ReleaseOxygen.SHARED : ReleaseHydrogen.SHARED;
+        }
         return oxygen ? new ReleaseOxygen() : new ReleaseHydrogen();
     }
 
@@ -177,6 +181,8 @@ final class Support {
 }
 
 final class ReleaseHydrogen implements Runnable {
+    static final Runnable SHARED = new ReleaseHydrogen();
+
     @Override
     public void run() {
         Natives.releaseHydrogen();
@@ -184,6 +190,8 @@ final class ReleaseHydrogen implements Runnable {
 }
 
 final class ReleaseOxygen implements Runnable {
+    static final Runnable SHARED = new ReleaseOxygen();
+
     @Override
     public void run() {
         Natives.releaseOxygen();
