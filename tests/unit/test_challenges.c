@@ -159,7 +159,7 @@ static void advisory_rules_and_other_molecules_can_be_goals(void **state)
 {
     (void)state;
     static const char *const texts[] = {
-        "{strategy: barrier, arrivals: HHHHHOO, goal: order}",
+        "{strategy: one-permit, arrivals: HHHO, goal: order}",
         "{strategy: eager, arrivals: OHH, goal: quorum}",
         "{strategy: worker, arrivals: HHO, goal: own-release}",
         "{strategy: early-permit, molecule: CO2, arrivals: COOCOO, goal: boundary}",
