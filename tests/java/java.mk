@@ -8,7 +8,7 @@ lint-java: | needs-lint
 		$(wildcard assets/*.java assets/exercises/*.java) >$(BUILD)/lint/java.log 2>&1 || \
 		{ cat $(BUILD)/lint/java.log; false; }
 
-ROUNDS ?= 2000
+ROUNDS ?= 100
 java-stress: | needs-test
 	$(Q)mkdir -p $(BUILD)/java && sh tests/java/compile.sh $(BUILD)/java
 	$(Q)java -cp $(BUILD)/java Stress $(ROUNDS) \

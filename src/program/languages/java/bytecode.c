@@ -9,6 +9,7 @@
 #define COMPARE_WIDE "pop; roll 1; pop; pick 1; pick 1; +gt; roll 2; roll 2; +lt; +sub"
 
 /* The instructions with no operands and one meaning. */
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): the macros join literals
 static const char *const simple[UINT8_MAX + 1] = {
     [NOP] = "",
     [ACONST_NULL] = "none",
@@ -77,6 +78,7 @@ static const char *const simple[UINT8_MAX + 1] = {
     [MONITORENTER] = "@enter",
     [MONITOREXIT] = "@exit",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 /* `type` is an instruction's place in its family. */
 static bool is_wide(unsigned type)

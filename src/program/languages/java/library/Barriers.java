@@ -26,7 +26,7 @@ class CyclicBarrierModel {
         this.parties = parties;
         this.action = action;
         barrier = Natives.watchesBarriers() ? null : Natives.barrier(parties);
-        guard = barrier == null || action != null ? new Guarded() : null;
+        guard = barrier == null || action != null ? new Guarded(barrier == null) : null;
         trip = guard == null ? null : new Trip();
     }
 

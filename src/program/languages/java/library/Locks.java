@@ -142,8 +142,17 @@ final class Condition {
 
 /** A mutex and one condition, for the classes that are built on them. */
 class Guarded {
-    private final Object changed = Natives.condition();
+    private final Object changed;
     private final Object lock = Natives.mutex(true);
+
+    Guarded() {
+        this(true);
+    }
+
+    /** A condition that nobody sleeps on would only clutter the picture. */
+    Guarded(boolean hasSleepers) {
+        changed = hasSleepers ? Natives.condition() : null;
+    }
 
     final void enter() { Natives.lock(lock, Natives.BLOCK); }
     final void leave() { Natives.unlock(lock); }
