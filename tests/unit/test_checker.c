@@ -113,8 +113,9 @@ static rule_set compare_sizes(const char *name, const struct program *program, b
                    (struct search){ .atoms = { 3, 1 },
                                     .wanted = heavy ? RULES_ALL & ~ORDER : RULES_ALL }) |
            compare(name, program,
-                   (struct search){ .atoms = { heavy ? 2 : 4, 2 },
-                                    .wanted = heavy ? RULES_ALL : RULES_ALL & ~ORDER });
+                   (struct search){
+                       .atoms = { heavy ? 2 : SEARCH_BOUND(4, 2), SEARCH_BOUND(2, heavy ? 1 : 2) },
+                       .wanted = heavy ? RULES_ALL : RULES_ALL & ~ORDER });
 }
 
 static void reductions_change_no_verdict_of_a_built_in(void **state)
