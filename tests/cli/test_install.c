@@ -78,7 +78,7 @@ static void completion_offers_what_the_program_takes(void **state)
         { "run --mol", "^--molecule$" },
         { "run --strategy no-", "^no-gates no-sync$" },
         { "run --seed ''", "^$" },
-        { "verify assets/te", "^assets/template.c$" },
+        { "verify assets/te", "^(assets/template\\.(c|cpp|py|java) ?){4}$" },
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         char *script = test_format(
