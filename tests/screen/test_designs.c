@@ -28,7 +28,7 @@ static void a_lock_names_its_holder(void **state)
 
 static void a_baton_issues_permits_that_nobody_held(void **state)
 {
-    struct terminal *terminal = PAUSED(state, "tests/release/scenarios/18-baton.yaml");
+    struct terminal *terminal = PAUSED(state, "--strategy", "baton", "--arrivals", "HHO");
 
     terminal_await(terminal, "paused");
     terminal_repeat(terminal, "Right", 12);

@@ -95,22 +95,28 @@ void token_draw_absent(const struct canvas *canvas, const struct scene *scene,
     draw_wrong_mark(canvas, token);
 }
 
-static void draw_tall_marks(const struct canvas *canvas, const struct scene *scene,
-                            const struct scene_thread *thread, struct rect rect)
+/* A mark fills its row of a solid block, whose half-height edge it would otherwise cut. */
+static void draw_mark(const struct canvas *canvas, struct rect rect, int row, struct style style,
+                      const char *text)
 {
-    const struct style style = bold(theme_element_hue(thread->actor.element));
+    if (style.filled)
+        canvas_fill(canvas, rect_row(rect, row), style, " ");
+    draw_label(canvas, rect, row, style, text);
+}
+
+static void draw_tall_marks(const struct canvas *canvas, const struct scene *scene,
+                            const struct scene_thread *thread, struct rect rect, struct style style)
+{
     const bool wordy = rect.width >= text_width("stuck");
     if (scene_holds_permit(scene, thread->actor))
-        draw_label(canvas, rect, 0, style, rect.width > 6 ? " ●  " : "● ");
+        draw_mark(canvas, rect, 0, style, rect.width > 6 ? " ●  " : "● ");
     const bool stuck = scene_status(scene)->hung && !thread->left;
-    if (stuck) {
-        canvas_fill(canvas, rect_row(rect, rect.height - 1), filled(HUE_BAD), " ");
-        draw_label(canvas, rect, rect.height - 1, filled(HUE_BAD), wordy ? "stuck" : "✗✗");
-    } else if (thread->asleep) {
-        draw_label(canvas, rect, rect.height - 1, style, "zz");
-    } else if (thread->woken) {
-        draw_label(canvas, rect, rect.height - 1, bold(HUE_PLAIN), wordy ? "woken" : "!!");
-    }
+    if (stuck)
+        draw_mark(canvas, rect, rect.height - 1, filled(HUE_BAD), wordy ? "stuck" : "✗✗");
+    else if (thread->asleep)
+        draw_mark(canvas, rect, rect.height - 1, style, "zz");
+    else if (thread->woken)
+        draw_mark(canvas, rect, rect.height - 1, style, wordy ? "woken" : "!!");
 }
 
 static void draw_line_marks(const struct canvas *canvas, const struct scene *scene,
@@ -140,7 +146,7 @@ void token_draw(const struct canvas *canvas, const struct scene *scene, const st
         canvas_fill(canvas, rect, style, " ");
 
     if (rect.height > 1)
-        draw_tall_marks(canvas, scene, thread, rect);
+        draw_tall_marks(canvas, scene, thread, rect, style);
     else if (token->size != TOKEN_SYMBOL)
         draw_line_marks(canvas, scene, thread, rect, style);
     if (picked && token->size != TOKEN_SYMBOL)
