@@ -63,9 +63,7 @@ static void add_events(json_t *events, struct outcome outcome, const char *side,
 
 static json_t *events_of(const char *name, const struct scenario *scenario)
 {
-    int size = 0;
-    for (int e = 0; e < scenario->molecule.elements; e++)
-        size += scenario->molecule.need[0][e];
+    const int size = scenario->molecule.size;
     json_t *events = json_array();
     add_events(events,
                scenario->batch_count ? RUN("run", name, "--json")
@@ -77,12 +75,12 @@ static json_t *events_of(const char *name, const struct scenario *scenario)
     return events;
 }
 
-static bool has_words(const char *event, const char *words)
+static bool has_words(const char *event, const char *wanted)
 {
-    if (text_starts_with(event, "right") != text_has_word(words, "right", strlen("right")))
+    if (text_starts_with(event, "right") != text_has_word(wanted, "right", strlen("right")))
         return false;
-    for (size_t length; *(words += strspn(words, " ")); words += length)
-        if (!text_has_word(event, words, length = strcspn(words, " ")))
+    for (size_t length; *(wanted += strspn(wanted, " ")); wanted += length)
+        if (!text_has_word(event, wanted, length = strcspn(wanted, " ")))
             return false;
     return true;
 }

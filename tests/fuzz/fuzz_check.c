@@ -17,7 +17,8 @@ static void assert_same_reading(const struct reading *a, const struct reading *b
     assert_int_equal(a->result.verdict.molecules, b->result.verdict.molecules);
     assert_int_equal(a->result.skipped, b->result.skipped);
     assert_int_equal(a->result.bad.number, b->result.bad.number);
-    assert_memory_equal(&a->result.bad.place, &b->result.bad.place, sizeof a->result.bad.place);
+    assert_memory_equal(&a->result.bad.position, &b->result.bad.position,
+                        sizeof a->result.bad.position);
 }
 
 static void assert_plain_count(const struct verdict *verdict, const char *text)

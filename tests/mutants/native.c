@@ -126,7 +126,7 @@ static void try_mutant(void *context, const struct mutant *mutant)
         char *seen = output_of(LIST("./mutant", sanitizer->rule), tally->folder), *rest = seen;
         assert_non_null(seen);
         const char *rule = strsep(&rest, " ");
-        if (rest)
+        if (rule && rest)
             check_fault(tally, mutant, rule, strsep(&rest, "\n"));
         free(seen);
     }

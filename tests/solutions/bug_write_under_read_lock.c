@@ -1,5 +1,6 @@
 /* Readers share the lock, so what they write races. */
 /* expect: fail; broken: race; from: 1 */
+void releaseHydrogen(void), releaseOxygen(void);
 pthread_rwlock_t l = PTHREAD_RWLOCK_INITIALIZER;
 int n;
 static void go(int lo, int hi, void (*r)(void))

@@ -50,9 +50,9 @@ static const struct scene_status *status_of(const struct session *side)
     return scene_status(session_scene(side));
 }
 
-static void expect_same_story(const struct session *one, const struct session *other)
+static void expect_same_story(const struct session *got, const struct session *wanted)
 {
-    const struct scene *a = session_scene(one), *b = session_scene(other);
+    const struct scene *a = session_scene(got), *b = session_scene(wanted);
     assert_int_equal(scene_line_count(a), scene_line_count(b));
     for (uint64_t i = 0; i < scene_line_count(a); i++)
         if (scene_line(a, i))
@@ -69,7 +69,7 @@ static char *random_scenario(uint64_t seed)
 
 static size_t strategy_count(void)
 {
-    size_t count = 0;
+    size_t count = 1;
     while (catalog_at(count))
         count++;
     return count;

@@ -74,15 +74,15 @@ rule_set execution_judge_rest(const struct execution *exec)
 }
 
 /* A call on a primitive reads it, so to overwrite one that is in use is a race too. */
-static bool conflicts(const struct call *writer, const struct call *other)
+static bool conflicts(const struct call *writer, const struct call *access)
 {
-    const bool access = op_uses_memory(other->op);
-    if (!access && !op_uses_primitive(other->op))
+    const bool touches_memory = op_uses_memory(access->op);
+    if (!touches_memory && !op_uses_primitive(access->op))
         return false;
-    const uintptr_t a = (uintptr_t)writer->object, b = (uintptr_t)other->object;
-    return a < b + (access ? (uintptr_t)other->argument : 1) &&
+    const uintptr_t a = (uintptr_t)writer->object, b = (uintptr_t)access->object;
+    return a < b + (touches_memory ? (uintptr_t)access->argument : 1) &&
            b < a + (uintptr_t)writer->argument &&
-           (writer->op == OP_WRITE || other->op == OP_READ || other->op == OP_WRITE);
+           (writer->op == OP_WRITE || access->op == OP_READ || access->op == OP_WRITE);
 }
 
 /* One of the two accesses is plain, and in a crowd that spins on an atomic few are. */

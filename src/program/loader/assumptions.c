@@ -92,13 +92,13 @@ void whole_program_find_assumptions(struct solution *solution)
         } else if (stage == STARTED &&
                    whole_program_calls(&at, "sleep usleep nanosleep thrd_sleep getchar")) {
             stage = SLEPT;
-        } else if (stage == SLEPT && !stop && whole_program_calls(&at, "sem_post")) {
-            stop = at.line;
         } else if (stage == SLEPT && !stop &&
-                   source_line_matching(source_line(solution->text, at.line).text,
-                                        "= *(0|1|true|false) *;|atomic_store") &&
-                   source_line_matching(assembly_callee(&at).name, "^__tsan_(write|atomic)") &&
-                   !source_line_matching(source_line(solution->text, at.line).text, "\\bfor\\b")) {
+                   (whole_program_calls(&at, "sem_post") ||
+                    (source_line_matching(source_line(solution->text, at.line).text,
+                                          "= *(0|1|true|false) *;|atomic_store") &&
+                     source_line_matching(assembly_callee(&at).name, "^__tsan_(write|atomic)") &&
+                     !source_line_matching(source_line(solution->text, at.line).text,
+                                           "\\bfor\\b")))) {
             stop = at.line;
         }
     }
