@@ -163,7 +163,8 @@ static void reductions_change_no_verdict_of_a_mutant(void **state)
     assert_true(mutants >= 50);
     assert_int_equal(seen, RULE_BIT(RULE_COMPOSITION) | RULE_BIT(RULE_BOUNDARY) |
                                RULE_BIT(RULE_PROGRESS) | RULE_BIT(RULE_QUORUM) |
-                               RULE_BIT(RULE_OWN_RELEASE) | ORDER | RULE_BIT(RULE_SPIN));
+                               RULE_BIT(RULE_OWN_RELEASE) | SEARCH_BOUND(ORDER, 0) |
+                               RULE_BIT(RULE_SPIN));
 }
 
 static void the_shortest_search_finds_a_shortest_schedule(void **state)
