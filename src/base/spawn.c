@@ -34,7 +34,9 @@ bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, size
 void spawn_expect_many(void)
 {
     /* Since Linux 6.17 a process's futex table is sized by its cores, so that with thousands
-     * asleep each wake-up walks a long chain. Older kernels refuse this, and do not need it. */
-    enum { FUTEX_HASH = 78, SET_SLOTS = 1, SLOTS = 4096 };
-    prctl(FUTEX_HASH, (unsigned long)SET_SLOTS, (unsigned long)SLOTS, 0UL, 0UL);
+     * asleep each wake-up walks a long chain. Older kernels refuse this, and do not need it.
+     * Replacing a table sleeps for tens of milliseconds, even with one of the same size. */
+    enum { FUTEX_HASH = 78, SET_SLOTS = 1, GET_SLOTS = 2, SLOTS = 4096 };
+    if (prctl(FUTEX_HASH, (unsigned long)GET_SLOTS, 0UL, 0UL, 0UL) != SLOTS)
+        prctl(FUTEX_HASH, (unsigned long)SET_SLOTS, (unsigned long)SLOTS, 0UL, 0UL);
 }

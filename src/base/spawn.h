@@ -10,7 +10,7 @@
 bool spawn_thread(pthread_t *thread, void *(*body)(void *), void *argument, size_t extra_stack,
                   struct error *error);
 
-/* Call once, before putting thousands of threads to sleep. */
+/* Call before putting thousands of threads to sleep. */
 void spawn_expect_many(void);
 
 #endif
