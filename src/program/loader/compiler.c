@@ -87,7 +87,10 @@ static int start(const struct compiler *compiler, const struct tool *tool, char 
     }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     char tmpdir[sizeof compiler->folder + sizeof "TMPDIR="];
     snprintf(tmpdir, sizeof tmpdir, "TMPDIR=%s", compiler->folder);
     char **environment = environment_with(tmpdir, tool->output_file != NULL);
