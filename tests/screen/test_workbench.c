@@ -1,6 +1,8 @@
 /* The workbench on a real terminal, with files saved as editors save them. */
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -152,6 +154,29 @@ static void no_verdict_outlives_its_source(void **state)
     terminal_quit(terminal);
 }
 
+/* The compiler does not end while the test holds a lock. */
+static void keys_and_saves_are_taken_while_it_compiles(void **state)
+{
+    const char *folder = folder_of(state);
+    scratch_write(folder, "mine.c", MIXES);
+    scratch_write(folder, "slow", "cc \"$@\" && flock slow true");
+    char *slow = file_join(folder, "slow");
+    const int lock = open(slow, O_RDONLY | O_CLOEXEC);
+    free(slow);
+    REQUIRE(flock(lock, LOCK_EX) == 0);
+    struct terminal *terminal = launch_with(state, LIST("mine.c"), "CC=sh slow");
+    terminal_await(terminal, "Compiling");
+    terminal_press(terminal, "?");
+    terminal_await(terminal, "Play or pause");
+    terminal_press(terminal, "Escape");
+    terminal_await_gone(terminal, "Play or pause");
+    save_by_rename(state, "mine.c", HANGS "// saved again\n");
+    terminal_await(terminal, "saved again");
+    REQUIRE(flock(lock, LOCK_UN) == 0 && close(lock) == 0);
+    terminal_await(terminal, HUNG);
+    terminal_quit(terminal);
+}
+
 static void restarting_reads_the_scenario_again(void **state)
 {
     scratch_write(folder_of(state), "run.yaml", "{name: Before, arrivals: HHO}");
@@ -193,6 +218,7 @@ int main(void)
         TERMINAL_TEST(every_way_of_saving_is_seen),
         TERMINAL_TEST(errors_are_shown_from_the_start),
         TERMINAL_TEST(no_verdict_outlives_its_source),
+        TERMINAL_TEST(keys_and_saves_are_taken_while_it_compiles),
         TERMINAL_TEST(restarting_reads_the_scenario_again),
         cmocka_unit_test(bad_usage_ends_it_at_once),
     };

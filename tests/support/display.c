@@ -91,11 +91,14 @@ static void finish_search(struct app *app)
 static void finish_workbench(struct app *app)
 {
     const struct workbench *bench = app->repair.bench;
-    do {
-        if (bench->state == WORKBENCH_SEARCHING)
-            child_readable(verification_descriptor(bench->verification), SECOND);
+    while (bench && (workbench_delay(bench, 0) == 0 || bench->compilation ||
+                     bench->state == WORKBENCH_SEARCHING)) {
+        int descriptors[2];
+        workbench_descriptors(bench, descriptors);
+        if (descriptors[1] >= 0)
+            child_readable(descriptors[1], SECOND);
         repair_update(app, 0);
-    } while (bench->state == WORKBENCH_SEARCHING);
+    }
 }
 
 static bool take(const char **keys, const char *name)

@@ -109,7 +109,7 @@ static void edit(struct app *app)
 
 void repair_edited(struct app *app, int status)
 {
-    /* A watched file's news comes by itself, and lets a frame be drawn before it is compiled. */
+    /* A watched file's news comes by itself. */
     if (*app->repair.bench->watch.failure.text)
         take_news(app, workbench_refresh(app->repair.bench, false));
     if (status == CANNOT_EXECUTE || status == NOT_FOUND)

@@ -26,6 +26,7 @@ static void forget_verdict(struct workbench *bench, enum workbench_state state)
     bench->verification = NULL;
     rejection_clear(&bench->rejection);
     bench->state = state;
+    bench->outdated = true;
 }
 
 /* True if they differ from what was last read. */
@@ -81,6 +82,10 @@ struct workbench *workbench_open(struct session *session, const struct workbench
 
 void workbench_close(struct workbench *bench)
 {
+    if (bench->compilation) {
+        struct compiled_files unwanted = compilation_finish(bench->compilation);
+        compiled_files_free(&unwanted);
+    }
     forget_verdict(bench, WORKBENCH_CURRENT);
     watch_close(&bench->watch);
     sources_clear(&bench->sources);
@@ -121,6 +126,7 @@ void workbench_follow(struct workbench *bench)
     if (bench->loads == session_loads(bench->session))
         return;
     bench->loads = session_loads(bench->session);
+    bench->outdated = true;
     bench->options = (struct workbench_options){ .path = NULL };
     free(bench->scenario_text);
     bench->scenario_text = read_scenario_file(bench);
@@ -158,34 +164,37 @@ static void reject(struct workbench *bench, const char *path, const struct error
     bench->rejection = rejection;
 }
 
-/* Takes the scenario. A file that does not compile is also rejected. */
-static bool compile_and_start(struct workbench *bench, struct scenario *scenario,
-                              struct error *error)
+static bool runs_free(const struct workbench *bench)
 {
-    const struct session_options before = session_files(bench->session);
-    const bool free_threads = before.free && !bench->sample;
-    struct solution *files[USERS_FILES] = { NULL };
-    bool compiled = true;
-    for (int i = 0; compiled && i < USERS_FILES; i++) {
-        if (!bench->paths[i])
-            continue;
-        char *diagnostics = NULL;
-        files[i] = solution_prepare(bench->paths[i], &scenario->shape,
-                                    run_build(scenario, free_threads), &diagnostics, error);
-        compiled = files[i] != NULL;
-        if (!compiled)
-            reject(bench, bench->paths[i], error, diagnostics);
-        free(diagnostics);
-    }
-    if (!compiled) {
+    return session_files(bench->session).free && !bench->sample;
+}
+
+static struct compilation *compile_for(const struct workbench *bench,
+                                       const struct scenario *scenario, struct error *error)
+{
+    return compilation_start(bench->paths, &scenario->shape, run_build(scenario, runs_free(bench)),
+                             error);
+}
+
+/* Takes the scenario and the files. A file that did not compile is also rejected. */
+static bool start_compiled(struct workbench *bench, struct scenario *scenario,
+                           struct compiled_files compiled, struct error *error)
+{
+    if (compiled.rejected != USERS_FILES) {
+        *error = compiled.error;
+        reject(bench, bench->paths[compiled.rejected], error, compiled.diagnostics);
+        compiled_files_free(&compiled);
         scenario_free(scenario);
-        scenario = NULL;
+        return false;
     }
-    const struct session_options after = { .solution = files[OWN_FILE],
-                                           .compared = files[COMPARED_FILE],
-                                           .free = free_threads,
-                                           .alone = before.alone || bench->sample };
-    return session_replace(bench->session, scenario, &after, error);
+    free(compiled.diagnostics);
+    const struct session_options files = {
+        .solution = compiled.files[OWN_FILE],
+        .compared = compiled.files[COMPARED_FILE],
+        .free = runs_free(bench),
+        .alone = session_files(bench->session).alone || bench->sample,
+    };
+    return session_replace(bench->session, scenario, &files, error);
 }
 
 /* The schedule of a failure, its title and its cause were all of the old source. */
@@ -203,11 +212,32 @@ static struct scenario *scenario_for_new_source(const struct workbench *bench)
     return scenario;
 }
 
-static enum workbench_news start_afresh(struct workbench *bench)
+static enum workbench_news begin_compiling(struct workbench *bench)
 {
     struct error error;
+    struct scenario *scenario = scenario_for_new_source(bench);
+    bench->compilation = compile_for(bench, scenario, &error);
+    bench->outdated = false;
+    scenario_free(scenario);
+    if (bench->compilation)
+        return NEWS_NONE;
+    reject(bench, NULL, &error, NULL);
+    return NEWS_OUTDATED;
+}
+
+static enum workbench_news follow_compilation(struct workbench *bench)
+{
+    if (!child_readable(compilation_descriptor(bench->compilation), 0))
+        return NEWS_NONE;
+    struct compiled_files compiled = compilation_finish(bench->compilation);
+    bench->compilation = NULL;
+    if (bench->outdated) {
+        compiled_files_free(&compiled);
+        return NEWS_NONE;
+    }
+    struct error error;
     forget_verdict(bench, WORKBENCH_CURRENT);
-    const bool started = compile_and_start(bench, scenario_for_new_source(bench), &error);
+    const bool started = start_compiled(bench, scenario_for_new_source(bench), compiled, &error);
     if (started && !bench->sample)
         return NEWS_RUN;
     if (started)
@@ -269,14 +299,16 @@ enum workbench_news workbench_update(struct workbench *bench, int64_t now)
         bench->due = now + SETTLING_TIME;
         return is_in_use(bench) ? NEWS_OUTDATED : NEWS_NONE;
     }
+    if (bench->compilation)
+        return follow_compilation(bench);
     if (workbench_delay(bench, now) == 0)
-        return start_afresh(bench);
+        return begin_compiling(bench);
     return bench->state == WORKBENCH_SEARCHING ? follow_search(bench) : NEWS_NONE;
 }
 
 int64_t workbench_delay(const struct workbench *bench, int64_t now)
 {
-    if (bench->state != WORKBENCH_CHANGED || !is_in_use(bench))
+    if (bench->state != WORKBENCH_CHANGED || bench->compilation || !is_in_use(bench))
         return NEVER;
     return bench->due > now ? bench->due - now : 0;
 }
@@ -284,15 +316,21 @@ int64_t workbench_delay(const struct workbench *bench, int64_t now)
 void workbench_descriptors(const struct workbench *bench, int descriptors[2])
 {
     descriptors[0] = watch_descriptor(&bench->watch);
-    descriptors[1] =
-        bench->state == WORKBENCH_SEARCHING ? verification_descriptor(bench->verification) : -1;
+    descriptors[1] = bench->compilation ? compilation_descriptor(bench->compilation)
+                     : bench->state == WORKBENCH_SEARCHING
+                         ? verification_descriptor(bench->verification)
+                         : -1;
 }
 
 enum workbench_news workbench_refresh(struct workbench *bench, bool always)
 {
     read_sources(bench);
-    return workbench_lacks_run(bench) || (always && is_in_use(bench)) ? start_afresh(bench)
-                                                                      : NEWS_NONE;
+    if (!workbench_lacks_run(bench) && !(always && is_in_use(bench)))
+        return NEWS_NONE;
+    if (bench->state != WORKBENCH_CHANGED)
+        forget_verdict(bench, WORKBENCH_CHANGED);
+    bench->due = 0;
+    return NEWS_OUTDATED;
 }
 
 bool workbench_reread(struct workbench *bench, bool *started, struct error *error)
@@ -310,7 +348,11 @@ bool workbench_reread(struct workbench *bench, bool *started, struct error *erro
         session_adapt(bench->session, scenario);
         if (bench->options.keeps_compare)
             scenario_set_compare(scenario, old->compare);
-        *started = compile_and_start(bench, scenario, error);
+        struct compilation *compilation = compile_for(bench, scenario, error);
+        if (compilation)
+            *started = start_compiled(bench, scenario, compilation_finish(compilation), error);
+        else
+            scenario_free(scenario);
     }
     if (*started)
         replace_text(&bench->scenario_text, text);

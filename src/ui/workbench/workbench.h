@@ -6,11 +6,12 @@
 
 #include "engine/verify/verification.h"
 #include "ui/session/session.h"
+#include "ui/workbench/compilation.h"
 #include "ui/workbench/rejection.h"
 
 enum workbench_state {
     WORKBENCH_CURRENT,   /* the session has what is on disk, and no verdict was asked for */
-    WORKBENCH_CHANGED,   /* it is about to be compiled */
+    WORKBENCH_CHANGED,   /* it is being compiled, or is about to be */
     WORKBENCH_REJECTED,  /* it cannot be read or compiled, or is refused */
     WORKBENCH_SEARCHING, /* these two only on the bench */
     WORKBENCH_JUDGED,
@@ -30,8 +31,6 @@ struct workbench_options {
     bool keeps_compare;         /* the second strategy was not the scenario's choice */
 };
 
-enum { OWN_FILE, COMPARED_FILE, USERS_FILES };
-
 /* The screen reads it, and changes it only through the functions below. */
 struct workbench {
     struct session *session;
@@ -40,7 +39,9 @@ struct workbench {
     char *paths[USERS_FILES]; /* each may be NULL */
     struct watch watch;
     struct sources sources;
-    int64_t due; /* when to compile what has changed */
+    int64_t due;                     /* when to compile what has changed */
+    struct compilation *compilation; /* or NULL */
+    bool outdated;                   /* its result is no longer wanted */
     struct rejection rejection;
     struct scenario *sample;           /* what a pass shows; NULL unless a file is on the bench */
     struct verification *verification; /* or NULL */
@@ -49,6 +50,7 @@ struct workbench {
 };
 
 struct workbench *workbench_open(struct session *session, const struct workbench_options *options);
+/* Waits for a compiler that is still at work, so that its temporary files are removed. */
 void workbench_close(struct workbench *bench);
 
 /* Put a file on the bench. It stays until the session loads a lesson or a scenario. */
@@ -63,7 +65,7 @@ void workbench_follow(struct workbench *bench);
 /* Whether the run on show is of a source that has gone, or there is none yet. */
 bool workbench_lacks_run(const struct workbench *bench);
 
-/* Do what is due at `now`. It blocks only to compile. */
+/* Do what is due at `now`. */
 enum workbench_news workbench_update(struct workbench *bench, int64_t now);
 
 /* The time until workbench_update() has more to do, or NEVER; and descriptors that may say so
@@ -71,10 +73,12 @@ enum workbench_news workbench_update(struct workbench *bench, int64_t now);
 int64_t workbench_delay(const struct workbench *bench, int64_t now);
 void workbench_descriptors(const struct workbench *bench, int descriptors[2]);
 
-/* Read the user's files now. Compile them if they have changed or were rejected, or if `always`. */
+/* Read the user's files now. Have them compiled if they have changed or were rejected, or if
+ * `always`. */
 enum workbench_news workbench_refresh(struct workbench *bench, bool always);
 
-/* If the scenario's file has changed, start what it now says, and set *started. */
+/* If the scenario's file has changed, start what it now says, and set *started. It waits for the
+ * compiler. */
 bool workbench_reread(struct workbench *bench, bool *started, struct error *error);
 
 #endif
