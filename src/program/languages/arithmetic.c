@@ -116,7 +116,7 @@ static void compute(struct interpreter *self, enum operator_kind operation, stru
 {
     const bool whole = is_whole(a) && is_whole(b);
     const double x = real_of(a), y = real_of(b);
-    int64_t result;
+    int64_t result = 0;
     if (operation >= LT && whole) {
         finish(self, compared(operation, a.integer < b.integer, a.integer == b.integer,
                               b.integer < a.integer));
