@@ -5,6 +5,8 @@
 #include <semaphore.h>
 #include <string.h>
 
+#include "engine/machine/turns.h"
+
 struct __attribute__((may_alias)) soft_barrier {
     int size, waiting;
 };
@@ -105,6 +107,7 @@ static void make_ready(struct machine *machine, struct thread *thread)
     struct call *call = &thread->host.call;
     set_wait_object(machine, thread, NULL);
     if (call->op == OP_COND_WAIT) {
+        turn_end(&machine->threads, thread, call->object);
         *call = (struct call){ .op = OP_RELOCK, .line = call->line, .object = call->other };
         primitive_emit(machine, EVENT_NEXT, thread);
     } else if (call->op == OP_BARRIER_WAIT) {
@@ -134,6 +137,30 @@ void primitive_wake_all(struct machine *machine, const struct thread *waker,
 {
     for (const struct wait_queue *queue; (queue = sleepers_on(&machine->sleepers, wait_object));)
         wake(machine, waker, queue->oldest);
+}
+
+static bool wakes_in_order(const struct wait_queue *sleepers)
+{
+    return sleepers && sleepers->oldest->turn.object == sleepers->wait_object;
+}
+
+/* `sleeper` is the one that a signal wakes, if that is a choice. */
+static void cond_signal(struct machine *machine, const struct thread *waker, struct thread *sleeper)
+{
+    const struct call *call = &waker->host.call;
+    while (wakes_in_order(sleepers_on(&machine->sleepers, call->object))) {
+        struct thread *first = turn_first(&machine->threads, call->object);
+        const struct soft_mutex *mutex = first->host.call.other;
+        wake(machine, waker, first);
+        if (mutex->type == MUTEX_FAIR)
+            turn_take(&machine->threads, first, mutex);
+        if (call->op == OP_SIGNAL)
+            return;
+    }
+    if (call->op == OP_SIGNAL)
+        wake(machine, waker, sleeper);
+    else
+        primitive_wake_all(machine, waker, call->object);
 }
 
 void machine_wake_spuriously(struct machine *machine, struct thread *thread)
@@ -169,9 +196,14 @@ static bool sem_give(struct machine *machine, struct thread *thread, struct thre
     return true;
 }
 
+static bool is_recursive(const struct soft_mutex *mutex)
+{
+    return mutex->type == PTHREAD_MUTEX_RECURSIVE || mutex_is_ordered(mutex);
+}
+
 static bool checks_owner(const struct soft_mutex *mutex)
 {
-    return mutex->type == PTHREAD_MUTEX_RECURSIVE || mutex->type == PTHREAD_MUTEX_ERRORCHECK;
+    return is_recursive(mutex) || mutex->type == PTHREAD_MUTEX_ERRORCHECK;
 }
 
 static bool mutex_take(struct machine *machine, struct thread *thread)
@@ -179,13 +211,14 @@ static bool mutex_take(struct machine *machine, struct thread *thread)
     const struct call *call = &thread->host.call;
     struct soft_mutex *mutex = call->object;
     const int waited = call->op == OP_RELOCK ? thread->result : 0; /* ETIMEDOUT, or 0 */
-    if (mutex->owner == thread->identity && mutex->type == PTHREAD_MUTEX_RECURSIVE) {
+    if (mutex->owner == thread->identity && is_recursive(mutex)) {
         mutex->depth++;
         return complete(machine, thread, waited);
     }
     if (mutex->owner)
         return complete(machine, thread, call->op == OP_TRYLOCK ? EBUSY : EDEADLK);
     mutex->owner = thread->identity;
+    turn_end(&machine->threads, thread, mutex);
     complete(machine, thread, waited);
     emit_value(machine, thread, mutex, 0);
     return true;
@@ -203,6 +236,12 @@ static bool frees(const struct soft_mutex *mutex, const struct thread *thread)
     return mutex->depth == 0 && may_unlock(mutex, thread);
 }
 
+/* Then the sleeper that an unlock chose might not be able to take it, so all are woken. */
+static bool has_turns(const struct machine *machine, const struct soft_mutex *mutex)
+{
+    return mutex->type == MUTEX_FAIR && turn_first(&machine->threads, mutex);
+}
+
 static void mutex_give(struct machine *machine, const struct thread *thread,
                        struct soft_mutex *mutex, struct thread *sleeper)
 {
@@ -216,7 +255,10 @@ static void mutex_give(struct machine *machine, const struct thread *thread,
     }
     mutex->owner = 0;
     emit_value(machine, thread, mutex, 1);
-    wake(machine, thread, sleeper);
+    if (has_turns(machine, mutex))
+        primitive_wake_all(machine, thread, mutex);
+    else
+        wake(machine, thread, sleeper);
 }
 
 static bool mutex_unlock(struct machine *machine, struct thread *thread, struct thread *sleeper)
@@ -225,6 +267,8 @@ static bool mutex_unlock(struct machine *machine, struct thread *thread, struct 
     if (!may_unlock(mutex, thread))
         return complete(machine, thread, EPERM);
     complete(machine, thread, 0);
+    if (mutex->type == MUTEX_FAIR && !mutex->depth)
+        turn_defer(&machine->threads, thread, mutex);
     mutex_give(machine, thread, mutex, sleeper);
     return true;
 }
@@ -266,6 +310,8 @@ static bool cond_wait(struct machine *machine, struct thread *thread, struct thr
         const struct event warning = parts_second_mutex(thread->actor, thread->host.call.line);
         emit(machine, &warning);
     }
+    if (mutex_is_ordered(mutex))
+        turn_take(&machine->threads, thread, thread->host.call.object);
     fall_asleep(machine, thread, thread->host.call.object);
     mutex_give(machine, thread, mutex, sleeper);
     return false;
@@ -303,7 +349,8 @@ bool machine_would_block(const struct thread *thread)
         return ((const struct soft_semaphore *)call->object)->count < call_permits(call);
     case OP_LOCK:
     case OP_RELOCK:
-        return mutex->owner && !(mutex->owner == thread->identity && checks_owner(mutex));
+        return mutex->owner ? !(mutex->owner == thread->identity && checks_owner(mutex))
+                            : turn_is_later(thread, mutex);
     case OP_RDLOCK:
     case OP_WRLOCK:
         return rwlock_refusal(thread) == EBUSY;
@@ -314,6 +361,15 @@ bool machine_would_block(const struct thread *thread)
     }
 }
 
+static const struct wait_queue *unlock_choices(const struct machine *machine,
+                                               const struct thread *thread,
+                                               const struct soft_mutex *mutex)
+{
+    return frees(mutex, thread) && !has_turns(machine, mutex)
+               ? sleepers_on(&machine->sleepers, mutex)
+               : NULL;
+}
+
 const struct wait_queue *machine_choices(const struct machine *machine, const struct thread *thread)
 {
     const struct call *call = &thread->host.call;
@@ -322,12 +378,14 @@ const struct wait_queue *machine_choices(const struct machine *machine, const st
     switch (call->op) {
     case OP_SEM_POST:
         return call_permits(call) > 1 ? NULL : sleepers_on(&machine->sleepers, call->object);
-    case OP_SIGNAL:
-        return sleepers_on(&machine->sleepers, call->object);
+    case OP_SIGNAL: {
+        const struct wait_queue *sleepers = sleepers_on(&machine->sleepers, call->object);
+        return wakes_in_order(sleepers) ? NULL : sleepers;
+    }
     case OP_UNLOCK:
-        return frees(call->object, thread) ? sleepers_on(&machine->sleepers, call->object) : NULL;
+        return unlock_choices(machine, thread, call->object);
     case OP_COND_WAIT:
-        return frees(call->other, thread) ? sleepers_on(&machine->sleepers, call->other) : NULL;
+        return unlock_choices(machine, thread, call->other);
     default:
         return NULL;
     }
@@ -374,10 +432,8 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
         break;
     }
     complete(machine, thread, 0);
-    if (call->op == OP_SIGNAL)
-        wake(machine, thread, sleeper);
-    else if (call->op == OP_BROADCAST)
-        primitive_wake_all(machine, thread, call->object);
+    if (call->op == OP_SIGNAL || call->op == OP_BROADCAST)
+        cond_signal(machine, thread, sleeper);
     else if (call->op == OP_BARRIER_OPEN)
         primitive_wake_all(machine, thread, &thread->wait_object);
     return true;

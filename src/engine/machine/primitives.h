@@ -1,6 +1,7 @@
 /* Semaphores, locks, condition variables and barriers, as the machine models them. Each keeps
  * its state in the solution's own object, so zeroed memory works and a snapshot carries it.
- * All are weak, like libc's: a woken thread tries again, and a newcomer may have been quicker. */
+ * But for turns.h, all are weak, like libc's: a woken thread tries again, and a newcomer may have
+ * been quicker. */
 #ifndef ENGINE_MACHINE_PRIMITIVES_H
 #define ENGINE_MACHINE_PRIMITIVES_H
 
@@ -18,6 +19,11 @@ struct __attribute__((may_alias)) soft_mutex {
     int unused;
     int type; /* where glibc's static initializers put it */
 };
+
+static inline bool mutex_is_ordered(const struct soft_mutex *mutex)
+{
+    return mutex->type == MUTEX_ORDERED || mutex->type == MUTEX_FAIR;
+}
 
 void primitive_prepare(enum object_kind kind, void *object, int value);
 

@@ -21,12 +21,20 @@ enum thread_kind {
     THREAD_CLOSER, /* runs the solution's own close() */
 };
 
+/* See turns.h. */
+struct turn {
+    const void *object; /* a condition or a mutex; or NULL */
+    uint32_t ahead;
+    uint32_t queued; /* a flag */
+};
+
 struct thread {
     /* Up to `actor` this is the thread's state: no padding, and zero when the slot is empty. */
     struct host host;
     struct atom atom;
     struct start_routine routine; /* once it has returned, `argument` holds its result */
     const void *wait_object;
+    struct turn turn;
     struct thread *releasing; /* between the edges of a release: whose, if anybody's */
     enum thread_state state;
     enum bond bond;

@@ -28,8 +28,13 @@ struct problem {
 
 enum { CALL_TIMED = 1 };
 
-/* A further type of mutex, as Python's Lock: any thread may unlock it, but not while it is free. */
-enum { MUTEX_OWNERLESS = 100 };
+/* Further types of mutex, which only the machine has. */
+enum {
+    MUTEX_OWNERLESS =
+        100,       /* as Python's Lock: any thread may unlock it, but not while it is free */
+    MUTEX_ORDERED, /* recursive, and a signal wakes the longest waiter */
+    MUTEX_FAIR,    /* ordered, and those who were signalled get it back in that order */
+};
 
 /*   op                 object       other             argument
  *   SEM_WAIT, LOCK     the object                     CALL_TIMED or 0

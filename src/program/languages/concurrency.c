@@ -16,6 +16,10 @@ struct __attribute__((may_alias)) started {
     void *id;
 };
 
+/* By the argument of the native `mutex`. */
+static const int mutex_types[] = { MUTEX_OWNERLESS, PTHREAD_MUTEX_RECURSIVE, MUTEX_ORDERED,
+                                   MUTEX_FAIR };
+
 static void make_primitive(struct interpreter *self, const struct value *arguments, int shape)
 {
     static const enum object_kind kinds[] = { [SHAPE_SEMAPHORE] = OBJECT_SEMAPHORE,
@@ -26,7 +30,7 @@ static void make_primitive(struct interpreter *self, const struct value *argumen
     if (value != (int32_t)value)
         refuse(self, "needs a count of more than 32 bits");
     if (shape == SHAPE_MUTEX)
-        value = value ? PTHREAD_MUTEX_RECURSIVE : MUTEX_OWNERLESS;
+        value = mutex_types[value];
     struct object *primitive = object_new((enum object_shape)shape, 0, PRIMITIVE_VALUES);
     host_prepare(kinds[shape], primitive->values, (int)value);
     finish(self, value_of_object(primitive));

@@ -25,6 +25,7 @@ struct java_linker {
     bool locks_anything; /* it synchronizes on something that is not a field, a class or `this` */
     bool locks_classes;
     bool compares_objects; /* it may tell two objects apart that have the same contents */
+    bool signals_one;      /* it calls signal() of a Condition */
     bool asks_fairness;    /* it passes a constructor of the library's a choice of fairness */
     bool watches_barriers; /* it counts those who wait at one, or may break one */
     int request;           /* of the calls on semaphores that are not named by a field */

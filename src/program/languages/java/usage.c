@@ -63,6 +63,7 @@ static void note_call(const struct scan *scan, struct java_reference call)
     scan->linker->compares_objects |=
         strstr(call.type, "(Ljava/lang/Object;") &&
         text_has_word("equals contains indexOf remove compareAndSet", call.name, strlen(call.name));
+    scan->linker->signals_one |= strcmp(call.name, "signal") == 0;
     if (strcmp(call.owner, "java/util/concurrent/CyclicBarrier") == 0)
         scan->linker->watches_barriers |=
             call.type[1] == 'J' ||

@@ -109,6 +109,8 @@ static bool emit_intrinsic(struct java_writer *writer, const char *name)
         java_emit(writer, "int %d", writer->linker->watches_barriers);
     else if (strcmp(name, "comparesObjects") == 0)
         java_emit(writer, "int %d", writer->linker->compares_objects);
+    else if (strcmp(name, "signalsOne") == 0)
+        java_emit(writer, "int %d", writer->linker->signals_one);
     else if (strcmp(name, "commonRequest") == 0)
         java_emit(writer, "int %d", writer->linker->request);
     else

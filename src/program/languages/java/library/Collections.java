@@ -321,7 +321,7 @@ class LinkedBlockingDequeModel extends BlockingSequence {
 class SynchronousQueueModel {
     private final Object offered = Natives.semaphore(0);
     private final Object taken = Natives.semaphore(0);
-    private final Object turn = Natives.mutex(true);
+    private final Object turn = Natives.mutex(Natives.REENTRANT);
     private Object item;
 
     SynchronousQueueModel() { }

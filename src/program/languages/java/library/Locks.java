@@ -29,7 +29,7 @@ class SemaphoreModel {
     final void expect(int count) {
         if (count != NONE && count != request && request != MIXED) {
             request = request == NONE ? count : MIXED;
-            line = request == MIXED ? Natives.mutex(true) : null;
+            line = request == MIXED ? Natives.mutex(Natives.REENTRANT) : null;
         }
     }
 
@@ -92,11 +92,17 @@ class SemaphoreModel {
 }
 
 class ReentrantLockModel {
-    private final Object mutex = Natives.mutex(true);
+    private final Object mutex;
 
-    ReentrantLockModel() { }
+    ReentrantLockModel() {
+        this(false);
+    }
 
-    ReentrantLockModel(boolean fair) { }
+    /** The order of waiters multiplies the states, so it is kept only where it can matter. */
+    ReentrantLockModel(boolean fair) {
+        mutex = Natives.mutex(fair ? Natives.FAIR
+            : Natives.signalsOne() ? Natives.ORDERED : Natives.REENTRANT);
+    }
 
     void lock() { Natives.lock(mutex, Natives.BLOCK); }
     void lockInterruptibly() { Natives.lock(mutex, Natives.BLOCK); }
@@ -116,7 +122,6 @@ class ReentrantLockModel {
     }
 }
 
-/** A signal may wake any waiter: a spurious wake-up can put the longest waiting at the back. */
 final class Condition {
     private final Object waiters = Natives.condition();
     private final Object mutex;
@@ -143,7 +148,7 @@ final class Condition {
 /** A mutex and one condition, for the classes that are built on them. */
 class Guarded {
     private final Object changed;
-    private final Object lock = Natives.mutex(true);
+    private final Object lock = Natives.mutex(Natives.REENTRANT);
 
     Guarded() {
         this(true);

@@ -11,6 +11,9 @@ final class Natives {
     /** How a lock or a permit is waited for. */
     static final int BLOCK = 0, TRY = 1, TIMED = 2;
 
+    /** What a mutex promises. ORDERED: a signal wakes the longest waiter. */
+    static final int REENTRANT = 1, ORDERED = 2, FAIR = 3;
+
     private Natives() { }
 
     static native void read(Object whole);
@@ -32,7 +35,7 @@ final class Natives {
     static native boolean semPost(Object semaphore, int permits);
     static native int semValue(Object semaphore);
 
-    static native Object mutex(boolean reentrant);
+    static native Object mutex(int type);
     static native boolean lock(Object mutex, int mode);
     static native boolean unlock(Object mutex);
     static native int holds(Object mutex);
@@ -78,5 +81,6 @@ final class Natives {
     /** What usage.c found in the user's code. */
     static native boolean watchesBarriers();
     static native boolean comparesObjects();
+    static native boolean signalsOne();
     static native int commonRequest();
 }

@@ -140,7 +140,7 @@ final class Support {
     static Object withMonitor(Object value) {
         if (is("instance", value) && !(value instanceof BoxModel || value instanceof CurrentThread)
             && ((ObjectModel) value).monitor == null) {
-            ((ObjectModel) value).monitor = Natives.mutex(true);
+            ((ObjectModel) value).monitor = Natives.mutex(Natives.REENTRANT);
             ((ObjectModel) value).waiters = Natives.condition();
         }
         return value;
