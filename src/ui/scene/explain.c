@@ -206,6 +206,8 @@ static struct scene_text why(const struct scene *scene, const struct slot *slot)
     if (slot->thread.more_permits && slot->thread.more_permits >= part->shown.value)
         return phrase("; it needs %d permits at once, and finds %d", slot->thread.more_permits + 1,
                       part->shown.value);
+    if (part->shown.value > 0 && slot->awaits_turn)
+        return phrase(", which is fair: a thread that was signalled is ahead of it");
     if (part->shown.value > 0 && !part->holder_count)
         return phrase(", which is free, but it has not been woken");
     if (part->shown.role == PART_LOCK)
@@ -232,7 +234,7 @@ struct scene_text explain_wait(const struct scene *scene, const struct slot *slo
     if (slot->thread.op == OP_COND_WAIT)
         return phrase("%s unlocks and waits %s%s.", name.text, where(scene, &slot->thread).text,
                       why(scene, slot).text);
-    if (!slot->retried || !part || !part->taker.number)
+    if (!slot->retried || slot->awaits_turn || !part || !part->taker.number)
         return sleeping(scene, slot);
     if (slot->thread.op == OP_RELOCK)
         return phrase("%s is awake, but must wait %s%s.", name.text,

@@ -15,13 +15,14 @@ struct list {
 struct slot {
     struct scene_thread thread;
     bool taken;
-    bool has_called; /* it has completed a call, which may have kept others out */
-    bool retried;    /* its latest call or sleep followed a wake-up */
-    bool gathered;   /* before its bond, it came to a barrier the size of a group */
-    bool closer;     /* it was started by shutdown, to run the solution's own close */
-    uint64_t ticket; /* rises by one along the solution's queue; 0 unless it is in that */
-    int lock;        /* the last that it took, which a condition wait gives up; or NO_PART */
-    uint64_t round;  /* of the barrier, when it was counted there */
+    bool has_called;  /* it has completed a call, which may have kept others out */
+    bool awaits_turn; /* it fell asleep at a free lock, as only a fair one makes it */
+    bool retried;     /* its latest call or sleep followed a wake-up */
+    bool gathered;    /* before its bond, it came to a barrier the size of a group */
+    bool closer;      /* it was started by shutdown, to run the solution's own close */
+    uint64_t ticket;  /* rises by one along the solution's queue; 0 unless it is in that */
+    int lock;         /* the last that it took, which a condition wait gives up; or NO_PART */
+    uint64_t round;   /* of the barrier, when it was counted there */
     struct spot spot;
     uint64_t since;                /* the scene's `moves` when it got there */
     int awaited, passed, furthest; /* stations: of its call; the latest behind it; in their order */

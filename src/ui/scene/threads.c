@@ -123,6 +123,7 @@ void slot_sleep(struct scene *scene, struct slot *slot)
 {
     struct tracked_part *part = part_find(scene, slot->thread.part);
     slot->thread.asleep = true;
+    slot->awaits_turn = part && part->shown.role == PART_LOCK && part->shown.value > 0;
     if (part) {
         slot->round = part->round;
         list_append(scene, &part->sleepers, BY_SLEEP, slot);
