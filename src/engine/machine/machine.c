@@ -195,9 +195,15 @@ bool machine_would_swap(const struct thread *thread)
            memcmp(host->call.object, &host->atomic.expected, size < most ? size : most) == 0;
 }
 
+bool machine_can_fail(const struct thread *thread)
+{
+    return thread->host.atomic.weak &&
+           (machine_would_swap(thread) || primitive_try_succeeds(thread));
+}
+
 void machine_fail_spuriously(struct machine *machine, struct thread *thread)
 {
-    thread->result = EAGAIN;
+    thread->result = primitive_try_succeeds(thread) ? EINTR : EAGAIN;
     primitive_emit(machine, EVENT_CALL, thread);
     resume(machine, thread);
 }

@@ -49,12 +49,10 @@ bool machine_step(struct machine *machine, struct thread *thread, struct thread 
 /* Whether the thread stands before a compare-and-swap that would find the value it expects. */
 bool machine_would_swap(const struct thread *thread);
 
-static inline bool machine_can_fail(const struct thread *thread)
-{
-    return thread->host.atomic.weak && machine_would_swap(thread);
-}
+/* Whether it stands before a weak compare-and-swap or a weak try that would succeed. */
+bool machine_can_fail(const struct thread *thread);
 
-/* A step: the thread's weak compare-and-swap fails without cause. */
+/* A step: that call fails. A try that had no cause to gives EINTR. */
 void machine_fail_spuriously(struct machine *machine, struct thread *thread);
 
 /* A step: the thread, asleep on a condition variable, wakes for no reason. */

@@ -340,6 +340,23 @@ static bool barrier_wait(struct machine *machine, struct thread *thread)
     return true;
 }
 
+bool primitive_try_succeeds(const struct thread *thread)
+{
+    const struct call *call = &thread->host.call;
+    const struct soft_mutex *mutex = call->object;
+    switch (call->op) {
+    case OP_SEM_TRYWAIT:
+        return ((const struct soft_semaphore *)call->object)->count >= call_permits(call);
+    case OP_TRYLOCK:
+        return !mutex->owner || (mutex->owner == thread->identity && is_recursive(mutex));
+    case OP_TRYRDLOCK:
+    case OP_TRYWRLOCK:
+        return !rwlock_refusal(thread);
+    default:
+        return false;
+    }
+}
+
 bool machine_would_block(const struct thread *thread)
 {
     const struct call *call = &thread->host.call;

@@ -35,6 +35,7 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
 bool primitive_time_out(struct machine *machine, struct thread *thread);
 
 /* The rest is for machine.c only. */
+bool primitive_try_succeeds(const struct thread *thread);
 void primitive_wake_all(struct machine *machine, const struct thread *waker,
                         const void *wait_object);
 

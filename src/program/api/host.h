@@ -111,7 +111,7 @@ enum atomic_use { ATOMIC_LOADS, ATOMIC_STORES, ATOMIC_UPDATES, ATOMIC_COMPARES }
 struct atomic_call {
     uint64_t expected; /* by a compare-and-swap */
     uint8_t use, order, failure_order;
-    bool weak;       /* it may fail without cause, and then the call returns EAGAIN */
+    bool weak;       /* of a try too: it may fail without cause, and then returns an error */
     uint32_t fences; /* of any call: a bit for the order of each fence since the last */
 };
 

@@ -32,6 +32,11 @@ static void warn(const char *text)
     host_warn(text, CALLER);
 }
 
+static void try_weakly(void)
+{
+    host_current()->atomic.weak = true;
+}
+
 /* No stack is unwound, so a handler can never be reached. */
 static _Noreturn void throw_at(int line, const char *what)
 {
@@ -162,6 +167,7 @@ const struct shim cpp_shims[] = {
     SHIM("__h2oviz_crash", crash),
     SHIM("__h2oviz_refuse", refuse),
     SHIM("__h2oviz_warn", warn),
+    SHIM("__h2oviz_try_weakly", try_weakly),
     SHIM("__h2oviz_throw", throw_named),
     SHIM("__h2oviz_inspect", inspect_function),
     SHIM("__h2oviz_change", change_function),

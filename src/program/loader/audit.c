@@ -88,7 +88,7 @@ static bool check_cpp_flow(struct solution *solution, struct error *error)
         const char *name = image->relocations[i].import;
         if (name && strcmp(name, "__h2oviz_steers") == 0)
             error_set(error, "uses a random number, a time or a thread's id as a plain number, "
-                             "which is refused: in C++ it may only go straight into a sleep, a "
+                             "which is refused: in C++ it may only lead to a sleep, a "
                              "deadline or output");
         else if (name && flow_is_source(name) && strcmp(name, "pthread_create") != 0)
             error_set(error, "uses %s, which is refused in C++: use <chrono>, <random> or rand()",

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/loader/cpp_token.h"
 
 enum { DEEPEST_SCOPE = 16 };
 
@@ -44,40 +45,6 @@ char *cpp_outline_code(const char *source)
         }
     }
     return code;
-}
-
-struct token {
-    const char *text;
-    size_t length;
-};
-
-/* A word, "::" or one character. Directives are skipped. */
-static struct token next(struct token token)
-{
-    const char *at = token.text + token.length;
-    while (*(at += strspn(at, " \t\n\f\v")) == '#')
-        do
-            at += 1 + strcspn(at + 1, "\n");
-        while (*at && at[-1] == '\\');
-    size_t length = 0;
-    while (isalnum((unsigned char)at[length]) || at[length] == '_')
-        length++;
-    return (struct token){ at, length ? length : text_starts_with(at, "::") ? 2 : *at != '\0' };
-}
-
-static bool is(struct token token, const char *words)
-{
-    return token.length && text_has_word(words, token.text, token.length);
-}
-
-/* Of a brace or a parenthesis. */
-static struct token closing(struct token brace)
-{
-    const bool round = is(brace, "(");
-    for (int depth = 0; brace.length; brace = next(brace))
-        if ((depth += is(brace, round ? "(" : "{") - is(brace, round ? ")" : "}")) == 0)
-            break;
-    return brace;
 }
 
 struct scope {
@@ -172,11 +139,6 @@ static struct token body_of(struct cpp_declaration function)
 {
     const struct token after = next(closing((struct token){ function.parameters, 1 }));
     return is(after, "{") ? after : (struct token){ after.text, 0 };
-}
-
-static bool is_same(struct token a, struct token b)
-{
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
 /* Directives count too. */

@@ -8,6 +8,7 @@
 #include "base/embedded.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/loader/cpp_chance.h"
 #include "program/loader/cpp_outline.h"
 #include "program/loader/source.h"
 
@@ -155,6 +156,9 @@ struct cpp_unit cpp_unit_of(const char *source, const char *const *roots)
         fputs("}\n", out);
     }
     fclose(out);
+    char *retyped = cpp_chance_retype(unit.code, unit.source);
+    free(unit.source);
+    unit.source = retyped;
     return unit;
 }
 

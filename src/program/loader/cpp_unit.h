@@ -12,7 +12,7 @@ enum cpp_attempt { CPP_AS_ON_A_JUDGE, CPP_WITH_HEADERS, CPP_ALONE, CPP_ATTEMPTS 
 
 struct cpp_unit {
     char *source; /* to be compiled */
-    char *code;   /* the same without comments and literals */
+    char *code;   /* as written, without comments and literals */
     char *entries;
     bool is_ambiguous; /* several classes could be the solution */
 };

@@ -1,5 +1,5 @@
 /* A random number decides what happens. */
-/* expect: error; says: :14: uses a random number */
+/* expect: error; says: :12: uses a random number */
 class H2O {
     mutex mtx;
     condition_variable cv;

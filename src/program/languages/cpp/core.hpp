@@ -28,6 +28,7 @@ extern "C" {
 [[noreturn]] void __h2oviz_crash(const char *does) noexcept;
 [[noreturn]] void __h2oviz_refuse(const char *does) noexcept;
 [[noreturn]] void __h2oviz_throw(const char *type);
+void __h2oviz_try_weakly() noexcept;
 void __h2oviz_warn(const char *text) noexcept;
 void __h2oviz_inspect(const void *object, size_t size) noexcept;
 void __h2oviz_change(void *object, size_t size) noexcept;
@@ -75,6 +76,11 @@ inline namespace __quiet
 struct __chance {
     double __value;
 
+    __chance() = default;
+    template <class N>
+    requires is_arithmetic_v<N>
+    constexpr __chance(N number) : __value(double(number)) {}
+
     static double __of(auto number) { return double(number); }
     static double __of(__chance number) { return number.__value; }
     __chance count() const { return *this; }
@@ -104,9 +110,25 @@ inline void __seed(size_t) {}
 inline int usleep(__chance) { return sched_yield(); }
 inline unsigned sleep(__chance) { return sched_yield(); }
 
+/* C's would not find such an argument where the format says that it is. */
+template <class... A>
+requires(is_same_v<A, __chance> || ...) int printf(const char *, A...) { return ::puts(""); }
+
+/* The standard lets a try fail even though it could have succeeded. */
+template <class T> bool __try_weakly(int (*attempt)(T *) noexcept, T *object)
+{
+    __h2oviz_try_weakly();
+    return attempt(object) == 0;
+}
+
 } // namespace __quiet
 
-/* Outside __quiet, so that the read is a step. */
+/* Outside __quiet, so that their accesses are steps. */
+inline __chance &operator+=(__chance &left, __chance right) { return left = left + right; }
+inline __chance &operator-=(__chance &left, __chance right) { return left = left - right; }
+inline __chance &operator*=(__chance &left, __chance right) { return left = left * right; }
+inline __chance &operator/=(__chance &left, __chance right) { return left = left / right; }
+inline __chance &operator%=(__chance &left, __chance right) { return left = left % right; }
 template <class T> constexpr T __load(const T &value) { return value; }
 
 } // namespace std

@@ -21,7 +21,7 @@ struct mutex : __immovable {
 
     constexpr mutex() noexcept {}
     void lock() { pthread_mutex_lock(&__native); }
-    bool try_lock() { return pthread_mutex_trylock(&__native) == 0; }
+    bool try_lock() { return __try_weakly(pthread_mutex_trylock, &__native); }
     void unlock() { pthread_mutex_unlock(&__native); }
     pthread_mutex_t *native_handle() { return &__native; }
 };
@@ -31,7 +31,7 @@ struct recursive_mutex : __immovable {
 
     constexpr recursive_mutex() noexcept {}
     void lock() { pthread_mutex_lock(&__native); }
-    bool try_lock() { return pthread_mutex_trylock(&__native) == 0; }
+    bool try_lock() { return __try_weakly(pthread_mutex_trylock, &__native); }
     void unlock()
     {
         if (pthread_mutex_unlock(&__native))
@@ -60,10 +60,10 @@ struct shared_mutex : __immovable {
     }
     shared_mutex() {}
     void lock() { __check(pthread_rwlock_wrlock(&__native)); }
-    bool try_lock() { return pthread_rwlock_trywrlock(&__native) == 0; }
+    bool try_lock() { return __try_weakly(pthread_rwlock_trywrlock, &__native); }
     void unlock() { pthread_rwlock_unlock(&__native); }
     void lock_shared() { __check(pthread_rwlock_rdlock(&__native)); }
-    bool try_lock_shared() { return pthread_rwlock_tryrdlock(&__native) == 0; }
+    bool try_lock_shared() { return __try_weakly(pthread_rwlock_tryrdlock, &__native); }
     void unlock_shared() { unlock(); }
 };
 

@@ -10,6 +10,11 @@ struct random_device {
     __chance operator()() { return __draw(); }
 };
 
+/* Stands for a thread_local generator, which nobody shares. */
+struct __own_generator : random_device {
+    explicit __own_generator(auto...) {}
+};
+
 class mt19937
 {
     int _M_state = 0;

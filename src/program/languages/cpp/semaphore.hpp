@@ -31,7 +31,7 @@ template <ptrdiff_t Most = INT_MAX> class counting_semaphore : __immovable
     }
     ~counting_semaphore() { sem_destroy(&__native); }
     void acquire() { sem_wait(&__native); }
-    bool try_acquire() noexcept { return sem_trywait(&__native) == 0; }
+    bool try_acquire() noexcept { return __try_weakly(sem_trywait, &__native); }
     bool try_acquire_for(auto span) { return try_acquire_until(__after(span)); }
     bool try_acquire_until(chrono::__instant time)
     {
