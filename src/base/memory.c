@@ -30,10 +30,8 @@ char *memory_string(const char *text)
     return text ? memory_checked(strdup(text)) : NULL;
 }
 
-void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size)
+void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
 {
-    if (needed <= *capacity)
-        return items;
     size_t grown = *capacity ? *capacity : 8;
     while (grown < needed)
         grown *= 2;

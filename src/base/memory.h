@@ -13,8 +13,14 @@ void *memory_copy(const void *source, size_t size) __attribute__((returns_nonnul
 /* A copy of the string; NULL for NULL. */
 char *memory_string(const char *text);
 
+/* For memory_reserve(), which searches call at every step. */
+void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size);
+
 /* Grow an array, by doubling, until it holds `needed` items. New items are zeroed. */
-void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size);
+static inline void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    return needed <= *capacity ? items : memory_grow(items, capacity, needed, size);
+}
 
 /* Zeroed, and shared with the child processes to come. Give it back with munmap(). */
 void *memory_shared(size_t size) __attribute__((returns_nonnull));

@@ -19,7 +19,7 @@ struct key key_of(const void *data, size_t size)
     return (struct key){ hash.low64, hash.high64 };
 }
 
-static struct bucket *bucket_of(const struct table *table, struct key key)
+static inline struct bucket *bucket_of(const struct table *table, struct key key)
 {
     for (size_t at = key.low;; at++) {
         struct bucket *bucket = &table->buckets[at & (2 * table->capacity - 1)];
@@ -29,7 +29,8 @@ static struct bucket *bucket_of(const struct table *table, struct key key)
     }
 }
 
-static void grow(struct table *table)
+/* Out of line, so that a look-up has no registers to save. */
+__attribute__((noinline)) static void grow(struct table *table)
 {
     table->capacity = table->capacity ? 2 * table->capacity : FIRST_CAPACITY;
     free(table->buckets);

@@ -32,10 +32,15 @@ enum {
     BUILT_IN_STACK = 64 * 1024,
     ARENA_SIZE = 1024 * 1024,
     SIGNAL_STACK = 64 * 1024,
+    /* A record stands this far into a page, which then has the top of its stack too. */
+    RECORD_OFFSET = 3072,
+    RECORD_SIZE = 512,
     DEAD_MARGIN = 384, /* below the deepest switch: where calls that returned have been */
     TICK_MICROS = 250000,
     ENDLESS_TICKS = 4,
 };
+
+_Static_assert(sizeof(struct coroutine) <= RECORD_SIZE, "the arena follows the record");
 
 static const int caught_signals[] = {
     SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM
@@ -207,7 +212,7 @@ static void initialize(struct coroutines *coroutines, size_t slot, ucontext_t *s
     char *bottom = (char *)coroutine - coroutines->stack_size;
     mprotect(bottom, (size_t)getpagesize(), PROT_NONE);
     coroutine->all = coroutines;
-    coroutine->arena = (struct arena *)((char *)coroutine + getpagesize());
+    coroutine->arena = (struct arena *)((char *)coroutine + RECORD_SIZE);
     coroutine->arena->capacity = arena_size;
     coroutine->thread.identity = (uintptr_t)coroutine;
     coroutine->thread.host.arena = coroutine->arena;
@@ -235,10 +240,10 @@ struct coroutines *coroutines_new(const struct program *program, size_t count)
                       .destroy = destroy,
                       .edit = edit_thread,
                       .arena_at = arena_at },
-        .stack_size = (stack / page + 2) * page,
+        .stack_size = (stack / page + 2) * page + RECORD_OFFSET,
         .count = count,
     };
-    coroutines->stride = coroutines->stack_size + 2 * page + arena_size;
+    coroutines->stride = coroutines->stack_size - RECORD_OFFSET + 2 * page + arena_size;
     coroutines->base = mmap(NULL, coroutines->stride * count, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (coroutines->base == MAP_FAILED) {

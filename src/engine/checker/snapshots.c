@@ -35,14 +35,30 @@ static inline struct piece_layout layout_of(const struct snapshots *snapshots, s
     } };
 }
 
-static bool matches(const struct piece *piece, const struct piece_layout *layout)
+/* A search spends much of its time here, so the regions are spelled out: most of their sizes are
+ * then constants, and the likeliest to differ comes first. */
+static inline bool coroutine_matches(const struct piece *piece, struct coroutine *coroutine,
+                                     const struct rules_atom *atom)
 {
-    const char *kept = piece->bytes;
-    for (int i = 0; i < MOST_REGIONS; kept += piece->sizes[i++])
-        if (piece->sizes[i] != layout->regions[i].size ||
-            (piece->sizes[i] && memcmp(kept, layout->regions[i].start, piece->sizes[i]) != 0))
-            return false;
-    return true;
+    const size_t size = piece->sizes[0], heap = piece->sizes[2];
+    return coroutine->live + size == coroutine_state_end(coroutine) &&
+           memcmp(piece->bytes, coroutine->live, size) == 0 &&
+           memcmp(piece->bytes + size, atom, sizeof *atom) == 0 &&
+           heap == whole_words(coroutine->arena->used) &&
+           (!heap || memcmp(piece->bytes + size + sizeof *atom, coroutine->arena->bytes, heap) == 0);
+}
+
+/* Whether the execution is now as the piece has it, in the piece's own place. */
+static inline bool matches(const struct execution *exec, const struct piece *piece, size_t index)
+{
+    if (index == PIECE_AUX)
+        return memcmp(piece->bytes, &exec->aux, piece->sizes[0]) == 0;
+    if (index == PIECE_MEMORY)
+        return memcmp(piece->bytes, exec->checker->water.start, piece->sizes[0]) == 0 &&
+               (!piece->sizes[1] || memcmp(piece->bytes + piece->sizes[0],
+                                           exec->checker->globals.start, piece->sizes[1]) == 0);
+    const size_t slot = index - PIECE_FIRST_COROUTINE;
+    return coroutine_matches(piece, coroutines_at(exec->coroutines, slot), &exec->atoms[slot]);
 }
 
 static void reserve_scratch(struct snapshots *snapshots, size_t words)
@@ -158,53 +174,72 @@ static struct piece *new_piece(struct snapshots *snapshots, size_t index,
     return piece;
 }
 
-static uint32_t intern_piece(struct snapshots *snapshots, size_t index,
-                             const struct piece_layout *layout)
+static uint32_t intern_piece(struct snapshots *snapshots, size_t index)
 {
-    const size_t size = gather(snapshots, layout), known = snapshots->numbers.count;
+    const struct piece_layout layout = layout_of(snapshots, index);
+    const size_t size = gather(snapshots, &layout), known = snapshots->numbers.count;
     struct key key = key_of(snapshots->scratch, size);
     key.high += index;
     const uint32_t number = table_number(&snapshots->numbers, key);
     if (number == known) {
         snapshots->pieces = memory_reserve(snapshots->pieces, &snapshots->capacity, known + 1,
                                            sizeof(struct piece *));
-        snapshots->pieces[number] = new_piece(snapshots, index, layout, size);
+        snapshots->pieces[number] = new_piece(snapshots, index, &layout, size);
     }
     return number;
 }
 
-/* If so, `layout` is set. */
-static bool has_changed(const struct snapshots *snapshots, size_t index,
-                        struct piece_layout *layout)
+/* A piece changes in few ways, so to compare with what it became before mostly saves a hash. */
+static uint32_t successor_of(struct snapshots *snapshots, struct piece *before)
 {
-    struct execution *exec = snapshots->exec;
-    if (is_vacant(exec, index))
-        memset(&exec->atoms[index - PIECE_FIRST_COROUTINE], 0, sizeof *exec->atoms);
-    *layout = layout_of(snapshots, index);
-    return index >= snapshots->length || snapshots->current[index] == NO_PIECE ||
-           !matches(snapshots->pieces[snapshots->current[index]], layout);
+    uint32_t *known = before->successors;
+    for (int i = 0; i < MOST_SUCCESSORS && known[i]; i++)
+        if (matches(snapshots->exec, snapshots->pieces[known[i] - 1], before->index))
+            return known[i] - 1;
+    const uint32_t number = intern_piece(snapshots, before->index);
+    for (int i = MOST_SUCCESSORS - 1; i > 0; i--)
+        known[i] = known[i - 1];
+    known[0] = number + 1;
+    return number;
+}
+
+/* Make `current` as long as the execution needs, and erase what the rules knew of threads that
+ * have left. */
+static void prepare_capture(struct snapshots *snapshots)
+{
+    const struct execution *exec = snapshots->exec;
+    const struct thread_table *threads = &exec->machine->threads;
+    const size_t slots = (size_t)threads->used;
+    for (size_t slot = 0; slot < slots; slot++)
+        if (threads->slots[slot]->kind == THREAD_UNUSED)
+            exec->atoms[slot] = (struct rules_atom){ 0 };
+    for (size_t index = snapshots->length; index < PIECE_FIRST_COROUTINE + slots; index++)
+        snapshots->current[index] = NO_PIECE;
+    snapshots->length = PIECE_FIRST_COROUTINE + slots;
 }
 
 void snapshots_capture(struct snapshots *snapshots)
 {
-    const size_t length = PIECE_FIRST_COROUTINE + (size_t)snapshots->exec->machine->threads.used;
-    struct piece_layout layout;
-    for (size_t index = 0; index < length; index++)
-        if (has_changed(snapshots, index, &layout))
-            snapshots->current[index] = intern_piece(snapshots, index, &layout);
-    snapshots->length = length;
+    prepare_capture(snapshots);
+    const struct execution *exec = snapshots->exec;
+    uint32_t *current = snapshots->current;
+    for (size_t index = 0, length = snapshots->length; index < length; index++)
+        if (current[index] == NO_PIECE)
+            current[index] = intern_piece(snapshots, index);
+        else if (!matches(exec, snapshots->pieces[current[index]], index))
+            current[index] = successor_of(snapshots, snapshots->pieces[current[index]]);
 }
 
 struct key snapshots_changes(struct snapshots *snapshots)
 {
-    const size_t length = PIECE_FIRST_COROUTINE + (size_t)snapshots->exec->machine->threads.used;
+    prepare_capture(snapshots);
     struct key changes = { 0, 0 };
-    struct piece_layout layout;
-    for (size_t index = 0; index < length; index++) {
-        if (!has_changed(snapshots, index, &layout))
+    for (size_t index = 0; index < snapshots->length; index++) {
+        const uint32_t number = snapshots->current[index];
+        if (number != NO_PIECE && matches(snapshots->exec, snapshots->pieces[number], index))
             continue;
         snapshots->current[index] = NO_PIECE;
-        const struct outline outline = outline_of(snapshots, index, gather(snapshots, &layout));
+        const struct outline outline = snapshots_outline(snapshots, index);
         const struct key parts[] = {
             changes,
             { index, 0 },
@@ -213,16 +248,7 @@ struct key snapshots_changes(struct snapshots *snapshots)
         };
         changes = key_of(parts, sizeof parts);
     }
-    snapshots->length = length;
     return changes;
-}
-
-static void copy_back(const struct piece *piece, const struct piece_layout *layout)
-{
-    const char *kept = piece->bytes;
-    for (int i = 0; i < MOST_REGIONS; kept += piece->sizes[i++])
-        if (layout->regions[i].start)
-            memcpy(layout->regions[i].start, kept, piece->sizes[i]);
 }
 
 /* With no piece, the slot is reset to unused. */
@@ -243,8 +269,11 @@ static void restore_coroutine(struct snapshots *snapshots, size_t slot, const st
         return;
     }
     coroutine->live = coroutine_state_end(coroutine) - piece->sizes[0];
-    const struct piece_layout layout = layout_of(snapshots, PIECE_FIRST_COROUTINE + slot);
-    copy_back(piece, &layout);
+    const char *atom = piece->bytes + piece->sizes[0];
+    memcpy(coroutine->live, piece->bytes, piece->sizes[0]);
+    memcpy(&exec->atoms[slot], atom, sizeof *exec->atoms);
+    if (used)
+        memcpy(coroutine->arena->bytes, atom + sizeof *exec->atoms, used);
     thread->actor = (struct actor){
         .number = (uint32_t)slot + 1,
         .slot = (uint16_t)slot,
@@ -254,22 +283,30 @@ static void restore_coroutine(struct snapshots *snapshots, size_t slot, const st
         sleepers_add(&exec->machine->sleepers, thread);
 }
 
+static void restore_piece(struct snapshots *snapshots, const struct piece *piece)
+{
+    struct execution *exec = snapshots->exec;
+    if (piece->index >= PIECE_FIRST_COROUTINE) {
+        restore_coroutine(snapshots, piece->index - PIECE_FIRST_COROUTINE, piece);
+        return;
+    }
+    memcpy(piece->index == PIECE_AUX ? (char *)&exec->aux : exec->checker->water.start,
+           piece->bytes, piece->sizes[0]);
+    if (piece->sizes[1])
+        memcpy(exec->checker->globals.start, piece->bytes + piece->sizes[0], piece->sizes[1]);
+}
+
 void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, size_t length)
 {
     struct execution *exec = snapshots->exec;
+    uint32_t *current = snapshots->current;
     for (size_t index = length; index < snapshots->length; index++)
         restore_coroutine(snapshots, index - PIECE_FIRST_COROUTINE, NULL);
-    for (size_t index = 0; index < length; index++) {
-        if (index < snapshots->length && snapshots->current[index] == snapshot[index])
-            continue;
-        const struct piece *piece = snapshots->pieces[snapshots->current[index] = snapshot[index]];
-        if (index >= PIECE_FIRST_COROUTINE) {
-            restore_coroutine(snapshots, index - PIECE_FIRST_COROUTINE, piece);
-        } else {
-            const struct piece_layout layout = layout_of(snapshots, index);
-            copy_back(piece, &layout);
-        }
-    }
+    for (size_t index = snapshots->length; index < length; index++)
+        current[index] = NO_PIECE;
+    for (size_t index = 0; index < length; index++)
+        if (current[index] != snapshot[index])
+            restore_piece(snapshots, snapshots->pieces[current[index] = snapshot[index]]);
     snapshots->length = length;
     exec->machine->threads.used = (int)(length - PIECE_FIRST_COROUTINE);
     exec->machine->setting_up = exec->aux.setting_up ? exec->machine->threads.slots[0] : NULL;
@@ -324,12 +361,12 @@ static int next_root(const struct canonical_form *canonical)
     return best;
 }
 
-struct key snapshots_key(struct snapshots *snapshots)
+/* Rank the slots that pointers lead to or from, and write them to the scratch in that order, after
+ * the shared pieces and the set-up's. Returns how many words that is. */
+static size_t write_ranked(struct snapshots *snapshots)
 {
     struct canonical_form canonical = { .snapshots = snapshots,
                                         .slots = (int)(snapshots->length - PIECE_FIRST_COROUTINE) };
-    if (snapshots->exec->search->no_symmetry)
-        return key_of(snapshots->current, snapshots->length * sizeof *snapshots->current);
     memset(snapshots->rank, UNRANKED, (size_t)canonical.slots * sizeof *snapshots->rank);
     append_piece(&canonical, snapshots->pieces[snapshots->current[PIECE_MEMORY]]);
     append_piece(&canonical, snapshots->pieces[snapshots->current[PIECE_AUX]]);
@@ -338,24 +375,61 @@ struct key snapshots_key(struct snapshots *snapshots)
         while (canonical.written < canonical.ranked)
             append_piece(&canonical, piece_at(snapshots, snapshots->ranked[canonical.written++]));
     }
+    return canonical.words;
+}
+
+/* The key of a state in which no piece points into another thread, so that none needs a rank.
+ * False if it is not such a state. */
+static bool key_without_pointers(const struct snapshots *snapshots, struct key *key)
+{
+    enum { FIXED = PIECE_FIRST_COROUTINE + 1 };
+    struct key parts[FIXED + 1] = { { 0, 0 } }, rest = { 0, 0 };
+    for (size_t index = 0; index < FIXED; index++) {
+        const struct piece *piece = snapshots->pieces[snapshots->current[index]];
+        if (piece->reference_count)
+            return false;
+        parts[index] = piece->shape;
+    }
+    for (size_t index = FIXED; index < snapshots->length; index++) {
+        const struct piece *piece = snapshots->pieces[snapshots->current[index]];
+        if (piece->vacant)
+            continue;
+        if (piece->reference_count)
+            return false;
+        rest.low += piece->shape.low;
+        rest.high += piece->shape.high;
+    }
+    parts[FIXED] = rest;
+    *key = key_of(parts, sizeof parts);
+    return true;
+}
+
+struct key snapshots_key(struct snapshots *snapshots)
+{
+    if (snapshots->exec->search->no_symmetry)
+        return key_of(snapshots->current, snapshots->length * sizeof *snapshots->current);
+    struct key key;
+    if (key_without_pointers(snapshots, &key))
+        return key;
+    size_t words = write_ranked(snapshots);
     /* No pointer leads to or from the remaining slots, so combine them in any order: by a sum.
      * A heap that no thread and no pointer leads to will never be used again. */
     struct key rest = { 0, 0 };
-    for (int slot = 0; slot < canonical.slots; slot++)
+    for (int slot = 0; slot < (int)(snapshots->length - PIECE_FIRST_COROUTINE); slot++)
         if (snapshots->rank[slot] == UNRANKED && !piece_at(snapshots, slot)->vacant) {
             rest.low += piece_at(snapshots, slot)->shape.low;
             rest.high += piece_at(snapshots, slot)->shape.high;
         }
-    snapshots->scratch[canonical.words++] = rest.low;
-    snapshots->scratch[canonical.words++] = rest.high;
-    return key_of(snapshots->scratch, canonical.words * sizeof *snapshots->scratch);
+    snapshots->scratch[words++] = rest.low;
+    snapshots->scratch[words++] = rest.high;
+    return key_of(snapshots->scratch, words * sizeof *snapshots->scratch);
 }
 
 const bool *snapshots_twins(struct snapshots *snapshots)
 {
     if (snapshots->exec->search->no_symmetry)
         return snapshots->twin;
-    snapshots_key(snapshots);
+    write_ranked(snapshots);
     for (int slot = 0; slot < (int)(snapshots->length - PIECE_FIRST_COROUTINE); slot++) {
         snapshots->twin[slot] = snapshots->has_twin[slot] = false;
         for (int other = 0; other < slot && snapshots->rank[slot] == UNRANKED; other++)

@@ -7,7 +7,7 @@
 #include "engine/checker/execution.h"
 
 enum { PIECE_MEMORY, PIECE_AUX, PIECE_FIRST_COROUTINE };
-enum { MOST_REGIONS = 3 };
+enum { MOST_REGIONS = 3, MOST_SUCCESSORS = 4 };
 
 /* In `current`: the execution may match no piece there. */
 #define NO_PIECE UINT32_MAX
@@ -20,6 +20,7 @@ struct piece {
     struct site *site; /* NULL unless it has a stack, and the search leaves dead values out */
     uint32_t class;    /* for variants.c: the number of its class plus one, or 0 */
     uint32_t asleep;   /* for wakeups.c: the piece that a broadcast made it from, plus one; or 0 */
+    uint32_t successors[MOST_SUCCESSORS]; /* pieces that moves made of it, plus one; then zeros */
     uint16_t index;    /* its place in a snapshot */
     bool vacant;       /* it is only the heap of a thread that has left */
     size_t sizes[MOST_REGIONS];
