@@ -20,6 +20,19 @@ bool execution_needs_tracked_atom(const struct execution *exec)
     return true;
 }
 
+/* Whether a release begins together with the step before it. If `boundary` holds even so, each
+ * group's releases have all ended before the next group's could begin. To begin one later then
+ * moves it only within its group, and breaks no rule that held. That is not so of the rules that
+ * read a leader, a queue or a cancellation, nor is it shown for several compositions. */
+bool execution_begins_early(const struct execution *exec)
+{
+    const struct rules_config *config = &exec->config;
+    return exec->search->mode == SEARCH_REDUCED && !exec->reduction->begins_late &&
+           (config->checked & RULE_BIT(RULE_BOUNDARY)) &&
+           !(config->checked & RULE_BIT(RULE_ORDER)) && !config->has_leader &&
+           !exec->search->closing && config->molecule.compositions == 1;
+}
+
 /* Failures without cause are bounded, so that they alone never keep a retry loop going. Each more
  * that is allowed adds the states over again, so only the smallest search has several. */
 bool execution_may_fail_swap(const struct execution *exec)

@@ -105,6 +105,7 @@ bool execution_races(const struct execution *exec);
 void execution_note_overwrites(const struct execution *exec);
 
 /* For choices.c, moves.c and steps.c. */
+bool execution_begins_early(const struct execution *exec);
 bool execution_may_fail_swap(const struct execution *exec);
 bool execution_needs_tracked_atom(const struct execution *exec);
 bool execution_may_track(const struct execution *exec, const struct thread *thread);

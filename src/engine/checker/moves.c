@@ -25,6 +25,8 @@ static enum outcome finish_move(struct execution *exec, bool stepped)
         return OUTCOME_LIMIT;
     if (exec->coroutines->faulted && exec->search->mode == SEARCH_REDUCED)
         reduction_retire_late(exec->reduction);
+    if ((exec->broken & RULE_BIT(RULE_BOUNDARY)) && execution_begins_early(exec))
+        reduction_begin_late(exec->reduction);
     if (exec->reduction->refuted && exec->search->mode != SEARCH_PLAIN)
         return OUTCOME_RESTART;
     if (exec->coroutines->faulted) {

@@ -308,6 +308,12 @@ void reduction_retire_late(struct reduction *reduction)
     reduction->retires_late = true;
 }
 
+void reduction_begin_late(struct reduction *reduction)
+{
+    if (!reduction->frozen)
+        reduction->refuted = reduction->begins_late = true;
+}
+
 void reduction_note_conflict(struct reduction *reduction, const struct coroutines *coroutines,
                              const void *start, size_t size)
 {

@@ -27,6 +27,7 @@ struct reduction {
     bool overwrites;     /* some shared primitive is overwritten, if only one of a thread's own */
     bool retired_early, retires_late; /* see reduction_may_retire() */
     bool left_asleep, wakes_all;      /* wakeups.h has been used; it may not be */
+    bool begins_late;                 /* see reduction_begin_late() */
     bool frozen;  /* steps are being tried that no run may reach, so learn nothing from them */
     bool refuted; /* set when an assumption falls; the search clears it */
 };
@@ -51,6 +52,9 @@ enum visibility reduction_observe(struct reduction *reduction, const struct coro
 bool reduction_may_retire(struct reduction *reduction, const struct coroutines *coroutines,
                           const struct thread *thread);
 void reduction_retire_late(struct reduction *reduction);
+
+/* Groups can overlap, so it matters just when a release begins: see execution_begins_early(). */
+void reduction_begin_late(struct reduction *reduction);
 
 /* Two windows conflict on these bytes. */
 void reduction_note_conflict(struct reduction *reduction, const struct coroutines *coroutines,

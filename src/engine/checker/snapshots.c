@@ -45,7 +45,8 @@ static inline bool coroutine_matches(const struct piece *piece, struct coroutine
            memcmp(piece->bytes, coroutine->live, size) == 0 &&
            memcmp(piece->bytes + size, atom, sizeof *atom) == 0 &&
            heap == whole_words(coroutine->arena->used) &&
-           (!heap || memcmp(piece->bytes + size + sizeof *atom, coroutine->arena->bytes, heap) == 0);
+           (!heap ||
+            memcmp(piece->bytes + size + sizeof *atom, coroutine->arena->bytes, heap) == 0);
 }
 
 /* Whether the execution is now as the piece has it, in the piece's own place. */

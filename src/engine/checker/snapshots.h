@@ -21,8 +21,8 @@ struct piece {
     uint32_t class;    /* for variants.c: the number of its class plus one, or 0 */
     uint32_t asleep;   /* for wakeups.c: the piece that a broadcast made it from, plus one; or 0 */
     uint32_t successors[MOST_SUCCESSORS]; /* pieces that moves made of it, plus one; then zeros */
-    uint16_t index;    /* its place in a snapshot */
-    bool vacant;       /* it is only the heap of a thread that has left */
+    uint16_t index;                       /* its place in a snapshot */
+    bool vacant;                          /* it is only the heap of a thread that has left */
     size_t sizes[MOST_REGIONS];
     size_t reference_count;
     uint16_t *references; /* after the bytes */

@@ -74,6 +74,8 @@ enum visibility steps_inspect(struct execution *exec, const struct thread *threa
         exec->reduction->refuted |= liveness_expose(exec->liveness, exec->coroutines, thread);
     if (exec->search->mode != SEARCH_REDUCED)
         return VISIBLE;
+    if (call->op == OP_BOND_BEGIN && execution_begins_early(exec))
+        return INVISIBLE;
     const enum visibility visibility = reduction_observe(exec->reduction, exec->coroutines, thread);
     return thread->host.atomic.weak && execution_may_fail_swap(exec) ? VISIBLE : visibility;
 }
