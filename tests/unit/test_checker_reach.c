@@ -79,6 +79,22 @@ static void each_reduction_keeps_its_kind_of_file_small(void **state)
     }
 }
 
+/* With every release begun at once these three begin together, and only `boundary` breaks. */
+static void a_failure_that_needs_a_late_release_is_found(void **state)
+{
+    scratch_write(*state, "late.c",
+                  "sem_t h, o; pthread_barrier_t trio;\n"
+                  "void h2oCreate(void) { sem_init(&h, 0, 2); sem_init(&o, 0, 1);\n"
+                  "    pthread_barrier_init(&trio, 0, 3); }\n"
+                  "#define PASS(door) sem_wait(door); pthread_barrier_wait(&trio); sem_post(door)\n"
+                  "void hydrogen(void) { PASS(&h); releaseHydrogen(); }\n"
+                  "void oxygen(void) { PASS(&o); releaseOxygen(); }\n");
+    char *path = test_format("%s/late.c", (const char *)*state);
+    assert_int_equal(search(path, 2, 20000).broken,
+                     RULE_BIT(RULE_COMPOSITION) | RULE_BIT(RULE_BOUNDARY));
+    free(path);
+}
+
 static void a_search_that_cannot_finish_names_what_grows(void **state)
 {
     static const char *const cases[][2] = {
@@ -110,6 +126,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_reduction_keeps_its_kind_of_file_small),
+        SCRATCH_TEST(a_failure_that_needs_a_late_release_is_found),
         SCRATCH_TEST(a_search_that_cannot_finish_names_what_grows),
         cmocka_unit_test(a_search_that_is_only_large_blames_nothing),
     };
