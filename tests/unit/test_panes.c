@@ -185,13 +185,14 @@ static void a_flaw_is_hidden_until_it_has_shown(void **state)
 static void the_narration_scrolls_back_to_the_start(void **state)
 {
     (void)state;
-    char keys[512] = "zz";
-    assert_no_match(at_end("--arrivals HHOHHO", keys).text, "H1 arrives");
-    for (int i = 0; i < 60; i++)
+    const char *many = "--arrivals HHO --repeat 10"; /* some 300 sentences */
+    char keys[2048] = "zz";
+    assert_no_match(at_end(many, keys).text, "H1 arrives");
+    for (int i = 0; i < 400; i++)
         text_append(keys, sizeof keys, "<Up>");
-    assert_matches(at_end("--arrivals HHOHHO", keys).text, "What happened.*\n.*H1 arrives");
+    assert_matches(at_end(many, keys).text, "What happened.*\n.*H1 arrives");
     text_append(keys, sizeof keys, "<Down>");
-    assert_no_match(at_end("--arrivals HHOHHO", keys).text, "H1 arrives");
+    assert_no_match(at_end(many, keys).text, "H1 arrives");
 }
 
 static void functions_are_found_by_their_braces(void **state)

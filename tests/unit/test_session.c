@@ -33,17 +33,18 @@ static void advance(struct session *session, enum request_kind kind, uint64_t mo
         assert_int_not_equal(stepped = session_step(session, kind, &error), STEPPED_FAILED);
 }
 
-/* The narration that the scene still holds, with each line's step and time. */
+/* The latest of the narration, with each line's step and time. */
 static char *story(const struct session *session)
 {
     const struct scene *scene = session_scene(session);
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
-    for (uint64_t i = 0; i < scene_line_count(scene); i++) {
+    enum { LATEST = 256 };
+    const uint64_t count = scene_line_count(scene);
+    for (uint64_t i = count > LATEST ? count - LATEST : 0; i < count; i++) {
         const struct scene_line *line = scene_line(scene, i);
-        if (line)
-            fprintf(stream, "%" PRIu64 " %" PRId64 " %s\n", line->step, line->micros, line->text);
+        fprintf(stream, "%" PRIu64 " %" PRId64 " %s\n", line->step, line->micros, line->text);
     }
     fclose(stream);
     return text;

@@ -3,21 +3,43 @@
 #include "ui/scene/narrate.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/duration.h"
 #include "base/memory.h"
 #include "ui/scene/phrase.h"
 
+static void let_go(struct shared_line *shared)
+{
+    if (shared && --shared->owners == 0)
+        free(shared);
+}
+
+void narrate_share_lines(const struct scene *copy)
+{
+    for (size_t i = 0; i < SCENE_LINES && copy->lines[i]; i++)
+        copy->lines[i]->owners++;
+}
+
+void narrate_free_lines(const struct scene *scene)
+{
+    for (size_t i = 0; i < SCENE_LINES && scene->lines[i]; i++)
+        let_go(scene->lines[i]);
+}
+
 static void write_line(struct scene *scene, enum tone tone, const struct scene_text *text)
 {
-    struct scene_line *line = &scene->lines[scene->line_count++ % SCENE_LINES];
-    line->step = scene->status.step;
-    line->micros = scene->status.micros;
-    line->tone = tone;
-    line->note = NULL;
-    line->question = NULL;
-    memcpy(line->text, text->text, sizeof line->text);
+    const size_t size = strlen(text->text) + 1;
+    struct shared_line *shared = memory_new(1, sizeof *shared + size);
+    shared->owners = 1;
+    shared->line = (struct scene_line){ .step = scene->status.step,
+                                        .micros = scene->status.micros,
+                                        .tone = tone,
+                                        .text = memcpy(shared->text, text->text, size) };
+    struct shared_line **place = &scene->lines[scene->line_count++ % SCENE_LINES];
+    let_go(*place);
+    *place = shared;
     scene->step_told = true;
 }
 
@@ -242,7 +264,7 @@ static void tell_note(struct scene *scene, const struct event *event)
         say(scene, TONE_NOTE, phrase("%s %s", question->ask, event->text));
     else
         say(scene, TONE_NOTE, phrase("%s", event->text));
-    struct scene_line *line = &scene->lines[(scene->line_count - 1) % SCENE_LINES];
+    struct scene_line *line = &scene->lines[(scene->line_count - 1) % SCENE_LINES]->line;
     line->note = event->text;
     line->question = question;
 }
@@ -358,5 +380,5 @@ const struct scene_line *scene_line(const struct scene *scene, uint64_t index)
 {
     if (index >= scene->line_count || scene->line_count - index > SCENE_LINES)
         return NULL;
-    return &scene->lines[index % SCENE_LINES];
+    return &scene->lines[index % SCENE_LINES]->line;
 }

@@ -20,4 +20,8 @@ struct scene_text explain_wait(const struct scene *scene, const struct slot *slo
 struct scene_text explain_rest(const struct scene *scene);
 struct scene_text explain_hang(const struct scene *scene);
 
+/* For scene_copy() and scene_free(). */
+void narrate_share_lines(const struct scene *copy);
+void narrate_free_lines(const struct scene *scene);
+
 #endif

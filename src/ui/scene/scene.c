@@ -21,6 +21,7 @@ struct scene *scene_new(const struct rules_config *config, const struct scene_wo
 struct scene *scene_copy(const struct scene *scene)
 {
     struct scene *copy = memory_copy(scene, sizeof *scene);
+    narrate_share_lines(copy);
     copy->validator = validator_copy(scene->validator);
     copy->slots = memory_copy(scene->slots, scene->slot_count * sizeof *scene->slots);
     copy->slot_capacity = scene->slot_count;
@@ -42,6 +43,7 @@ void scene_free(struct scene *scene)
 {
     if (!scene)
         return;
+    narrate_free_lines(scene);
     validator_free(scene->validator);
     free(scene->slots);
     free(scene->parts);

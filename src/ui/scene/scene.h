@@ -12,7 +12,7 @@
 #include "model/rules/validator.h"
 #include "model/scenario/scenario.h"
 
-enum { SCENE_LINES = 128, SCENE_TEXT_SIZE = 400 };
+enum { SCENE_LINES = 8192, SCENE_TEXT_SIZE = 400 };
 
 /* The scenario's words. The strings outlive the scene. */
 struct scene_words {
@@ -74,7 +74,7 @@ struct scene_line {
     uint64_t step;
     int64_t micros;
     enum tone tone;
-    char text[SCENE_TEXT_SIZE];
+    const char *text;
     const char *note; /* for TONE_NOTE, the whole of what `text` may have cut short */
     const struct question *question; /* that such a note answers, or NULL */
 };

@@ -74,6 +74,13 @@ struct draft {
     struct actor woken[NAMES_SHOWN + 1];
 };
 
+/* A line never changes once it is told, so the copies of a scene share it. */
+struct shared_line {
+    struct scene_line line;
+    unsigned owners;
+    char text[];
+};
+
 struct scene {
     struct validator *validator;
     struct scene_words words;
@@ -108,7 +115,7 @@ struct scene {
     bool step_told;
     struct draft draft;
     uint64_t line_count;
-    struct scene_line lines[SCENE_LINES];
+    struct shared_line *lines[SCENE_LINES]; /* a ring; NULL until written */
 };
 
 /* threads.c: slots and the lists through them. A lookup gives NULL for what is not there. */

@@ -29,6 +29,7 @@ static void *compile_files(void *argument)
         if (!compilation->paths[i])
             continue;
         free(result->diagnostics);
+        result->diagnostics = NULL;
         result->files[i] =
             solution_prepare(compilation->paths[i], &compilation->shape, compilation->build,
                              &result->diagnostics, &result->error);

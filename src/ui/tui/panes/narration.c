@@ -166,12 +166,14 @@ static const char *text_of(const struct scene_line *line, const struct scene *sc
     return (paged || page->alarm.text) && strstr(banners->alarm.text, cause) ? NULL : cause;
 }
 
-/* The rows that the lines from `first` on take. */
-static int count_rows(const struct scene *scene, const struct banners *banners, uint64_t first,
-                      int width)
+/* The rows that the lines take, counted from the latest, and no further than `enough`. */
+static int count_rows(const struct scene *scene, const struct banners *banners, int width,
+                      int enough)
 {
     int rows = 0;
-    for (const struct scene_line *line; (line = scene_line(scene, first)); first++) {
+    const struct scene_line *line;
+    for (uint64_t i = scene_line_count(scene); rows < enough && (line = scene_line(scene, i - 1));
+         i--) {
         const char *text = text_of(line, scene, banners);
         rows += text ? text_rows(text, width) : 0;
     }
@@ -185,10 +187,10 @@ static void draw_lines(const struct canvas *canvas, const struct scene *scene,
 {
     const uint64_t count = scene_line_count(scene), step = scene_status(scene)->step;
     const struct canvas column = text_column(canvas, MARK_WIDTH);
-    if (*back) {
-        const uint64_t oldest = count > SCENE_LINES ? count - SCENE_LINES : 0;
-        *back = clamp(*back, 0, count_rows(scene, banners, oldest, column.width) - canvas->height);
-    }
+    if (*back)
+        *back = clamp(*back, 0,
+                      count_rows(scene, banners, column.width, *back + canvas->height) -
+                          canvas->height);
     int y = canvas->height + *back;
     for (uint64_t index = count; y > 0 && index > 0 && scene_line(scene, index - 1); index--) {
         const struct scene_line *line = scene_line(scene, index - 1);
