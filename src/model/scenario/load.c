@@ -72,6 +72,17 @@ struct scenario *scenario_of_lesson(const struct lesson *lesson, const struct ov
     return scenario;
 }
 
+/* A copy of a bundled challenge is played on the same C file. */
+static const struct embedded *bundled_file_of(const char *text, size_t size)
+{
+    for (size_t i = 0; i < challenge_count(); i++) {
+        const struct lesson challenge = lesson_at(lesson_count() + i);
+        if (challenge.size == size && memcmp(challenge.text, text, size) == 0)
+            return challenge.file;
+    }
+    return NULL;
+}
+
 /* A file wins over a lesson of the same name; a folder does not. */
 static bool names_file(const char *source, bool *folder)
 {
@@ -104,6 +115,8 @@ struct scenario *scenario_load(const char *source, const struct overrides *overr
         return NULL;
     const char *origin = strcmp(source, "-") == 0 ? "<stdin>" : source;
     struct scenario *scenario = scenario_parse(origin, text, size, overrides, strategies, error);
+    if (scenario && !(overrides && overrides->strategy))
+        scenario->bundled_file = bundled_file_of(text, size);
     free(text);
     return scenario;
 }
