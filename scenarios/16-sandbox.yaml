@@ -10,11 +10,11 @@ notes:
       molecules will they make?
     choices: [None, One, Two]
     answer: 2
-    note: Each takes two H, so one H and two O are left over. Try it in a moment.
+    note: Each takes two H, so one H and two O are left over.
   - when: start
     note: >-
-      Press h to send a hydrogen and o to send an oxygen. A solution is called a
-      strategy here: s gives your atoms to another one.
+      A solution is called a strategy here. Press h to send a hydrogen, o to send
+      an oxygen, and s to give your atoms to another strategy.
   - when: start
     note: >-
       Each order that the threads' steps can fall in is an interleaving. You can

@@ -2,7 +2,7 @@ name: The textbook
 chapter: Challenges
 description: >-
   A real C file, in which every read and write is a step. It is right for six
-  atoms. Space runs a thread until it must wait.
+  atoms. Press Space to run a thread until it must wait.
 strategy: external
 arrivals: HHOHHOHHO
 goal: progress

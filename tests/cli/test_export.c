@@ -168,6 +168,31 @@ static void every_format_keeps_every_note(void **state)
     free(yaml);
 }
 
+static void no_export_names_a_key_of_the_screen(void **state)
+{
+    scratch_write(*state, "in.yaml",
+                  "description: Press h to begin.\n"
+                  "arrivals: HHO\n"
+                  "notes:\n"
+                  "  - {when: start, note: Press t.}\n"
+                  "  - {when: 1, note: 'Before. Press . or ? to go, at 0.5 s. Pressure after.'}\n");
+    char *path = test_format("%s/in.yaml", (char *)*state);
+    for (const char *const *name = LIST("a.txt", "a.html", "a.svg"); *name; name++) {
+        char *file = exported(*state, *name, LIST(path));
+        assert_matches(file, "Before\\. Pressure after\\.");
+        assert_no_match(file, "Press [ht.]");
+        free(file);
+    }
+    free(path);
+}
+
+static void a_challenge_by_path_has_its_c_file(void **state)
+{
+    char *handout = exported(*state, "a.txt", LIST("scenarios/challenges/19-textbook.yaml"));
+    assert_matches(handout, "textbook\\.c");
+    free(handout);
+}
+
 static void refusals_leave_the_old_file(void **state)
 {
     const struct {
@@ -208,6 +233,8 @@ int main(void)
         SCRATCH_TEST(a_handout_has_a_frame_per_arrival),
         SCRATCH_TEST(a_handout_keeps_its_answers_for_the_key),
         SCRATCH_TEST(every_format_keeps_every_note),
+        SCRATCH_TEST(no_export_names_a_key_of_the_screen),
+        SCRATCH_TEST(a_challenge_by_path_has_its_c_file),
         SCRATCH_TEST(refusals_leave_the_old_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "ui/export/formats.h"
+#include "ui/export/keyless.h"
 #include "ui/scene/scene.h"
 
 enum { MOST_STEPS = 20000 };
@@ -76,13 +77,22 @@ static bool record(struct export_run *run, struct error *error)
     return true;
 }
 
+static bool leave_out_keys(struct session *session, struct error *error)
+{
+    struct scenario *scenario = scenario_copy(session_scenario(session));
+    if (keyless_rewrite(scenario))
+        return session_replace(session, scenario, &(struct session_options){ 0 }, error);
+    scenario_free(scenario);
+    return true;
+}
+
 bool export_write(struct session *session, const struct export_options *options,
                   struct error *error)
 {
     if (!setlocale(LC_CTYPE, "C.UTF-8"))
         return error_set(error, "export needs the C library's C.UTF-8 locale");
     struct export_run run = { .session = session, .options = options };
-    if (!record(&run, error))
+    if (!leave_out_keys(session, error) || !record(&run, error))
         return false;
 
     char *data = NULL;
