@@ -13,21 +13,29 @@ notes:
   - when: start
     note: >-
       A molecule of water has places for two H and one O: the dashed boxes. To
-      bond is to take a place, and three bonds in a row are a triple.
+      bond is to take a place, and three atoms that bond in a row are a triple.
   - when: start
     note: >-
-      The Validator checks each triple, and that no atom is stuck: left waiting
-      though its partners have come. Now watch one thread, a step at a time.
+      The Validator, on the right, ticks each rule that the atoms keep. A · is not
+      judged yet. Stuck means left waiting though your partners have come.
+  - when: start
+    note: >-
+      Every thread runs the function on the left, join, in which "me" is its own
+      atom. Only one line matters: release(me) lets the atom go, to bond.
   - when: H1 arrive
     note: >-
-      This is H1, the first hydrogen thread. Its name stands beside the line of
-      code that it will run next: release(me), the call that bonds.
+      This is H1, the first hydrogen; "next" lists those to come. Its name is
+      beside the line that it will run next, and ▶ says that it moved last.
   - when: H1 bond-begin
     note: >-
-      H1 is bonding, which takes a while. The Validator's ! is a remark, not a
-      failure: H1 went ahead before its partners had come.
+      A step is one thread doing one thing. Bonding takes two: one to begin and
+      one to end. H·· in the Validator is a triple with two places still empty.
+  - when: H1 leave
+    note: >-
+      H1 ran out of code, so its thread has ended. A solid box is a thread that
+      can move. The thin box only records the place that H1 took.
   - when: before H2
-    ask: H1 ran out of code and left. A second hydrogen is next. Which line will it run?
+    ask: A second hydrogen is next. Which line will it run?
     choices: [The line after H1's, The same line as H1, "None: it is used up"]
     answer: 2
     note: Code is not used up by being run. Each new thread starts from the top.
@@ -37,7 +45,13 @@ notes:
       it.
   - when: O1 bond-begin
     note: >-
-      H, H, O: the first triple is water, and the Validator ticks it.
+      H, H, O: the first triple is water. The picture draws lines between its
+      atoms, and the Validator ticks it.
   - when: rest
-    note: A thread is one run through shared code, and here each thread is an atom.
+    note: >-
+      "At rest" means that no thread can move and no more are coming. Press ? at
+      any time for what each key does, and then Tab for each mark and word.
+  - when: rest
+    note: >-
+      A thread is one run through shared code, and here each thread is an atom.
 expect: {molecules: 1, leftover: none, broken: []}

@@ -1,6 +1,6 @@
 name: Who moves next?
 chapter: Threads, and the problem
-description: Three threads are ready at once. Which of them goes first?
+description: Three threads have all arrived. Which of them goes first?
 strategy: no-sync
 arrivals: HHO
 schedule: H1 H2 O1  O1 H2 H1  H2 O1 H1
@@ -12,15 +12,15 @@ notes:
       not so polite.
   - when: O1 arrive
     ask: >-
-      Three threads stand before the same line. H1 came first and O1 last. Must H1
-      be the first to bond?
+      Three threads stand at one line: O1, and two more (+2). H1 came first and O1
+      last. Must H1 be the first to bond?
     choices: ["Yes: first come, first served", "No: any of them may"]
     answer: 2
     note: Nothing in the code says who goes first, so any of the three may.
   - when: O1 bond-begin
     note: >-
-      O1, this time. The scheduler, a part of the system, picks who takes each
-      step. It owes nothing to the thread that came first.
+      O1, this time. The scheduler, a part of your computer's operating system,
+      picks who takes each step. It owes nothing to the thread that came first.
   - when: H1 bond-begin
     note: >-
       All three are bonding at once. O, H, H is water too: within a triple, any

@@ -8,16 +8,28 @@ pause: true
 notes:
   - when: start
     note: >-
-      Here is a real solution. To pass its gate, an atom must take a permit (a
-      dot). The H gate has two and the O gate has one, just like water.
+      This is a preview of a real solution, which later chapters build piece by
+      piece. An atom goes from left to right: a gate, a barrier, then the bond.
+  - when: start
+    note: >-
+      The code is now the four lines inside join, and w holds the gates and the
+      barrier. Read only the first word of each line: the rest says which one.
+  - when: start
+    note: >-
+      To pass its gate, an atom must take a permit (●). The H gate starts with two
+      and the O gate with one, just like water.
   - when: H1 sem-wait
     note: >-
-      H1 carries its permit with it, so one is left. In the code, sem_wait takes a
-      permit and sem_post gives one back.
+      Line one, sem_wait, took a permit from the gate. H1 carries it along, and
+      leaves a gap (○). With no permit to take, it would have had to wait.
   - when: H1 wait
     note: >-
-      Next is the barrier, which holds threads until three have come. H1 sleeps
-      there (zz): it takes no steps until another thread wakes it.
+      Line two, barrier_wait, holds threads at the barrier until three have
+      gathered. Its dashed boxes are places to wait: H1 has not bonded yet.
+  - when: H1 wait
+    note: >-
+      H1 sleeps there (zz): it takes no steps until another thread wakes it. The
+      three dots on the right are the places in the molecule, still empty.
   - when: before H3
     ask: >-
       H1 and H2 are at the barrier, with a permit each. A third hydrogen is about to
@@ -32,13 +44,15 @@ notes:
   - when: O1 barrier-wait
     note: >-
       O1 had a permit of its own, and is the third at the barrier. It wakes H1 and
-      H2. Two H and one O go on to bond.
+      H2. Two H and one O go on to line three, and bond.
   - when: H3 wake
-    note: A hydrogen has bonded and given its permit back. That wakes H3.
+    note: >-
+      Line four, sem_post, gives a permit back, and that wakes H3. Rule two is
+      safe: H3 must still pass the barrier, which takes all three permits to fill.
   - when: rest
     note: >-
-      H3 is through the gate. It is a leftover, not stuck: it only lacks partners.
-      The next chapters build this solution, piece by piece.
+      H3 is through the gate, and sleeps at the barrier. It is left over, not
+      stuck: a leftover only lacks partners.
   - when: rest
     note: The third hydrogen waits because a molecule has room for only two.
 expect: {molecules: 1, leftover: H, broken: []}

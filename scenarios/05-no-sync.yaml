@@ -8,8 +8,8 @@ pause: true
 notes:
   - when: start
     note: >-
-      Code that makes threads wait for one another is called synchronization.
-      Start with none. Four H and two O will come: enough for two molecules.
+      Now we build a solution, and start with no synchronization at all. Four H and
+      two O will come: enough for two molecules.
   - when: before O2
     ask: O1 and H1 have bonded, and another oxygen is next. What will it do?
     choices: [Wait for a hydrogen, Leave without bonding, Bond at once]

@@ -19,7 +19,7 @@ notes:
     note: In this code the release comes before the barrier.
   - when: H1 bond-begin
     note: >-
-      H1 bonds alone: that is the ! you have often seen. The rule that nobody
+      H1 bonds alone: the Validator remarks on it with a !. The rule that nobody
       bonds before its partners have come is called quorum.
   - when: H2 wait
     note: >-

@@ -78,11 +78,13 @@ static void a_lesson_steps_by_key_and_tap_and_asks_its_question(void **state)
     assert_no_match(page, "https?:|src=|href=|url\\(|@import");
     assert_in_range(strlen(page), 1, 80000);
     json_t *views = drive(*state, page, "--window-size=1100,800",
-                          "['', 'ArrowRight', 'PageDown PageDown PageDown PageDown 7', '2',"
+                          "['', 'ArrowRight ArrowRight ArrowRight',"
+                          " 'PageDown PageDown PageDown PageDown PageDown 7', '2',"
                           " 'ArrowLeft', 'tap:At.the.gate', 'tap:Go.on tap:Go.on', 'PageUp',"
-                          " 'Enter', 'End', 'Home', 'ArrowRight ArrowRight tap:Back']");
+                          " 'Enter', 'End', 'Home',"
+                          " 'ArrowRight ArrowRight ArrowRight ArrowRight tap:Back']");
     assert_matches(view(views, 0), "^The third hydrogen waits$");
-    assert_matches(view(views, 0), "Here is a real solution");
+    assert_matches(view(views, 0), "preview of a real solution");
     assert_matches(view(views, 0), "H gate");
     assert_matches(view(views, 0), "^overflow: none$");
     assert_matches(view(views, 1), "H1 .*sem_wait\\(&w->gate");
@@ -111,7 +113,7 @@ static void a_comparison_has_both_sides_and_fits_a_narrow_window(void **state)
     json_t *views = drive(*state, page, "--window-size=500,800", "['Enter Enter', 'End']");
     assert_matches(view(views, 0), "How many molecules will the left side finish");
     assert_matches(view(views, 0), "^overflow: none$");
-    assert_matches(view(views, 1), "Left: lost-wakeup(.|\n)*✗ (.|\n)*Right: eager(.|\n)*✓ nobody");
+    assert_matches(view(views, 1), "^Left$(.|\n)*✗ (.|\n)*^Right$(.|\n)*✓ nobody");
     assert_matches(view(views, 1), "can help more than one sleeper");
     json_decref(views);
     free(page);

@@ -15,7 +15,7 @@ static void it_follows_the_run_and_the_cursor(void **state)
     terminal_resize(terminal, 40, 10);
     terminal_await(terminal, "^.{2}time.{34}$");
     terminal_resize(terminal, 140, 40);
-    terminal_await(terminal, "no_sync\\.c.*Validator");
+    terminal_await(terminal, "The code.*Validator");
     terminal_press(terminal, "r");
     terminal_await(terminal, "Each thread will have a lane");
     terminal_press(terminal, "Escape");

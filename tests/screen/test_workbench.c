@@ -69,7 +69,9 @@ static void a_student_repairs_the_first_exercise(void **state)
     terminal_press(terminal, "Enter");
     terminal_await(terminal, MIXED);
     terminal_await(terminal, "shortest way to fail.*paused");
-    terminal_press(terminal, "Enter");
+    terminal_press(terminal, "Space");
+    terminal_await(terminal, "how many permits(.|\n)*Press e to edit");
+    terminal_press(terminal, "Home Enter");
     terminal_await(terminal, "▶H1 │ +pthread_barrier_wait");
     terminal_press(terminal, "e");
     terminal_await(terminal, "editing -w \\+29 exercises/01-gates.c");
@@ -82,7 +84,7 @@ static void a_student_repairs_the_first_exercise(void **state)
     terminal_await(terminal, "✓ +1 +gates");
     terminal_await(terminal, "▶ +2 +more water");
     terminal_press(terminal, "l Home Enter");
-    terminal_await(terminal, "1/[0-9]+ .*no-sync");
+    terminal_await(terminal, "1/[0-9]+ +What a thread is");
     terminal_await_gone(terminal, "FAIL|PASS|CHECKING");
     terminal_quit(terminal);
     char *kept = scratch_read(folder_of(state), "h2oviz/progress.json");

@@ -39,13 +39,13 @@ static const struct frame_case selection[] = {
     { "eight-colours",    "early-permit",              80, 24, AT_TELLING_STEP, NULL, "screen" },
     { "no-colour",        "early-permit",              80, 24, AT_TELLING_STEP, NULL, "vt100" },
 
-    { "keys-playing",     "third-hydrogen",            80, 24, AT_START, "nn+ ", NULL },
+    { "keys-playing",     "third-hydrogen",            80, 24, AT_START, "nnnn+ ", NULL },
     { "keys-added",       "sandbox",                   80, 24, AT_START, "hhho", NULL },
     { "keys-rewound",     "two-molecules",             80, 24, AT_END, "p<Left>", NULL },
-    { "keys-picked",      "third-hydrogen",            80, 24, AT_START, "nnn<Tab>", NULL },
-    { "question",         "third-hydrogen",            80, 24, AT_START, "<PgDn><PgDn><PgDn>", NULL },
-    { "question-right",   "third-hydrogen",            80, 24, AT_START, "<PgDn><PgDn><PgDn>1", NULL },
-    { "question-wrong",   "third-hydrogen",           120, 36, AT_START, "<PgDn><PgDn><PgDn>2", NULL },
+    { "keys-picked",      "third-hydrogen",            80, 24, AT_START, "nnnnnn<Tab>", NULL },
+    { "question",         "third-hydrogen",            80, 24, AT_START, "<PgDn><PgDn><PgDn><PgDn><PgDn><PgDn>", NULL },
+    { "question-right",   "third-hydrogen",            80, 24, AT_START, "<PgDn><PgDn><PgDn><PgDn><PgDn><PgDn>1", NULL },
+    { "question-wrong",   "third-hydrogen",           120, 36, AT_START, "<PgDn><PgDn><PgDn><PgDn><PgDn><PgDn>2", NULL },
     { "question-compare", "early-permit",              80, 24, AT_START, "<PgDn>", NULL },
     { "keys-shut-down",   "leftovers",                 80, 24, AT_END, "x", NULL },
     { "keys-message",     "third-hydrogen",            80, 24, AT_START, "9", NULL },
@@ -123,8 +123,8 @@ static const struct frame_case selection[] = {
 
 /* Where AT_TELLING_STEP misses a lesson's point: the Page Downs that reach the note that makes it. */
 static const struct { const char *lesson, *keys; } telling_notes[] = {
-    { "threads",         "<PgDn><PgDn><PgDn>" },
-    { "the-problem",     "<PgDn>" },
+    { "threads",         "<PgDn><PgDn><PgDn><PgDn><PgDn>" },
+    { "the-problem",     "<PgDn><PgDn>" },
     { "one-permit",      "<PgDn><PgDn><PgDn>" },
     { "one-barrier",     "<PgDn><PgDn>" },
     { "two-molecules",   "<PgDn><PgDn>" },

@@ -124,7 +124,9 @@ static void the_page_keys_go_from_note_to_note_and_across_lessons(void **state)
         { '[', 0, "" },
         { '\n', 0, "First" },
         { '\n', 0, "Last" },
-        { '\n', 0, "Last" },
+        { 'n', 0, "Last" },
+        { '\n', 1, "" },
+        { '[', 0, "" },
         { 'r', 0, "" },
     };
     scratch_write(*state, "1.yaml", two_notes);

@@ -11,7 +11,7 @@
 #include "ui/tui/draw/question.h"
 
 #define OPENING "arrivals: HHHO\nnotes:\n  - when: start\n    note: Why.\n"
-#define TO_QUESTION "<PgDn><PgDn><PgDn>"
+#define TO_QUESTION "<PgDn><PgDn><PgDn><PgDn><PgDn><PgDn>"
 
 static const char *const strategies[] = { "barrier", NULL };
 
@@ -155,6 +155,28 @@ static void a_question_is_asked_side_by_side(void **state)
     EXPECT("early-permit", "<PgDn>1", "side by side", "Right! The answer is \\[1\\] On the left");
 }
 
+static void a_strategy_is_not_named_until_it_has_failed(void **state)
+{
+    (void)state;
+    EXPECT("never-posts", "<PgDn>", "Will it get a permit", "The code",
+           "!never.posts +paused|never_posts");
+    EXPECT("never-posts", "<End><End>", "never-posts +stuck", "never_posts\\.c");
+    EXPECT("third-hydrogen", "", "The code", "!own.permit");
+    EXPECT("lost-wakeup", "<PgDn>", "the left", "the right", "!lost.wakeup[ .]|eager");
+    EXPECT("lost-wakeup", "l", "Signal against broadcast +│");
+}
+
+static void quorum_is_remarked_on_only_by_its_own_lesson(void **state)
+{
+    (void)state;
+    const char *too_soon = "one went too soon", *warning = "before its partners had arrived";
+    EXPECT("threads", "<End><End>", "HHO ✓", "!too soon");
+    EXPECT("threads", "<PgDn><PgDn><PgDn><PgDn><PgDn>", "H1 bonds", "!before its partners");
+    EXPECT("lost-wakeup", "<End><End>zzz", "! quorum");
+    EXPECT("bond-first", "<End><End>", too_soon);
+    EXPECT("--strategy no-sync --arrivals HHO", "n", too_soon, warning);
+}
+
 static void on_a_small_screen_every_word_has_a_page(void **state)
 {
     (void)state;
@@ -180,7 +202,7 @@ static void each_lesson_asks_on_one_page_and_never_in_a_plain_note(void **state)
         struct scenario *scenario = recording_scenario(lesson_at(i).text);
         for (size_t k = 0; k < scenario->note_count; k++) {
             const struct timed_note *note = &scenario->notes[k];
-            assert_null(strchr(note->text, '?'));
+            assert_no_match(note->text, "[^ ]\\?");
             if (note->question.ask && question_rows(&note->question, (struct point){ 76, 5 }) > 5)
                 test_fail("the question of %s is too long", lesson_at(i).name);
         }
@@ -197,6 +219,8 @@ int main(void)
         cmocka_unit_test(a_stray_digit_neither_answers_nor_adds_an_atom),
         cmocka_unit_test(stepping_back_asks_again),
         cmocka_unit_test(a_question_is_asked_side_by_side),
+        cmocka_unit_test(a_strategy_is_not_named_until_it_has_failed),
+        cmocka_unit_test(quorum_is_remarked_on_only_by_its_own_lesson),
         cmocka_unit_test(on_a_small_screen_every_word_has_a_page),
         cmocka_unit_test(each_lesson_asks_on_one_page_and_never_in_a_plain_note),
     };

@@ -88,6 +88,14 @@ void scenario_forget_run(struct scenario *scenario)
     scenario->expect = (struct expectation){ 0 };
 }
 
+bool scenario_asks(const struct scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->note_count; i++)
+        if (scenario->notes[i].question.ask)
+            return true;
+    return false;
+}
+
 void scenario_clear_arrivals(struct scenario *scenario)
 {
     for (size_t i = 0; i < scenario->batch_count; i++) {

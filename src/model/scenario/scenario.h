@@ -129,6 +129,9 @@ void scenario_free(struct scenario *scenario);
 void scenario_forget_run(struct scenario *scenario);
 void scenario_forget_hints(struct scenario *scenario);
 
+/* Whether any note has a question. */
+bool scenario_asks(const struct scenario *scenario);
+
 void scenario_clear_arrivals(struct scenario *scenario);
 
 /* Keep the arrivals and change the strategy, dropping `compare` and what described the old run. */

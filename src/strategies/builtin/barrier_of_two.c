@@ -16,7 +16,7 @@ static void join(struct water *w,
   barrier_wait(&w->bonded);
 }
 
-/* Run by every second thread. */
+/* The barrier's action. */
 static void reissue(struct water *w)
 {
   each_element (e)

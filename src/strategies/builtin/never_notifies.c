@@ -29,7 +29,6 @@ static void join(struct water *w,
   if (whole(w)) {
     each_element (k)
       w->in[k] = 0;
-    /* no broadcast */
   }
   mutex_unlock(&w->lock);
 }

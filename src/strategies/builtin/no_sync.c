@@ -10,8 +10,8 @@ struct water {
 static void join(struct water *w,
                  struct atom *me)
 {
-  (void)w; /* nothing is shared */
-  release(me);
+  (void)w;     /* w is unused */
+  release(me); /* bond */
 }
 
 STRATEGY(no_sync, .init = NULL);

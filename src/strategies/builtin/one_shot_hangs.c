@@ -8,7 +8,7 @@ struct water {
   sem_t gate[ELEMENTS];
   mutex_t lock;
   cond_t open;
-  int count; /* never reset */
+  int count; /* have come */
 };
 
 /* Run when the latch opens. */

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/names.h"
+#include "base/text.h"
 
 const char *exercises_extension(const char *language, struct error *error)
 {
@@ -64,6 +65,21 @@ struct exercise_title exercises_title(const struct embedded *exercise)
     struct exercise_title title = { "" };
     sscanf(exercise->text, "%*[^:]: %63[^\n]", title.text);
     return title;
+}
+
+struct exercise_brief exercises_brief(const struct embedded *exercise)
+{
+    struct exercise_brief brief = { "" };
+    for (const char *at = exercise->text; (at = strchr(at, '\n'));) {
+        at += 1 + strspn(at + 1, " */#"); /* the margin of a comment, in any of the languages */
+        const int length = (int)strcspn(at, "\n");
+        if (length)
+            text_append(brief.text, sizeof brief.text, "%s%.*s", *brief.text ? " " : "", length,
+                        at);
+        else if (*brief.text)
+            break;
+    }
+    return brief;
 }
 
 char *exercises_usual_path(void)

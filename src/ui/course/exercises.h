@@ -21,6 +21,13 @@ struct exercise_title {
 /* From its first line, after "Exercise N: ". */
 struct exercise_title exercises_title(const struct embedded *exercise);
 
+/* The paragraph under its title, as one line. */
+struct exercise_brief {
+    char text[320];
+};
+
+struct exercise_brief exercises_brief(const struct embedded *exercise);
+
 /* The path of the first exercise: in the working folder or one just below it, or else where it
  * would be written. The caller frees it. */
 char *exercises_usual_path(void);

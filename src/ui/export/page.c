@@ -35,6 +35,7 @@ struct page {
     struct snapshots snapshots;
     struct side sides[2];
     size_t notes_told;
+    rule_set unremarked; /* of the first side, which has the lesson */
 };
 
 /* A buffer may have cut a text inside a character, and JSON must be valid UTF-8. */
@@ -65,12 +66,13 @@ static json_t *pane_json(struct page *page, const struct frame *frame, struct vi
 }
 
 /* The narration since the last call, as pairs of a tone and a sentence. */
-static json_t *said_json(struct side *side, const struct scene *scene)
+static json_t *said_json(struct side *side, const struct frame *frame)
 {
+    const struct scene *scene = frame->scene;
     json_t *said = json_array();
     for (; side->lines_told < scene_line_count(scene); side->lines_told++) {
         const struct scene_line *line = scene_line(scene, side->lines_told);
-        if (!line || line->tone == TONE_NOTE)
+        if (!line || line->tone == TONE_NOTE || narration_skips(line, frame->unremarked))
             continue;
         const char *tone = line->tone == TONE_BAD       ? "bad"
                            : line->tone == TONE_GOOD    ? "good"
@@ -91,6 +93,7 @@ static json_t *side_json(struct page *page, struct side *side, const struct sess
     struct frame frame = view_frame(session, PLAYBACK_PAUSED, 1, 0);
     frame.run.last_step = frame.run.step;
     frame.exported = true;
+    frame.unremarked = page->unremarked;
     view_follow(side->view, &frame);
     const struct {
         enum pane pane;
@@ -105,7 +108,7 @@ static json_t *side_json(struct page *page, struct side *side, const struct sess
     for (size_t i = 0; i < ARRAY_LEN(panes); i++)
         json_array_append_new(drawn,
                               pane_json(page, &frame, side->view, panes[i].pane, panes[i].size));
-    return json_pack("{so so}", "panes", drawn, "said", said_json(side, frame.scene));
+    return json_pack("{so so}", "panes", drawn, "said", said_json(side, &frame));
 }
 
 static json_t *note_json(const struct scene_note *note)
@@ -146,20 +149,23 @@ static bool step_on(const struct export_run *run)
            session_status(run->session).step <= run->last;
 }
 
-static json_t *names_json(const struct session *session)
+static json_t *names_json(const struct session *session, bool unnamed)
 {
-    const struct session_source source = session_source(session);
-    return json_pack("{so so si}", "strategy", string_json(source.strategy), "file",
-                     string_json(source.file), "columns", source_width(session));
+    struct frame frame = view_frame(session, PLAYBACK_PAUSED, 1, 0);
+    if (unnamed && !frame_runs_users_file(&frame))
+        frame_hide_names(&frame);
+    return json_pack("{so so si}", "strategy", string_json(frame.source.strategy), "file",
+                     string_json(frame.source.file), "columns", source_width(session));
 }
 
 static json_t *run_json(struct page *page, const struct export_run *run)
 {
     struct session *session = run->session;
     const struct scenario *scenario = session_scenario(session);
-    json_t *steps = json_array(), *sides = json_pack("[o]", names_json(session));
+    const bool unnamed = scenario_asks(scenario);
+    json_t *steps = json_array(), *sides = json_pack("[o]", names_json(session, unnamed));
     if (session_second(session))
-        json_array_append_new(sides, names_json(session_second(session)));
+        json_array_append_new(sides, names_json(session_second(session), unnamed));
     session_seek(session, 0);
     do
         json_array_append_new(steps, step_json(page, session));
@@ -200,6 +206,7 @@ bool page_write(FILE *out, const struct export_run *run, struct error *error)
     page.snapshots = snapshots_new();
     page.sides[0].view = &page.offscreen.view;
     page.sides[1].view = &page.offscreen.second_view;
+    page.unremarked = view_frame(run->session, PLAYBACK_PAUSED, 1, 0).unremarked;
     json_t *data = run_json(&page, run);
 
     fprintf(out, "%s<style>\n%s</style>\n<script type=\"application/json\" id=\"run\">",

@@ -178,8 +178,8 @@ document.title = byId("title").textContent = run.title;
 document.body.classList.toggle("two", run.sides.length > 1);
 for (const { strategy, file, columns } of run.sides) {
   const side = byId("side").content.firstElementChild.cloneNode(true);
-  const hand = ["Left: ", "Right: "][byId("sides").children.length];
-  side.querySelector(".picture h2").textContent = (run.sides.length > 1 ? hand : "") + strategy;
+  const hand = run.sides.length > 1 ? ["Left", "Right"][byId("sides").children.length] : "";
+  side.querySelector(".picture h2").textContent = [hand, strategy].filter(Boolean).join(": ") || "The threads";
   side.querySelector(".source h2").textContent = file;
   side.querySelector(".source pre").style.setProperty("--columns", columns);
   byId("sides").append(side);

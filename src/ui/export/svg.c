@@ -287,7 +287,8 @@ static int draw_slide(FILE *out, const struct frame *frame)
 
 bool svg_write(FILE *out, const struct export_run *run, struct error *error)
 {
-    const struct frame frame = view_frame(run->session, PLAYBACK_PAUSED, 1, 0);
+    struct frame frame = view_frame(run->session, PLAYBACK_PAUSED, 1, 0);
+    frame.source = session_source(run->session); /* a slide has the verdict, so it hides no name */
     if (frame.timeline->partial)
         return error_limit(
             error, "the limit of an .svg is %d threads and %d changes of phase" EXPORT_SHORTEN,

@@ -39,11 +39,13 @@ void app_draw(struct app *app, const struct canvas *screen, int64_t now)
     if (lesson != NO_LESSON)
         frame.lesson = lecture_place(app, lesson);
     frame.board = challenge_update(app);
-    /* A strategy is named after its flaw. */
     if (frame.board && !frame.board->won_at && frame.scenario->hint_count) {
+        frame_hide_names(&frame);
         frame.source.strategy = "challenge";
-        frame.source.file = "The code";
     }
+    /* The failure on the bench is one thing to mend. A pass lists what else was seen. */
+    if (app->repair.bench && workbench_path(app->repair.bench))
+        frame.unremarked = RULE_BIT(RULE_QUORUM) & ~frame.scenario->require;
     frame.notes_ahead = lecture_has_notes_ahead(app);
     const struct canvas below = verdict_band_below(screen, app);
     const bool fits = verdict_page_draw(screen, app) ||
@@ -227,8 +229,9 @@ static bool perform(struct app *app, struct key_match match, bool had_message, s
         player_toggle(&app->player);
         break;
     case ACTION_NEXT_ARRIVAL:
-        /* Enter is the key that a note names, so in a lesson it goes at the notes' pace. */
-        if (match.which && lecture_has_notes_ahead(app))
+        /* Enter is the key that a note names, so in a lesson it goes at the notes' pace, and on to
+         * the next. */
+        if (match.which && (lecture_has_notes_ahead(app) || lecture_is_over(app)))
             return lecture_page(app, true, error);
         return next_arrival(app, error);
     case ACTION_PREVIOUS_ARRIVAL:

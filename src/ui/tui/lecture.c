@@ -56,6 +56,11 @@ bool lecture_has_notes_ahead(const struct app *app)
            session_has_notes_ahead(app->session);
 }
 
+bool lecture_is_over(const struct app *app)
+{
+    return lecture_lesson(app) != NO_LESSON && is_at_end(app);
+}
+
 /* A run that was shut down before its last note was cut short. */
 static bool has_been_seen(const struct app *app)
 {

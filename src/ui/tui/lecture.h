@@ -25,6 +25,9 @@ bool lecture_page(struct app *app, bool forward, struct error *error);
 /* Whether a lesson is on show, and Page Down has more of its notes to bring. */
 bool lecture_has_notes_ahead(const struct app *app);
 
+/* Whether the run is a lesson of the course, and has come to its end. */
+bool lecture_is_over(const struct app *app);
+
 /* Tick the lesson on show if it has reached its end. Cheap enough for every frame. */
 void lecture_record(struct app *app);
 

@@ -196,8 +196,8 @@ static void draw_narration(struct side *side, const struct canvas *canvas, struc
     view_draw_pane(side->view, &side->frame, canvas, rect, PANE_NARRATION);
     const struct canvas edge =
         canvas_part(canvas, (struct rect){ rect.x + 2, rect.y, rect.width * 2 / 3 - 3, 1 });
-    const struct text_line title =
-        text_format(" What happened in %s ", side->frame.source.strategy);
+    const struct text_line title = text_format(
+        " What happened %s %s ", side->frame.unnamed ? "on" : "in", side->frame.source.strategy);
     if (text_width(title.text) <= edge.width && !view_page(side->view, side->frame.scene).question)
         canvas_text(&edge, 0, 0, bold(HUE_PLAIN), title.text);
     if (parted && rect.width >= LEAST_WIDTH_FOR_PARTING)
@@ -242,7 +242,15 @@ bool side_by_side_draw(struct view *view, struct view *second_view, const struct
     };
     sides[1].frame.lesson = frame->lesson;
     sides[1].frame.notes_ahead = frame->notes_ahead;
+    sides[1].frame.unremarked = frame->unremarked;
     sides[1].frame.exported = frame->exported;
+    if (frame->unnamed) {
+        sides[0].frame.source.strategy = "the left";
+        if (!frame_runs_users_file(&sides[1].frame)) {
+            frame_hide_names(&sides[1].frame);
+            sides[1].frame.source.strategy = "the right";
+        }
+    }
     if (frame->exported)
         sides[1].frame.run.last_step = sides[1].frame.run.step;
     follow_first(sides);

@@ -6,6 +6,15 @@
 #include "ui/tui/layout.h"
 #include "ui/tui/panes/panes.h"
 
+/* Most designs of the early lessons break quorum, long before the course says what that is. */
+static rule_set unremarked_in(const struct scenario *scenario)
+{
+    bool unremarked = scenario->chapter && (scenario->note_count || scenario->hint_count);
+    for (size_t i = 0; i < scenario->note_count; i++)
+        unremarked &= !strstr(scenario->notes[i].text, rule_names[RULE_QUORUM]);
+    return unremarked ? RULE_BIT(RULE_QUORUM) & ~scenario->require : 0;
+}
+
 struct frame view_frame(const struct session *session, enum playback playback, double speed,
                         int64_t now)
 {
@@ -16,12 +25,24 @@ struct frame view_frame(const struct session *session, enum playback playback, d
         .source = session_source(session),
         .second = session_second(session),
         .run = session_status(session),
+        .unremarked = unremarked_in(session_scenario(session)),
         .playback = playback,
         .speed = speed,
         .now = now,
     };
     frame.upcoming_count = session_upcoming(session, frame.upcoming, UPCOMING_SHOWN);
+    /* A correct strategy is treated alike, or the lack of a name would be the answer. */
+    if (scenario_asks(frame.scenario) && scene_status(frame.scene)->broken == RULE_COUNT &&
+        !frame_runs_users_file(&frame))
+        frame_hide_names(&frame);
     return frame;
+}
+
+void frame_hide_names(struct frame *frame)
+{
+    frame->unnamed = true;
+    frame->source.strategy = "";
+    frame->source.file = "The code";
 }
 
 bool frame_is_over(const struct frame *frame)

@@ -69,13 +69,19 @@ struct frame {
     uint8_t upcoming[UPCOMING_SHOWN];
     size_t upcoming_count;
     enum playback playback;
-    bool exported; /* its reader has no keys to press */
+    rule_set
+        unremarked; /* rules that may break with no word of it, but in the enlarged Validator */
+    bool unnamed;   /* see frame_hide_names() */
+    bool exported;  /* its reader has no keys to press */
     double speed;
     int64_t now; /* animation time, in microseconds from any origin */
 };
 
 struct frame view_frame(const struct session *session, enum playback playback, double speed,
                         int64_t now);
+
+/* A broken strategy is named after its flaw, so a reader who is to find that must not see it. */
+void frame_hide_names(struct frame *frame);
 
 /* Whether no step is to come unless the user adds an atom. */
 bool frame_is_over(const struct frame *frame);

@@ -6,7 +6,9 @@
 
 #include "base/child.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "strategies/catalog.h"
+#include "ui/course/exercises.h"
 
 /* An editor may take several calls to save, and the file is missing or cut short between them. */
 enum { SETTLING_TIME = 40 * MILLISECOND };
@@ -252,8 +254,28 @@ static enum workbench_news follow_compilation(struct workbench *bench)
     return started ? NEWS_RUN : NEWS_OUTDATED;
 }
 
-static struct scenario *failure_of(const struct verification *verification)
+/* Where the failure shows, say what to do next, and what an exercise's opening comment asks. */
+static void add_advice(struct scenario *failure, const char *path)
 {
+    const int index = exercises_find(path);
+    char advice[512] = "";
+    if (index >= 0)
+        text_append(advice, sizeof advice, "%s ",
+                    exercises_brief(exercises_at(strrchr(path, '.'), index)).text);
+    text_append(advice, sizeof advice, "Press e to edit the file: each save is verified again.");
+    size_t capacity = failure->note_count;
+    failure->notes =
+        memory_reserve(failure->notes, &capacity, failure->note_count + 1, sizeof *failure->notes);
+    failure->notes[failure->note_count++] = (struct timed_note){
+        .when = { .kind = MOMENT_STEP, .step = failure->schedule_length },
+        .text = memory_string(advice),
+        .pause = true,
+    };
+}
+
+static struct scenario *failure_of(const struct workbench *bench)
+{
+    const struct verification *verification = bench->verification;
     const struct proof *proof = verification_proof(verification);
     struct scenario *failure = verification_failure(verification, proof->reported);
     char name[64];
@@ -262,10 +284,12 @@ static struct scenario *failure_of(const struct verification *verification)
              failure->schedule_length, failure->schedule_length == 1 ? "" : "s");
     replace_text(&failure->name, name);
     char description[1024];
-    snprintf(description, sizeof description,
-             "How this run will end: %s.\n\nStep through it to see why, then press e to edit.",
-             verification_verdict(verification)->findings[proof->reported].cause);
+    snprintf(
+        description, sizeof description,
+        "This run will fail. %s.\n\nPress Space to watch why, or → to take it a step at a time.",
+        verification_verdict(verification)->findings[proof->reported].cause);
     replace_text(&failure->description, description);
+    add_advice(failure, workbench_path(bench));
     return failure;
 }
 
@@ -285,8 +309,7 @@ static enum workbench_news follow_search(struct workbench *bench)
     const enum result result = verification_verdict(verification)->result;
     struct error error = proof->stop;
     if (result == RESULT_ERROR ||
-        (result == RESULT_FAIL &&
-         !session_play(bench->session, failure_of(verification), &error))) {
+        (result == RESULT_FAIL && !session_play(bench->session, failure_of(bench), &error))) {
         reject(bench, NULL, &error, NULL);
         return NEWS_OUTDATED;
     }

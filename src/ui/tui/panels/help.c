@@ -1,4 +1,5 @@
-/* Help has two pages: the key table, and the glossary. */
+/* Help has two pages: the key table, and the glossary with the marks of the screen. */
+#include "base/memory.h"
 #include "model/scenario/glossary.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keys.h"
@@ -29,6 +30,19 @@ static int draw_keys(const struct canvas *list, int y)
 
 static int draw_terms(const struct canvas *list, int y)
 {
+    static const char *const marks[][2] = {
+        { "A solid box", "A thread that can take a step" },
+        { "A thin box", "With zz, a thread asleep; without, one that has ended" },
+        { "A dashed box", "An empty place" },
+        { "●  ○", "A permit, and the place of one that has been taken" },
+        { "+2 ▶H1", "By the code: H1 moved last, and two more are at that line" },
+        { "✓  ✗  ·  !", "A rule: kept, broken, not judged yet, broken but not asked" },
+        { "At rest", "No thread can move, and no more atoms are due" },
+        { "1×", "The speed of the show" },
+    };
+    for (size_t i = 0; i < ARRAY_LEN(marks); i++)
+        y = draw_entry(list, y, marks[i][0], marks[i][1]);
+    y++;
     for (size_t i = 0; glossary_at(i); i++)
         y = draw_entry(list, y, glossary_at(i)->name, glossary_at(i)->meaning);
     return y;

@@ -6,7 +6,7 @@
 #include "ui/tui/lecture.h"
 
 enum { PICKER_WIDTH = 72, FOOTNOTE_ROWS = 3, STRATEGY_WIDTH = 20, NAME_X = 8 };
-enum { LOGO_WIDTH = 39, LOGO_ROWS = 4, LEAST_ROWS_FOR_LOGO = 22 };
+enum { LOGO_WIDTH = 39, TALLIED_LOGO_WIDTH = 68, LOGO_ROWS = 4, LEAST_ROWS_FOR_LOGO = 22 };
 
 /* The rows after the lessons. */
 enum { ROW_EXERCISES, ROW_FILE, OWN_ROWS };
@@ -80,14 +80,15 @@ static void draw_chapter(const struct canvas *list, int y, const struct app *app
                      finished, count);
 }
 
-/* A challenge shows its score, since its strategy's name would give it away. */
+/* A strategy's name would give away a challenge, or a question that is still to be answered. */
 static struct text_line remark_on(const struct app *app, int index)
 {
     const struct scenario *lesson = app->panel.lessons[index].scenario;
     const uint64_t best =
         progress_best_steps(app->progress, PROGRESS_CHALLENGE, app->course->lessons[index].key);
     if (!lesson->goal)
-        return text_format("%s", lesson->strategy);
+        return text_format(
+            "%s", scenario_asks(lesson) && !lecture_finished(app, index) ? "" : lesson->strategy);
     return best ? text_format("best: %" PRIu64 " steps", best)
                 : text_format("break %s", rule_names[goal_rule(lesson)]);
 }
@@ -139,13 +140,30 @@ static const char *description_of(const struct panel *panel, int index)
     return entry->scenario->description ? entry->scenario->description : "";
 }
 
+/* Most of the list is out of sight, so this says that there is more than lessons. */
+static struct text_line tally(const struct app *app)
+{
+    const struct course *course = app->course;
+    const int lessons = course->count - course->challenges;
+    int finished[2] = { 0, 0 }, repaired;
+    for (int i = 0; i < course->count; i++)
+        finished[i >= lessons] += lecture_finished(app, i);
+    const int exercises = exercises_panel_count(app, &repaired);
+    return text_format("Done: %d/%d lessons, %d/%d challenges, %d/%d exercises", finished[0],
+                       lessons, finished[1], course->challenges, repaired, exercises);
+}
+
 /* Returns the room that is left under it for a panel of `rows`. */
-static struct canvas draw_logo(const struct canvas *screen, int rows)
+static struct canvas draw_logo(const struct canvas *screen, const struct app *app, int rows)
 {
     if (screen->height < LEAST_ROWS_FOR_LOGO)
         return *screen;
     const int top = larger(0, (screen->height - rows - LOGO_ROWS) / 2);
-    const int x = (screen->width - LOGO_WIDTH) / 2;
+    const struct text_line done = tally(app);
+    const bool tallied = app->course->challenges && screen->width >= TALLIED_LOGO_WIDTH;
+    const int x = (screen->width - (tallied ? TALLIED_LOGO_WIDTH : LOGO_WIDTH)) / 2;
+    if (tallied)
+        canvas_text(screen, x + 13, top + 2, ink(HUE_PLAIN), done.text);
     canvas_text(screen, x, top, filled(HUE_ELEMENT), " H ");
     canvas_text(screen, x + 6, top, filled(HUE_ELEMENT), " H ");
     canvas_text(screen, x + 3, top + 1, bold(HUE_PLAIN), "╲ ╱");
@@ -162,7 +180,7 @@ static void draw(const struct canvas *screen, struct app *app)
               row = row_of(panel, panel->cursor);
     canvas_clear(screen, ink(HUE_PLAIN));
     const struct canvas below =
-        draw_logo(screen, rows + FOOTNOTE_ROWS + 3 + (*panel->failure.text ? 2 : 0));
+        draw_logo(screen, app, rows + FOOTNOTE_ROWS + 3 + (*panel->failure.text ? 2 : 0));
     const struct canvas inside =
         panel_frame(&below, panel, (struct point){ PICKER_WIDTH, rows + FOOTNOTE_ROWS + 1 },
                     app->course->folder ? app->course->folder : "Lessons",

@@ -92,15 +92,16 @@ void header_draw(const struct canvas *canvas, const struct frame *frame)
 {
     const struct canvas row = canvas_inset(canvas, 1, 0);
     const struct text_line title = header_title(frame->scenario);
-    const struct text_line strategy =
-        text_format("%s%s", frame->source.strategy, frame->run.free ? " · free" : "");
+    const struct text_line strategy = text_format(
+        "%s%s%s", frame->source.strategy, frame->run.free && *frame->source.strategy ? " · " : "",
+        frame->run.free ? "free" : "");
     const int start = canvas_text(&row, 0, 0, filled(HUE_ACCENT), place_of(frame).text);
     int end = draw_state(&row, frame);
 
     /* The source's border names the strategy too, so a lesson's title comes first. */
     const int kept = frame->scenario->name ? text_width(title.text) + 2 : LEAST_TITLE;
     const int width = text_width(strategy.text) + 2;
-    if (end - width - start >= kept) {
+    if (*strategy.text && end - width - start >= kept) {
         end -= width;
         draw_label(&row, end, width, ink(HUE_PLAIN), strategy.text);
     }

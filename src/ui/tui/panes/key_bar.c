@@ -76,6 +76,9 @@ static struct entry entry_for(const struct binding *row, const struct frame *fra
         if (by_symbol != (row->action == ACTION_ADD_SYMBOL) || (scripted && !over))
             entry.rank = NEVER_SHOWN;
         break;
+    case ACTION_DELAYS:
+        entry.rank = scripted ? LAST_RANK : entry.rank;
+        break;
     case ACTION_LESSON:
         entry.rank = !frame->lesson.number ? NEVER_SHOWN : over ? URGENT : entry.rank;
         break;

@@ -16,6 +16,7 @@ struct banners {
     struct reading_page page;
     struct text_line answer; /* to the last key; empty if there is none */
     enum hue answer_hue;
+    rule_set unremarked;
     bool hides_answers; /* of past questions, which a handout keeps for its key */
 };
 
@@ -53,6 +54,7 @@ static void gather(struct banners *banners, const struct frame *frame, const str
 {
     *banners = (struct banners){ .alarm = reading_alarm(frame->scene),
                                  .answer_hue = HUE_ACCENT,
+                                 .unremarked = frame->unremarked,
                                  .hides_answers = frame->exported };
     if (*view->message.text) {
         banners->answer = text_sentence(view->message.text);
@@ -149,6 +151,15 @@ const char *narration_words(const struct scene_line *line)
     return named && is_finding ? named + strlen("): ") : line->text;
 }
 
+bool narration_skips(const struct scene_line *line, rule_set unremarked)
+{
+    for (enum rule rule = 0; line->tone == TONE_WARNING && rule < RULE_COUNT; rule++)
+        if ((unremarked & RULE_BIT(rule)) &&
+            text_starts_with(line->text, text_format("Warning (%s)", rule_names[rule]).text))
+            return true;
+    return false;
+}
+
 /* A line's text; NULL if a banner has it, or will on a later page. */
 static const char *text_of(const struct scene_line *line, const struct scene *scene,
                            const struct banners *banners)
@@ -156,6 +167,8 @@ static const char *text_of(const struct scene_line *line, const struct scene *sc
     const struct reading_page *page = &banners->page;
     const struct scene_status *status = scene_status(scene);
     const bool paged = page->count && line->step == status->step;
+    if (narration_skips(line, banners->unremarked))
+        return NULL;
     if (line->question)
         return line->step == status->step || banners->hides_answers ? NULL : line->text;
     if (line->tone == TONE_NOTE)
@@ -215,7 +228,7 @@ static void draw_opening(const struct canvas *canvas, const struct frame *frame)
     const struct canvas column = text_column(canvas, 0);
     const char *description = frame->scenario->description;
     const int y = canvas_paragraph(&column, 0, 0, bold(HUE_PLAIN), description ? description : "");
-    if (!frame->upcoming_count)
+    if (!frame->upcoming_count && !frame->exported)
         canvas_paragraph(&column, 0, y, ink(HUE_PLAIN),
                          "Nothing is due to arrive. Add atoms by key.");
 }
@@ -278,8 +291,8 @@ void narration_draw_cue(const struct canvas *edge, const struct frame *frame,
 
     int key = KEY_NONE;
     if (!frame->exported && over && frame->lesson.number < frame->lesson.count) {
-        key = ']';
-        text_append(cue.text, sizeof cue.text, " Press ] for the next lesson ▶ ");
+        key = '\n';
+        text_append(cue.text, sizeof cue.text, " Press Enter for the next lesson ▶ ");
     } else if (!frame->exported && page.question && page.ends_question &&
                frame->run.step >= view->read_before) {
         key = '\n';

@@ -40,6 +40,9 @@ void validator_draw_enlarged(const struct canvas *canvas, const struct frame *fr
 /* A line's sentence. A rule's name is left to the enlarged Validator, which defines it. */
 const char *narration_words(const struct scene_line *line);
 
+/* Whether it is a warning about one of these rules. */
+bool narration_skips(const struct scene_line *line, rule_set unremarked);
+
 void narration_draw(const struct canvas *canvas, const struct frame *frame, struct view *view);
 
 /* Drawn over the narration's borders: the step's number above, and the key that goes on below. */

@@ -147,9 +147,10 @@ static int list_rules(enum rule rules[RULE_COUNT], const struct frame *frame,
     for (enum rule rule = 0; rule < RULE_COUNT; rule++)
         if (fixed & RULE_BIT(rule))
             rules[count++] = rule;
+    const rule_set others = verdict_broken(verdict) & ~fixed & ~frame->unremarked;
     const int first_other = count;
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
-        if (!(verdict_broken(verdict) & ~fixed & RULE_BIT(rule)))
+        if (!(others & RULE_BIT(rule)))
             continue;
         int place = count++;
         for (; place > first_other &&
