@@ -1,10 +1,12 @@
 #include "support/display.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/child.h"
 #include "engine/verify/verification.h"
 #include "support/cells.h"
+#include "support/scratch.h"
 #include "support/test.h"
 #include "ui/export/offscreen.h"
 #include "ui/tui/app.h"
@@ -88,17 +90,38 @@ static void finish_search(struct app *app)
         ((struct proof *)verification_proof(app->panel.verification))->states = STAND_IN_STATES;
 }
 
-static void finish_workbench(struct app *app)
+static void finish_workbench(struct display *display)
 {
-    const struct workbench *bench = app->repair.bench;
-    while (bench && (workbench_delay(bench, 0) == 0 || bench->compilation ||
+    const struct workbench *bench = display->app.repair.bench;
+    while (bench && (workbench_delay(bench, 0) != NEVER || bench->compilation ||
                      bench->state == WORKBENCH_SEARCHING)) {
         int descriptors[2];
         workbench_descriptors(bench, descriptors);
         if (descriptors[1] >= 0)
             child_readable(descriptors[1], SECOND);
-        repair_update(app, 0);
+        repair_update(&display->app, display->now += SECOND);
     }
+}
+
+/* Only the watch tells the workbench of the save. Returns the keys that follow. */
+static const char *edit(struct display *display, const char *keys)
+{
+    struct repair *repair = &display->app.repair;
+    const char *to = strstr(keys, "<To>"), *save = strstr(keys, "<Save>");
+    REQUIRE(repair->command && to && save);
+    const char *path = workbench_path(repair->bench), *new = to + strlen("<To>");
+    char *text = scratch_read(".", path);
+    const char *old = memmem(text, strlen(text), keys, (size_t)(to - keys));
+    REQUIRE(old);
+    char *edited = test_format("%.*s%.*s%s", (int)(old - text), text, (int)(save - new), new,
+                               old + (to - keys));
+    scratch_write(".", path, edited);
+    free(edited);
+    free(text);
+    free(repair->command);
+    repair->command = NULL;
+    repair_update(&display->app, display->now);
+    return save + strlen("<Save>");
 }
 
 static bool take(const char **keys, const char *name)
@@ -135,14 +158,21 @@ static int take_key(const char **keys)
     return (unsigned char)*(*keys)++;
 }
 
-static void press(struct display *display, const char *keys)
+static void press(struct display *display, const char *keys, FILE *out)
 {
     struct app *app = &display->app;
     while (keys && *keys) {
-        if (take(&keys, "<Wait>"))
+        if (take(&keys, "<Wait>")) {
             finish_search(app);
-        else
+        } else if (take(&keys, "<Frame>")) {
+            cells_print(out, display->canvas.window);
+            fputc('\f', out);
+        } else if (take(&keys, "<Edit>")) {
+            keys = edit(display, keys);
+        } else {
             app_key(app, take_key(&keys));
+        }
+        finish_workbench(display);
         struct error error;
         if (!player_advance(&app->player, &error) || !player_finish(&app->player, &error))
             test_fail("%s", error.text);
@@ -173,10 +203,10 @@ bool display_show(struct session *session, const void *how, struct error *error)
     if (request->workbench) {
         display.app.repair.bench =
             workbench_open(session, &(struct workbench_options){ .path = request->workbench });
-        finish_workbench(&display.app);
+        finish_workbench(&display);
     }
     go_to(&display, wanted->moment, &offscreen, request->out);
-    press(&display, wanted->keys);
+    press(&display, wanted->keys, request->out);
     draw(&display);
 
     fprintf(request->out, "h2oviz %s\n%dx%d on %s; keys: %s\n\n", wanted->arguments,

@@ -17,7 +17,8 @@ struct frame_case {
     /* Pressed at that moment, each after the last has had its effect; may be NULL. A key is a
      * character or one of <Enter> <Esc> <Tab> <Up> <Down> <Left> <Right> <Home> <End>
      * <PgUp> <PgDn>.
-     * <Wait> lets the open panel's search finish. */
+     * <Wait> lets the open panel's search finish. <Frame> adds the screen, and a form feed, to the
+     * result. After e, <Edit>old<To>new<Save> stands in for the editor. */
     const char *keys;
     const char *terminal; /* a terminfo name; NULL for one with 256 colours */
 };
