@@ -23,6 +23,19 @@
     "if (" hydrogen ") { n[i] = i; pthread_create(&t[i], 0, h_atom, &n[i]); }\n"                   \
     "else { n[i] = i; pthread_create(&t[i], 0, o_atom, &n[i]); }\n" rest                           \
     "for (int i = 0; i < total; i++) pthread_join(t[i], 0);\n}\n"
+/* Main starts just one molecule, so a pass at two shows that its records were copied. */
+#define RECORDS(before, after, third)                                                              \
+    "struct job { char name[8]; int id, busy; sem_t *door; pthread_t thread; } jobs[3];\n"         \
+    "void *h_atom(void *p) { struct job *me = p; printf(\"%s%d\", me->name, me->id);\n" before     \
+    " me->busy = 1; pass(me->door); return 0; }\n"                                                 \
+    "void *o_atom(void *p) { struct job *me = p; pass(me->door); " after " return 0; }\n"          \
+    "int main(void) { sem_init(&h, 0, 2); sem_init(&o, 0, 1); pthread_barrier_init(&trio, 0, "     \
+    "3);\n"                                                                                        \
+    "for (int i = 0; i < 3; i++) { struct job *job = &jobs[i]; sprintf(job->name, \"%d\", "        \
+    "job->id = i);\n"                                                                              \
+    "job->door = i ? &h : &o; " third                                                              \
+    "\npthread_create(&job->thread, 0, i ? h_atom : o_atom, job); }\n"                             \
+    "for (int i = 0; i < 3; i++) pthread_join(jobs[i].thread, 0); }\n"
 #define MONITOR                                                                                    \
     "pthread_mutex_t m; pthread_cond_t c; int in[2], out[2];\n"                                    \
     "#define ENTER(e) pthread_mutex_lock(&m); in[e]++; pthread_cond_broadcast(&c)\n"               \
@@ -77,6 +90,15 @@ static const struct {
                                  "sem_wait(&end); sem_post(&end);") MAIN("i % 3", ""),
       STATUS_INCONCLUSIVE, "total is also how many atoms" },
     { GATES ATOMS("", "sem_wait(&o);") MAIN("i % 3", ""), STATUS_BROKEN, "progress +broken" },
+    { GATES RECORDS("", "", ""), STATUS_PASS, "race +ok" },
+    { GATES RECORDS("if (me->id == 2) sem_wait(&o);", "", ""), STATUS_BROKEN, "progress +broken" },
+    { GATES RECORDS("if (me == &jobs[2]) sem_wait(&o);", "", ""), STATUS_BROKEN,
+      "progress +broken" },
+    { GATES RECORDS("if (me - jobs > 1) sem_wait(&o);", "", ""), STATUS_BROKEN,
+      "progress +broken" },
+    { GATES RECORDS("", "", "if (i == 2) job->door = &o;"), STATUS_BROKEN, "progress +broken" },
+    { GATES RECORDS("", "assert(jobs[1].busy);", ""), STATUS_INCONCLUSIVE,
+      "other than through that atom's argument" },
     { "int main(void) { return fork(); }\n", STATUS_USAGE, "--match" },
     { "void hydrogen() { sem_open(\"h\", O_CREAT, 0600, 2); releaseHydrogen(); }\nvoid oxygen() "
       "{}\n",

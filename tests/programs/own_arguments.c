@@ -1,11 +1,13 @@
-/* The shared state is a local of main(), and each atom has a struct of its own, which it writes. */
+/* The shared state is a local of main(), and each atom has a struct of its own, whose
+ * number is an index. */
 struct shared {
     sem_t seats[2];
     pthread_barrier_t trio;
+    int done[6];
 };
 struct atom {
     struct shared *shared;
-    int done;
+    int number;
 };
 
 static void pass(struct atom *me, int kind)
@@ -14,7 +16,7 @@ static void pass(struct atom *me, int kind)
     pthread_barrier_wait(&me->shared->trio);
     kind ? releaseOxygen() : releaseHydrogen();
     sem_post(&me->shared->seats[kind]);
-    me->done = 1;
+    me->shared->done[me->number] = 1;
 }
 
 void *hydrogen(void *me)
@@ -37,7 +39,7 @@ int main(void)
     sem_init(&shared.seats[1], 0, 1);
     pthread_barrier_init(&shared.trio, NULL, 3);
     for (int i = 0; i < 6; i++) {
-        atoms[i] = (struct atom){ &shared, 0 };
+        atoms[i] = (struct atom){ &shared, i };
         pthread_create(&threads[i], NULL, i < 4 ? hydrogen : oxygen, &atoms[i]);
     }
     for (int i = 0; i < 6; i++)

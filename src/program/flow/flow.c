@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "program/flow/parser.h"
 
 /* The function of this name, or CONSTANT. */
@@ -96,6 +97,45 @@ static bool arguments_are_labels(struct parser *parser)
            (!taint_member_count(graph, number) && steer_nothing(parser, number, number));
 }
 
+/* Whether a copy elsewhere would do for the atoms' argument. It is traced as a thread's id is: it
+ * may be followed or passed on, which are sinks, but nothing may compare it or compute from it. */
+static bool address_is_ignored(struct parser *parser, node_id first, node_id second)
+{
+    struct taint_graph *graph = &parser->graph;
+    struct taint_node *before = memory_copy(graph->nodes, graph->node_count * sizeof *before);
+    graph->nodes[first].taint = graph->nodes[second].taint = (struct taint){ .id = 1, .self = 1 };
+    taint_spread(graph);
+    for (size_t i = 0; i < parser->sink_count; i++)
+        graph->nodes[parser->sinks[i].node].taint.opaque = 0;
+    bool ignored = !graph->nodes[parser->compared].taint.self;
+    for (size_t i = 0; i < graph->node_count; i++)
+        ignored &= !graph->nodes[i].taint.opaque || before[i].taint.opaque;
+    memcpy(graph->nodes, before, graph->node_count * sizeof *before);
+    free(before);
+    return ignored;
+}
+
+static void list_members(struct parser *parser, struct flow_members *members)
+{
+    struct taint_graph *graph = &parser->graph;
+    const node_id first = parameter_of(parser, parser->request->atoms[0], 0);
+    const node_id second = parameter_of(parser, parser->request->atoms[1], 0);
+    const node_id record = taint_child(graph, first, CHILD_TARGET);
+    if (taint_has_member(graph, record, CHILD_UNION) || !address_is_ignored(parser, first, second))
+        return;
+    for (size_t i = 0; i < parser->lexemes.count; i++) {
+        const struct lexeme *word = &parser->lexemes.items[i];
+        if (!word->name || !taint_has_member(graph, record, (int32_t)word->name) ||
+            text_has_word(members->used, word->text, strlen(word->text)))
+            continue;
+        const node_id member = taint_child(graph, record, (int32_t)word->name);
+        text_append(members->used, sizeof members->used, "%s ", word->text);
+        if (steer_nothing(parser, member, member))
+            text_append(members->labels, sizeof members->labels, "%s ", word->text);
+        members->count++;
+    }
+}
+
 static bool judge(const struct parser *parser, struct flow_result *result, struct error *error)
 {
     const struct taint_node *nodes = parser->graph.nodes;
@@ -139,8 +179,11 @@ bool flow_check(const struct flow_request *request, struct flow_result *result, 
     merge_punned_members(&parser);
     taint_spread(&parser.graph);
     const bool accepted = judge(&parser, result, error);
-    result->labels = accepted && request->is_reachable(request->context, "main") &&
-                     arguments_are_labels(&parser);
+    if (accepted && request->is_reachable(request->context, "main")) {
+        result->labels = arguments_are_labels(&parser);
+        if (!result->labels)
+            list_members(&parser, &result->members);
+    }
     taint_free(&parser.graph);
     lexemes_free(&parser.lexemes);
     free(parser.names);

@@ -20,10 +20,18 @@ struct flow_request {
     const void *context;
 };
 
+/* Of the struct that the atoms' argument points to. Each name has a space after it. */
+struct flow_members {
+    int count; /* that are used; 0 if it is no struct, or if its address matters */
+    char used[256];
+    char labels[256]; /* those of them that steer nothing */
+};
+
 struct flow_result {
     int line;           /* of the call that is refused; 0 if it is in a header */
     bool compares_self; /* some value of pthread_self() is compared or joined */
     bool labels; /* the atoms' argument, or else the number that it points to, steers nothing */
+    struct flow_members members; /* if not */
 };
 
 /* Whether a file that imports this function needs the analysis. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "program/libc/bonds.h"
-#include "program/libc/heap.h"
+#include "program/libc/main_arguments.h"
 
 enum { MOST_CALLS = 1000, MOST_ARGC = 8 };
 
@@ -16,6 +16,7 @@ static _Noreturn void hand_over(void)
     if (loaded.bonds->count && main_thread->noted[HYDROGEN] == 1 && !main_thread->draws)
         fault_limit("starts only one hydrogen thread, but a search needs a thread to be one atom; "
                     "`h2oviz check --match` can judge what it prints");
+    main_thread->copies_records = main_arguments_can_copy();
     main_thread->host = NULL;
     host_call(OP_SEM_POST, &main_thread->set_up, NULL, 0, NULL, 0);
     for (;;)
@@ -73,35 +74,4 @@ bool main_thread_starts(procedure body, void *argument)
         loaded.main->arguments[role][loaded.main->noted[role]++] = argument;
     main_thread_before(MAIN_STARTS);
     return true;
-}
-
-static bool all_equal(void *const *arguments, unsigned count)
-{
-    while (count > 1 && arguments[count - 1] == arguments[0])
-        count--;
-    return count <= 1;
-}
-
-/* Labels are all the first one, which keeps the atoms interchangeable. A label on the heap is
- * copied, since its atom may free it. */
-void *main_thread_argument(enum role role)
-{
-    struct main_thread *main_thread = loaded.main;
-    void *const *arguments = main_thread->arguments[role];
-    if (loaded.plan.labels) {
-        const size_t size = heap_size(arguments[0]);
-        return size ? memcpy(heap_allocate(size), arguments[0], size) : arguments[0];
-    }
-    const unsigned noted = main_thread->noted[role];
-    const bool common = noted > 1 || arguments[0] == main_thread->arguments[!role][0];
-    if (common && all_equal(arguments, noted))
-        return arguments[0];
-    atomic_uint *taken = &main_thread->taken[role];
-    if (loaded.instrumented)
-        host_call(OP_ATOMIC, taken, taken, sizeof *taken, NULL, 0);
-    const unsigned turn = atomic_fetch_add(taken, 1);
-    if (turn >= noted)
-        fault_limit("gives each atom an argument of its own, and main() makes too few for this "
-                    "many atoms");
-    return arguments[turn];
 }

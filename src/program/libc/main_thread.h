@@ -19,14 +19,12 @@ struct main_thread {
     unsigned noted[ROLES];
     atomic_uint taken[ROLES];
     unsigned calls, draws;
-    bool slept; /* since it last started an atom */
+    bool copies_records; /* see main_arguments.h */
+    bool slept;          /* since it last started an atom */
 };
 
 /* Run main() as far as it sets up. */
 void main_thread_run(void);
-
-/* The argument for an atom that has arrived. */
-void *main_thread_argument(enum role role);
 
 /* The rest are for shims. They do nothing unless this is true. */
 static inline bool main_thread_is_caller(void)

@@ -39,11 +39,18 @@ uintptr_t shim_resolve(const char *name);
 /* The variables stdin, stdout and stderr. */
 extern const void *const shim_streams[3];
 
+/* A struct that main() makes for each atom. */
+struct argument_record {
+    size_t size;      /* 0 if there is none, or if a copy would not do */
+    bool steers[512]; /* by byte: it is neither padding nor only a label */
+};
+
 /* What the loader knows of a main() that is the set-up. */
 struct main_plan {
     procedure main, atoms[ROLES];
     int argc;
     bool labels; /* an atom's argument, or the number that it points to, steers nothing */
+    struct argument_record record;
 };
 
 /* The one solution in this process; constant once it is loaded. Interception forces a global. */

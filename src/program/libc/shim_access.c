@@ -5,7 +5,7 @@
 
 #include "program/libc/frames.h"
 #include "program/libc/heap.h"
-#include "program/libc/shim.h"
+#include "program/libc/main_arguments.h"
 
 /* Constants cannot race, and errno is the thread's own. */
 static bool is_private(const void *address)
@@ -35,6 +35,8 @@ static bool overruns_global(uintptr_t start, size_t size)
 
 const char *shim_misplaced(const void *address, size_t size)
 {
+    if (loaded.main && loaded.main->copies_records)
+        main_arguments_guard(address, size);
     if (span_holds(loaded.whole, (uintptr_t)address))
         return overruns_global((uintptr_t)address, size) ? "lies past the end of a global variable"
                                                          : NULL;

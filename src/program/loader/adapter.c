@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "program/languages/interpreted.h"
 #include "program/libc/heap.h"
-#include "program/libc/main_thread.h"
+#include "program/libc/main_arguments.h"
 #include "program/loader/locals.h"
 #include "program/loader/whole_program.h"
 
@@ -173,7 +173,7 @@ static void join(struct water *water, struct atom *me)
     if (loaded.bonds->count)
         host_current()->role = role + 1;
     shim_run_thread(role == HYDROGEN ? run_hydrogen : run_oxygen,
-                    loaded.main ? main_thread_argument(role) : water->object);
+                    loaded.main ? main_arguments_take(role) : water->object);
 }
 
 static void list_variables(const struct water *water, struct parts *parts)
@@ -221,6 +221,7 @@ static struct main_plan plan_main(const struct solution *solution)
                    (procedure)(void *)in_memory(atoms[OXYGEN].address) },
         .argc = whole_program_argc(solution),
         .labels = solution->labels,
+        .record = whole_program_record(solution),
     };
 }
 

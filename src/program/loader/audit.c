@@ -251,6 +251,7 @@ static bool check_flow(struct solution *solution, struct error *error)
         return solution->build == SOLUTION_PLAIN || refuse_at(solution, result.line, error);
     solution->only_prints_self = !result.compares_self && solution->build != SOLUTION_PLAIN;
     solution->labels = result.labels;
+    solution->members = result.members;
     return true;
 }
 

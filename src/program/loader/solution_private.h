@@ -2,6 +2,7 @@
 #ifndef PROGRAM_LOADER_SOLUTION_PRIVATE_H
 #define PROGRAM_LOADER_SOLUTION_PRIVATE_H
 
+#include "program/flow/flow.h"
 #include "program/libc/bonds.h"
 #include "program/loader/compile.h"
 #include "program/loader/entries.h"
@@ -17,6 +18,7 @@ struct solution {
     struct form *form;
     bool runs_main; /* as its set-up */
     bool labels;    /* see struct main_plan */
+    struct flow_members members;
     struct bond_sites bonds;
     struct compiled compiled;
     struct image image;

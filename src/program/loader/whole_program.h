@@ -2,6 +2,7 @@
 #ifndef PROGRAM_LOADER_WHOLE_PROGRAM_H
 #define PROGRAM_LOADER_WHOLE_PROGRAM_H
 
+#include "program/libc/shim.h"
 #include "program/loader/assembly.h"
 #include "program/loader/solution_private.h"
 
@@ -19,6 +20,9 @@ enum main_use whole_program_main(const struct solution *solution);
 
 /* How many arguments main() seems to want, with its name. */
 int whole_program_argc(const struct solution *solution);
+
+/* The struct that each atom is given, if a copy of it would do as well. */
+struct argument_record whole_program_record(const struct solution *solution);
 
 /* Fill solution->bonds from its shape. */
 bool whole_program_find_bonds(struct solution *solution, struct error *error);

@@ -1,0 +1,90 @@
+#include "program/libc/main_arguments.h"
+
+#include <string.h>
+
+#include "program/libc/frames.h"
+#include "program/libc/heap.h"
+
+/* How many of the records that main() passed have some of these bytes. */
+static unsigned records_at(const void *address, size_t size)
+{
+    const uintptr_t start = (uintptr_t)address;
+    unsigned count = 0;
+    for (int role = 0; role < ROLES; role++)
+        for (unsigned i = 0; i < loaded.main->noted[role]; i++) {
+            const uintptr_t record = (uintptr_t)loaded.main->arguments[role][i];
+            count += start < record + loaded.plan.record.size && record < start + size;
+        }
+    return count;
+}
+
+/* Whether it is a whole, live record that no other atom is given. */
+static bool is_own_record(const void *record)
+{
+    const size_t size = loaded.plan.record.size;
+    return (uintptr_t)record >= NULL_PAGE && !frames_is_dangling(record) &&
+           !shim_misplaced(record, size) && heap_size(record) % size == 0 &&
+           records_at(record, size) == 1;
+}
+
+static bool act_alike(const char *first, const char *second)
+{
+    for (size_t i = 0; i < loaded.plan.record.size; i++)
+        if (loaded.plan.record.steers[i] && first[i] != second[i])
+            return false;
+    return true;
+}
+
+bool main_arguments_can_copy(void)
+{
+    if (!loaded.instrumented || !loaded.plan.record.size)
+        return false;
+    for (int role = 0; role < ROLES; role++) {
+        void *const *records = loaded.main->arguments[role];
+        for (unsigned i = 0; i < loaded.main->noted[role]; i++)
+            if (!is_own_record(records[i]) || !act_alike(records[0], records[i]))
+                return false;
+    }
+    return true;
+}
+
+void main_arguments_guard(const void *address, size_t size)
+{
+    if (records_at(address, size))
+        fault_limit("reaches an atom's struct other than through that atom's argument; name a "
+                    "set-up function with --setup");
+}
+
+static bool all_equal(void *const *arguments, unsigned count)
+{
+    while (count > 1 && arguments[count - 1] == arguments[0])
+        count--;
+    return count <= 1;
+}
+
+/* Labels are all the first one, which keeps the atoms interchangeable. A label on the heap is
+ * copied, since its atom may free it. */
+void *main_arguments_take(enum role role)
+{
+    struct main_thread *main_thread = loaded.main;
+    void *const *arguments = main_thread->arguments[role];
+    if (loaded.plan.labels) {
+        const size_t size = heap_size(arguments[0]);
+        return size ? memcpy(heap_allocate(size), arguments[0], size) : arguments[0];
+    }
+    if (main_thread->copies_records)
+        return memcpy(heap_allocate(loaded.plan.record.size), arguments[0],
+                      loaded.plan.record.size);
+    const unsigned noted = main_thread->noted[role];
+    const bool common = noted > 1 || arguments[0] == main_thread->arguments[!role][0];
+    if (common && all_equal(arguments, noted))
+        return arguments[0];
+    atomic_uint *taken = &main_thread->taken[role];
+    if (loaded.instrumented)
+        host_call(OP_ATOMIC, taken, taken, sizeof *taken, NULL, 0);
+    const unsigned turn = atomic_fetch_add(taken, 1);
+    if (turn >= noted)
+        fault_limit("gives each atom an argument of its own, and main() makes too few for this "
+                    "many atoms");
+    return arguments[turn];
+}
