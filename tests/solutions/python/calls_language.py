@@ -1,6 +1,11 @@
 # Each assertion holds both here and in CPython: the language and the containers.
 from collections import Counter, defaultdict, deque
 from functools import partial
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+import itertools
+import logging
 import random
 import time
 import threading
@@ -131,6 +136,40 @@ def control():
     assert raises(TypeError, lambda: Base(1, 2)) and raises(AttributeError, lambda: log.push(1))
 
 
+class Kind(Enum):
+    H = auto()
+    OXY = auto()
+
+
+@dataclass
+class Seat:
+    kind: Kind
+    taken: int = 0
+    marks: list = field(default_factory=list)
+
+    def __post_init__(self):
+        self.taken += 1
+
+
+@contextmanager
+def marked(marks, mark="in"):
+    marks.append(mark)
+    try:
+        yield len(marks)
+    finally:
+        marks.append("out")
+
+
+def helpers():
+    seat, numbers = Seat(Kind.OXY), itertools.count(5, 2)
+    assert seat.kind is Kind.OXY != Kind.H and (Kind.OXY.name, Kind.OXY.value) == ("OXY", 2)
+    with marked(seat.marks) as count:
+        assert count == 1 and seat.marks == ["in"]
+    assert seat.marks == ["in", "out"] and Seat(Kind.H, taken=2).taken == 3 and not Seat(0).marks
+    assert [next(numbers), next(numbers)] == [5, 7]
+    logging.getLogger(__name__).debug("%s", seat)
+
+
 class H2O:
     def __init__(self):
         self.h, self.o = threading.Semaphore(2), threading.Semaphore(0)
@@ -139,6 +178,7 @@ class H2O:
         sequences()
         mappings()
         control()
+        helpers()
 
     def hydrogen(self, releaseHydrogen):
         self.h.acquire()

@@ -46,6 +46,7 @@ class Expressions:
         self.emit = code.emit
         self.in_library = "library" in code.flags
         self.slots: dict[str, int] = {}
+        self.caught: list[int] = []  # locals that hold the exceptions being handled
 
     def compile(self, node: ast.AST) -> None:
         """Call the method that is named after the node's type."""
@@ -126,6 +127,8 @@ class Expressions:
         else:
             self.compile(node.value)
             self.emit("get", self.attribute_name(node))
+            if not self.in_library and not self.caught:
+                self.linker.reads.append(node)
 
     def on_Constant(self, node: ast.Constant) -> None:
         self.code.constant(node)
@@ -354,6 +357,8 @@ class Expressions:
             raise unmodelled(node, "** to unpack")
         receiver = callee.value if isinstance(callee, ast.Attribute) else None
         method = callee.attr if isinstance(callee, ast.Attribute) else ""
+        if method == "acquire" and "block" in names:
+            raise unmodelled(node, "acquire() with the argument block")
         if self.in_library and isinstance(receiver, ast.Name) and receiver.id == "native":
             self.call_native(method, arguments)
             return

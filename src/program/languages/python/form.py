@@ -94,6 +94,7 @@ class Form:
         self.classes: list[list[str]] = []
         self.functions: list[Code] = []
         self.hooks: dict[str, int] = {}
+        self.members: set[str] = set()  # that some class has
 
     def new_global(self, name: str, *flags: str) -> int:
         self.globals.append(record("global", name, *flags))
@@ -103,8 +104,10 @@ class Form:
         self.classes.append([record("class", name, base, *flags)])
         return len(self.classes) - 1
 
-    def add_member(self, owner: int, *words: object) -> None:
-        self.classes[owner].append(record(*words))
+    def add_member(self, owner: int, kind: str, name: str, *words: object) -> None:
+        self.classes[owner].append(record(kind, name, *words))
+        if kind != "unmodelled":
+            self.members.add(name)
 
     def new_function(self, name: str, flags: list[str]) -> Code:
         self.functions.append(Code(name, len(self.functions), flags))

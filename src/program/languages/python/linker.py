@@ -18,6 +18,7 @@ SPECIAL_METHODS = (
 
 # A barrier that can break is not the machine's, and is slower to search.
 BREAKS_BARRIERS = {"reset", "abort", "broken", "n_waiting", "timeout"}
+REUSES_EVENTS = {"clear", "is_set", "isSet", "timeout"}
 
 
 def internal(name: str) -> str:
@@ -66,6 +67,8 @@ class Linker:
         self.classes: dict[ast.AST, int] = {}
         self.globals: dict[tuple[Scope, str], int] = {}
         self.pending: list[tuple[Scope, Code]] = []  # functions that are yet to be compiled
+        self.reads: list[ast.Attribute] = []  # by the user's code, outside `except` clauses
+        self.lacking = {name: kind.__name__ for kind in (float, int, str) for name in dir(kind)}
         self.stores = stores_in(tree)
         self.methods = [
             member
@@ -113,6 +116,8 @@ class Linker:
     def definition(self, name: str) -> ast.stmt | None:
         if name == "Barrier" and self.features & BREAKS_BARRIERS:
             name = "BreakableBarrier"
+        if name == "Event" and not self.features & REUSES_EVENTS:
+            name = "OneShotEvent"
         return self.library.get(name + "_") or self.library.get(name)
 
     def link(self, name: str) -> tuple[str, int]:
@@ -144,6 +149,14 @@ class Linker:
         if self.features - modelled:
             for attribute in sorted(self.features & modules.real_attributes(name) - modelled):
                 self.form.add_member(number, "unmodelled", attribute)
+                self.lacking[attribute] = name
+
+    def refuse_unmodelled(self) -> None:
+        """An attribute that only a real object has. If some class has one of the same name, only a
+        run can tell which is meant."""
+        for node in sorted(self.reads, key=lambda read: read.lineno):
+            if node.attr in self.lacking.keys() - self.form.members - {"name", "ident"}:
+                raise unmodelled(node, f"{self.lacking[node.attr]}.{node.attr}")
 
     def link_class(self, name: str, node: ast.ClassDef) -> None:
         base = self.link(ast.unparse(node.bases[0]))[1] if node.bases else -1

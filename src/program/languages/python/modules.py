@@ -10,7 +10,7 @@ import sys
 from form import Refusal, unmodelled
 from scopes import walk
 
-LIBRARY_FILES = ("core", "sequences", "mappings", "functions", "locks", "barriers", "threads", "queues")
+LIBRARY_FILES = "core sequences mappings functions helpers locks barriers threads queues".split()
 
 # In the library, a name that would hide a builtin ends in an underscore.
 # A judge imports for its solutions, so a bare name is looked for in each of these, in order.
@@ -19,19 +19,21 @@ EXPORTS = {
     "len list max min next object print range repr reversed set str sum tuple xrange zip",
     "threading": "Barrier BoundedSemaphore BrokenBarrierError Condition Event Lock RLock Semaphore "
     "Thread current_thread get_ident",
+    "multiprocessing": "Barrier BoundedSemaphore Condition Event Lock RLock Semaphore",
+    "itertools": "count",
     "queue": "Empty Full LifoQueue Queue SimpleQueue",
     "collections": "Counter defaultdict deque",
     "functools": "partial",
     "time": "monotonic perf_counter sleep time",
     "random": "randint random randrange uniform",
-    "logging": "debug error info warning",
+    "logging": "DEBUG ERROR INFO WARNING debug error exception getLogger info warning",
     "sys.stdout": "flush write",
     "sys.stderr": "flush write",
 }
 # What these return may be printed or slept for, but decides nothing.
 OPAQUE = (
     "format id repr current_thread get_ident monotonic perf_counter time randint random randrange "
-    "uniform"
+    "uniform DEBUG ERROR INFO WARNING"
 ).split()
 OLD_NAMES = {"Queue": "queue"}  # of Python 2, which judges still offer
 
@@ -47,6 +49,8 @@ def is_exception(name: str) -> bool:
 def real_attributes(name: str) -> set[str]:
     if is_exception(name):
         return set(dir(getattr(builtins, name)))
+    if name == "Logger":
+        return set(dir(importlib.import_module("logging").getLogger()))
     for module, names in EXPORTS.items():
         if name in names.split():
             real = getattr(importlib.import_module(module), name)
@@ -89,6 +93,8 @@ class Imports:
 
     def path_of(self, node: ast.Name) -> str:
         name = node.id
+        if name.startswith("$"):
+            return "$." + name[1:]
         if name in self.paths:
             return self.paths[name]
         for module in self.starred:
@@ -113,6 +119,8 @@ def is_package(path: str) -> bool:
 
 def library_name(node: ast.expr, path: str) -> str:
     module, _, name = path.rpartition(".")
+    if module == "$":
+        return name
     if name in EXPORTS.get(module, "").split() or (module == "builtins" and is_exception(name)):
         return "unknown" if name in OPAQUE else name
     raise unmodelled(node, name if module == "builtins" else path)

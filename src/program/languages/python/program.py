@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from desugaring import desugar
 from expressions import computed_defaults
 from form import Code, record, unmodelled
 from linker import Linker
@@ -133,8 +134,9 @@ def add_entry_points(linker: Linker, module: Scope, body: list[ast.stmt], soluti
 
 def translate(tree: ast.Module) -> str:
     body = without_replaced(without_main(tree.body))
-    solution = find_solution(body)
     imports = Imports(ast.Module(body, []))
+    body = desugar(ast.Module(body, [])).body
+    solution = find_solution(body)
     pruned = ast.Module(Pruner(body, solution).prune(), [])
     linker = Linker(pruned, imports)
     add_entry_points(linker, linker.module, pruned.body, solution)
@@ -142,4 +144,5 @@ def translate(tree: ast.Module) -> str:
         linker.form.hooks[hook] = linker.link("on_" + hook)[1]
     while linker.pending:
         Function(linker, *linker.pending.pop(0)).compile_whole()
+    linker.refuse_unmodelled()
     return linker.form.text()

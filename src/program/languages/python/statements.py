@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Sequence
 
+from desugaring import MANAGED_BODY
 from expressions import Expressions, computed_defaults
 from form import Code, unmodelled
 from linker import Linker
@@ -26,7 +27,6 @@ class Statements(Expressions):
     def __init__(self, linker: Linker, scope: Scope, code: Code) -> None:
         super().__init__(linker, scope, code)
         self.blocks: list[Block] = []
-        self.caught: list[int] = []  # locals that hold the exceptions being handled
 
     def assign(self, target: ast.expr) -> None:
         """Pop a value into it."""
@@ -112,7 +112,7 @@ class Statements(Expressions):
 
     def on_Expr(self, node: ast.Expr) -> None:
         if isinstance(node.value, ast.Yield):
-            if any(block.clean_up for block in self.blocks):
+            if any(block.clean_up for block in self.blocks) and self.code.name != MANAGED_BODY:
                 raise unmodelled(node, "yield inside with or finally")
             self.compile(node.value.value or ast.Constant(None))
             self.emit("yield")

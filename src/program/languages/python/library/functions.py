@@ -28,6 +28,10 @@ def error(*values: Any) -> None:
     pass
 
 
+def exception(*values: Any) -> None:
+    pass
+
+
 def flush() -> None:
     pass
 
@@ -108,6 +112,8 @@ def isinstance_(value: Any, wanted: Any) -> bool:
 
 
 def next_(iterator: Any, *default: Any) -> Any:
+    if native.has(iterator, "$advance"):
+        return iterator._advance()
     if native.kind(iterator) != "iterator":
         require(iterator, "__next__", "is not an iterator")
         native.refuse("calls next() on an object")

@@ -164,6 +164,22 @@ class Condition:
         native.broadcast(self._waiters)
 
 
+class OneShotEvent:
+    """An Event that is never cleared, looked at or waited for with a timeout: a turnstile."""
+
+    def __init__(self) -> None:
+        self._permits = native.semaphore(0)
+
+    def set(self) -> None:
+        native.sem_post(self._permits, 1)
+
+    def wait(self, timeout: Any = None) -> bool:
+        if timeout is not None:
+            native.refuse("gives an Event's wait a timeout under another name")
+        native.sem_wait(self._permits, 1, 0)
+        return native.sem_post(self._permits, 1)
+
+
 class Event:
     def __init__(self) -> None:
         self._waiters = native.condition()
