@@ -34,7 +34,7 @@ static const struct sample {
     { "bug_unlocked_list", STATUS_BROKEN, "race +broken" },
     { "bug_volatile_counter", STATUS_BROKEN, "progress +broken" },
     { "bug_wait_unowned", STATUS_BROKEN, "IllegalMonitorStateException at line" },
-    { "refused_executor", STATUS_INCONCLUSIVE, "ExecutorService.execute.Runnable. at line 6" },
+    { "refused_executor", STATUS_USAGE, "java:6: uses ExecutorService.execute.Runnable., which" },
 };
 
 static int run_tool(const char *const *command)
@@ -104,6 +104,8 @@ static void steps_have_the_users_names_and_lines(void **state)
            "O1 takes 2 permits from \"?o");
     expect(run_compiled(*state, "ok_two_permits", "run", LIST("--arrivals", "HO")), STATUS_PASS,
            "needs 2 permits at once");
+    expect(run_compiled(*state, "bug_if_not_while", "verify", LIST("--molecules", "2")),
+           STATUS_BROKEN, "H1 takes the lock\\. +line 5");
     expect(run_compiled(*state, "ok_two_permits", "verify",
                         LIST("--require", "order", "--molecules", "1")),
            STATUS_INCONCLUSIVE, "asks for fair queues");
@@ -113,7 +115,9 @@ static void a_class_and_its_file_may_have_any_name(void **state)
 {
     scratch_write(*state, "my try.java",
                   "/* public class Not */ package a.b;\n"
-                  "public final class H2O\u751f { class H2O {\n"
+                  "import org.junit.Test; import static org.junit.Assert.*; "
+                  "public final class H2O\u751f { @Test void t() { assertTrue(true); } "
+                  "void main() { missing(); } class H2O {\n"
                   "  Semaphore gate;\n"
                   "  void hydrogen(Runnable r) { gate.release(); }\n"
                   "  void oxygen(Runnable r) { r.run(); } } }\n");

@@ -51,6 +51,8 @@ public class Conformance {
         lists();
         queues();
         threads();
+        maps();
+        strings();
     }
 
     public static void main(String[] arguments) throws Exception {
@@ -252,6 +254,29 @@ public class Conformance {
         check(list.remove(0) == 1 && list.get(0) == 2 && !list.contains(1) && list.size() == 1);
         list.clear();
         check(thrown(() -> list.get(0)) instanceof IndexOutOfBoundsException);
+    }
+
+    private static void maps() {
+        Map<Character, Integer> map = new HashMap<>();
+        check(map.isEmpty() && map.put('H', 1) == null && map.put('H', 2) == 1);
+        check(map.putIfAbsent('H', 3) == 2 && map.putIfAbsent('O', 3) == null && map.size() == 2);
+        check(map.merge('H', 5, Integer::sum) == 7 && map.merge('C', 5, Integer::sum) == 5);
+        check(map.merge('C', 5, (a, b) -> null) == null && !map.containsKey('C'));
+        check(map.remove('H') == 7 && map.getOrDefault('H', 9) == 9 && map.get('O') == 3);
+        map.clear();
+        int sum = 0;
+        for (int n : List.of(1, 2, 3)) {
+            sum += n;
+        }
+        check(map.get('O') == null && sum == 6 && Arrays.asList("a", null).get(1) == null);
+    }
+
+    private static void strings() {
+        String same = "lock";
+        synchronized ("lock") {
+            check(thrown(() -> same.notify()) == null && thrown(() -> same.wait(1)) == null);
+        }
+        check(thrown(() -> same.notify()) instanceof IllegalMonitorStateException);
     }
 
     private static void deque(Deque<String> deque) {

@@ -21,7 +21,7 @@ struct language {
      * caller's to free: what it printed, with the user's path in it; and the form, or NULL. */
     bool (*prepare)(const char *folder, const char *text, struct error *error);
     char *(*reword)(const char *messages, const char *path);
-    char *(*translate)(const char *folder, struct error *error);
+    char *(*translate)(const char *folder, const char *text, struct error *error);
 };
 
 /* By the path's extension; NULL for any other. */

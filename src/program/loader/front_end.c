@@ -1,5 +1,6 @@
 #include "program/loader/front_end.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,7 +67,7 @@ static struct form *translate(const struct compiler *folder, const struct langua
         compiler_run_inside(folder, line, "form.txt", advice, &messages, error);
     if (result == COMPILER_SUCCEEDED)
         written = language->translate
-                      ? language->translate(folder->folder, error)
+                      ? language->translate(folder->folder, text, error)
                       : file_read(compiler_file(folder, "form.txt").text, FORM_LIMIT, &size, error);
     if (result == COMPILER_REJECTED && language->reword && !source_fence(text)) {
         text_clean(*diagnostics = language->reword(messages, path));
@@ -74,7 +75,7 @@ static struct form *translate(const struct compiler *folder, const struct langua
     } else if (result == COMPILER_REJECTED) {
         explain_rejection(path, text, messages, error);
     } else if (!written || !(form = form_read(written, error))) {
-        error_prefix(error, "%s: ", path);
+        error_prefix(error, isdigit((unsigned char)*error->text) ? "%s:" : "%s: ", path);
     }
     free(written);
     free(messages);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "program/languages/java/outline.h"
 #include "program/languages/java/writer.h"
 
 #define ON_INTS(native) "+" native "; -int32"
@@ -174,9 +175,16 @@ static void emit_type_test(struct java_writer *writer, enum java_opcode op, cons
         java_emit(writer, "class %d; @cast", java_class_number(writer->linker, type));
 }
 
+static ptrdiff_t jump_to(struct java_writer *writer, ptrdiff_t target)
+{
+    writer->jumped_to[target] |= !writer->in_catch;
+    return target;
+}
+
 static void emit_branch(struct java_writer *writer, unsigned op, ptrdiff_t target)
 {
     static const char *const tests[] = { "eq", "ne", "lt", "ge", "gt", "le" };
+    jump_to(writer, target);
     if (op == GOTO || op == GOTO_W)
         java_emit(writer, "jump %td", target);
     else if (op == IFNULL || op == IFNONNULL)
@@ -199,9 +207,10 @@ static void emit_switch(struct java_writer *writer, size_t at)
         const size_t next = writer->labels++;
         java_emit(writer, "pick 0; int %td; +eq; unless %zu; pop; jump %td; label %zu",
                   dense ? first + i : java_i32(table + 8 + 8 * i), next,
-                  (ptrdiff_t)at + java_i32(table + 12 + (dense ? 4 : 8) * i), next);
+                  jump_to(writer, (ptrdiff_t)at + java_i32(table + 12 + (dense ? 4 : 8) * i)),
+                  next);
     }
-    java_emit(writer, "pop; jump %td", (ptrdiff_t)at + java_i32(table));
+    java_emit(writer, "pop; jump %td", jump_to(writer, (ptrdiff_t)at + java_i32(table)));
 }
 
 /* Enter or exit the monitor of a synchronized method. */
@@ -338,14 +347,21 @@ void java_write_bytecode(struct java_writer *writer)
                        method->locals, library);
     writer->labels = method->length + 1;
     writer->line = library ? 0 : method->lines[0];
+    writer->jumped_to = java_pool_new(&writer->linker->pool, method->length, sizeof(bool));
+    if (!library && (method->access & ACC_SYNCHRONIZED))
+        writer->line = java_synchronized_above(writer->linker->source, writer->line);
     emit_monitor(writer, "enter");
     for (size_t at = 0; at < method->length; at += java_instruction_length(method->code, at)) {
         if (method->lines[at] && !library) {
             writer->line = method->lines[at];
             writer->array = NULL;
         }
+        for (size_t i = 0; i < method->handler_count; i++)
+            writer->in_catch |= method->handlers[i].target == at;
+        writer->in_catch &= !writer->jumped_to[at];
         java_emit(writer, "label %zu", at);
         emit_instruction(writer, at);
+        writer->after_array_literal = method->code[at] == AASTORE;
     }
     java_emit(writer, "label %zu", method->length);
     write_handlers(writer);

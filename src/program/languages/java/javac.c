@@ -1,6 +1,5 @@
 #include "program/languages/java/javac.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -11,6 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/languages/java/outline.h"
 #include "program/languages/java/translate.h"
 
 /* What a judge supplies. They go on an existing line, so that the lines keep their numbers. */
@@ -21,61 +21,6 @@
 #define USER_FOLDER "user/"
 
 enum { CLASS_LIMIT = 16 << 20 };
-
-/* What must be known of a file before javac will read it. */
-struct outline {
-    size_t imports_at; /* just after its package declaration */
-    char name[200];    /* of its public class, which its file must have */
-};
-
-static bool is_letter(char byte)
-{
-    return !isascii(byte) || isalnum(byte) || byte == '_' || byte == '$';
-}
-
-/* The end of the word, comment, literal or other character that starts here. */
-static const char *token_end(const char *at)
-{
-    const char *end = at + 1;
-    if (text_starts_with(at, "//"))
-        return at + strcspn(at, "\n");
-    if (text_starts_with(at, "/*"))
-        return (end = strstr(at + 2, "*/")) ? end + 2 : at + strlen(at);
-    if (*at == '"' || *at == '\'') {
-        const size_t quotes = text_starts_with(at, "\"\"\"") ? 3 : 1;
-        for (end = at + quotes; *end && strncmp(end, at, quotes) != 0;)
-            end += *end == '\\' && end[1] ? 2 : 1;
-        return *end ? end + quotes : end;
-    }
-    while (is_letter(*at) && is_letter(*end))
-        end++;
-    return end;
-}
-
-static struct outline outline_of(const char *text)
-{
-    struct outline outline = { .name = "Solution" };
-    bool in_package = false, public = false, named_next = false;
-    int depth = 0;
-    for (const char *at = text, *end; *at; at = end) {
-        end = token_end(at);
-        const size_t length = (size_t)(end - at);
-        depth += (*at == '{') - (*at == '}');
-        if (*at == ';' && in_package)
-            outline.imports_at = (size_t)(end - text);
-        in_package &= *at != ';';
-        if (depth || !is_letter(*at))
-            continue;
-        if (named_next) {
-            snprintf(outline.name, sizeof outline.name, "%.*s", (int)length, at);
-            break;
-        }
-        in_package |= text_has_word("package", at, length);
-        public |= text_has_word("public", at, length);
-        named_next = public && text_has_word("class interface enum record", at, length);
-    }
-    return outline;
-}
 
 static bool write_text(const char *path, const char *text, struct error *error)
 {
@@ -95,6 +40,10 @@ static bool is_needed(const struct embedded *file, const char *text)
         { "Atomics.java", { "Atomic" } },
         { "Barriers.java", { "CyclicBarrier", "CountDownLatch", "Phaser" } },
         { "Collections.java", { "List", "Queue", "Deque" } },
+        { "Logger.java", { "slf4j" } },
+        { "LoggerFactory.java", { "slf4j" } },
+        { "Logging.java", { "Logger" } },
+        { "Maps.java", { "Map" } },
     };
     for (size_t i = 0; i < ARRAY_LEN(optional); i++) {
         if (strcmp(optional[i].file, file->name) != 0)
@@ -107,10 +56,12 @@ static bool is_needed(const struct embedded *file, const char *text)
     return true;
 }
 
-bool javac_prepare(const char *folder, const char *text, struct error *error)
+bool javac_prepare(const char *folder, const char *source, struct error *error)
 {
     struct java_pool pool = { 0 };
-    const struct outline outline = outline_of(text);
+    char *text = java_pool_keep(&pool, memory_string(source));
+    java_blank_tests(text);
+    const struct java_outline outline = java_outline_of(text);
     const char *name = java_pool_text(&pool, USER_FOLDER "%s.java", outline.name), *files = name;
     for (const struct embedded *file = embedded_java; file->name; file++)
         if (is_needed(file, text))
@@ -178,9 +129,9 @@ static bool load_classes(struct java_linker *linker, const char *path, struct er
     return loaded;
 }
 
-char *javac_translate(const char *folder, struct error *error)
+char *javac_translate(const char *folder, const char *source, struct error *error)
 {
-    struct java_linker linker = { 0 };
+    struct java_linker linker = { .source = source };
     char *form = load_classes(&linker, java_pool_text(&linker.pool, "%s/classes", folder), error)
                      ? java_translate(&linker, error)
                      : NULL;

@@ -13,8 +13,8 @@
     "-J-Duser.language=en -proc:none -implicit:none -nowarn -Xmaxerrs 5 -encoding UTF-8 "          \
     "-g:lines,source -XDstringConcat=inline -cp classes -d classes @files.txt"
 
-bool javac_prepare(const char *folder, const char *text, struct error *error);
+bool javac_prepare(const char *folder, const char *source, struct error *error);
 char *javac_reword(const char *messages, const char *path);
-char *javac_translate(const char *folder, struct error *error);
+char *javac_translate(const char *folder, const char *source, struct error *error);
 
 #endif

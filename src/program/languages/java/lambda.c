@@ -71,7 +71,7 @@ static void emit_conversion(struct java_writer *writer, const char *from, const 
             java_emit(writer, "pop");
     } else if (java_is_object(from) && !java_is_object(to)) {
         java_emit(writer, "get value; %s", java_type_slots(to) == 2 ? "none" : "");
-    } else if (!java_is_object(from) && java_is_object(to) && strchr("IJZ", *from)) {
+    } else if (!java_is_object(from) && java_is_object(to) && strchr("CIJZ", *from)) {
         java_emit(writer, "@box%c", *from);
     } else if (*from == 'I' && *to == 'J') {
         java_emit(writer, "none");

@@ -33,8 +33,10 @@ void java_linker_add(struct java_linker *linker, struct java_class *type)
 
 void java_linker_free(struct java_linker *linker)
 {
-    const struct java_list *lists[] = { &linker->loaded, &linker->classes, &linker->functions,
-                                        &linker->globals, &linker->selectors };
+    const struct java_list *lists[] = { &linker->loaded,      &linker->classes,
+                                        &linker->functions,   &linker->globals,
+                                        &linker->selectors,   &linker->needs,
+                                        &linker->locked_texts };
     for (size_t i = 0; i < ARRAY_LEN(lists); i++)
         free((void *)lists[i]->items);
     java_pool_free(&linker->pool);
@@ -89,6 +91,7 @@ struct java_class *java_find_class(struct java_linker *linker, const char *name)
     static const char *const packages[] = { "java/lang/",
                                             "java/io/",
                                             "java/util/",
+                                            "java/util/logging/",
                                             "java/util/concurrent/",
                                             "java/util/concurrent/atomic/",
                                             "java/util/concurrent/locks/" };

@@ -15,19 +15,29 @@ struct java_list {
     size_t count, capacity;
 };
 
+/* A place where the user's code needs what may not be modelled. */
+struct java_need {
+    const char *name;     /* as it is told */
+    const char *selector; /* it is modelled if some class has this method; NULL if it is not */
+    int line;
+};
+
 struct java_linker {
     struct java_pool pool;
+    const char *source;
     struct java_list loaded;                      /* of classes */
     struct java_list classes, functions, globals; /* in order of their numbers */
     struct java_list selectors;                   /* of every virtual call */
+    struct java_list needs;
 
     /* What usage.c finds in the user's code. */
     bool locks_anything; /* it synchronizes on something that is not a field, a class or `this` */
     bool locks_classes;
+    struct java_list locked_texts;
     bool compares_objects; /* it may tell two objects apart that have the same contents */
     bool signals_one;      /* it calls signal() of a Condition */
     bool asks_fairness;    /* it passes a constructor of the library's a choice of fairness */
-    bool watches_barriers; /* it counts those who wait at one, or may break one */
+    bool watches_barriers; /* it counts those who wait at one or at a latch, or may give up */
     int request;           /* of the calls on semaphores that are not named by a field */
 };
 

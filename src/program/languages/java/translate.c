@@ -220,6 +220,10 @@ static void write_setup(struct java_writer *writer, struct java_class *solution)
             java_emit(writer, "function %d 0; call 0; name %s; set_global %d", NEW_LITERAL,
                       type->literal.name, type->literal.global - 1);
     }
+    for (size_t i = 0; i < linker->locked_texts.count; i++) {
+        java_emit_text(writer, linker->locked_texts.items[i]);
+        java_emit(writer, "@withMonitor; pop");
+    }
     java_emit_initialize(writer, solution);
     for (size_t i = 0; i < linker->loaded.count; i++) {
         struct java_class *type = linker->loaded.items[i];
@@ -229,6 +233,26 @@ static void write_setup(struct java_writer *writer, struct java_class *solution)
     java_emit(writer, "function %d 0; call 0; return", CONSTRUCT);
     fprintf(writer->out, "hook setup %zu\nhook hydrogen %d\nhook oxygen %d\nhook error %d\n",
             linker->functions.count, RUN_HYDROGEN, RUN_OXYGEN, THROW_ERROR);
+}
+
+static bool is_met(const struct java_linker *linker, const struct java_need *need)
+{
+    for (size_t i = 0; need->selector && i < linker->loaded.count; i++)
+        if (java_own_method(linker->loaded.items[i], need->selector))
+            return true;
+    return false;
+}
+
+static bool check_needs(const struct java_linker *linker, struct error *error)
+{
+    const struct java_need *first = NULL;
+    for (size_t i = 0; i < linker->needs.count; i++) {
+        const struct java_need *need = linker->needs.items[i];
+        if ((!first || need->line < first->line) && !is_met(linker, need))
+            first = need;
+    }
+    return !first ||
+           error_set(error, "%d: uses %s, which is not modelled", first->line, first->name);
 }
 
 char *java_translate(struct java_linker *linker, struct error *error)
@@ -245,6 +269,10 @@ char *java_translate(struct java_linker *linker, struct error *error)
         free(form);
         return NULL;
     }
+    if (linker->locked_texts.count) /* so that what the set-up calls is written too */
+        java_function_number(linker,
+                             java_own_method(java_find_class(linker, JAVA_LIBRARY "Support"),
+                                             "withMonitor(Object)"));
     write_reachable(linker, writer.out, FIXED_FUNCTIONS);
     write_setup(&writer, solution);
     for (size_t i = 0; i < linker->globals.count; i++) {
@@ -256,5 +284,8 @@ char *java_translate(struct java_linker *linker, struct error *error)
     for (size_t i = 0; i < linker->classes.count; i++)
         write_class(linker, writer.out, linker->classes.items[i]);
     fclose(writer.out);
-    return form;
+    if (check_needs(linker, error))
+        return form;
+    free(form);
+    return NULL;
 }

@@ -24,6 +24,16 @@ static struct java_field *field_of(const struct scan *scan, const uint8_t *instr
     return java_find_field(scan->linker, named.owner, named.name);
 }
 
+static void note_constant_lock(const struct scan *scan, unsigned index)
+{
+    const struct java_class *owner = scan->method->owner;
+    if (owner->constants[index].tag == CONSTANT_STRING)
+        java_list_add(&scan->linker->locked_texts,
+                      java_pool_text(&scan->linker->pool, "%s", java_constant_text(owner, index)));
+    else
+        scan->linker->locks_classes = true;
+}
+
 /* javac keeps the object of a synchronized statement with a dup and an astore. */
 static void note_lock(const struct scan *scan)
 {
@@ -35,7 +45,7 @@ static void note_lock(const struct scan *scan)
     else if (source && *source == ALOAD_0 && !(scan->method->access & ACC_STATIC))
         scan->method->owner->locked = true;
     else if (source && (*source == LDC || *source == LDC_W))
-        scan->linker->locks_classes = true;
+        note_constant_lock(scan, *source == LDC ? source[1] : java_u16(source + 1));
     else
         scan->linker->locks_anything = scan->linker->locks_classes = true;
 }
@@ -64,10 +74,11 @@ static void note_call(const struct scan *scan, struct java_reference call)
         strstr(call.type, "(Ljava/lang/Object;") &&
         text_has_word("equals contains indexOf remove compareAndSet", call.name, strlen(call.name));
     scan->linker->signals_one |= strcmp(call.name, "signal") == 0;
-    if (strcmp(call.owner, "java/util/concurrent/CyclicBarrier") == 0)
+    if (strcmp(call.owner, "java/util/concurrent/CyclicBarrier") == 0 ||
+        strcmp(call.owner, "java/util/concurrent/CountDownLatch") == 0)
         scan->linker->watches_barriers |=
             call.type[1] == 'J' ||
-            text_has_word("reset getNumberWaiting", call.name, strlen(call.name));
+            text_has_word("reset getNumberWaiting getCount", call.name, strlen(call.name));
 }
 
 static void note_fairness(const struct scan *scan, struct java_reference call)

@@ -46,8 +46,21 @@ void java_emit_text(struct java_writer *writer, const char *text)
     fputc('\n', writer->out);
 }
 
+/* Catch clauses and Object's methods are often boilerplate that never runs. */
+static void note_need(const struct java_writer *writer, const char *name, const char *selector)
+{
+    const char *method = writer->method ? writer->method->name : "";
+    if (!writer->line || writer->in_catch ||
+        text_has_word("toString equals hashCode", method, strlen(method)))
+        return;
+    struct java_need *need = java_pool_new(&writer->linker->pool, 1, sizeof *need);
+    *need = (struct java_need){ name, selector, writer->line };
+    java_list_add(&writer->linker->needs, need);
+}
+
 void java_emit_refusal(struct java_writer *writer, const char *what)
 {
+    note_need(writer, what, NULL);
     java_emit(writer, "text uses %s; -refuse; throw", what);
 }
 
@@ -178,6 +191,14 @@ static struct java_method *find_target(struct java_linker *linker, const struct 
     return java_own_method(type, selector);
 }
 
+/* Of the receiver, which is under this many slots. */
+static void emit_monitor_of(struct java_writer *writer, int slots)
+{
+    java_emit(writer, "roll %d; @monitorOf", slots);
+    for (int i = 0; i < slots; i++)
+        java_emit(writer, "roll %d", slots);
+}
+
 void java_emit_invoke(struct java_writer *writer, enum java_opcode op, struct java_reference call)
 {
     struct java_linker *linker = writer->linker;
@@ -188,6 +209,11 @@ void java_emit_invoke(struct java_writer *writer, enum java_opcode op, struct ja
     const bool on_string = op == INVOKEVIRTUAL && strcmp(call.owner, "java/lang/String") == 0;
     if (on_string && strcmp(call.name, "hashCode") == 0) {
         emit_string_hash(writer);
+        return;
+    }
+    if (strcmp(call.owner, "java/util/Arrays") == 0 && !writer->after_array_literal) {
+        java_emit_refusal(writer,
+                          java_pool_text(&linker->pool, "Arrays.%s of an array", call.name));
         return;
     }
     if (*call.owner == '[' && strcmp(writer->method->name, "values") == 0 &&
@@ -202,6 +228,13 @@ void java_emit_invoke(struct java_writer *writer, enum java_opcode op, struct ja
 
     if (virtual && !(method && (method->access & ACC_PRIVATE))) {
         java_use_selector(linker, selector);
+        if (text_starts_with(call.owner, "java"))
+            note_need(writer,
+                      java_pool_text(&linker->pool, "%s.%s", java_short_name(linker, call.owner),
+                                     selector),
+                      selector);
+        if (text_has_word("wait notify notifyAll", call.name, strlen(call.name)))
+            emit_monitor_of(writer, slots);
         java_emit(writer, "invoke %d %s", slots, selector);
     } else if (method && method->code) {
         if (virtual)

@@ -13,7 +13,10 @@ struct java_writer {
     FILE *out;
     struct java_method *method;
     int line;
-    size_t labels;     /* the next that is free; an instruction's label is its offset */
+    bool after_array_literal; /* the top of the stack is an array that has just been filled */
+    bool in_catch;            /* only an exception leads here */
+    bool *jumped_to;          /* by offset, from code that is not in a catch */
+    size_t labels;            /* the next that is free; an instruction's label is its offset */
     const char *array; /* what to call an element: after the only array that this line has named */
 };
 
@@ -24,7 +27,7 @@ void java_emit(struct java_writer *writer, const char *format, ...)
 
 void java_emit_text(struct java_writer *writer, const char *text);
 
-/* The run is refused if it gets here. */
+/* The file is refused; or, in code that seldom runs, a run that gets here. */
 void java_emit_refusal(struct java_writer *writer, const char *what);
 
 /* These act as the JVM's instructions do. */

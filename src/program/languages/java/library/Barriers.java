@@ -148,11 +148,16 @@ class CyclicBarrierModel {
 }
 
 class CountDownLatchModel {
-    private final Guarded guard = new Guarded();
+    /** Stands for a latch of one that is only waited for: it has far fewer states. */
+    private final Object turnstile;
+    private final Guarded guard;
     private int count;
 
     CountDownLatchModel(int count) {
         Support.require(count >= 0);
+        boolean simple = count == 1 && !Natives.watchesBarriers();
+        turnstile = simple ? Natives.semaphore(0) : null;
+        guard = simple ? null : new Guarded();
         this.count = count;
     }
 
@@ -160,6 +165,9 @@ class CountDownLatchModel {
     boolean await(long time, TimeUnit unit) { return pass(TimeUnitModel.timed(unit)); }
 
     private boolean pass(int mode) {
+        if (turnstile != null) {
+            return Natives.semWait(turnstile, 1, mode) && Natives.semPost(turnstile, 1);
+        }
         guard.enter();
         boolean inTime = true;
         while (count > 0 && inTime) {
@@ -171,6 +179,10 @@ class CountDownLatchModel {
     }
 
     void countDown() {
+        if (turnstile != null) {
+            Natives.semPost(turnstile, 1);
+            return;
+        }
         guard.enter();
         if (count > 0) {
             count--;
@@ -182,6 +194,9 @@ class CountDownLatchModel {
     }
 
     long getCount() {
+        if (turnstile != null) {
+            throw Natives.refuse("asks for a latch's count through a subclass");
+        }
         guard.enter();
         int left = count;
         guard.leave();

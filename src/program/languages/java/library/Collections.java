@@ -143,7 +143,7 @@ class PlainSequence extends Sequence {
         }
     }
 
-    private final class Cursor {
+    final class Cursor {
         private final Object expected;
         private int index;
 
@@ -226,6 +226,44 @@ class Listing extends PlainSequence {
     @Override
     public boolean equals(Object other) {
         throw Natives.refuse("compares lists");
+    }
+}
+
+/** What List.of() and Arrays.asList() give. Only the latter's set() could change it. */
+final class FixedList extends Listing {
+    FixedList(Object... values) {
+        for (Object value : values) {
+            Natives.insert(items, count(), value);
+        }
+    }
+
+    @Override
+    void begin(boolean writes) {
+        if (writes) {
+            throw Natives.refuse("changes a list from List.of() or Arrays.asList()");
+        }
+    }
+
+    @Override
+    Object iterator() {
+        return new Cursor(null);
+    }
+}
+
+final class ArraysModel {
+    /** It is a view of the array, so it is right only for one that nobody else can change. */
+    static Object asList(Object[] values) { return new FixedList(values); }
+}
+
+abstract class ListModel {
+    static Object of(Object a) { return new FixedList(Support.nonNull(a)); }
+
+    static Object of(Object a, Object b) {
+        return new FixedList(Support.nonNull(a), Support.nonNull(b));
+    }
+
+    static Object of(Object a, Object b, Object c) {
+        return new FixedList(Support.nonNull(a), Support.nonNull(b), Support.nonNull(c));
     }
 }
 

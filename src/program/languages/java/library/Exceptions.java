@@ -50,6 +50,10 @@ class UnsupportedOperationExceptionModel extends RuntimeExceptionModel { }
 class ArrayIndexOutOfBoundsExceptionModel extends IndexOutOfBoundsExceptionModel { }
 class IllegalThreadStateExceptionModel extends IllegalArgumentExceptionModel { }
 
+/** javac ends an exhaustive switch with one of these two. */
+class IncompatibleClassChangeErrorModel extends ErrorModel { }
+class MatchExceptionModel extends RuntimeExceptionModel { }
+
 class AssertionErrorModel extends ErrorModel {
     AssertionErrorModel(Object detail) {
         message = Support.is("str", detail) ? (String) detail : Support.format(detail);

@@ -57,6 +57,9 @@ final class ObjectsModel {
 }
 
 final class ClassModel {
+    String getName() { return Natives.opaqueText(); }
+    String getSimpleName() { return Natives.opaqueText(); }
+
     /** As on a JVM that is started without -ea. */
     boolean desiredAssertionStatus() {
         return false;

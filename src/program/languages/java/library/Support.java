@@ -84,6 +84,10 @@ final class Support {
         return (int) value;
     }
 
+    static Object boxC(char value) {
+        return Character.valueOf(value);
+    }
+
     static Object boxI(int value) {
         return Integer.valueOf(value);
     }
@@ -138,6 +142,9 @@ final class Support {
     }
 
     static Object withMonitor(Object value) {
+        if (is("str", value)) {
+            TextMonitors.add(value);
+        }
         if (is("instance", value) && !(value instanceof BoxModel || value instanceof CurrentThread)
             && ((ObjectModel) value).monitor == null) {
             ((ObjectModel) value).monitor = Natives.mutex(Natives.REENTRANT);
@@ -146,15 +153,20 @@ final class Support {
         return value;
     }
 
-    static void enter(ObjectModel object) {
-        if (!is("instance", nonNull(object)) || object.monitor == null) {
-            throw Natives.refuse("synchronizes on a string, a box or an object of the library's");
+    static ObjectModel monitorOf(Object value) {
+        return (ObjectModel) (is("str", value) ? TextMonitors.find(value) : value);
+    }
+
+    static void enter(Object value) {
+        ObjectModel object = monitorOf(nonNull(value));
+        if (!is("instance", object) || object.monitor == null) {
+            throw Natives.refuse("synchronizes on a box, a new string or a library's own object");
         }
         Natives.lock(object.monitor, Natives.BLOCK);
     }
 
-    static void exit(ObjectModel object) {
-        Natives.unlock(object.monitor);
+    static void exit(Object value) {
+        Natives.unlock(monitorOf(value).monitor);
     }
 
     /** Returns how many times the caller holds it. */
@@ -177,6 +189,28 @@ final class Support {
             Natives.lock(mutex, Natives.BLOCK);
         }
         return signalled;
+    }
+}
+
+/** Equal literals are one object, and so share a monitor. */
+final class TextMonitors {
+    private static final Object TEXTS = Natives.vector(), MONITORS = Natives.vector();
+
+    /** The text itself, if it has none. */
+    static Object find(Object text) {
+        for (int i = 0; i < Natives.length(TEXTS); i++) {
+            if (Natives.same(Natives.at(TEXTS, i), text)) {
+                return Natives.at(MONITORS, i);
+            }
+        }
+        return text;
+    }
+
+    static void add(Object text) {
+        if (Support.is("str", find(text))) {
+            Natives.insert(TEXTS, 0, text);
+            Natives.insert(MONITORS, 0, Support.withMonitor(new Object()));
+        }
     }
 }
 

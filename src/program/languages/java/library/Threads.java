@@ -73,6 +73,11 @@ class ThreadModel implements Runnable {
 
 /** All that may be asked of Thread.currentThread(). */
 final class CurrentThread {
+    /** It is the idiom for an InterruptedException, so it is refused only if it is reached. */
+    void interrupt() {
+        throw Natives.refuse("uses Thread.interrupt()");
+    }
+
     void setName(String name) { }
     String getName() { return Natives.opaqueText(); }
     long getId() { return Natives.opaqueLong(); }
