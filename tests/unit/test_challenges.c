@@ -208,6 +208,7 @@ static void a_users_file_can_be_played(void **state)
         { "bug_no_gate.c", "HHOHHO", "composition", OUTLOOK_WINNABLE },
         { "bug_unlocked_counter.c", "HHO", "race", OUTLOOK_WINNABLE },
         { "bug_unlocked_counter.c", "HHOHHO", "progress", OUTLOOK_WINNABLE },
+        { "python/bad_lost_update.py", "HHO", "progress", OUTLOOK_WINNABLE },
         { "crash_assert.c", "HHOHHO", "crash", OUTLOOK_WINNABLE },
         { "bug_deadline_overflow.c", "HHHO", "composition", OUTLOOK_WINNABLE },
         { "ok_barrier.c", "HHOHHO", "progress", OUTLOOK_NEVER },

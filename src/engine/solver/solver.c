@@ -55,7 +55,8 @@ static void survey(struct solver *solver, enum rule goal)
     game->pruning = (struct pruning){
         .sleeps = goal != RULE_ORDER && !learned->rewrites,
         .commuting = commuting,
-        .accesses = commuting && !(findings.broken & RULE_BIT(RULE_RACE)),
+        .accesses = commuting && !(findings.broken & RULE_BIT(RULE_RACE)) &&
+                    !game->checker->program->defines_races,
         .posts = commuting && !learned->ignores_locks,
     };
     findings_free(&findings);
