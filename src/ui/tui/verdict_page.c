@@ -138,7 +138,8 @@ static int draw_caveats(const struct canvas *report, int y, const struct scene *
     const struct verdict *verdict = verification_verdict(verification);
     const struct style style = ink(HUE_WARNING);
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
-        if (verdict_doubt(verdict, rule))
+        if (verdict_doubt(verdict, rule) &&
+            (rule != RULE_ORDER || (verdict->required & RULE_BIT(rule))))
             y = say(report, y, style,
                     text_format("? Not checked: %s. %s.", rule_words(scene, rule, false, 0).text,
                                 verdict_doubt(verdict, rule))
