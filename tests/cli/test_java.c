@@ -108,7 +108,7 @@ static void steps_have_the_users_names_and_lines(void **state)
            STATUS_BROKEN, "H1 takes the lock\\. +line 5");
     expect(run_compiled(*state, "ok_two_permits", "verify",
                         LIST("--require", "order", "--molecules", "1")),
-           STATUS_INCONCLUSIVE, "asks for fair queues");
+           STATUS_INCONCLUSIVE, "queues are fair");
 }
 
 static void a_class_and_its_file_may_have_any_name(void **state)

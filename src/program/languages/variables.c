@@ -27,6 +27,10 @@ struct path {
 static struct path path_to(struct path path, const char *format, const char *name, unsigned flags)
 {
     name += strspn(name, "$");
+    if (*path.name.text && (strcmp(name, "this") == 0 || text_starts_with(name, "this."))) {
+        name += strlen("this"); /* of a Java monitor that the path already names */
+        format = "%s";
+    }
     text_append(path.name.text, sizeof path.name.text, *path.name.text ? format : "%s", name);
     path.depth++;
     path.hidden |= (flags & FLAG_HIDDEN) != 0;

@@ -103,7 +103,7 @@ static struct solution *translate_text(const struct solution *model,
     for (size_t i = 0; i < form->globals.count; i++)
         if (strcmp(form->texts.items[form->globals.items[i].name], "$fair") == 0)
             snprintf(solution->doubts[RULE_ORDER].reason, sizeof solution->doubts->reason,
-                     "it asks for fair queues, and here any waiter may be the one woken");
+                     "queues are fair, but a search does not keep the order in which threads ask");
     if (language->defines_races)
         snprintf(solution->doubts[RULE_RACE].reason, sizeof solution->doubts->reason,
                  "races are allowed, since %s defines them", language->name);

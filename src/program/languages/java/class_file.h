@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 enum {
+    ACC_PUBLIC = 0x1,
     ACC_PRIVATE = 0x2,
     ACC_STATIC = 0x8,
     ACC_FINAL = 0x10,

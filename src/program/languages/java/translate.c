@@ -138,7 +138,8 @@ static void write_variable(FILE *out, const char *record, const char *name,
         fputs(" final", out);
     else
         fputs(object ? " none" : " zero", out);
-    const bool hidden = ((field->access & ACC_SYNTHETIC) && *name == '$') || (global && !user);
+    const bool hidden = ((field->access & ACC_SYNTHETIC) && *name == '$') ||
+                        (global && !user && !(field->access & ACC_PUBLIC));
     fputs(hidden ? " hidden\n" : "\n", out);
 }
 

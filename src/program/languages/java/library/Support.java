@@ -194,13 +194,15 @@ final class Support {
 
 /** Equal literals are one object, and so share a monitor. */
 final class TextMonitors {
-    private static final Object TEXTS = Natives.vector(), MONITORS = Natives.vector();
+    /** Public, so that the picture shows the monitors, under this name, once there is one. */
+    public static Object string;
+    private static final Object TEXTS = Natives.vector();
 
     /** The text itself, if it has none. */
     static Object find(Object text) {
         for (int i = 0; i < Natives.length(TEXTS); i++) {
             if (Natives.same(Natives.at(TEXTS, i), text)) {
-                return Natives.at(MONITORS, i);
+                return Natives.at(string, i);
             }
         }
         return text;
@@ -208,8 +210,9 @@ final class TextMonitors {
 
     static void add(Object text) {
         if (Support.is("str", find(text))) {
+            string = string == null ? Natives.vector() : string;
             Natives.insert(TEXTS, 0, text);
-            Natives.insert(MONITORS, 0, Support.withMonitor(new Object()));
+            Natives.insert(string, 0, Support.withMonitor(new Object()));
         }
     }
 }
