@@ -12,7 +12,7 @@ const struct command commands[COMMAND_COUNT] = {
                          "Watch the threads; with no scenario, pick a lesson", command_screen },
     [COMMAND_RUN] = { "run", "[SCENARIO]", 1,
                       "The same run with no screen: narration, then the verdict", command_run },
-    [COMMAND_VERIFY] = { "verify", "[FILE.c...]", INT_MAX,
+    [COMMAND_VERIFY] = { "verify", "[FILE.c|FOLDER...]", INT_MAX,
                          "Try every interleaving of --strategy, or of each file", command_verify },
     [COMMAND_CHECK] = { "check", "[FILE]", 1, "Judge what any program printed, such as HHOHHO",
                         command_check },

@@ -1,4 +1,4 @@
-/* h2oviz verify [FILE.c...] */
+/* h2oviz verify [FILE.c|FOLDER...] */
 #include <inttypes.h>
 #include <poll.h>
 #include <sched.h>
@@ -14,6 +14,7 @@
 #include "cli/report/failure.h"
 #include "cli/report/feedback.h"
 #include "cli/report/proof.h"
+#include "cli/submissions.h"
 #include "engine/verify/verification.h"
 
 enum { PROGRESS_AFTER = 500 * MILLISECOND, LOGGED_PROGRESS_EVERY = 5 * SECOND };
@@ -258,7 +259,7 @@ static void grade(struct grading *grading)
     }
 }
 
-enum status command_verify(const struct arguments *arguments)
+static enum status verify_files(const struct arguments *arguments)
 {
     struct error error;
     struct verify_request request;
@@ -306,4 +307,16 @@ enum status command_verify(const struct arguments *arguments)
     free(grading.subjects);
     scenario_free(scenario);
     return grading.status;
+}
+
+enum status command_verify(const struct arguments *arguments)
+{
+    const struct submissions files =
+        submissions_list(arguments->operands, arguments->operand_count);
+    struct arguments listed = *arguments;
+    listed.operands = files.paths;
+    listed.operand_count = (int)files.count;
+    const enum status status = verify_files(&listed);
+    submissions_free(&files);
+    return status;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "support/command.h"
 #include "support/figure.h"
@@ -120,6 +121,23 @@ static void a_saved_failure_replays(void **state)
     free(saved);
 }
 
+static void a_folder_of_several_languages_is_graded(void **state)
+{
+    char *right = test_format(wrapper, "pass");
+    char *wrong = scratch_read("tests/solutions", "bug_unlocked_counter.c");
+    char *student = test_format("%s/ann", (char *)*state);
+    assert_int_equal(mkdir(student, S_IRWXU), 0);
+    scratch_write(student, "h2o.py", right);
+    scratch_write(*state, "bob.c", wrong);
+    scratch_write(*state, "notes.txt", "not code");
+    expect(command_run((struct command){ .arguments = LIST("verify", ".", "--molecules=1"),
+                                         .folder = *state }),
+           STATUS_BROKEN, "ann/h2o.py +pass.*\n.*bob.c +fail.*\n\nAssumes");
+    free(student);
+    free(wrong);
+    free(right);
+}
+
 static void what_cannot_run_says_why(void **state)
 {
     (void)state;
@@ -141,6 +159,7 @@ int main(void)
         SCRATCH_TEST(faults_are_told_by_name_and_line),
         SCRATCH_TEST(a_file_loads_as_an_editor_saved_it),
         SCRATCH_TEST(a_saved_failure_replays),
+        SCRATCH_TEST(a_folder_of_several_languages_is_graded),
         cmocka_unit_test(what_cannot_run_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

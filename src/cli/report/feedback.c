@@ -126,7 +126,7 @@ static void write_rules(const struct page *page)
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
         const bool required = verdict->required & RULE_BIT(rule);
         const bool broken = verdict->rules[rule] == RULE_BROKEN;
-        const char *doubt = verdict_doubt(verdict, rule);
+        const char *doubt = required ? verdict_doubt(verdict, rule) : NULL;
         if (!broken && !doubt && (!required || verdict->rules[rule] != RULE_OK))
             continue;
         const char *word = required ? "BROKEN" : "Advice";

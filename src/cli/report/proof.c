@@ -193,7 +193,7 @@ void report_table_row(const struct subject_report *report, int width)
         joint = ", ";
     }
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        if (verdict_doubt(verdict, (enum rule)rule)) {
+        if (verdict_doubt(verdict, (enum rule)rule) && (verdict->required & RULE_BIT(rule))) {
             printf("%s%s unchecked: ", joint, rule_names[rule]);
             text_print(stdout, verdict_doubt(verdict, (enum rule)rule));
             joint = ", ";
@@ -207,6 +207,6 @@ void report_table_row(const struct subject_report *report, int width)
 
 void report_table_foot(void)
 {
-    printf("\nAssumes: %s, %s, %s.\nFor the schedule behind a row: h2oviz verify FILE.c\n",
+    printf("\nAssumes: %s, %s, %s.\nFor the schedule behind a row: h2oviz verify FILE\n",
            assumptions[0], assumptions[1], assumptions[2]);
 }
