@@ -200,7 +200,9 @@ static void share_generator(struct words *words, int keyword)
 
 char *cpp_chance_retype(const char *code, const char *source)
 {
-    if (!strstr(code, "rand") && !strstr(code, "mt19937") && !strstr(code, "now"))
+    enum { LONGEST = 64 << 10 }; /* the time grows with the square of the length */
+    if (strlen(code) > LONGEST ||
+        (!strstr(code, "rand") && !strstr(code, "mt19937") && !strstr(code, "now")))
         return memory_string(source);
     struct words words = words_of(code);
     do {

@@ -1,5 +1,5 @@
-/* Random numbers and times pass through variables, calls and casts, but only to sleeps and output. */
-/* expect: pass */
+/* Random numbers pass through variables, calls and casts, but only to sleeps and output. */
+/* expect: pass; broken: quorum, spin */
 static double fraction() { return (double)rand() / RAND_MAX; }
 
 static int jitter()
@@ -11,7 +11,7 @@ static int jitter()
 static void nap(int millis)
 {
     unsigned long micros = millis * 1000;
-    printf("%lu %s\n", micros, "us");
+    printf("%.0lu%s", micros * 0, "");
     usleep(micros);
 }
 
