@@ -36,6 +36,15 @@
     "job->door = i ? &h : &o; " third                                                              \
     "\npthread_create(&job->thread, 0, i ? h_atom : o_atom, job); }\n"                             \
     "for (int i = 0; i < 3; i++) pthread_join(jobs[i].thread, 0); }\n"
+#define READS(input, hydrogen)                                                                     \
+    "int main(int count, char **words) { int nh = 0, no = 0; char s[40] = \"\"; pthread_t id;\n"   \
+    "sem_init(&h, 0, 2 + seen++); sem_init(&o, 0, 1); pthread_barrier_init(&trio, 0, 3);\n" input  \
+    "\nfor (int i = 0; i < nh + no; i++) pthread_create(&id, 0, " hydrogen                         \
+    " ? h_atom : o_atom, 0);\n"                                                                    \
+    "pthread_exit(0); }\n"
+#define PASSES(body)                                                                               \
+    "sem_t h, o; pthread_barrier_t trio; pthread_t t[99]; int total = 6;\n"                        \
+    "void pass(sem_t *door)\n{\n" body "\n}\n" ATOMS("", "") MAIN("i % 3", "")
 #define MONITOR                                                                                    \
     "pthread_mutex_t m; pthread_cond_t c; int in[2], out[2];\n"                                    \
     "#define ENTER(e) pthread_mutex_lock(&m); in[e]++; pthread_cond_broadcast(&c)\n"               \
@@ -67,14 +76,15 @@ static const struct {
       "--bond-all bond" },
     { "void add_h(void) { bond(); }\nvoid add_o(void) { bond(); }\n", STATUS_BROKEN,
       "composition +broken" },
-    { MONITOR "void *add_h(void *p) { ENTER(0); LEAVE(0); return p; }\n"
-              "void *add_o(void *p) { ENTER(1); LEAVE(1); return p; }\n"
-              "void *mixer(void *p) { pthread_mutex_lock(&m); for (;;) {\n"
-              "while (!ENOUGH) pthread_cond_wait(&c, &m);\nputs(\"H2O\");\nTAKE; } }\n"
-              "int main(void) { pthread_t t; pthread_create(&t, 0, mixer, 0);\n"
-              "pthread_create(&t, 0, add_h, 0); pthread_create(&t, 0, add_h, 0);\n"
-              "pthread_create(&t, 0, add_o, 0); pthread_join(t, 0); }\n",
-      STATUS_PASS, "--bond-all 10" },
+    { MONITOR
+      "void *add_h(void *p) { puts(\"wants a molecule\");\n ENTER(0); LEAVE(0); return p; }\n"
+      "void *add_o(void *p) { ENTER(1); LEAVE(1); return p; }\n"
+      "void *mixer(void *p) { pthread_mutex_lock(&m); for (;;) {\n"
+      "while (!ENOUGH) pthread_cond_wait(&c, &m);\nputs(\"H2O\");\nTAKE; } }\n"
+      "int main(void) { pthread_t t; pthread_create(&t, 0, mixer, 0);\n"
+      "pthread_create(&t, 0, add_h, 0); pthread_create(&t, 0, add_h, 0);\n"
+      "pthread_create(&t, 0, add_o, 0); pthread_join(t, 0); }\n",
+      STATUS_PASS, "--bond-all 11" },
     { GATES ATOMS("", "") MAIN("rand() % 3", ""), STATUS_PASS, "progress +ok" },
     { GATES ATOMS("while (1)", "") MAIN("i % 3", ""), STATUS_USAGE,
       "h_atom\\(\\) never returns.*--match" },
@@ -99,6 +109,30 @@ static const struct {
     { GATES RECORDS("", "", "if (i == 2) job->door = &o;"), STATUS_BROKEN, "progress +broken" },
     { GATES RECORDS("", "assert(jobs[1].busy);", ""), STATUS_INCONCLUSIVE,
       "other than through that atom's argument" },
+    { GATES ATOMS("", "") READS("if (count != 3) return 1; nh = atoi(words[1]);\n"
+                                "no = atoi(words[2]); assert(nh == 2 * no);",
+                                "i < nh"),
+      STATUS_PASS, "composition +ok" },
+    { GATES ATOMS("", "")
+          READS("scanf(\"%d %d\", &no, &nh); if (nh != 2 * no || no > 5) exit(1);", "i < nh"),
+      STATUS_PASS, "composition +ok" },
+    { GATES ATOMS("", "") READS("nh = strlen(strcpy(s, words[1]));", "s[i] == 'H'"), STATUS_PASS,
+      "composition +ok" },
+    { GATES ATOMS("", "") READS("scanf(\"%9s\", s); nh = strlen(s);", "s[i] == 'H'"), STATUS_PASS,
+      "composition +ok" },
+    { GATES ATOMS("", "") READS("scanf(\"%d\", &nh); assert(nh == 99);", "i % 3"),
+      STATUS_INCONCLUSIVE, "any input that was tried" },
+    { GATES ATOMS("", "if (total) sem_wait(&o);") MAIN("i % 3", ""), STATUS_BROKEN,
+      "progress +broken at 2 molecules, in a sample" },
+    { PASSES("sem_wait(door); pthread_barrier_wait(&trio); sem_post(door);"), STATUS_PASS,
+      "--bond 4" },
+    { PASSES("pthread_barrier_wait(&trio);"), STATUS_BROKEN, "composition +broken" },
+    { PASSES("sem_wait(door); pthread_barrier_wait(&trio); sem_post(door);\n"
+             "printf(\"bonded in molecule #%d\", 1);"),
+      STATUS_PASS, "--bond 4" },
+    { PASSES("sem_wait(door); pthread_barrier_wait(&trio); sem_post(door);\n"
+             "printf(\"bonded\");"),
+      STATUS_BROKEN, "--bond 5" },
     { "int main(void) { return fork(); }\n", STATUS_USAGE, "--match" },
     { "void hydrogen() { sem_open(\"h\", O_CREAT, 0600, 2); releaseHydrogen(); }\nvoid oxygen() "
       "{}\n",

@@ -28,6 +28,8 @@ struct rules_config run_rules(const struct run_setup *setup)
         unchecked |= RULE_BIT(RULE_ORDER) | RULE_BIT(RULE_SPIN);
     if (!problem.has_leader)
         unchecked |= RULE_BIT(RULE_LEADER);
+    if (setup->solution && solution_bonds_early(setup->solution))
+        unchecked |= RULE_BIT(RULE_QUORUM) & ~setup->scenario->require;
     const bool may_race = setup->solution && solution_defines_races(setup->solution);
     const rule_set excused = may_race ? RULE_BIT(RULE_RACE) : 0;
     return (struct rules_config){

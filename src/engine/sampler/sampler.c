@@ -72,7 +72,7 @@ struct sample sampler_run(struct checker *checker, const struct sampling *sampli
     struct sampler sampler = { .molecule = molecule,
                                .sampling = sampling,
                                .sample.broken = RULE_COUNT,
-                               .most = fits < SAMPLED_MOLECULES ? fits : SAMPLED_MOLECULES };
+                               .most = fits < sampling->most ? fits : sampling->most };
     struct search search = sampling->search;
     for (int e = 0; e < molecule->elements; e++) /* every group has the same size */
         search.atoms[e] = sampler.most * molecule->need[0][e];

@@ -9,7 +9,7 @@ enum { SAMPLED_MOLECULES = 20 };
 
 struct sampling {
     struct search search; /* its atoms are not read, and keep_going() is told no states */
-    int least;            /* molecules */
+    int least, most;      /* molecules */
     /* One run cannot tell a livelock from slow progress, so this is asked whether the schedule
      * leads to a hang. It is given the search's context. */
     bool (*hangs)(void *context, const struct counterexample *example);

@@ -36,6 +36,7 @@ struct deepening {
     struct checker *checker;
     struct proof proof;
     struct sample sample; /* a failure waits here, since a search may yet find a better one */
+    int own_molecules;    /* that a whole program's main() makes, or 0 */
     int socket;
     bool interrupted;
     int64_t start, time_limit, next_update;
@@ -204,6 +205,8 @@ static bool search_once(struct deepening *deepening, const int *atoms, rule_set 
         search.stop_at = proof->required;
     struct findings findings = checker_search(deepening->checker, &search);
     proof->states = deepening->earlier_states += findings.states;
+    if (deepening->request->solution && !deepening->own_molecules)
+        deepening->own_molecules = solution_own_molecules();
     proof->caveats = checker_caveats(deepening->checker);
     if (findings.warning)
         snprintf(proof->warning, sizeof proof->warning, "line %d: %s", findings.warning_line,
@@ -308,7 +311,7 @@ static void take_samples(struct deepening *deepening)
     const rule_set wanted =
         proof->checked & proof->required & ~(RULE_BIT(RULE_ORDER) | RULE_BIT(RULE_SPIN));
     struct sampling sampling = { search_for(deepening, (int[MAX_ELEMENTS]){ 0 }, wanted),
-                                 proof->covered + 1, replay_hangs };
+                                 proof->covered + 1, SAMPLED_MOLECULES, replay_hangs };
     sampling.search.keep_going = keep_sampling;
     deepening->sample = sampler_run(deepening->checker, &sampling);
     proof->samples = deepening->sample.schedules;
@@ -343,6 +346,29 @@ static void search_as_usual(struct deepening *deepening)
         take_samples(deepening);
     proof->reached = covered && deepen(deepening, USUAL_BOUND);
     keep_sampled_failure(deepening);
+}
+
+/* A hang is excused if the program may count on the number of atoms that its main() starts. So look
+ * for one with just that number. */
+static void try_own_number(struct deepening *deepening)
+{
+    struct proof *proof = &deepening->proof;
+    const struct solution *solution = deepening->request->solution;
+    if (!solution || !solution_doubts(solution)[RULE_PROGRESS].by_number ||
+        !(proof->broken & RULE_BIT(RULE_PROGRESS)) || !deepening->own_molecules ||
+        deepening->own_molecules > SAMPLED_MOLECULES)
+        return;
+    const rule_set wanted = RULE_BIT(RULE_PROGRESS);
+    struct sampling sampling = { search_for(deepening, (int[MAX_ELEMENTS]){ 0 }, wanted),
+                                 deepening->own_molecules, deepening->own_molecules, replay_hangs };
+    sampling.search.keep_going = keep_sampling;
+    const struct sample sample = sampler_run(deepening->checker, &sampling);
+    if (sample.broken != RULE_PROGRESS)
+        return;
+    proof->caveats.hangs_as_given = true;
+    proof->shortest &= proof->reported != RULE_PROGRESS;
+    free(proof->counterexamples[RULE_PROGRESS].trace.moves);
+    proof->counterexamples[RULE_PROGRESS] = sample.example;
 }
 
 static void search_arrivals(struct deepening *deepening)
@@ -396,6 +422,8 @@ void deepening_main(int socket, void *context)
             deepening.proof.reached = deepen(&deepening, request->molecules);
         else
             search_as_usual(&deepening);
+        if (!request->own_arrivals)
+            try_own_number(&deepening);
     }
     deepening.proof.finished = true;
     send_proof(&deepening);

@@ -112,7 +112,7 @@ void doubts_apply(const struct verify_request *request, const struct caveats *ca
                           "on it may never be woken");
     const struct doubt *doubts = solution_doubts(solution);
     for (int rule = 0; rule < RULE_COUNT; rule++)
-        if (doubts[rule].excuses)
+        if (doubts[rule].excuses && !caveats->hangs_as_given)
             excuse(verdict, (enum rule)rule, &doubts[rule]);
         else if (*doubts[rule].reason)
             verdict_add_doubt(verdict, (enum rule)rule, doubts[rule].line, doubts[rule].reason);

@@ -21,13 +21,12 @@ static void report_edge(enum op edge, const struct bond_site *site, int line)
     host_call(edge, NULL, NULL, loaded.element[site->whole ? OXYGEN : role - 1], NULL, line);
 }
 
-/* `function` is as in a bond_site, or 0 for output. */
-static const struct bond_site *site_at(uintptr_t function, int line)
+/* `function` is as in a bond_site, or 0 unless it is a BOND_CALL. */
+static const struct bond_site *site_at(enum bond_kind kind, uintptr_t function, int line)
 {
     for (int i = 0; i < loaded.bonds->count; i++) {
         const struct bond_site *site = &loaded.bonds->items[i];
-        if (site->function ? site->function == function
-                           : site->line == line && site->prints == !function)
+        if (site->function ? site->function == function : site->line == line && site->kind == kind)
             return site;
     }
     return NULL;
@@ -35,7 +34,8 @@ static const struct bond_site *site_at(uintptr_t function, int line)
 
 void bonds_at_function(enum op edge, const void *function, int line)
 {
-    const struct bond_site *site = site_at((uintptr_t)function - loaded.code.start + 1, line);
+    const struct bond_site *site =
+        site_at(BOND_CALL, (uintptr_t)function - loaded.code.start + 1, line);
     if (site)
         report_edge(edge, site, line);
 }
@@ -49,7 +49,13 @@ void bonds_at_call(bool whole, int line)
 
 void bonds_at_output(int line)
 {
-    const struct bond_site *site = site_at(0, line);
+    const struct bond_site *site = site_at(BOND_OUTPUT, 0, line);
     if (site)
         bonds_at_call(site->whole, line);
+}
+
+void bonds_at_barrier(int line)
+{
+    if (site_at(BOND_BARRIER, 0, line))
+        bonds_at_call(false, line);
 }

@@ -6,11 +6,14 @@
 
 enum { MAX_BONDS = 32 };
 
+/* What on a line is the bond. */
+enum bond_kind { BOND_CALL, BOND_OUTPUT, BOND_BARRIER };
+
 struct bond_site {
     uintptr_t function; /* from the start of the code, plus one; or 0, and then it is a line */
     int line;
-    bool prints; /* on that line it is the output that counts, and not a call of the file's own */
-    bool whole;  /* it makes the whole molecule */
+    enum bond_kind kind;
+    bool whole; /* it makes the whole molecule */
 };
 
 struct bond_sites {
@@ -23,6 +26,10 @@ void bonds_at_function(enum op edge, const void *function, int line);
 
 /* Called for each output. */
 void bonds_at_output(int line);
+
+/* Called before each wait at a barrier. To arrive there is to join a group; to leave may come long
+ * after the next group has formed. */
+void bonds_at_barrier(int line);
 
 /* At a call that is the bond, and has no body here. */
 void bonds_at_call(bool whole, int line);

@@ -1,18 +1,51 @@
 #include "program/libc/main_thread.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "program/libc/bonds.h"
 #include "program/libc/main_arguments.h"
 
 enum { MOST_CALLS = 1000, MOST_ARGC = 8 };
 
+#define ATOMS "HHOHHOHHOHHO"
+
+/* What main() reads first, and after that. It may insist on whole molecules, or on few. */
+static const char inputs[][2][sizeof ATOMS] = {
+    { "12", "12" }, { "24", "12" }, { "12", "24" },   { "8", "4" },
+    { "4", "8" },   { "4", "4" },   { ATOMS, ATOMS },
+};
+
+static void *run_main(void *unused);
+
+static bool has_both_kinds(void)
+{
+    return loaded.main->noted[HYDROGEN] && loaded.main->noted[OXYGEN];
+}
+
+/* Nothing else has run yet, so to put back the globals undoes all that matters. */
+static void try_next_input(void)
+{
+    struct main_thread *main_thread = loaded.main;
+    if (!main_thread->reads || main_thread->has_helper || !loaded.plan.first_globals ||
+        main_thread->input + 1U == ARRAY_LEN(inputs))
+        return;
+    memcpy(loaded.plan.globals, loaded.plan.first_globals, loaded.plan.globals_size);
+    memset(main_thread->noted, 0, sizeof main_thread->noted);
+    main_thread->reads = main_thread->calls = 0;
+    main_thread->input++;
+    run_main(NULL);
+}
+
 static _Noreturn void hand_over(void)
 {
     struct main_thread *main_thread = loaded.main;
-    if (!main_thread->noted[HYDROGEN] || !main_thread->noted[OXYGEN])
-        fault_limit("does not start both kinds of atom in main(), given 12 for each number that it "
-                    "asks for; name a set-up function with --setup");
+    if (!has_both_kinds()) {
+        try_next_input();
+        fault_limit("does not start both kinds of atom in main(), with any input that was tried; "
+                    "name a set-up function with --setup");
+    }
     if (loaded.bonds->count && main_thread->noted[HYDROGEN] == 1 && !main_thread->draws)
         fault_limit("starts only one hydrogen thread, but a search needs a thread to be one atom; "
                     "`h2oviz check --match` can judge what it prints");
@@ -23,15 +56,29 @@ static _Noreturn void hand_over(void)
         host_call(OP_SEM_WAIT, &main_thread->never, NULL, 0, NULL, 0);
 }
 
+static const char *next_input(void)
+{
+    return inputs[loaded.main->input][loaded.main->reads++ > 0];
+}
+
+long main_thread_read_number(void)
+{
+    return strtol(next_input(), NULL, 10);
+}
+
+const char *main_thread_read_word(void)
+{
+    next_input();
+    return ATOMS;
+}
+
 static void *run_main(void *unused)
 {
     (void)unused;
-    char name[] = "h2o", number[] = "12";
-    _Static_assert(MAIN_ARGUMENT == 12, "spelled out here and in hand_over()");
-    char *argv[MOST_ARGC + 1] = { name };
+    char words[MOST_ARGC][sizeof ATOMS] = { "h2o" }, *argv[MOST_ARGC + 1] = { words[0] };
     const int argc = loaded.plan.argc < MOST_ARGC ? loaded.plan.argc : MOST_ARGC;
     for (int i = 1; i < argc; i++)
-        argv[i] = number;
+        argv[i] = memcpy(words[i], next_input(), sizeof words[i]);
     loaded.main->host = host_current();
     ((int (*)(int, char **))loaded.plan.main)(argc, argv);
     hand_over();
@@ -51,11 +98,13 @@ void main_thread_before(enum main_call call)
     if (!main_thread_is_caller())
         return;
     const unsigned *noted = loaded.main->noted;
-    const bool both = noted[HYDROGEN] && noted[OXYGEN];
+    const bool both = has_both_kinds();
     if (call == MAIN_STARTS || call == MAIN_SLEEPS)
         loaded.main->slept = call == MAIN_SLEEPS;
     const bool cleans_up = call == MAIN_POSTS && both && loaded.main->slept && loaded.bonds->count;
-    if (call == MAIN_ENDS || cleans_up || (call == MAIN_WAITS && both) ||
+    const bool rejects_input = call == MAIN_ABORTS && loaded.main->reads && !both;
+    loaded.main->started_all = call == MAIN_ENDS;
+    if (call == MAIN_ENDS || rejects_input || cleans_up || (call == MAIN_WAITS && both) ||
         ++loaded.main->calls > MOST_CALLS ||
         (noted[HYDROGEN] == MOST_NOTED && noted[OXYGEN] >= MOST_NOTED / 2))
         hand_over();
@@ -64,8 +113,11 @@ void main_thread_before(enum main_call call)
 bool main_thread_starts(procedure body, void *argument)
 {
     const bool hydrogen = body == loaded.plan.atoms[HYDROGEN];
-    if (!loaded.main || (!hydrogen && body != loaded.plan.atoms[OXYGEN]))
+    if (!loaded.main || (!hydrogen && body != loaded.plan.atoms[OXYGEN])) {
+        if (main_thread_is_caller())
+            loaded.main->has_helper = true;
         return false;
+    }
     if (!main_thread_is_caller())
         fault_limit("starts atoms from a thread other than main(); name a set-up function with "
                     "--setup");
@@ -74,4 +126,14 @@ bool main_thread_starts(procedure body, void *argument)
         loaded.main->arguments[role][loaded.main->noted[role]++] = argument;
     main_thread_before(MAIN_STARTS);
     return true;
+}
+
+int main_thread_own_molecules(void)
+{
+    const struct main_thread *main_thread = loaded.main;
+    const bool known = main_thread && !main_thread->host && main_thread->started_all;
+    return known && main_thread->noted[HYDROGEN] < MOST_NOTED &&
+                   main_thread->noted[HYDROGEN] == 2 * main_thread->noted[OXYGEN]
+               ? (int)main_thread->noted[OXYGEN]
+               : 0;
 }

@@ -9,7 +9,7 @@
 
 #include "program/libc/shim.h"
 
-enum { MAIN_ARGUMENT = 12, MOST_NOTED = 48 }; /* what it reads for any number; atoms of each kind */
+enum { MOST_NOTED = 48 }; /* atoms of each kind */
 
 /* Shared state, so it lives in `struct water`. */
 struct main_thread {
@@ -18,7 +18,10 @@ struct main_thread {
     void *arguments[ROLES][MOST_NOTED];
     unsigned noted[ROLES];
     atomic_uint taken[ROLES];
-    unsigned calls, draws;
+    unsigned calls, draws, reads;
+    uint8_t input;   /* which it is being given: one that starts no atoms is followed by the next */
+    bool has_helper; /* it has started a thread that is no atom */
+    bool started_all;    /* it stopped to join or to exit */
     bool copies_records; /* see main_arguments.h */
     bool slept;          /* since it last started an atom */
 };
@@ -26,18 +29,26 @@ struct main_thread {
 /* Run main() as far as it sets up. */
 void main_thread_run(void);
 
+/* How many molecules its own atoms make. 0 if some are spare, or if it is not known: the program
+ * must be in a state after its set-up. */
+int main_thread_own_molecules(void);
+
 /* The rest are for shims. They do nothing unless this is true. */
 static inline bool main_thread_is_caller(void)
 {
     return loaded.main && loaded.main->host == host_current();
 }
 
+/* Standard input, for main() alone. A word is a string of atoms. */
+long main_thread_read_number(void);
+const char *main_thread_read_word(void);
+
 /* True if `body` is an atom's function, and so has been noted and must not be started. */
 bool main_thread_starts(procedure body, void *argument);
 
-/* Before a call that starts an atom, sleeps for a time, posts, waits for others, or ends or joins a
- * thread. A post after a sleep is taken for clean-up: it lets the leftover atoms go. */
-enum main_call { MAIN_STARTS, MAIN_SLEEPS, MAIN_POSTS, MAIN_WAITS, MAIN_ENDS };
+/* Before a call that starts an atom, sleeps for a time, posts, waits for others, ends or joins a
+ * thread, or aborts. A post after a sleep is taken for clean-up: it lets the leftover atoms go. */
+enum main_call { MAIN_STARTS, MAIN_SLEEPS, MAIN_POSTS, MAIN_WAITS, MAIN_ENDS, MAIN_ABORTS };
 void main_thread_before(enum main_call call);
 
 #endif

@@ -49,6 +49,9 @@ struct argument_record {
 struct main_plan {
     procedure main, atoms[ROLES];
     int argc;
+    void *globals;
+    void *first_globals; /* as main() finds them; NULL if constructors come first */
+    size_t globals_size;
     bool labels; /* an atom's argument, or the number that it points to, steers nothing */
     struct argument_record record;
 };

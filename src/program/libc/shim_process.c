@@ -1,5 +1,6 @@
 /* Standard I/O, errno and exit. Output is discarded; reading input or exiting is a fault. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -179,7 +180,30 @@ static int *error_number(void)
     return &host_current()->error_number;
 }
 
-/* A main() that is the set-up may ask how many atoms to make. */
+/* Makes one conversion, from after its "%". False if it is of neither a whole number nor a word. */
+static bool scan_one(const char *format, void *target, int line)
+{
+    char *rest;
+    const size_t width = strtoul(format, &rest, 10);
+    if (*rest == 's') {
+        const char *word = main_thread_read_word();
+        const size_t length = width ? strnlen(word, width) : strlen(word);
+        shim_write(target, length + 1, line);
+        *(char *)mempcpy(target, word, length) = '\0';
+        return true;
+    }
+    const size_t modifiers = strspn(rest, "lz");
+    if (!rest[modifiers] || !strchr("diu", rest[modifiers]))
+        return false;
+    shim_write(target, modifiers ? sizeof(long) : sizeof(int), line);
+    if (modifiers)
+        *(long *)target = main_thread_read_number();
+    else
+        *(int *)target = (int)main_thread_read_number();
+    return true;
+}
+
+/* A main() that is the set-up may ask which atoms to make. */
 static int scan(const char *format, ...)
 {
     if (!main_thread_is_caller())
@@ -187,13 +211,10 @@ static int scan(const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     int count = 0;
-    for (; (format = strchr(format, '%')); count++) {
-        if (!*++format || !strchr("diu", *format))
-            fault_limit("reads more than numbers in main(); name a set-up function with --setup");
-        int *number = va_arg(arguments, int *);
-        shim_write(number, sizeof *number, CALLER);
-        *number = MAIN_ARGUMENT;
-    }
+    for (; (format = strchr(format, '%')); count++)
+        if (!scan_one(++format, va_arg(arguments, void *), CALLER))
+            fault_limit("reads more than numbers and words in main(); name a set-up function with "
+                        "--setup");
     va_end(arguments);
     return count;
 }
@@ -214,12 +235,14 @@ static void exit_process(int status)
 
 static void abort_process(void)
 {
+    main_thread_before(MAIN_ABORTS);
     shim_fault(CALLER, "calls abort()");
 }
 
 static void fail_assertion(const char *condition, const char *file, int line)
 {
     (void)file;
+    main_thread_before(MAIN_ABORTS);
     fault_raise(CALLER, "fails an assertion at line %d: %s", line, condition);
 }
 

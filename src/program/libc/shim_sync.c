@@ -6,6 +6,7 @@
 #include <string.h>
 #include <threads.h>
 
+#include "program/libc/bonds.h"
 #include "program/libc/heap.h"
 #include "program/libc/main_thread.h"
 
@@ -199,7 +200,6 @@ PLAIN_CALL(semaphore_wait, OP_SEM_WAIT, OBJECT_SEMAPHORE, shim_errno)
 PLAIN_CALL(semaphore_trywait, OP_SEM_TRYWAIT, OBJECT_SEMAPHORE, shim_errno)
 TIMED_CALL(semaphore_timedwait, OP_SEM_WAIT, OBJECT_SEMAPHORE, shim_errno)
 PLAIN_CALL(semaphore_post, OP_SEM_POST, OBJECT_SEMAPHORE, shim_errno)
-PLAIN_CALL(barrier_wait, OP_BARRIER_WAIT, OBJECT_BARRIER, as_posix)
 PLAIN_CALL(read_lock, OP_RDLOCK, OBJECT_RWLOCK, as_posix)
 PLAIN_CALL(read_trylock, OP_TRYRDLOCK, OBJECT_RWLOCK, as_posix)
 TIMED_CALL(read_timedlock, OP_RDLOCK, OBJECT_RWLOCK, as_posix)
@@ -220,6 +220,12 @@ static int condition_clockwait(void *condition, void *mutex, clockid_t clock,
                                const struct timespec *deadline)
 {
     return clock_call(OP_COND_WAIT, OBJECT_CONDITION, condition, mutex, clock, deadline, CALLER);
+}
+
+static int barrier_wait(void *barrier)
+{
+    bonds_at_barrier(CALLER);
+    return call(OP_BARRIER_WAIT, OBJECT_BARRIER, barrier, NULL, NULL, CALLER);
 }
 
 /* For a barrier with an action: true for the last to arrive, who runs it and opens the barrier. */

@@ -1,4 +1,5 @@
 /* Loads a compiled solution, and presents it as a `struct program`, like a built-in strategy. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -215,11 +216,17 @@ static void find_own_release(const struct image *image, enum role role)
 static struct main_plan plan_main(const struct solution *solution)
 {
     const struct entry_point *atoms = solution->entries.atom;
+    const struct span globals = solution->image.globals;
+    const bool constructs = solution->compiled.cpp || strstr(solution->text, "(constructor");
+    const size_t size = globals.end - globals.start;
     return (struct main_plan){
         .main = (procedure)(void *)in_memory(image_symbol(&solution->image, "main")),
         .atoms = { (procedure)(void *)in_memory(atoms[HYDROGEN].address),
                    (procedure)(void *)in_memory(atoms[OXYGEN].address) },
         .argc = whole_program_argc(solution),
+        .globals = in_memory(globals.start),
+        .first_globals = constructs ? NULL : memory_copy(in_memory(globals.start), size),
+        .globals_size = size,
         .labels = solution->labels,
         .record = whole_program_record(solution),
     };
@@ -238,6 +245,7 @@ const struct program *solution_load(const struct solution *solution, const struc
     char *base = image_map(image, resolve, error);
     if (!base)
         return NULL;
+    free(loaded.plan.first_globals);
     loaded = (struct loaded){
         .solution = solution,
         .base = base,
@@ -259,10 +267,10 @@ const struct program *solution_load(const struct solution *solution, const struc
     loaded.whole = span_in_memory(image->whole.start, image->whole.end);
     loaded.constants = span_in_memory(image->whole.start, image->globals.start);
     loaded.code = span_in_memory(image->code.start, image->code.end);
-    if (solution->runs_main)
-        loaded.plan = plan_main(solution);
     find_own_release(image, HYDROGEN);
     find_own_release(image, OXYGEN);
+    if (solution->runs_main)
+        loaded.plan = plan_main(solution);
     /* Rounded up to whole words, which is safe because the mapping is of whole pages. */
     const size_t globals_size = (image->globals.end - image->globals.start + 7) & ~(size_t)7;
     program = (struct program){
@@ -280,4 +288,9 @@ const struct program *solution_load(const struct solution *solution, const struc
         .name_of = name_of,
     };
     return &program;
+}
+
+int solution_own_molecules(void)
+{
+    return main_thread_own_molecules();
 }

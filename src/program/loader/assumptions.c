@@ -24,12 +24,14 @@ static bool starts_atom(const struct solution *solution, const struct assembly *
             assembly_mentions(at, shape_function(&solution->shape, SHAPE_OXYGEN)));
 }
 
-static void excuse_hang(struct solution *solution, int line, const char *reason)
+static void excuse_hang(struct solution *solution, int line, const char *reason, bool by_number)
 {
-    if (*solution->doubts[RULE_PROGRESS].reason)
+    struct doubt *doubt = &solution->doubts[RULE_PROGRESS];
+    doubt->by_number = by_number && (doubt->by_number || !*doubt->reason);
+    if (*doubt->reason)
         return;
     solution_doubt(solution, RULE_PROGRESS, line, reason);
-    solution->doubts[RULE_PROGRESS].excuses = true;
+    doubt->excuses = true;
 }
 
 /* A line that uses the word in a thread, or to size a primitive; else 0. */
@@ -69,7 +71,7 @@ static void check_bound(struct solution *solution, int first, int line)
                      "only with other numbers",
                      word);
             if (use)
-                excuse_hang(solution, use, reason);
+                excuse_hang(solution, use, reason, true);
         }
         return;
     }
@@ -106,5 +108,6 @@ void whole_program_find_assumptions(struct solution *solution)
         excuse_hang(
             solution, stop,
             "main() sleeps and then sets a flag or posts. A search keeps no time, which may "
-            "be why a hang was found");
+            "be why a hang was found",
+            false);
 }

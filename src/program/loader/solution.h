@@ -54,10 +54,17 @@ struct doubt {
     int line;
     char reason[200]; /* a clause; empty if there is no doubt */
     bool excuses;     /* it is a doubt about a failure, and leaves a pass alone */
+    bool by_number;   /* the excuse is only that main() starts another number of atoms */
 };
 
 /* Indexed by rule. */
 const struct doubt *solution_doubts(const struct solution *solution);
+
+/* How many molecules the loaded program's main() makes, when it has set up; or 0. */
+int solution_own_molecules(void);
+
+/* Whether an atom bonds as it comes to a barrier, and so before its partners may have arrived. */
+bool solution_bonds_early(const struct solution *solution);
 
 /* Whether it has atomic operations, whose memory orders a search does not model. */
 bool solution_has_atomics(const struct solution *solution);

@@ -11,14 +11,18 @@
 
 enum { MOST_FUNCTIONS = 64, BY_HELPER = 1 << ROLES, BY_BOTH = BY_HELPER - 1, LINE_SIZE = 256 };
 
-#define BOND_WORDS "bond|release|molecul|water|h2[o0]|react|combin|formed|creat"
-#define MOLECULE_WORDS "molecul|water|h2[o0]"
+#define MOLECULE "mol[^ ]{1,2}cul" /* its "e" may have an accent */
+#define MOLECULE_WORDS MOLECULE "|water|h2[o0]"
+#define BOND_WORDS "bond|release|react|combin|formed|creat|" MOLECULE_WORDS
 
 struct function {
     struct assembly_symbol symbol;
     uint64_t callees;   /* a bit for each function */
     bool address_taken; /* as a thread's is */
     bool prints, synchronizes;
+    /* What is printed before this line only announces an arrival. 0 if it never waits, and -1 if
+     * it first does at a barrier, which may come after the bond. */
+    int first_wait;
     bool by_each;        /* some call of it is not for the last atom alone */
     unsigned reached_by; /* a bit for each role, and BY_HELPER */
 };
@@ -98,6 +102,8 @@ static void read_outline(struct outline *outline)
         outline->forks |= strcmp(callee.name, "fork") == 0;
         caller->prints |= whole_program_prints(&at);
         caller->synchronizes |= strstr(callee.name, "_wait") || strstr(callee.name, "_post");
+        if (!caller->first_wait && strstr(callee.name, "_wait"))
+            caller->first_wait = strstr(callee.name, "barrier") ? -1 : at.line;
         for (struct assembly_symbol symbol = { 0 }; assembly_next_symbol(&at, &symbol);) {
             struct function *other = find(outline, symbol.name);
             if (other && *callee.name) {
@@ -153,18 +159,21 @@ bool whole_program_may_bond(const char *function)
 
 struct bond_guess {
     char places[SHAPE_TEXT_SIZE];
+    int lines[ROLES + 1]; /* by role, then a helper's; if the places are lines */
     unsigned reached_by;
     bool by_each; /* some place looks like one atom's own, and not that of whoever completes a
                      molecule */
 };
 
-static struct bond_guess guess_functions(const struct outline *outline)
+/* With `by_each`, a function that only the atom that completes a molecule calls is passed over. */
+static struct bond_guess guess_functions(const struct outline *outline, bool by_each)
 {
     struct bond_guess guess = { 0 };
     for (const struct function *at = outline->functions; at < outline->functions + outline->count;
          at++)
         if (at->reached_by && !(at->reached_by & guess.reached_by) && !at->address_taken &&
-            !at->synchronizes && whole_program_may_bond(at->symbol.name)) {
+            !at->synchronizes && (at->by_each || !by_each) &&
+            whole_program_may_bond(at->symbol.name)) {
             text_append(guess.places, sizeof guess.places, "%s%s", *guess.places ? "," : "",
                         at->symbol.name);
             guess.reached_by |= at->reached_by;
@@ -173,28 +182,85 @@ static struct bond_guess guess_functions(const struct outline *outline)
     return guess;
 }
 
-/* For each kind of thread, the last line that prints, among those that speak of bonds if `worded`.
- */
-static struct bond_guess guess_lines(struct outline *outline, bool worded)
+/* How many words of the first line are in the second. */
+static int likeness(const char *text, int first, int second)
 {
-    struct bond_guess guess = { 0 };
-    int lines[ROLES + 1] = { 0 };
-    for (struct assembly at = assembly_start(&outline->solution->compiled); assembly_next(&at);) {
-        const struct function *caller = find(outline, at.function);
-        if (!caller || !at.line || !whole_program_prints(&at) ||
-            (worded && !speaks_of_bonds(source_line(outline->solution->text, at.line).text)))
-            continue;
-        for (int by = 0; by <= ROLES; by++)
-            lines[by] = caller->reached_by >> by & 1 ? at.line : lines[by];
-        guess.reached_by |= caller->reached_by;
+    const struct source_line words = source_line(text, first), other = source_line(text, second);
+    int count = 0;
+    for (const char *at = words.text; *(at += strspn(at, " \t"));) {
+        const size_t length = strcspn(at, " \t");
+        count += text_has_word(other.text, at, length);
+        at += length;
     }
+    return count;
+}
+
+enum candidates { LINES_WORDED, LINES_PRINTING, LINES_AT_BARRIERS };
+
+static bool is_candidate(const struct outline *outline, const struct function *caller,
+                         const struct assembly *at, enum candidates which)
+{
+    if (which == LINES_AT_BARRIERS)
+        return whole_program_calls(at, "pthread_barrier_wait");
+    if (!whole_program_prints(at))
+        return false;
+    return which == LINES_PRINTING ||
+           (speaks_of_bonds(source_line(outline->solution->text, at->line).text) &&
+            (at->line > caller->first_wait ||
+             completes_molecule(outline->solution->text, at->line)));
+}
+
+/* For each kind of thread, the last such line; but for oxygen, the one most like hydrogen's. */
+static struct bond_guess guess_lines(struct outline *outline, enum candidates which)
+{
+    const char *text = outline->solution->text;
+    struct bond_guess guess = { 0 };
+    int *lines = guess.lines;
+    for (int by = 0; by <= ROLES; by++)
+        for (struct assembly at = assembly_start(&outline->solution->compiled);
+             assembly_next(&at);) {
+            const struct function *caller = find(outline, at.function);
+            if (!caller || !at.line || !(caller->reached_by >> by & 1) ||
+                !is_candidate(outline, caller, &at, which))
+                continue;
+            guess.reached_by |= 1U << by;
+            if (by != OXYGEN || !lines[HYDROGEN] || !lines[by] ||
+                likeness(text, lines[HYDROGEN], at.line) >=
+                    likeness(text, lines[HYDROGEN], lines[by]))
+                lines[by] = at.line;
+        }
     for (int by = 0; by <= ROLES; by++)
         if (lines[by] && (by == 0 || lines[by] != lines[by - 1]) && (by < ROLES || !*guess.places))
             text_append(guess.places, sizeof guess.places, "%s%d", *guess.places ? "," : "",
                         lines[by]);
     for (int role = 0; role < ROLES; role++)
-        guess.by_each |= !completes_molecule(outline->solution->text, lines[role]);
+        guess.by_each |= !completes_molecule(text, lines[role]);
     return guess;
+}
+
+static bool is_for_each_atom(const struct bond_guess *guess)
+{
+    return (guess->reached_by & BY_BOTH) == BY_BOTH && guess->by_each;
+}
+
+/* A line that gives the number of its molecule, after the barrier, only reports a bond: it may be
+ * printed out of turn. */
+static struct bond_guess guess_bond(struct outline *outline)
+{
+    struct bond_guess guess = guess_functions(outline, true);
+    if (!is_for_each_atom(&guess))
+        guess = guess_functions(outline, false);
+    if (*guess.places)
+        return guess;
+    const struct bond_guess barriers = guess_lines(outline, LINES_AT_BARRIERS);
+    guess = guess_lines(outline, LINES_WORDED);
+    const int line = guess.lines[HYDROGEN];
+    const bool reports =
+        line > barriers.lines[HYDROGEN] &&
+        says(source_line(outline->solution->text, line).text, MOLECULE "[ae] *#?%");
+    if (!*guess.places)
+        guess = guess_lines(outline, LINES_PRINTING);
+    return (reports || !*guess.places) && is_for_each_atom(&barriers) ? barriers : guess;
 }
 
 static void suggest_bond(struct outline *outline, struct error *error)
@@ -209,12 +275,8 @@ static void suggest_bond(struct outline *outline, struct error *error)
         (strstr(outline->solution->text, "releaseHydrogen") &&
          !outline->solution->entries.atom[0].address))
         return;
-    struct bond_guess guess = guess_functions(outline);
-    if (!*guess.places)
-        guess = guess_lines(outline, true);
-    if (!*guess.places)
-        guess = guess_lines(outline, false);
-    const bool each = ((guess.reached_by & BY_BOTH) == BY_BOTH && guess.by_each) || !*guess.places;
+    const struct bond_guess guess = guess_bond(outline);
+    const bool each = is_for_each_atom(&guess) || !*guess.places;
     text_append(error->text, sizeof error->text, " --bond%s %s", each ? "" : "-all",
                 *guess.places ? guess.places : "FUNCTION-OR-LINE");
 }

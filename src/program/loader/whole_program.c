@@ -1,9 +1,11 @@
 #include "program/loader/whole_program.h"
 
+#include <dwarf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "program/libc/shim.h"
 #include "program/loader/mangling.h"
@@ -97,14 +99,25 @@ enum main_use whole_program_main(const struct solution *solution)
 
 int whole_program_argc(const struct solution *solution)
 {
+    const char *names[] = { "argc", "argv" };
+    size_t named = 0;
+    Dwarf_Die function, child;
+    if (debug_info_function(&solution->debug, image_symbol(&solution->image, "main"), &function))
+        FOR_EACH_CHILD (child, &function)
+            if (dwarf_tag(&child) == DW_TAG_formal_parameter && dwarf_diename(&child) &&
+                named < ARRAY_LEN(names))
+                names[named++] = dwarf_diename(&child);
+    char indexes[SHAPE_TEXT_SIZE], may[SHAPE_TEXT_SIZE], must[SHAPE_TEXT_SIZE];
+    snprintf(indexes, sizeof indexes, "%s[", names[1]);
+    snprintf(may, sizeof may, "\\b%s *(>|>=|==) *[1-9]", names[0]);
+    snprintf(must, sizeof must, "\\b%s *(<|!=|== *1)", names[0]);
     long most = 1;
-    for (const char *at = solution->text; (at = strstr(at, "argv[")); at++) {
-        const long index = strtol(at + strlen("argv["), NULL, 10);
+    for (const char *at = solution->text; (at = strstr(at, indexes)); at++) {
+        const long index = strtol(at + strlen(indexes), NULL, 10);
         most = index >= most && index < INT8_MAX ? index + 1 : most;
     }
     /* A program that can do without arguments has its own numbers. */
-    return source_line_matching(solution->text, "argc *(>|>=|==) *[1-9]") &&
-                   !source_line_matching(solution->text, "argc *(<|!=|== *1)")
+    return source_line_matching(solution->text, may) && !source_line_matching(solution->text, must)
                ? 1
                : (int)most;
 }
@@ -119,18 +132,31 @@ static bool add_bond(struct solution *solution, struct bond_site site, struct er
 
 static bool add_line(struct solution *solution, struct bond_site site, struct error *error)
 {
-    bool calls = false;
+    bool prints = false, calls = false, meets = false;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
         if (at.line == site.line && is_linked(solution, at.function)) {
-            site.prints |= whole_program_prints(&at);
+            prints |= whole_program_prints(&at);
             calls |= is_linked(solution, assembly_callee(&at).name);
+            meets |= !site.whole && whole_program_calls(&at, "pthread_barrier_wait");
         }
-    return site.prints || calls
+    site.kind = prints ? BOND_OUTPUT : calls ? BOND_CALL : BOND_BARRIER;
+    if (site.kind == BOND_BARRIER)
+        solution_doubt(solution, RULE_QUORUM, site.line,
+                       "an atom bonds before it waits for the others");
+    return prints || calls || meets
                ? add_bond(solution, site, error)
                : error_set(error,
                            "line %d cannot be where atoms bond: no atom prints there, or calls a "
-                           "function of this file",
-                           site.line);
+                           "function of this file%s",
+                           site.line, site.whole ? "" : ", or waits at a barrier");
+}
+
+bool solution_bonds_early(const struct solution *solution)
+{
+    for (int i = 0; i < solution->bonds.count; i++)
+        if (solution->bonds.items[i].kind == BOND_BARRIER)
+            return true;
+    return false;
 }
 
 bool whole_program_names(const struct solution *solution, enum shape_part part,
@@ -157,7 +183,7 @@ static bool add_function(struct solution *solution, const char *name, struct bon
         site.function = UINTPTR_MAX;
         return add_bond(solution, site, error);
     }
-    site.prints = true;
+    site.kind = BOND_OUTPUT;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
         if (at.line && whole_program_prints(&at) && whole_program_calls(&at, name) &&
             is_linked(solution, at.function) && strcmp(at.function, "main") != 0) {
