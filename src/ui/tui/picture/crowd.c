@@ -117,13 +117,15 @@ static struct rect place_of(const struct grid *grid, struct rect area, int index
 {
     const int rows = (places + grid->columns - 1) / grid->columns;
     const int columns = (places + rows - 1) / rows, pitch = grid->token.x + 1;
-    const int top = area.y + (area.height - rows * grid->token.y) / 2;
+    /* One row stays clear, or they would be nearer to the next lane than to one another. */
+    const int row_pitch = token_row_pitch(grid->token, rows, area.height - 1);
+    const int top = area.y + (area.height - (rows - 1) * row_pitch - grid->token.y) / 2;
     if (shape == CROWD_QUEUE || grid->tally_aside)
         return (struct rect){ area.x + area.width + 1 - (index / rows + 1) * pitch,
-                              top + index % rows * grid->token.y, grid->token.x, grid->token.y };
+                              top + index % rows * row_pitch, grid->token.x, grid->token.y };
     const int row = index / columns, in_row = smaller(columns, places - row * columns);
     return (struct rect){ area.x + (area.width + 1 - in_row * pitch) / 2 + index % columns * pitch,
-                          top + row * grid->token.y, grid->token.x, grid->token.y };
+                          top + row * row_pitch, grid->token.x, grid->token.y };
 }
 
 void crowd_draw_vacancy(const struct drawing *drawing, int element, struct rect rect)

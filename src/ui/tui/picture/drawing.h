@@ -49,6 +49,10 @@ struct rect plan_spare_row(const struct plan *plan, const struct design *design,
 
 /* token.c: how a thread looks. `name_width` is that of the widest name among those alike. */
 struct point token_extent(enum token_size size, int name_width);
+
+/* From one row of tokens to the next, for `rows` of them in `height`. */
+int token_row_pitch(struct point token, int rows, int height);
+
 void token_draw(const struct canvas *canvas, const struct scene *scene, const struct token *token,
                 bool picked);
 

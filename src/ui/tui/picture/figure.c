@@ -81,6 +81,7 @@ static void plan_cluster(struct figure *figure, const struct molecule *molecule,
            2 * rows * rows * token.y < size * pitch && rows < (figure->vehicle ? 2 : size - 1))
         rows++;
     const int columns = (size + rows - 1) / rows;
+    const int row_pitch = token_row_pitch(token, rows, most_rows - margins.height);
     int element = 0, used = 0;
     for (int i = 0; i < size; i++, used++) {
         for (; used == molecule->need[0][element]; used = 0)
@@ -88,7 +89,7 @@ static void plan_cluster(struct figure *figure, const struct molecule *molecule,
         const int in_row = smaller(columns, size - i / columns * columns);
         seat(figure, i, molecule->compositions > 1 ? NO_ELEMENT : element,
              margins.x + (columns - in_row) * pitch / 2 + i % columns * pitch,
-             margins.y + i / columns * token.y, token);
+             margins.y + i / columns * row_pitch, token);
     }
     figure->extent.x += margins.width - margins.x;
     figure->extent.y += margins.height - margins.y;

@@ -264,9 +264,13 @@ static void draw_area(struct drawing *drawing, const struct column *column, int 
 
     const enum spot_side side = station->kind == STATION_CONDITION ? SIDE_INSIDE : SIDE_OUTSIDE;
     const int lanes = lane_count(drawing, station, inside.height);
+    const int pitch =
+        token_extent(drawing->plan.size, crowd_first_name_width(drawing->scene)).x + 1;
+    struct rect floor = inside;
+    floor.width -= (inside.width + 1) % pitch > 0; /* a spare column keeps them off the wall */
     for (int lane = 0; lane < lanes; lane++) {
         const struct crowd crowd = crowd_at(drawing, index, side, lane_mask(lane, lanes));
-        crowd_place(drawing, &crowd, rect_band(inside, lane, lanes), CROWD_QUEUE);
+        crowd_place(drawing, &crowd, rect_band(floor, lane, lanes), CROWD_QUEUE);
     }
 }
 

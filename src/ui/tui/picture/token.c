@@ -14,6 +14,12 @@ struct point token_extent(enum token_size size, int name_width)
     return (struct point){ larger(least[size].x, name_width + 2), least[size].y };
 }
 
+/* A tall token has half a row clear above and below. Those of one row would merge into a slab. */
+int token_row_pitch(struct point token, int rows, int height)
+{
+    return token.y + (token.y == 1 && 2 * rows - 1 <= height);
+}
+
 static void draw_label(const struct canvas *canvas, struct rect rect, int row, struct style style,
                        const char *text)
 {
