@@ -195,6 +195,25 @@ static void the_narration_scrolls_back_to_the_start(void **state)
     assert_no_match(at_end(many, keys).text, "H1 arrives");
 }
 
+static void a_long_line_of_code_wraps_and_stays_in_sight(void **state)
+{
+    (void)state;
+    const struct shown asleep = after("--strategy h2osync --arrivals H", "n");
+    assert_matches(asleep.text, "▶H1 │ +if \\(!h2osync_park\\(&s->lot, &me.spot,.*\n.*│ +soon, deadline");
+    assert_no_match(asleep.text, "…");
+
+    char *frames = frame_render(&(struct frame_case){ "", "--strategy h2osync --arrivals HHHO", 80,
+                                                      24, AT_EVERY_STEP, 0, 0 });
+    assert_no_match(frames, "▶[HO][0-9] │[^│]*…");
+    free(frames);
+
+    char keys[2048] = "z";
+    for (int i = 0; i < 300; i++)
+        text_append(keys, sizeof keys, "<Down>");
+    assert_matches(screen_of("--strategy h2osync", 50, 24, AT_START, keys).text,
+                   "│ \\} +│.*\n.*What happened");
+}
+
 static void functions_are_found_by_their_braces(void **state)
 {
     (void)state;
@@ -230,6 +249,7 @@ int main(void)
         cmocka_unit_test(the_mark_stands_beside_the_thread_in_focus),
         cmocka_unit_test(a_flaw_is_hidden_until_it_has_shown),
         cmocka_unit_test(the_narration_scrolls_back_to_the_start),
+        cmocka_unit_test(a_long_line_of_code_wraps_and_stays_in_sight),
         cmocka_unit_test(functions_are_found_by_their_braces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,11 +8,18 @@
 #include "ui/tui/panes/panes.h"
 
 enum { NAMES_ASKED = 8, LEAST_GUTTER = 8, WIDEST_GUTTER = 24, NUMBER_WIDTH = 4, LINES_AHEAD = 2 };
+enum { HANGING_INDENT = 4, MOST_ROWS_A_LINE = 3, LEAST_ROWS_TO_WRAP_COMMENTS = 8 };
+
+/* What goes on to another row when a line is too long. The rest is cut. */
+enum wrap { WRAP_NOTHING, WRAP_CODE, WRAP_ALL };
 
 /* Where a reader of the source has got to. */
 struct cursor {
     syntax_reader *read;
     const char *text;
+    enum wrap wrap;
+    bool narrow; /* the source is too wide, and gives up half of its indentation */
+    bool hide_flaw;
     bool in_comment;
     bool in_flaw; /* the comment is one that gives the flaw away */
 };
@@ -190,35 +197,88 @@ static bool opens_flaw(const char *comment)
     return text_starts_with(comment + strspn(comment, "/* "), "Flaw:");
 }
 
-/* Moves the cursor to the next line. */
-static void draw_line(const struct canvas *canvas, int y, struct cursor *cursor, bool hide_flaw,
-                      const struct style *mark)
+/* Where a line is being drawn. */
+struct pen {
+    const struct canvas *canvas;
+    int x, y, last_y;
+    int hang; /* the column at which a further row starts */
+};
+
+/* A row may end after a space or an opening bracket. */
+static void put_token(struct pen *pen, const char *text, size_t length, bool wraps,
+                      struct style style)
+{
+    for (const char *const end = text + length; text < end;) {
+        const size_t letters = strcspn(text, " (\n");
+        const size_t word = letters + (text[letters] == '(');
+        if (wraps && pen->x > pen->hang && pen->y < pen->last_y && strchr(" (", text[-1]) && word &&
+            pen->x + text_width(text_format("%.*s", (int)word, text).text) > pen->canvas->width) {
+            pen->x = pen->hang;
+            pen->y++;
+        }
+        const int taken = smaller((int)letters + 1, (int)(end - text));
+        const struct text_line piece = text_format("%.*s", taken, text);
+        canvas_text(pen->canvas, pen->x, pen->y, style, piece.text);
+        if (pen->x + text_width(piece.text) - (text[taken - 1] == ' ') > pen->canvas->width &&
+            *text != ' ')
+            canvas_text(pen->canvas, pen->canvas->width - 1, pen->y, ink(HUE_MUTED), "…");
+        pen->x += text_width(piece.text);
+        text += taken;
+    }
+}
+
+/* Moves the cursor to the next line, and returns the rows that this one took. With no canvas it
+ * only moves the cursor, and a canvas of no height counts the rows. */
+static int draw_line(const struct canvas *canvas, int y, struct cursor *cursor,
+                     const struct style *mark)
 {
     static const enum hue hues[] = { [SYNTAX_COMMENT] = HUE_MUTED,
                                      [SYNTAX_KEYWORD] = HUE_KEYWORD,
                                      [SYNTAX_CALL] = HUE_ACCENT,
                                      [SYNTAX_LITERAL] = HUE_GOOD };
-    const char *text = cursor->text, *const start = text + strspn(text, " \t");
-    struct canvas clip = *canvas;
-    if (y >= 0 &&
-        text_width(text_format("%.*s", (int)strcspn(text, "\n"), text).text) > canvas->width)
-        canvas_text(canvas, --clip.width, y, ink(HUE_MUTED), "…");
+    const char *text = cursor->text + (cursor->narrow ? strspn(cursor->text, " ") / 2 : 0);
+    const char *const start = text + strspn(text, " \t");
+    struct pen pen = { canvas, 0, y, y + MOST_ROWS_A_LINE - 1,
+                       (int)(start - text) + HANGING_INDENT };
 
     /* A comment in // runs on over the // lines that follow it. */
     cursor->in_flaw &= cursor->in_comment || text_starts_with(start, "//");
-    for (int x = 0; *text && *text != '\n';) {
+    while (*text && *text != '\n') {
         const struct syntax_token token = cursor->read(text, &cursor->in_comment);
         const bool comment = token.kind == SYNTAX_COMMENT;
-        const bool opens = comment && hide_flaw && !cursor->in_flaw && opens_flaw(text);
+        const bool opens = comment && cursor->hide_flaw && !cursor->in_flaw && opens_flaw(text);
         cursor->in_flaw |= opens;
-        if (opens)
-            x = canvas_text(&clip, x, y, ink(HUE_MUTED), "/* Hidden until the run shows it. */");
-        else if (y >= 0 && x < clip.width && !(comment && cursor->in_flaw))
-            x = canvas_text(&clip, x, y, mark && text >= start ? *mark : ink(hues[token.kind]),
-                            text_format("%.*s", (int)token.length, text).text);
+        if (canvas && opens)
+            pen.x = canvas_text(canvas, pen.x, pen.y, ink(HUE_MUTED),
+                                "/* Hidden until the run shows it. */");
+        else if (canvas && !(comment && cursor->in_flaw))
+            put_token(&pen, text, token.length, cursor->wrap >= (comment ? WRAP_ALL : WRAP_CODE),
+                      mark && text >= start ? *mark : ink(hues[token.kind]));
         text += token.length;
     }
     cursor->text = text + (*text == '\n');
+    return pen.y - y + 1;
+}
+
+static struct cursor skip_lines(struct cursor cursor, int count)
+{
+    for (; count > 0 && *cursor.text; count--)
+        draw_line(NULL, 0, &cursor, NULL);
+    return cursor;
+}
+
+/* Scrolling counts a row a line. This is how many more must go off the top for `last` to show
+ * whole, where lines wrap. */
+static int excess_lines(const struct canvas *page, struct cursor at_top, int top, int last)
+{
+    const struct canvas ruler = canvas_part(page, (struct rect){ 0, 0, page->width, 0 });
+    struct cursor cursor = at_top;
+    int rows = 0, excess = 0;
+    for (int line = top + 1; line <= last; line++)
+        rows += draw_line(&ruler, 0, &cursor, NULL);
+    for (; rows > page->height && top + excess + 1 < last; excess++)
+        rows -= draw_line(&ruler, 0, &at_top, NULL);
+    return excess;
 }
 
 static void draw_margin(const struct canvas *margin, const struct frame *frame, int line,
@@ -235,8 +295,6 @@ static void draw_margin(const struct canvas *margin, const struct frame *frame, 
         canvas_text(margin, rule, 0, bold(HUE_BAD), "✗");
     else if (frame->source.differs && frame->source.differs[line])
         canvas_text(margin, rule, 0, filled(HUE_WARNING), "*");
-    else
-        canvas_text(margin, rule, 0, ink(HUE_MUTED), "│");
 }
 
 void code_draw(const struct canvas *canvas, const struct frame *frame, struct view *view)
@@ -250,21 +308,35 @@ void code_draw(const struct canvas *canvas, const struct frame *frame, struct vi
               smaller(CODE_GUTTER, larger(LEAST_GUTTER, canvas->width / 4)), WIDEST_GUTTER);
     const struct canvas page =
         canvas_part(canvas, (struct rect){ gutter, 0, canvas->width, canvas->height });
-    const bool hide_flaw =
-        frame->board ? !frame->board->won_at : scene_status(frame->scene)->broken == RULE_COUNT;
-    struct cursor cursor = { syntax_for(frame->source.file), .text = frame->source.text };
-    for (int y = -view->code_top; *cursor.text && y < canvas->height; y++) {
-        const int line = view->code_top + y + 1;
+    /* The built-in strategies are written to fit, and stay still in a pane that is too narrow. */
+    struct cursor cursor = {
+        syntax_for(frame->source.file),
+        .text = frame->source.text,
+        .wrap = columns == CODE_COLUMNS                     ? WRAP_NOTHING
+                : page.height < LEAST_ROWS_TO_WRAP_COMMENTS ? WRAP_CODE
+                                                            : WRAP_ALL,
+        .narrow = columns > page.width,
+        .hide_flaw =
+            frame->board ? !frame->board->won_at : scene_status(frame->scene)->broken == RULE_COUNT,
+    };
+    int top = view->code_top;
+    cursor = skip_lines(cursor, top);
+    const int count = outline_line_count(frame->source.text);
+    const int last = view->code_held ? (top && top + page.height >= count ? count : 0)
+                     : focus         ? focus->line
+                                     : 0;
+    const int excess = cursor.narrow ? excess_lines(&page, cursor, top, last) : 0;
+    cursor = skip_lines(cursor, excess);
+    top += excess;
+    for (int y = 0, line = top + 1; *cursor.text && y < canvas->height; line++) {
         const bool faulty = is_faulty(frame->scene, line);
         const struct style mark = filled(faulty ? HUE_BAD : HUE_ACCENT);
-        /* A source that is too wide gives up half of its indentation. */
-        if (columns > page.width)
-            cursor.text += strspn(cursor.text, " ") / 2;
-        draw_line(&page, y, &cursor, hide_flaw,
-                  faulty || (focus && focus->line == line) ? &mark : NULL);
+        const int rows =
+            draw_line(&page, y, &cursor, faulty || (focus && focus->line == line) ? &mark : NULL);
+        canvas_fill(canvas, (struct rect){ gutter - 2, y, 1, rows }, ink(HUE_MUTED), "│");
         const struct canvas margin = canvas_part(canvas, (struct rect){ 0, y, gutter, 1 });
-        if (y >= 0)
-            draw_margin(&margin, frame, line, focus);
+        draw_margin(&margin, frame, line, focus);
+        y += rows;
     }
 }
 
@@ -283,12 +355,11 @@ void code_draw_listing(const struct canvas *canvas, const struct session_source 
     const struct canvas page =
         canvas_part(canvas, (struct rect){ NUMBER_WIDTH + 3, 0, canvas->width, canvas->height });
     const struct style mark = filled(HUE_BAD);
-    struct cursor cursor = { syntax_for(source->file), .text = source->text };
-    for (int y = -top; *cursor.text && y < canvas->height; y++) {
+    struct cursor cursor =
+        skip_lines((struct cursor){ syntax_for(source->file), .text = source->text }, top);
+    for (int y = 0; *cursor.text && y < canvas->height; y++) {
         const int line = top + y + 1;
-        draw_line(&page, y, &cursor, false, line == faulty ? &mark : NULL);
-        if (y < 0)
-            continue;
+        draw_line(&page, y, &cursor, line == faulty ? &mark : NULL);
         const int x = canvas_print(canvas, 0, y, ink(HUE_MUTED), "%*d ", NUMBER_WIDTH, line);
         canvas_text(canvas, x, y, line == faulty ? bold(HUE_BAD) : ink(HUE_MUTED),
                     line == faulty ? "✗" : "│");
