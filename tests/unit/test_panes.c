@@ -199,7 +199,8 @@ static void a_long_line_of_code_wraps_and_stays_in_sight(void **state)
 {
     (void)state;
     const struct shown asleep = after("--strategy h2osync --arrivals H", "n");
-    assert_matches(asleep.text, "▶H1 │ +if \\(!h2osync_park\\(&s->lot, &me.spot,.*\n.*│ +soon, deadline");
+    assert_matches(asleep.text,
+                   "▶H1 │ +if \\(!h2osync_park\\(&s->lot, &me.spot,.*\n.*│ +soon, deadline");
     assert_no_match(asleep.text, "…");
 
     char *frames = frame_render(&(struct frame_case){ "", "--strategy h2osync --arrivals HHHO", 80,

@@ -162,7 +162,7 @@ static void a_strategy_is_not_named_until_it_has_failed(void **state)
            "!never.posts +paused|never_posts");
     EXPECT("never-posts", "<End><End>", "never-posts +stuck", "never_posts\\.c");
     EXPECT("third-hydrogen", "", "The code", "!own.permit");
-    EXPECT("lost-wakeup", "<PgDn>", "the left", "the right", "!lost.wakeup[ .]|eager");
+    EXPECT("lost-wakeup", "<PgDn>", " left side ─", " right side ─", "!lost.wakeup[ .]|eager");
     EXPECT("lost-wakeup", "l", "Signal against broadcast +│");
 }
 

@@ -136,7 +136,8 @@ static bool page_forward(struct app *app, struct error *error)
         return lecture_turn(app, true, error);
     if (!session_is_still(app->session))
         return next_note(app, error);
-    app_say(app, HUE_ACCENT, "That is all of this scenario. Press r to restart or l for a lesson.");
+    app_say(app, HUE_ACCENT, "That is all of this run. Press r to restart or %s.",
+            session_runs_file(app->session) ? "e to edit your file" : "l for a lesson");
     return true;
 }
 

@@ -196,8 +196,9 @@ static void draw_narration(struct side *side, const struct canvas *canvas, struc
     view_draw_pane(side->view, &side->frame, canvas, rect, PANE_NARRATION);
     const struct canvas edge =
         canvas_part(canvas, (struct rect){ rect.x + 2, rect.y, rect.width * 2 / 3 - 3, 1 });
-    const struct text_line title = text_format(
-        " What happened %s %s ", side->frame.unnamed ? "on" : "in", side->frame.source.strategy);
+    const struct text_line title =
+        text_format(" What happened %s %s ", side->frame.unnamed ? "on the" : "in",
+                    side->frame.source.strategy);
     if (text_width(title.text) <= edge.width && !view_page(side->view, side->frame.scene).question)
         canvas_text(&edge, 0, 0, bold(HUE_PLAIN), title.text);
     if (parted && rect.width >= LEAST_WIDTH_FOR_PARTING)
@@ -245,10 +246,10 @@ bool side_by_side_draw(struct view *view, struct view *second_view, const struct
     sides[1].frame.unremarked = frame->unremarked;
     sides[1].frame.exported = frame->exported;
     if (frame->unnamed) {
-        sides[0].frame.source.strategy = "the left";
+        sides[0].frame.source.strategy = "left side";
         if (!frame_runs_users_file(&sides[1].frame)) {
             frame_hide_names(&sides[1].frame);
-            sides[1].frame.source.strategy = "the right";
+            sides[1].frame.source.strategy = "right side";
         }
     }
     if (frame->exported)

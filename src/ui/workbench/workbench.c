@@ -255,7 +255,7 @@ static enum workbench_news follow_compilation(struct workbench *bench)
 }
 
 /* Where the failure shows, say what to do next, and what an exercise's opening comment asks. */
-static void add_advice(struct scenario *failure, const char *path)
+static void add_advice(struct scenario *failure, enum rule broken, const char *path)
 {
     const int index = exercises_find(path);
     char advice[512] = "";
@@ -263,11 +263,14 @@ static void add_advice(struct scenario *failure, const char *path)
         text_append(advice, sizeof advice, "%s ",
                     exercises_brief(exercises_at(strrchr(path, '.'), index)).text);
     text_append(advice, sizeof advice, "Press e to edit the file: each save is verified again.");
+    const struct note_moment at_rest = { .kind = MOMENT_EVENT, .event = EVENT_REST },
+                             at_last_move = { .kind = MOMENT_STEP,
+                                              .step = failure->schedule_length };
     size_t capacity = failure->note_count;
     failure->notes =
         memory_reserve(failure->notes, &capacity, failure->note_count + 1, sizeof *failure->notes);
     failure->notes[failure->note_count++] = (struct timed_note){
-        .when = { .kind = MOMENT_STEP, .step = failure->schedule_length },
+        .when = broken == RULE_PROGRESS ? at_rest : at_last_move,
         .text = memory_string(advice),
         .pause = true,
     };
@@ -289,7 +292,7 @@ static struct scenario *failure_of(const struct workbench *bench)
         "This run will fail. %s.\n\nPress Space to watch why, or → to take it a step at a time.",
         verification_verdict(verification)->findings[proof->reported].cause);
     replace_text(&failure->description, description);
-    add_advice(failure, workbench_path(bench));
+    add_advice(failure, proof->reported, workbench_path(bench));
     return failure;
 }
 

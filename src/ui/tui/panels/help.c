@@ -33,6 +33,7 @@ static int draw_terms(const struct canvas *list, int y)
     static const char *const marks[][2] = {
         { "A solid box", "A thread that can take a step" },
         { "A thin box", "With zz, a thread asleep; without, one that has ended" },
+        { "H1z  H1!", "Where boxes do not fit: asleep, and just woken" },
         { "A dashed box", "An empty place" },
         { "●  ○", "A permit, and the place of one that has been taken" },
         { "+2 ▶H1", "By the code: H1 moved last, and two more are at that line" },
