@@ -12,8 +12,8 @@ notes:
       semaphore. This one is called turn, and starts with a single permit.
   - when: H1 sem-wait
     note: >-
-      sem_wait takes a permit, so the count drops to 0. There was one to take, so
-      H1 did not have to wait at all.
+      sem is short for semaphore. sem_wait takes a permit, so the count drops to 0.
+      There was one to take, so H1 did not have to wait at all.
   - when: H2 arrive
     ask: H1 is bonding and still has the permit. What will sem_wait do to H2?
     choices: [Let it through, Put it to sleep, Turn it away]

@@ -29,7 +29,7 @@ xterm -tn xterm-256color -fa 'DejaVu Sans Mono' -fs 13 -bg '#14161a' -fg '#e0e0e
     -geometry 80x24+0+0 -e tmux -u -S "$folder/socket" attach &
 await attached
 await shows 'step 0'
-in_tmux send-keys -N 19 Right
+in_tmux send-keys -N 20 Right
 await shows 'step 16'
 sleep 1 # the atoms are still gliding
 import -window root -trim +repage -strip "PNG8:$picture"
