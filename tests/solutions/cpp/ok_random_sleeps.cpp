@@ -11,7 +11,7 @@ static int jitter()
 static void nap(int millis)
 {
     unsigned long micros = millis * 1000;
-    printf("%.0lu%s", micros * 0, "");
+    printf("%lu %s\n", micros, "us");
     usleep(micros);
 }
 

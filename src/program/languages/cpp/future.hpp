@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory.hpp"
+#include "semaphore.hpp"
 
 namespace std
 {
@@ -9,9 +10,9 @@ namespace std
 enum class future_status { ready, timeout, deferred };
 
 template <class T> struct __outcome {
-    condition_variable __settled;
-    mutex _M_mutex;
-    int _M_ready = false, _M_broken = false, _M_retrieved = false;
+    counting_semaphore<> __ready{ 0 }; /* a turnstile, which has far fewer states than a monitor */
+    int _M_claimed = false;            /* atomic */
+    int _M_broken = false, _M_retrieved = false;
     conditional_t<is_void_v<T>, int, T> _M_value{};
 };
 
@@ -28,15 +29,19 @@ template <class T> struct shared_future {
     void wait() const
     {
         __outcome<T> &state = __valid_state();
-        unique_lock<mutex> guard(state._M_mutex);
-        state.__settled.wait(guard, [&state] { return state._M_ready; });
+        state.__ready.acquire();
+        state.__ready.release();
     }
     future_status wait_for(auto span) const
     {
         __outcome<T> &state = __valid_state();
-        unique_lock<mutex> guard(state._M_mutex);
-        return future_status(
-            !state.__settled.wait_for(guard, span, [&state] { return state._M_ready; }));
+        if (state.__ready.try_acquire_for(span))
+            state.__ready.release();
+        else if (__atomic_load_n(&state._M_claimed, __ATOMIC_SEQ_CST))
+            wait(); /* another waiter may have been in the turnstile */
+        else
+            return future_status::timeout;
+        return future_status::ready;
     }
     auto &__result() const
     {
@@ -63,14 +68,13 @@ template <class T> class promise
     /* False if it was settled before. */
     bool __settle(bool broken, auto &&...value)
     {
-        const shared_ptr<__outcome<T>> state = __state;
-        lock_guard<mutex> guard(state->_M_mutex);
-        if (state->_M_ready)
+        __outcome<T> &state = *__state;
+        if (__atomic_exchange_n(&state._M_claimed, true, __ATOMIC_SEQ_CST))
             return false;
-        ((state->_M_value = __FORWARD(value)), ...);
-        state->_M_ready = true;
-        state->_M_broken = broken;
-        state->__settled.notify_all();
+        ((state._M_value = __FORWARD(value)), ...);
+        if (broken)
+            state._M_broken = true;
+        state.__ready.release();
         return true;
     }
 
