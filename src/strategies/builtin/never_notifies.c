@@ -27,6 +27,7 @@ static void join(struct water *w,
   w->in[e]++;
   release(me);
   if (whole(w)) {
+    /* Begin the next molecule. */
     each_element (k)
       w->in[k] = 0;
   }
