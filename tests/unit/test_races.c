@@ -29,9 +29,11 @@ static void note(void *context, const struct race *race)
 static void stand(struct bench *bench, int who, enum op op, void *object, int line)
 {
     struct thread *thread = &bench->threads[who];
-    thread->host.call = (struct call){
-        .op = op, .line = line, .object = object, .argument = op_uses_memory(op) ? sizeof(int) : 0
-    };
+    thread->host.call = (struct call){ .op = op,
+                                       .line = line,
+                                       .object = object,
+                                       .other = op == OP_ATOMIC ? object : NULL,
+                                       .argument = op_uses_memory(op) ? sizeof(int) : 0 };
     races_changed(bench->races, thread);
 }
 
