@@ -45,6 +45,19 @@
 #define PASSES(body)                                                                               \
     "sem_t h, o; pthread_barrier_t trio; pthread_t t[99]; int total = 6;\n"                        \
     "void pass(sem_t *door)\n{\n" body "\n}\n" ATOMS("", "") MAIN("i % 3", "")
+#define NAMED(after)                                                                               \
+    "sem_t *h, *o; pthread_barrier_t trio; pthread_t t;\n"                                         \
+    "void pass(sem_t *door) { sem_wait(door); pthread_barrier_wait(&trio);\n"                      \
+    "bond(); sem_post(door); }\n"                                                                  \
+    "void *h_atom(void *p) { pass(sem_open(\"/h\", 0)); return p; }\n"                             \
+    "void *o_atom(void *p) { pass(o); " after " return p; }\n"                                     \
+    "int main(void) { assert(sem_unlink(\"/h\") && errno == ENOENT);\n"                            \
+    "sem_open(\"/h\", O_CREAT, 0600, 9); sem_unlink(\"/h\");\n"                                    \
+    "h = sem_open(\"/h\", O_CREAT | O_EXCL, 0600, 2); o = sem_open(\"/o\", O_CREAT, 0600, 1);\n"   \
+    "assert(sem_open(\"/h\", O_CREAT | O_EXCL, 0600, 2) == SEM_FAILED && errno == EEXIST);\n"      \
+    "pthread_barrier_init(&trio, 0, 3);\n"                                                         \
+    "for (int i = 0; i < 3; i++) pthread_create(&t, 0, i ? h_atom : o_atom, 0);\n"                 \
+    "sem_close(h); }\n"
 #define MONITOR                                                                                    \
     "pthread_mutex_t m; pthread_cond_t c; int in[2], out[2];\n"                                    \
     "#define ENTER(e) pthread_mutex_lock(&m); in[e]++; pthread_cond_broadcast(&c)\n"               \
@@ -104,8 +117,6 @@ static const struct {
     { GATES RECORDS("if (me->id == 2) sem_wait(&o);", "", ""), STATUS_BROKEN, "progress +broken" },
     { GATES RECORDS("if (me == &jobs[2]) sem_wait(&o);", "", ""), STATUS_BROKEN,
       "progress +broken" },
-    { GATES RECORDS("if (me - jobs > 1) sem_wait(&o);", "", ""), STATUS_BROKEN,
-      "progress +broken" },
     { GATES RECORDS("", "", "if (i == 2) job->door = &o;"), STATUS_BROKEN, "progress +broken" },
     { GATES RECORDS("", "assert(jobs[1].busy);", ""), STATUS_INCONCLUSIVE,
       "other than through that atom's argument" },
@@ -124,19 +135,17 @@ static const struct {
       STATUS_INCONCLUSIVE, "any input that was tried" },
     { GATES ATOMS("", "if (total) sem_wait(&o);") MAIN("i % 3", ""), STATUS_BROKEN,
       "progress +broken at 2 molecules, in a sample" },
-    { PASSES("sem_wait(door); pthread_barrier_wait(&trio); sem_post(door);"), STATUS_PASS,
-      "--bond 4" },
     { PASSES("pthread_barrier_wait(&trio);"), STATUS_BROKEN, "composition +broken" },
     { PASSES("sem_wait(door); pthread_barrier_wait(&trio); sem_post(door);\n"
              "printf(\"bonded in molecule #%d\", 1);"),
       STATUS_PASS, "--bond 4" },
-    { PASSES("sem_wait(door); pthread_barrier_wait(&trio); sem_post(door);\n"
-             "printf(\"bonded\");"),
-      STATUS_BROKEN, "--bond 5" },
+    { "sem_t s;\nvoid add_h(void) { sem_post(&s); }\nvoid add_o(void) {\n"
+      "for (int i = rand(); i > 0; i--) continue;\n"
+      "sem_wait(&s); sem_wait(&s);\nputs(\"made water\"); }\n",
+      STATUS_PASS, "--bond-all 6" },
     { "int main(void) { return fork(); }\n", STATUS_USAGE, "--match" },
-    { "void hydrogen() { sem_open(\"h\", O_CREAT, 0600, 2); releaseHydrogen(); }\nvoid oxygen() "
-      "{}\n",
-      STATUS_USAGE, "uses sem_open.*--match" },
+    { NAMED(""), STATUS_PASS, "composition +ok" },
+    { NAMED("sem_close(o);"), STATUS_INCONCLUSIVE, "closes or unlinks" },
     { "void hydrogen() { semget(1, 1, 0); releaseHydrogen(); }\nvoid oxygen() {}\n", STATUS_USAGE,
       "--match" },
     { "struct a { int drawn; } a; struct b { int read; }; sem_t s;\n"

@@ -4,21 +4,44 @@
 
 enum { HAS_BONDED = 1 << 8 }; /* a flag in host.role */
 
-static void report_edge(enum op edge, const struct bond_site *site, int line)
+/* One call that makes a whole molecule is three releases, and no other such call may come between
+ * them. `ends` is for a call that is over at once, as a print is. */
+static void begin_whole(bool ends, int line)
 {
-    const uint32_t role = host_current()->role & ~(uint32_t)HAS_BONDED;
-    if (role && edge == OP_BOND_BEGIN) {
-        if (host_current()->role & HAS_BONDED)
-            fault_limit("bonds twice in one thread, but a search needs a thread to be one atom; "
-                        "`h2oviz check --match` can judge what it prints");
+    host_call(OP_LOCK, loaded.whole_bond, NULL, 0, NULL, line);
+    for (int i = 0; i < 2; i++)
+        host_release(NULL, loaded.element[HYDROGEN], line);
+    host_call(OP_BOND_BEGIN, NULL, NULL, loaded.element[OXYGEN], NULL, line);
+    if (ends)
+        host_call(OP_BOND_END, NULL, NULL, loaded.element[OXYGEN], NULL, line);
+    host_call(OP_UNLOCK, loaded.whole_bond, NULL, 0, NULL, line);
+}
+
+static void note_bond(bool whole)
+{
+    if (host_current()->role & HAS_BONDED)
+        fault_limit("bonds twice in one thread, but a search needs a thread to be one atom; "
+                    "`h2oviz check --match` can judge what it prints");
+    if (host_current()->role)
         host_current()->role |= HAS_BONDED;
-    }
-    if (!site->whole && !role)
+    else if (!whole)
         fault_limit("reaches its --bond in a thread that is no atom; if that call makes a whole "
                     "molecule, name it with --bond-all");
-    for (int i = 0; i < 2 && site->whole && edge == OP_BOND_BEGIN; i++)
-        host_release(NULL, loaded.element[HYDROGEN], line);
-    host_call(edge, NULL, NULL, loaded.element[site->whole ? OXYGEN : role - 1], NULL, line);
+}
+
+static int own_element(void)
+{
+    return loaded.element[(host_current()->role & ~(uint32_t)HAS_BONDED) - 1];
+}
+
+static void report_edge(enum op edge, bool whole, int line)
+{
+    if (edge == OP_BOND_BEGIN)
+        note_bond(whole);
+    if (edge == OP_BOND_BEGIN && whole)
+        begin_whole(false, line);
+    else
+        host_call(edge, NULL, NULL, whole ? loaded.element[OXYGEN] : own_element(), NULL, line);
 }
 
 /* `function` is as in a bond_site, or 0 unless it is a BOND_CALL. */
@@ -37,14 +60,16 @@ void bonds_at_function(enum op edge, const void *function, int line)
     const struct bond_site *site =
         site_at(BOND_CALL, (uintptr_t)function - loaded.code.start + 1, line);
     if (site)
-        report_edge(edge, site, line);
+        report_edge(edge, site->whole, line);
 }
 
 void bonds_at_call(bool whole, int line)
 {
-    const struct bond_site site = { .whole = whole };
-    report_edge(OP_BOND_BEGIN, &site, line);
-    report_edge(OP_BOND_END, &site, line);
+    note_bond(whole);
+    if (whole)
+        begin_whole(true, line);
+    else
+        host_release(NULL, own_element(), line);
 }
 
 void bonds_at_output(int line)

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "program/libc/bonds.h"
 #include "program/libc/main_arguments.h"
+#include "program/libc/named_semaphores.h"
 
 enum { MOST_CALLS = 1000, MOST_ARGC = 8 };
 
@@ -34,6 +35,7 @@ static void try_next_input(void)
     memcpy(loaded.plan.globals, loaded.plan.first_globals, loaded.plan.globals_size);
     memset(main_thread->noted, 0, sizeof main_thread->noted);
     main_thread->reads = main_thread->calls = 0;
+    loaded.named->first = NULL;
     main_thread->input++;
     run_main(NULL);
 }

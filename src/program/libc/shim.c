@@ -13,10 +13,11 @@ const void *const shim_streams[3] = { &shim_streams[0], &shim_streams[1], &shim_
 uintptr_t shim_resolve(const char *name)
 {
     static const char *const streams[] = { "stdin", "stdout", "stderr" };
-    static const struct shim *const tables[] = { access_shims,  atomic_shims,  heap_shims,
-                                                 process_shims, release_shims, string_shims,
-                                                 sync_shims,    thread_shims,  spinlock_once_shims,
-                                                 stdlib_shims,  time_shims,    cpp_shims };
+    static const struct shim *const tables[] = {
+        access_shims, atomic_shims, heap_shims,           process_shims,       release_shims,
+        string_shims, sync_shims,   thread_shims,         spinlock_once_shims, stdlib_shims,
+        time_shims,   cpp_shims,    named_semaphore_shims
+    };
     for (size_t i = 0; i < ARRAY_LEN(streams); i++)
         if (strcmp(name, streams[i]) == 0)
             return (uintptr_t)&shim_streams[i];

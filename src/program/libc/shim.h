@@ -31,7 +31,7 @@ struct shim {
 
 extern const struct shim access_shims[], atomic_shims[], cpp_shims[], heap_shims[], process_shims[],
     release_shims[], string_shims[], sync_shims[], thread_shims[], spinlock_once_shims[],
-    stdlib_shims[], time_shims[];
+    stdlib_shims[], time_shims[], named_semaphore_shims[];
 
 /* What stands in for an import; 0 if nothing does. */
 uintptr_t shim_resolve(const char *name);
@@ -67,13 +67,16 @@ extern struct loaded {
     bool instrumented;
     bool version_1; /* it must take the steps that saved runs of that version name */
     bool exits_threads;
-    bool rewritten;  /* instrument() has added to its code, which says when a value is used */
-    bool sets_parts; /* it may set part of a word, so heap blocks need a shadow */
+    bool has_deadlines; /* it may give a timespec to a call */
+    bool rewritten;     /* instrument() has added to its code, which says when a value is used */
+    bool sets_parts;    /* it may set part of a word, so heap blocks need a shadow */
     const struct local_variable *locals; /* or NULL */
     const bool *gaps;   /* for each byte from the end of `constants`: it follows a global */
     bool compares_self; /* some pthread_self() is more than printed */
     pthread_mutex_t *stream_locks; /* for each of shim_streams; NULL if it never locks one */
     const struct bond_sites *bonds;
+    pthread_mutex_t *whole_bond; /* see bonds.c */
+    struct named_semaphores *named;
     struct main_thread *main; /* NULL unless main() is the set-up, and then: */
     struct main_plan plan;
     int element[ROLES];

@@ -10,8 +10,9 @@
 #include "base/random.h"
 #include "program/libc/main_thread.h"
 
-/* The greatest remainder by any round number, so a random delay is as long as it can be. */
-enum { FIXED_DRAW = 1999999999, FIXED_SECONDS = 1000000000, FIXED_ID = 1000 };
+/* The greatest remainder by any round number, so a random deadline is as late as it can be. Without
+ * one a draw is small, since it may be the length of a busy loop. */
+enum { FIXED_DRAW = 1999999999, SMALL_DRAW = 1, FIXED_SECONDS = 1000000000, FIXED_ID = 1000 };
 
 /* A sleep guarantees no order, so any length of sleep is one yield. */
 static int yield(void)
@@ -150,7 +151,9 @@ static long draw(void)
     /* main() may draw the kind of each atom, and must start both. */
     if (loaded.instrumented && main_thread_is_caller())
         return (long)random_draw(0, DRAW_RAND, loaded.main->draws++) & RAND_MAX;
-    return loaded.instrumented ? FIXED_DRAW : random();
+    if (!loaded.instrumented)
+        return random();
+    return loaded.has_deadlines || loaded.version_1 ? FIXED_DRAW : SMALL_DRAW;
 }
 
 static double draw_fraction(void)

@@ -6,20 +6,34 @@
 #include "program/languages/interpreted.h"
 #include "program/libc/heap.h"
 #include "program/libc/main_arguments.h"
+#include "program/libc/named_semaphores.h"
 #include "program/loader/locals.h"
 #include "program/loader/whole_program.h"
 
 enum { STACK_SIZE = 1 << 20 };
 
 struct water {
-    void *object;                                          /* what h2oCreate returned */
-    pthread_mutex_t stream_locks[ARRAY_LEN(shim_streams)]; /* there only if locks_streams() */
-    struct main_thread main;                               /* and this only if main() is run */
+    void *object; /* what h2oCreate returned */
+    struct named_semaphores named;
+    pthread_mutex_t whole_bond; /* this and the rest are there only if they are used */
+    pthread_mutex_t stream_locks[ARRAY_LEN(shim_streams)];
+    struct main_thread main;
 };
 
 static bool locks_streams(const struct image *image)
 {
     return image_imports(image, "flockfile") || image_imports(image, "ftrylockfile");
+}
+
+static bool has_deadlines(const struct image *image)
+{
+    for (size_t i = 0; i < image->relocation_count; i++) {
+        const char *name = image->relocations[i].import;
+        if (name && (strstr(name, "timed") || strstr(name, "clock") || strstr(name, "nanosleep") ||
+                     strstr(name, "thrd_sleep")))
+            return true;
+    }
+    return false;
 }
 
 static const char *const release_names[ROLES] = { "releaseHydrogen", "releaseOxygen" };
@@ -161,11 +175,17 @@ static void *run_oxygen(void *object)
 
 static void init(struct water *water)
 {
+    loaded.named = &water->named;
+    water->named.setting_up = host_current();
     loaded.stream_locks = locks_streams(&loaded.solution->image) ? water->stream_locks : NULL;
     for (size_t i = 0; loaded.stream_locks && i < ARRAY_LEN(water->stream_locks); i++)
         host_prepare(OBJECT_MUTEX, &water->stream_locks[i], PTHREAD_MUTEX_RECURSIVE);
     loaded.main = loaded.solution->runs_main ? &water->main : NULL;
+    loaded.whole_bond = loaded.bonds->count ? &water->whole_bond : NULL;
+    if (loaded.bonds->count)
+        host_prepare(OBJECT_MUTEX, loaded.whole_bond, PTHREAD_MUTEX_DEFAULT);
     shim_run_thread(run_set_up, water);
+    loaded.named->setting_up = NULL;
 }
 
 static void join(struct water *water, struct atom *me)
@@ -188,6 +208,8 @@ static struct variable_name name_of(const struct water *water, const struct name
     for (size_t i = 0; loaded.stream_locks && i < ARRAY_LEN(streams); i++)
         if (query->address == &loaded.stream_locks[i])
             return streams[i];
+    if (loaded.whole_bond && query->address == loaded.whole_bond)
+        return (struct variable_name){ "the_molecule" };
     if (loaded.main && query->address == &water->main.set_up)
         return (struct variable_name){ "main()" };
     if (loaded.main && query->address == &water->main.never)
@@ -259,6 +281,7 @@ const struct program *solution_load(const struct solution *solution, const struc
         .locals = solution->locals,
         .gaps = solution->gaps,
         .exits_threads = image_imports(image, "pthread_exit") || image_imports(image, "thrd_exit"),
+        .has_deadlines = has_deadlines(image),
         .compares_self = !solution->only_prints_self,
         .bonds = &solution->bonds,
         .element = { molecule_element(&problem->molecule, "H"),
@@ -274,9 +297,10 @@ const struct program *solution_load(const struct solution *solution, const struc
     /* Rounded up to whole words, which is safe because the mapping is of whole pages. */
     const size_t globals_size = (image->globals.end - image->globals.start + 7) & ~(size_t)7;
     program = (struct program){
-        .size = solution->runs_main    ? sizeof(struct water)
-                : locks_streams(image) ? offsetof(struct water, main)
-                                       : offsetof(struct water, stream_locks),
+        .size = solution->runs_main     ? sizeof(struct water)
+                : locks_streams(image)  ? offsetof(struct water, main)
+                : solution->bonds.count ? offsetof(struct water, stream_locks)
+                                        : offsetof(struct water, whole_bond),
         .init = init,
         .join = join,
         .instrumented = loaded.instrumented,

@@ -23,14 +23,13 @@ static const struct {
     { "pthread_getspecific", "thread-local storage is not modelled" },
     { "pthread_setspecific", "thread-local storage is not modelled" },
     { "tss_", "thread-local storage is not modelled" },
-    { "sem_open", "named semaphores are not modelled; use sem_init" },
-    { "sem_unlink", "named semaphores are not modelled; use sem_init" },
     { "__atomic_", "an atomic object of this size is not modelled" },
     { "", "the file does not define it, and it is not a library function that is modelled" },
 };
 
-static const char *const initializers[] = { "sem_init", "pthread_barrier_init", "mtx_init",
-                                            "pthread_spin_init", NULL };
+static const char *const initializers[] = { "sem_init", "pthread_barrier_init",
+                                            "mtx_init", "pthread_spin_init",
+                                            "sem_open", NULL };
 
 static bool refuse_at(const struct solution *solution, int line, struct error *error)
 {

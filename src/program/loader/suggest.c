@@ -332,8 +332,7 @@ void whole_program_suggest_log(const char *path, const char *text, struct error 
 {
     if (strstr(error->text, LOG_COMMAND) || strstr(error->text, "h2oviz verify"))
         return;
-    if (source_line_matching(
-            text, "\\b(v?fork|sem_open|mmap|shm_open|(shm|sem|msg)get|shmat|semop) *\\("))
+    if (source_line_matching(text, "\\b(v?fork|mmap|shm_open|(shm|sem|msg)get|shmat|semop) *\\("))
         text_append(error->text, sizeof error->text,
                     ". Processes and what they share cannot be searched, but a log can be "
                     "judged: " LOG_COMMAND);
