@@ -28,8 +28,8 @@ notes:
       beside the line that it will run next, and ▶ says that it moved last.
   - when: H1 bond-begin
     note: >-
-      A step is one thread doing one thing. Bonding takes two: one to begin and
-      one to end. H·· in the Validator is a triple with two places still empty.
+      A step is one thread doing one thing, and a ▸ line tells it. H1 has begun to
+      bond, and needs a second step to finish. H·· is a triple with two gaps.
   - when: H1 leave
     note: >-
       H1 ran out of code, so its thread has ended. A solid box is a thread that
@@ -50,7 +50,7 @@ notes:
   - when: rest
     note: >-
       "At rest" means that no thread can move and no more are coming. Press ? at
-      any time for what each key does, and then Tab for each mark and word.
+      any time for every key, mark and word; 1× at the top is the speed of play.
   - when: rest
     note: >-
       A thread is one run through shared code, and here each thread is an atom.

@@ -13,7 +13,7 @@ notes:
   - when: start
     note: >-
       The code is now the four lines inside join, and w holds the gates and the
-      barrier. Read only the first word of each line: the rest says which one.
+      barrier. Read only each line's first word. "sem" is C's name for a gate.
   - when: start
     note: >-
       To pass its gate, an atom must take a permit (●). The H gate starts with two
@@ -47,8 +47,8 @@ notes:
       H2. Two H and one O go on to line three, and bond.
   - when: H3 wake
     note: >-
-      Line four, sem_post, gives a permit back, and that wakes H3. Rule two is
-      safe: H3 must still pass the barrier, which takes all three permits to fill.
+      H2 has bonded. Line four, sem_post, gave its permit back and woke H3. Rule
+      two is safe: no triple can gather until all three permits have come back.
   - when: rest
     note: >-
       H3 is through the gate, and sleeps at the barrier. It is left over, not

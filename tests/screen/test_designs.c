@@ -79,7 +79,7 @@ static void a_hang_says_who_is_stuck_where(void **state)
 static void glucose_fits_the_projector(void **state)
 {
     assert_shows(PAUSED(state, "--molecule", "C6H12O6", "--arrivals", "CCCCCCHHHHHHHHHHHHHOOO"),
-                 "End", LIST("21 of 24", "H13z *▶ *┤ *0●", "O gate", "^╰(─)+╯$"));
+                 "End", LIST("21 of 24", "H13z *→ *┤ *0●", "O gate", "^╰(─)+╯$"));
 }
 
 static void the_river_crossing_has_its_words_and_its_leader(void **state)

@@ -106,7 +106,8 @@ void fixtures_draw_queue(struct drawing *drawing, const struct column *column, i
     const int head = arrow.x + arrow.width - 1 - margin;
     const int tail = crowd.total || column == drawing->plan.columns ? arrow.x + margin : queue.x;
     canvas_fill(&drawing->canvas, (struct rect){ tail, y, head - tail, 1 }, ink(HUE_MUTED), "─");
-    canvas_text(&drawing->canvas, head, y, ink(HUE_MUTED), "▶");
+    /* With no shaft, ▶ would read as the mark of the thread that moved last. */
+    canvas_text(&drawing->canvas, head, y, ink(HUE_MUTED), head > tail ? "▶" : "→");
     crowd_place(drawing, &crowd, queue, CROWD_QUEUE);
 }
 
