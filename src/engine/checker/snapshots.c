@@ -97,7 +97,16 @@ static void erase_dead(const struct execution *exec, const struct site *site, ui
     stack_unit *units = (stack_unit *)stack;
     const struct liveness liveness = *exec->liveness;
     const size_t stride = exec->coroutines->stride, in_word = WORD / sizeof *units;
-    for (size_t word = 0, words = site->units / in_word; word < words; word++) {
+    const size_t words = site->units / in_word;
+    const bool *live = site->live;
+    size_t word = 0;
+    /* Nothing this deep is exposed, and that is most of a stack, so it goes without branches. */
+    for (; (word + 1) * in_word + liveness.exposed_capacity <= site->units; word++) {
+        const bool foreign = stack[word] - others < stride;
+        for (size_t unit = word * in_word; unit < (word + 1) * in_word; unit++)
+            units[unit] &= -(stack_unit)(live[unit] | foreign);
+    }
+    for (; word < words; word++) {
         if (!stack[word] || stack[word] - others < stride)
             continue;
         for (size_t unit = word * in_word; unit < (word + 1) * in_word; unit++)
@@ -117,14 +126,18 @@ static struct outline outline_of(struct snapshots *snapshots, size_t index, size
     struct outline outline = { .stack = stack, .references = references };
 
     /* A moved pointer remains an address, so it cannot be mistaken for an integer. */
-    for (size_t i = 0; i < size / WORD; i++) {
-        const int slot = coroutines_owner(coroutines, words[i]);
-        if (slot < 0)
+    const uintptr_t base = (uintptr_t)coroutines->base, stride = coroutines->stride;
+    const uintptr_t extent = stride * coroutines->count,
+                    own = self < 0 ? extent : (size_t)self * stride;
+    for (uintptr_t *word = words; word < stack; word++) {
+        const uintptr_t offset = *word - base;
+        if (offset >= extent)
             continue;
-        words[i] -= (size_t)slot * coroutines->stride;
-        if (slot != self) {
-            words[i] += coroutines->stride;
-            references[outline.reference_count++] = (uint16_t)slot;
+        if (offset - own < stride) { /* most are, and need no division */
+            *word -= own;
+        } else {
+            *word = base + stride + offset % stride;
+            references[outline.reference_count++] = (uint16_t)(offset / stride);
         }
     }
     if (index == PIECE_AUX)
