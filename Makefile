@@ -188,7 +188,8 @@ $(BUILD)/src/strategies/%.o: private COMPILE += -Og
 $(STRATEGIES:%.c=$(BUILD)/%.o): Makefile
 
 # frames.c follows frame pointers from a shim up to the user's function that called it.
-$(BUILD)/src/program/libc/%.o $(BUILD)/src/program/loader/adapter.o: private COMPILE += -fno-omit-frame-pointer
+$(BUILD)/src/program/libc/%.o $(BUILD)/src/program/loader/adapter.o $(BUILD)/src/program/api/host.o: \
+	private COMPILE += -fno-omit-frame-pointer
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	$(call say,CC,$<)

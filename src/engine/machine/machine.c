@@ -50,16 +50,31 @@ static struct arena *arena_at(struct host *host, const void *address)
     return contexts->arena_at ? contexts->arena_at(contexts, address) : NULL;
 }
 
-/* In a crowd only the caller's own is edited, or a run's cost would grow with its square. */
+/* Among more threads, each looks only at its own stack, or a run's cost would grow with its square.
+ */
+enum { CROWD = 256 };
+
 static void edit_threads(struct host *host, void *from, memory_editor *edit, void *context)
 {
-    enum { CROWD = 256 };
     struct thread *self = (struct thread *)host;
     const struct machine *machine = self->machine;
     machine->config.contexts->edit(self, from, edit, context);
     for (int slot = 0; slot < machine->threads.used && machine->threads.used <= CROWD; slot++)
         if (machine->threads.slots[slot] && machine->threads.slots[slot] != self)
             machine->config.contexts->edit(machine->threads.slots[slot], NULL, edit, context);
+}
+
+static const void *frame_below(struct host *host, const void *address)
+{
+    const struct machine *machine = ((struct thread *)host)->machine;
+    const void *nearest = NULL;
+    for (int slot = 0; slot < machine->threads.used && machine->threads.used <= CROWD; slot++) {
+        const struct thread *thread = machine->threads.slots[slot];
+        const void *frame = thread && thread->state != THREAD_GONE ? thread->host.frame : NULL;
+        if ((uintptr_t)frame > (uintptr_t)nearest && (uintptr_t)frame < (uintptr_t)address)
+            nearest = frame;
+    }
+    return nearest;
 }
 
 static int lock_depth(struct host *host, const void *object)
@@ -70,8 +85,8 @@ static int lock_depth(struct host *host, const void *object)
     return mutex->owner ? -1 : 0;
 }
 
-static const struct host_type machine_host = { perform,  prepare,      warn,
-                                               arena_at, edit_threads, lock_depth };
+static const struct host_type machine_host = { perform,      prepare,     warn,      arena_at,
+                                               edit_threads, frame_below, lock_depth };
 
 void thread_main(struct thread *thread)
 {

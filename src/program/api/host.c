@@ -17,7 +17,9 @@ int host_call(enum op op, void *object, void *other, intptr_t argument, const ch
 {
     struct host *host = current;
     host->call = (struct call){ op, line, object, other, name, argument };
+    host->frame = __builtin_frame_address(0);
     const int result = host->type->perform(host);
+    host->frame = NULL;
     host->atomic = (struct atomic_call){ 0 };
     return result;
 }
@@ -42,6 +44,11 @@ void host_edit_threads(void *from, memory_editor *edit, void *context)
 {
     if (current->type->edit_threads)
         current->type->edit_threads(current, from, edit, context);
+}
+
+const void *host_frame_below(const void *address)
+{
+    return current->type->frame_below ? current->type->frame_below(current, address) : NULL;
 }
 
 int host_lock_depth(const void *mutex)

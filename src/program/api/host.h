@@ -140,6 +140,7 @@ struct host_type {
     /* These are NULL unless the host knows its threads' memory. See host_arena_at() and below. */
     struct arena *(*arena_at)(struct host *host, const void *address);
     void (*edit_threads)(struct host *host, void *from, memory_editor *edit, void *context);
+    const void *(*frame_below)(struct host *host, const void *address);
     int (*lock_depth)(struct host *host, const void *mutex);
 };
 
@@ -150,6 +151,7 @@ struct host {
     const struct problem *problem;
     const struct timespec *deadline; /* during a CALL_TIMED call; only libc heeds it */
     struct arena *arena;             /* NULL outside a search */
+    const void *frame;               /* of host_call(), while the thread is in it; else NULL */
     int error_number;                /* a user's errno */
     uint32_t exit_offset;            /* locates where a user's pthread_exit() jumps to */
     void *cleanup;                   /* a user's newest pthread_cleanup_push(), or NULL */
@@ -171,6 +173,9 @@ struct arena *host_arena_at(const void *address);
 /* Apply `edit` to each thread's stack, argument and arena. The caller's stack counts from `from`.
  */
 void host_edit_threads(void *from, memory_editor *edit, void *context);
+
+/* The `frame` of the waiting thread whose stack may hold this address; or NULL. */
+const void *host_frame_below(const void *address);
 
 /* Only on the machine, and no step: how many times the caller holds the mutex; or -1 if another
  * thread does. */
