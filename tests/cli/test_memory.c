@@ -7,6 +7,7 @@
 #include "support/scratch.h"
 
 #define PASSES "\"result\":\"pass\""
+#define ALL_CHECKED PASSES ".*\"assumptions\":[^]]*\\](}|,\"[^n])" /* no "not_checked" */
 #define RACES "\"race\":\"broken\""
 /* A failure that its replay on real threads did not show would go on after the line. */
 #define CRASHES(words) "\"crash\":\"The solution [^\"]*" words "[^\"]* at line [0-9]+\""
@@ -37,34 +38,45 @@ static void write_solution(const char *folder, const struct example *example)
     free(source);
 }
 
-static void check_file(const char *folder, const char *path, const char *size, const char *verdict)
+static void check_with(size_t compiler, const char *folder, const char *path, const char *size,
+                       const char *verdict)
 {
     static const char *const compilers[] = { "CC=gcc", "CC=clang" };
-    for (size_t i = 0; i < SEARCH_BOUND(2, 1); i++) { /* one is enough under a sanitizer */
-        const struct outcome outcome = command_run((struct command){
-            .arguments = LIST("verify", "--json", "--timeout=300s", "--molecules", size, path),
-            .environment = LIST(compilers[i]),
-            .folder = folder });
-        const bool excused = strstr(outcome.out, "cannot run the C compiler") && !getenv("CI");
-        if (!excused && !test_matches(outcome.out, verdict))
-            test_fail("%s: no /%s/ in\n%s%s\nfor\n%s", compilers[i], verdict, outcome.out,
-                      outcome.err, scratch_read(folder, path));
-        outcome_free(outcome);
-    }
+    const struct outcome outcome = command_run((struct command){
+        .arguments = LIST("verify", "--json", "--timeout=300s", "--molecules", size, path),
+        .environment = LIST(compilers[compiler]),
+        .folder = folder });
+    const bool excused = strstr(outcome.out, "cannot run the C compiler") && !getenv("CI");
+    if (!excused && !test_matches(outcome.out, verdict))
+        test_fail("%s: no /%s/ in\n%s%s\nfor\n%s", compilers[compiler], verdict, outcome.out,
+                  outcome.err, scratch_read(folder, path));
+    outcome_free(outcome);
 }
 
-static void check_examples(const char *folder, const struct example *examples)
+static void check_file(const char *folder, const char *path, const char *size, const char *verdict)
+{
+    for (size_t i = 0; i < SEARCH_BOUND(2, 1); i++) /* one is enough under a sanitizer */
+        check_with(i, folder, path, size, verdict);
+}
+
+/* `by_turns` halves the time: each example gets one compiler. */
+static void check_examples(const char *folder, bool by_turns, const struct example *examples)
 {
 #ifndef __x86_64__
     skip();
 #endif
-    for (; examples->verdict; examples++) {
-        write_solution(folder, examples);
-        check_file(folder, "mine.c", "1", examples->verdict);
+    for (size_t i = 0; examples[i].verdict; i++) {
+        write_solution(folder, &examples[i]);
+        if (by_turns)
+            check_with(i % 2, folder, "mine.c", "1", examples[i].verdict);
+        else
+            check_file(folder, "mine.c", "1", examples[i].verdict);
     }
 }
 
-#define CHECK(...) check_examples(*state, (const struct example[]){ __VA_ARGS__, { 0 } })
+#define EXAMPLES(...) ((const struct example[]){ __VA_ARGS__, { 0 } })
+#define CHECK(...) check_examples(*state, false, EXAMPLES(__VA_ARGS__))
+#define CHECK_BY_TURNS(...) check_examples(*state, true, EXAMPLES(__VA_ARGS__))
 #define BIG "struct big { long a[5]; } g; "
 #define VECTOR "typedef int eight __attribute__((vector_size(32))); eight v; "
 #define FIELDS "struct fields { unsigned a : 2, b : 1, c : 3; char d, e; int f; }; "
@@ -135,6 +147,64 @@ static void any_value_may_be_set_and_unset_bytes_may_be_copied(void **state)
             "assert(s[4] == 'e' && !s[5] && t[4] == 'e'); int x; if (*s) x = 1; if (*s) x++;"
             "struct { double x, y; } u, v; u.x = 1; v = u; assert(v.x * 2 > 1);"
             "double d = x; switch (x) { case 2: d *= 2; } assert(d > 3);" });
+}
+
+#define YIELD_IF(value) "if (" value ") sched_yield();"
+#define NODE "struct node { char kind; bool ready; int a[4]; } *_Atomic lent; sem_t used;"
+#define LEND_NODE(set) "struct node me; " set "; lent = &me; sem_wait(&used); sem_wait(&used);"
+
+#define LOCAL CRASHES("end of a local")
+
+static void each_bit_of_a_local_is_set_or_not(void **state)
+{
+    CHECK_BY_TURNS({ UNSET, "", "", "char s[8]; s[0] = 1; int i = 1;" YIELD_IF("s[i]") },
+                   { UNSET, FIELDS, "", "struct fields s; s.a = 1;" YIELD_IF("s.b") },
+                   { UNSET, "", "", "long x; memset(&x, 0, 5);" YIELD_IF("x") },
+                   { UNSET, NODE "bool ready(void) { return lent->ready; }",
+                     "while (!lent); ready(); sem_post(&used);", LEND_NODE("me.kind = 1") },
+                   { UNSET, "", "", "char s[8]; s[0] = 'H';" YIELD_IF("strlen(s)") },
+                   { PASSES ".*the copy is not checked", "", "", "char a, b = a;" },
+                   { UNSET, "int f(int n) { if (n) return 1; }", "", YIELD_IF("f(0) < 0") });
+}
+
+static void a_local_lives_only_in_its_block(void **state)
+{
+    CHECK_BY_TURNS(
+        { UNSET, "", "", "for (int i = 0; i < 2; i++) { int x; if (!i) x = 1;" YIELD_IF("x") "}" },
+        { UNSET, "", "",
+          "int i = 0; again:; bool x; if (!i++) x = 1; if (x && i < 2) goto again;" },
+        { CRASHES("block .* has ended"), "", "", "int *p; { int x = 1; p = &x; } *p = 2;" });
+}
+
+static void a_pointer_cannot_walk_into_the_next_local(void **state)
+{
+    CHECK_BY_TURNS({ LOCAL, "", "",
+                     "int b[3] = { 0 }, a[3] = { 0 }; for (int *p = a; p <= a + 3; p++) *p = 1;" },
+                   { LOCAL, NODE, "while (!lent); int *p = lent->a, x = p[4]; sem_post(&used);",
+                     LEND_NODE("") });
+}
+
+static void guarded_locals_take_any_value_and_any_declaration(void **state)
+{
+    CHECK({ ALL_CHECKED,
+            "#include <err.h>\n"
+            "unsigned g = 0xB7E9A3D5; int n = 3; add(p) int *p; { n += *p; }"
+            "struct s { unsigned char a, b; long c : 3, d : 40; };"
+            "struct s make(int i) { return (struct s){ i, i, i, i }; }"
+            "struct odd { short a, b; char c; }; struct odd same(struct odd o) { return o; }",
+            "",
+            "unsigned u = 0xB7E9A3D4, *w = malloc(4); *w = u + 1; if (*w != g) errx(1, \"no\");"
+            "for (int i = 0; i < 256; i++) { unsigned char a, b = 7; short d; struct s s, t;"
+            "a = i; d = i * 257; s.a = 1; s = make(i); t.d = i; t.d++;"
+            "assert(a == i && b == 7 && d == (short)(i * 257) && s.b == i && t.d == i + 1); }"
+            "{ int x, i = 0; do { if (i) assert(x); x = 1; } while (++i < 3); }"
+            "struct odd o; o.b = 1; assert(same(o).b);"
+            "__attribute__((cleanup(add))) int z = 1; add(&z); char v[n], m[2][3]; v[0] = m[1][2] "
+            "= 1;"
+            "register char r; r = 1; void *ps[2] = { ({ int in[2] = { 1 }; add(in); NULL; }) };"
+            "switch (n) { char k[2]; default: *k = 0xc6; assert(*k); } __auto_type one = 1; "
+            "add(&one);"
+            "for (char a[2], *p = a; p < a + 2; p++) *p = 1; assert(v[0] && r);" });
 }
 
 static void overruns_are_crashes(void **state)
@@ -253,7 +323,8 @@ static void too_weak_a_memory_order_leaves_race_unchecked(void **state)
           { DOUBTED, LOCK("acquire", "relaxed"), "add();", "add();" },
           { DOUBTED, PETERSON("release", "acquire"), "add();", "" },
           { UNPROVED, PETERSON("seq_cst", "seq_cst"), "add();", "" },
-          { PASSES ".*\"race\":\"ok\"", LOCK("seq_cst", "seq_cst"), "add();", "add();" },
+          { PASSES ".*\"race\":\"ok\"", LOCK("seq_cst", "seq_cst"),
+            "atomic_int x; atomic_init(&x, 0); add();", "add();" },
           { DOUBTED ".*too rare",
             ORDERS "atomic_int l; int n; void add(void) {"
                    "for (int i = 0; i < 500; i++) if (!atomic_exchange(&l, 1)) goto in;\n"
@@ -269,6 +340,36 @@ static void too_weak_a_memory_order_leaves_race_unchecked(void **state)
                    "atomic_thread_fence(X(acquire)); n++; atomic_thread_fence(X(release));"
                    "atomic_store_explicit(&now, mine + 1, X(relaxed)); }",
             "add();", "add();" });
+}
+
+static void assert_prints(const char *folder, const char *const *arguments, const char *pattern)
+{
+    const struct outcome outcome =
+        command_run((struct command){ .arguments = arguments, .folder = folder });
+    assert_status(outcome, STATUS_PASS);
+    assert_matches(outcome.out, pattern);
+    outcome_free(outcome);
+}
+
+static void every_report_of_a_pass_says_what_was_not_checked(void **state)
+{
+    write_solution(*state, &(struct example){ "", LOCK("acquire", "release"), "add();", "" });
+    assert_prints(*state, LIST("verify", "--molecules=1", "mine.c", "--save=out/"),
+                  "^mine.c: pass, with race (and crash )?unchecked$");
+    char *page = scratch_read(*state, "out/mine.c.txt");
+    assert_matches(page, "^PASS, with race (and crash )?unchecked");
+    assert_matches(page, "At line 3, a memory order is weaker than seq_cst");
+    free(page);
+    /* The parser that guards locals does not know a computed goto. */
+    char *weak = scratch_read(*state, "mine.c");
+    scratch_write(*state, "weak.c", weak);
+    free(weak);
+    write_solution(*state, &(struct example){ "", "", "void *p = &&on; goto *p; on:;", "" });
+    const char *const *both = LIST("verify", "--molecules=1", "weak.c", "mine.c");
+    assert_prints(*state, both, "^weak.c +pass .*race unchecked: At line 3, a memory order");
+    assert_prints(*state, both, "^mine.c +pass .*not checked: (a pointer that walks|races on)");
+    assert_prints(*state, LIST("verify", "--molecules=1", "--json", "mine.c"),
+                  "\"not_checked\":\"(a pointer that walks|races on)");
 }
 
 static void a_run_is_saved_with_the_version_of_its_steps(void **state)
@@ -317,6 +418,10 @@ int main(void)
         SCRATCH_TEST(every_access_is_seen),
         SCRATCH_TEST(deciding_on_an_unset_value_is_a_crash),
         SCRATCH_TEST(any_value_may_be_set_and_unset_bytes_may_be_copied),
+        SCRATCH_TEST(each_bit_of_a_local_is_set_or_not),
+        SCRATCH_TEST(a_local_lives_only_in_its_block),
+        SCRATCH_TEST(guarded_locals_take_any_value_and_any_declaration),
+        SCRATCH_TEST(a_pointer_cannot_walk_into_the_next_local),
         SCRATCH_TEST(overruns_are_crashes),
         SCRATCH_TEST(a_frame_that_has_returned_is_gone_even_if_reused),
         SCRATCH_TEST(an_owner_can_race_on_its_own_local),
@@ -325,6 +430,7 @@ int main(void)
         SCRATCH_TEST(a_weak_swap_may_fail_without_cause),
         SCRATCH_TEST(a_failure_that_only_retries_adds_few_states),
         SCRATCH_TEST(too_weak_a_memory_order_leaves_race_unchecked),
+        SCRATCH_TEST(every_report_of_a_pass_says_what_was_not_checked),
         SCRATCH_TEST(a_run_is_saved_with_the_version_of_its_steps),
         cmocka_unit_test(the_sample_files_get_their_verdicts),
     };

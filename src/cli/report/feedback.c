@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/report/failure.h"
+#include "cli/report/proof.h"
 #include "program/loader/source.h"
 #include "ui/session/scene_setup.h"
 #include "ui/tui/panes/rule_words.h"
@@ -155,6 +156,8 @@ static void write_limits(FILE *out, const struct subject_report *report)
     else
         fprintf(out, "\n\"Kept\" means in every order of the threads, with up to %d molecule%s.\n",
                 proof->covered, proof->covered == 1 ? "" : "s");
+    if (report_not_checked(report))
+        fprintf(out, "Not checked: %s.\n", report_not_checked(report));
     if (report->verdict->result == RESULT_INCONCLUSIVE && *proof->stop.text)
         fprintf(out, "It went no further: %s.\n", proof->stop.text);
 }
@@ -207,7 +210,15 @@ static void write_page(struct page *page, const char *saved)
     };
     const struct subject_report *report = page->feedback->report;
     const enum result result = report->verdict->result;
-    fprintf(page->out, "Feedback on %s\n\n%s\n", report->subject, headlines[result]);
+    const struct rule_list unproved = report_unproved(report->verdict);
+    fprintf(page->out, "Feedback on %s\n\n", report->subject);
+    if (*unproved.text)
+        fprintf(page->out,
+                "PASS, with %s unchecked. No failure was found, and the other required rules are "
+                "proved.\n",
+                unproved.text);
+    else
+        fprintf(page->out, "%s\n", headlines[result]);
     if (result == RESULT_ERROR || !report->verification) {
         write_rejection(page);
     } else {

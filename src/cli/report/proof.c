@@ -21,6 +21,23 @@ static int bound_of(const struct subject_report *report, int rule)
     return report->verdict->rules[rule] == RULE_OK ? report->proof->covered : 0;
 }
 
+const char *report_not_checked(const struct subject_report *report)
+{
+    const struct solution *solution = report->request->solution;
+    return solution && report->verdict->result == RESULT_PASS ? solution_not_checked(solution)
+                                                              : NULL;
+}
+
+struct rule_list report_unproved(const struct verdict *verdict)
+{
+    struct rule_list list = { "" };
+    for (enum rule rule = 0; rule < RULE_COUNT && verdict->result == RESULT_PASS; rule++)
+        if ((verdict->required & RULE_BIT(rule)) && verdict_doubt(verdict, rule))
+            text_append(list.text, sizeof list.text, "%s%s", *list.text ? " and " : "",
+                        rule_names[rule]);
+    return list;
+}
+
 static json_t *sampled_json(const struct proof *proof)
 {
     json_t *broken = json_array();
@@ -60,6 +77,8 @@ void report_proof_json(const struct subject_report *report)
     json_object_set_new(object, "fails_at", fails_at);
     json_object_set_new(object, "states", json_integer((json_int_t)proof->states));
     json_object_set_new(object, "assumptions", assumes);
+    if (report_not_checked(report))
+        json_object_set_new(object, "not_checked", json_string(report_not_checked(report)));
     if (proof->broken)
         json_object_set_new(object, "failure", report_failure_json(report));
     if (proof->broken & RULE_BIT(RULE_PROGRESS))
@@ -147,13 +166,19 @@ static void print_coverage(const struct subject_report *report)
         !report->request->molecules && !report->request->own_arrivals)
         printf("A pass needs %d%s.\n", USUAL_BOUND,
                proof->wants_time ? "; --timeout allows more time" : "");
+    if (report_not_checked(report))
+        printf("Not checked: %s.\n", report_not_checked(report));
     printf("Assumes: %s, %s, %s.\n", assumptions[0], assumptions[1], assumptions[2]);
 }
 
 void report_proof(const struct subject_report *report)
 {
     text_print(stdout, report->subject);
-    printf(": %s\n", result_names[report->verdict->result]);
+    const struct rule_list unproved = report_unproved(report->verdict);
+    printf(": %s", result_names[report->verdict->result]);
+    if (*unproved.text)
+        printf(", with %s unchecked", unproved.text);
+    putchar('\n');
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (rule != RULE_LEADER || report->request->scenario->leader_action)
             print_rule(report, rule);
@@ -198,6 +223,8 @@ void report_table_row(const struct subject_report *report, int width)
             text_print(stdout, verdict_doubt(verdict, (enum rule)rule));
             joint = ", ";
         }
+    if (report_not_checked(report))
+        printf("%snot checked: %s", joint, report_not_checked(report));
     if (verdict->result >= RESULT_INCONCLUSIVE && *report->proof->stop.text) {
         fputs(joint, stdout);
         text_print(stdout, report->proof->stop.text);

@@ -120,6 +120,7 @@ void doubts_apply(const struct verify_request *request, const struct caveats *ca
         sample_orders(request->scenario, solution, caveats, verdict);
     if (verdict->rules[RULE_CRASH] == RULE_OK && solution_is_partly_watched(solution))
         leave_unproved(verdict, RULE_CRASH, 0,
-                       "no crash was found, but unset locals, reused frames and overruns through a "
-                       "pointer are seen only on x86-64");
+                       "no crash was found, but three checks are made only on x86-64: for unset "
+                       "locals, for frames that have returned and are reused, and for overruns "
+                       "through a pointer to a local or a global");
 }

@@ -53,7 +53,8 @@ static const struct library_function {
     { "pthread_cond_clockwait", "sss-", CALL_EFFECT, false },
     { "sleep usleep nanosleep clock_nanosleep thrd_sleep sched_yield pthread_yield thrd_yield "
       "srand srandom srand48 tzset printf fprintf dprintf vprintf vfprintf puts fputs fwrite write "
-      "perror fflush fputs_unlocked pthread_detach thrd_detach pthread_setname_np "
+      "warn warnx syslog perror fflush fputs_unlocked pthread_detach thrd_detach "
+      "pthread_setname_np "
       "__errno_location __builtin_va_start __builtin_va_end __builtin_va_copy",
       "-", CALL_QUIET, false },
     { "putchar putc fputc putchar_unlocked putc_unlocked fputc_unlocked "

@@ -86,6 +86,7 @@ static uint32_t parse_members(struct parser *parser, bool in_union)
             const uint32_t member = add_member(parser, parse_declarator(parser, base), in_union);
             *(last ? &parser->members[last].next : &first) = member;
             last = member;
+            parser->members[member].type.small |= in_union || parser_sees(parser, ":");
             skip_to(parser, ", ; }");
         } while (parser_accept(parser, ","));
     }
@@ -132,6 +133,7 @@ static struct specifiers parse_specifiers(struct parser *parser)
         found.is_typedef |= parser_sees(parser, "typedef");
         found.is_static |= parser_sees(parser, "static");
         found.is_extern |= parser_sees(parser, "extern");
+        found.type.small |= parser_sees(parser, "char short _Bool");
         if (parser_sees(parser, "_Atomic") && *parser_peek(parser, 1)->text == '(') {
             parser->at += 2;
             found.type = parse_type_name(parser);
@@ -309,7 +311,10 @@ static void parse_parameters(struct parser *parser)
                              parser->variadic);
             continue;
         }
-        struct declarator parameter = parse_declarator(parser, parse_specifiers(parser).type);
+        const uint32_t start = parser->at;
+        struct c_type base = parse_specifiers(parser).type;
+        base.narrow &= parser->at > start; /* an old-style parameter's type comes later */
+        struct declarator parameter = parse_declarator(parser, base);
         if (parameter.type.dimensions || parameter.type.parameters)
             parameter.type = (struct c_type){ .pointer = true };
         const node_id node = declare(parser, parameter, SYMBOL_LOCAL, taint_node(&parser->graph));
@@ -320,12 +325,35 @@ static void parse_parameters(struct parser *parser)
     }
 }
 
+/* In an old-style definition the parameters' types come between their names and the body. */
+static void parse_old_parameters(struct parser *parser)
+{
+    while (!parser->failed_at && !parser_sees(parser, "{")) {
+        const struct c_type base = parse_specifiers(parser).type;
+        do {
+            struct declarator parameter = parse_declarator(parser, base);
+            const struct c_symbol *named =
+                parameter.name ? parser_symbol(parser, parameter.name) : NULL;
+            if (parameter.type.dimensions || parameter.type.parameters)
+                parameter.type = (struct c_type){ .pointer = true };
+            if (named) {
+                const node_id untyped = named->node;
+                taint_assign(&parser->graph, untyped,
+                             declare(parser, parameter, SYMBOL_LOCAL, taint_node(&parser->graph)));
+            }
+        } while (parser_accept(parser, ","));
+        parser_expect(parser, ";");
+    }
+}
+
 static void parse_function(struct parser *parser, struct declarator function)
 {
     const struct flow_request *request = parser->request;
     if (parser->function) /* a nested function */
         parser_fail(parser);
-    if (!request->is_reachable(request->context, function.name->text)) {
+    if (!request->is_reachable(request->context, function.name->text) ||
+        (request->skips_system && !function.name->line && *function.name->text == '_')) {
+        skip_to(parser, "{");
         parser_skip_group(parser);
         return;
     }
@@ -338,18 +366,37 @@ static void parse_function(struct parser *parser, struct declarator function)
     parser->at = function.type.parameters;
     parse_parameters(parser);
     parser->at = body;
+    parse_old_parameters(parser);
     parse_block(parser);
     parser_leave_scope(parser, scope);
     parser->function = parser->branch = parser->returned = CONSTANT;
+    parser->after_label = false;
+    parser->functions = memory_reserve(parser->functions, &parser->function_capacity,
+                                       parser->function_count + 1, sizeof *parser->functions);
+    parser->functions[parser->function_count++] =
+        (struct c_function){ (uint32_t)(function.name - parser->lexemes.items), parser->at - 1,
+                             function.type };
+}
+
+static void note_local(struct parser *parser, struct c_local local)
+{
+    local.end = parser->at;
+    local.nested = parser->depth > 1;
+    local.repeats = parser->continues || parser->after_label;
+    parser->locals = memory_reserve(parser->locals, &parser->local_capacity,
+                                    parser->local_count + 1, sizeof *parser->locals);
+    parser->locals[parser->local_count++] = local;
 }
 
 void parse_declaration(struct parser *parser)
 {
     if (parser_accept(parser, "_Static_assert"))
         parser_skip_group(parser);
+    struct c_local local = { .specifiers = parser->at };
     const struct specifiers specifiers = parse_specifiers(parser);
     const bool external = !parser->function || specifiers.is_extern;
     do {
+        local.declarator = parser->at;
         const struct declarator declared = parse_declarator(parser, specifiers.type);
         if (!declared.name)
             break;
@@ -357,7 +404,7 @@ void parse_declaration(struct parser *parser)
             declare(parser, declared, SYMBOL_TYPE, CONSTANT);
         } else if (declared.type.parameters) {
             declare(parser, declared, SYMBOL_FUNCTION, CONSTANT);
-            if (parser_sees(parser, "{")) {
+            if (parser_sees(parser, "{") || parse_sees_type(parser, 0)) {
                 parse_function(parser, declared);
                 return;
             }
@@ -366,8 +413,12 @@ void parse_declaration(struct parser *parser)
                 parser, declared, external || specifiers.is_static ? SYMBOL_GLOBAL : SYMBOL_LOCAL,
                 external ? parser_external(parser, declared.name->name)
                          : taint_node(&parser->graph));
-            if (parser_accept(parser, "="))
+            local.name = (uint32_t)(declared.name - parser->lexemes.items);
+            local.type = declared.type;
+            if ((local.initialized = parser_accept(parser, "=")))
                 parse_initializer(parser, node, declared.type);
+            if (!external && !specifiers.is_static)
+                note_local(parser, local);
         }
     } while (parser_accept(parser, ","));
     parser_expect(parser, ";");

@@ -168,13 +168,7 @@ static bool judge(const struct parser *parser, struct flow_result *result, struc
 
 bool flow_check(const struct flow_request *request, struct flow_result *result, struct error *error)
 {
-    struct parser parser = { request, lexemes_read(request->text, request->file), .at = 1 };
-    parser.names = memory_new(parser.lexemes.names.count + 1, sizeof *parser.names);
-    parser.variadic = taint_node(&parser.graph);
-    parser.thread_results = taint_node(&parser.graph);
-    parser.compared = taint_node(&parser.graph);
-    while (parser_peek(&parser, 0)->kind != LEXEME_END)
-        parse_declaration(&parser);
+    struct parser parser = parser_read(request);
     connect_entries(&parser);
     merge_punned_members(&parser);
     taint_spread(&parser.graph);
@@ -184,11 +178,6 @@ bool flow_check(const struct flow_request *request, struct flow_result *result, 
         if (!result->labels)
             list_members(&parser, &result->members);
     }
-    taint_free(&parser.graph);
-    lexemes_free(&parser.lexemes);
-    free(parser.names);
-    free(parser.symbols);
-    free(parser.members);
-    free(parser.sinks);
+    parser_free(&parser);
     return accepted;
 }

@@ -18,6 +18,7 @@ struct flow_request {
     bool (*is_bond)(const void *context, const char *function, int line); /* of a call */
     bool (*is_reachable)(const void *context, const char *function);
     const void *context;
+    bool skips_system; /* the bodies of functions from headers whose names begin with "_" */
 };
 
 /* Of the struct that the atoms' argument points to. Each name has a space after it. */

@@ -83,7 +83,7 @@ struct lexemes lexemes_read(const char *text, const char *file)
             read_marker(text, file, &line, &own);
             text += strcspn(text, "\n");
         } else {
-            struct lexeme lexeme = { .text = copy, .line = own ? line : 0 };
+            struct lexeme lexeme = { .text = copy, .source = text, .line = own ? line : 0 };
             const size_t length = measure(text, &lexeme.kind);
             if (lexeme.kind == LEXEME_WORD)
                 lexeme.name = table_number(&lexemes.names, key_of(text, length)) + 1;

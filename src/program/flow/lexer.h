@@ -8,6 +8,7 @@ enum lexeme_kind { LEXEME_END, LEXEME_WORD, LEXEME_LITERAL, LEXEME_PUNCTUATOR };
 
 struct lexeme {
     const char *text;
+    const char *source; /* where it stands in the text that was read */
     enum lexeme_kind kind;
     uint32_t name; /* a word's number, from 1: equal words have equal numbers */
     int line;      /* 0 outside the user's own file */

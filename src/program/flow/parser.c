@@ -1,11 +1,36 @@
 #include "program/flow/parser.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 
 enum { DEEPEST = 400 };
+
+struct parser parser_read(const struct flow_request *request)
+{
+    struct parser parser = { request, lexemes_read(request->text, request->file), .at = 1 };
+    parser.names = memory_new(parser.lexemes.names.count + 1, sizeof *parser.names);
+    parser.variadic = taint_node(&parser.graph);
+    parser.thread_results = taint_node(&parser.graph);
+    parser.compared = taint_node(&parser.graph);
+    while (parser_peek(&parser, 0)->kind != LEXEME_END)
+        parse_declaration(&parser);
+    return parser;
+}
+
+void parser_free(struct parser *parser)
+{
+    taint_free(&parser->graph);
+    lexemes_free(&parser->lexemes);
+    free(parser->names);
+    free(parser->symbols);
+    free(parser->members);
+    free(parser->sinks);
+    free(parser->locals);
+    free(parser->functions);
+}
 
 const struct lexeme *parser_peek(const struct parser *parser, uint32_t ahead)
 {
@@ -27,7 +52,7 @@ bool parser_sees(const struct parser *parser, const char *texts)
 {
     const struct lexeme *lexeme = parser_peek(parser, 0);
     return lexeme->kind != LEXEME_END && lexeme->kind != LEXEME_LITERAL &&
-           text_has_word(texts, lexeme->text, strlen(lexeme->text));
+           strstr(texts, lexeme->text) && text_has_word(texts, lexeme->text, strlen(lexeme->text));
 }
 
 bool parser_accept(struct parser *parser, const char *texts)

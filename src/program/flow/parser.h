@@ -12,6 +12,7 @@ struct c_type {
     uint32_t tag;
     int dimensions;
     bool narrow; /* too small for a thread's id */
+    bool small;  /* it may be shorter than 4 bytes */
     bool real;   /* floating, so that dividing by it cannot fault */
     bool pointer, narrow_target;
     uint32_t parameters; /* of a function: the position of its "(" */
@@ -47,6 +48,21 @@ struct sink_use {
     int line;
 };
 
+/* The declaration of an automatic variable, by the positions of its lexemes. */
+struct c_local {
+    uint32_t specifiers, declarator, name, end; /* `end` is the "," or ";" after it */
+    struct c_type type;
+    bool initialized;
+    bool nested;  /* its block ends before its function does */
+    bool repeats; /* one call of its function may reach it twice */
+};
+
+/* The definition of a function, likewise. */
+struct c_function {
+    uint32_t name, end; /* `end` is its last "}" */
+    struct c_type result;
+};
+
 /* Counts of what has been parsed, from which a loop learns what it holds. */
 struct effects {
     unsigned assignments, draws, other_calls; /* the last: of a clock or of the file's functions */
@@ -65,6 +81,11 @@ struct parser {
     struct c_member *members;
     struct sink_use *sinks;
     size_t symbol_count, symbol_capacity, member_count, member_capacity, sink_count, sink_capacity;
+    struct c_local *locals;
+    size_t local_count, local_capacity;
+    struct c_function *functions;
+    size_t function_count, function_capacity;
+    bool after_label; /* in this function, one that a goto may name */
 
     struct taint_graph graph;
     node_id function; /* being parsed, or CONSTANT */
@@ -81,6 +102,10 @@ struct operand {
     bool local;   /* a place that no other thread can name, or an array of them */
     bool ordered; /* the result of <, <=, > or >= */
 };
+
+/* Parse the whole of the request's text. */
+struct parser parser_read(const struct flow_request *request);
+void parser_free(struct parser *parser);
 
 /* parser.c. `texts` has spaces between its words. After a failure every lexeme is LEXEME_END. */
 const struct lexeme *parser_peek(const struct parser *parser, uint32_t ahead);

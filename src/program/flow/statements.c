@@ -139,9 +139,11 @@ static struct operand parse_simple(struct parser *parser)
 static void skip_labels(struct parser *parser)
 {
     while (parser_sees(parser, "case") ||
-           (parser_peek(parser, 0)->name && *parser_peek(parser, 1)->text == ':'))
+           (parser_peek(parser, 0)->name && *parser_peek(parser, 1)->text == ':')) {
+        parser->after_label |= !parser_sees(parser, "case default");
         while (parser_until(parser, ":"))
             parser_skip_group(parser);
+    }
 }
 
 static struct operand parse_statement(struct parser *parser)

@@ -5,17 +5,24 @@
 
 /* No address. A pointer keeps its distance from the top of its frame, and so its arithmetic. */
 #define DANGLING UINT64_C(0xdeadf4a380000000)
+#define OUT_OF_BLOCK (DANGLING - (UINT64_C(1) << 30))
+
+struct ending {
+    struct span span;
+    uintptr_t replacement; /* for the end of the span */
+};
 
 typedef uintptr_t __attribute__((may_alias)) stored_pointer;
 
 UNSANITIZED static bool replace_pointers(void *context, void *start, size_t size)
 {
-    const struct span frame = *(const struct span *)context;
+    const struct ending ending = *(const struct ending *)context;
+    const struct span frame = ending.span;
     stored_pointer *words = start;
     bool replaced = false;
     for (size_t i = 0; i < size / sizeof *words; i++)
         if (words[i] - frame.start < frame.end - frame.start) {
-            words[i] += DANGLING - frame.end;
+            words[i] += ending.replacement - frame.end;
             replaced = true;
         }
     return replaced;
@@ -26,13 +33,23 @@ static void replace_in_block(void *context, void *start, size_t size)
     replace_pointers(context, start, size);
 }
 
+/* `from` lies above the caller's own variables, which must not be replaced. */
+static void replace_everywhere(struct ending ending, void *from)
+{
+    replace_pointers(&ending, loaded.base + (loaded.constants.end - loaded.whole.start),
+                     loaded.whole.end - loaded.constants.end);
+    heap_each_block(replace_in_block, &ending);
+    host_edit_threads(from, replace_pointers, &ending);
+}
+
 void frames_end(void *low, void *high)
 {
-    struct span frame = { (uintptr_t)low, (uintptr_t)high };
-    replace_pointers(&frame, loaded.base + (loaded.constants.end - loaded.whole.start),
-                     loaded.whole.end - loaded.constants.end);
-    heap_each_block(replace_in_block, &frame);
-    host_edit_threads(low, replace_pointers, &frame);
+    replace_everywhere((struct ending){ { (uintptr_t)low, (uintptr_t)high }, DANGLING }, low);
+}
+
+bool frames_outlived_block(const void *pointer)
+{
+    return (uintptr_t)pointer < OUT_OF_BLOCK + (DANGLING - OUT_OF_BLOCK) / 2;
 }
 
 bool frames_is_dangling(const void *pointer)
@@ -55,7 +72,7 @@ static bool overruns_local(uintptr_t code, ptrdiff_t offset, size_t size)
         const size_t within = (size_t)(offset - local->offset);
         if (!span_holds(local->code, code) || within >= local->size)
             continue;
-        if (size <= local->size - within)
+        if (size <= local->size - within && !local->gap)
             return false;
         overruns = true;
     }
@@ -96,11 +113,73 @@ size_t frames_in_composite(const void *code, const void *frame, const void *addr
     return 0;
 }
 
+bool frames_in_temporary(const void *code, const void *frame, const void *address)
+{
+    const ptrdiff_t offset = (const char *)address - (const char *)frame;
+    if (offset >= 0 || (uintptr_t)address < (uintptr_t)__builtin_frame_address(0))
+        return false;
+    for (const struct local_variable *local = loaded.locals; local->code.end; local++)
+        if ((size_t)(offset - local->offset) < local->size &&
+            span_holds(local->code, (uintptr_t)code - loaded.code.start))
+            return false;
+    return true;
+}
+
+/* As below(), in any thread. Only a file with guarded locals pays for looking at the others. */
+UNSANITIZED static const struct frame_record *below_in_any(const struct frame_record *own,
+                                                           const void *address)
+{
+    const struct frame_record *record = below(own, (uintptr_t)address);
+    if (record || !loaded.guards_locals || span_holds(loaded.whole, (uintptr_t)address))
+        return record;
+    record = host_frame_below(address);
+    return record ? below(record, (uintptr_t)address) : NULL;
+}
+
+UNSANITIZED static struct shadowed shadowed_in(const struct frame_record *record,
+                                               const struct local_variable *local)
+{
+    unsigned char *frame = (unsigned char *)record->caller;
+    return (struct shadowed){ frame + local->offset, frame + local->companion, local->size,
+                              local->shadow_size };
+}
+
+UNSANITIZED struct shadowed frames_shadowed(const void *address)
+{
+    const struct frame_record *record = below_in_any(__builtin_frame_address(0), address);
+    for (const struct local_variable *local = loaded.locals; record && local->code.end; local++) {
+        const ptrdiff_t within =
+            (const char *)address - (const char *)record->caller - local->offset;
+        if ((size_t)within < local->shadow_size &&
+            span_holds(local->code, record->return_address - loaded.code.start))
+            return shadowed_in(record, local);
+    }
+    return (struct shadowed){ 0 };
+}
+
+UNSANITIZED struct shadowed frames_local_of(const void *companion)
+{
+    const struct frame_record *record = below(__builtin_frame_address(0), (uintptr_t)companion);
+    for (const struct local_variable *local = loaded.locals; record && local->code.end; local++)
+        if ((const char *)record->caller + local->companion == companion &&
+            span_holds(local->code, record->return_address - loaded.code.start))
+            return shadowed_in(record, local);
+    return (struct shadowed){ 0 };
+}
+
+UNSANITIZED void frames_end_local(const void *start, size_t size)
+{
+    const struct frame_record *record = leave_shims(__builtin_frame_address(0));
+    const struct span span = { (uintptr_t)start, (uintptr_t)start + size };
+    if (record)
+        replace_everywhere((struct ending){ span, OUT_OF_BLOCK }, (void *)(record + 1));
+}
+
 UNSANITIZED bool frames_overrun(const void *address, size_t size)
 {
     const uintptr_t start = (uintptr_t)address;
     const struct frame_record *record =
-        loaded.locals ? below(__builtin_frame_address(0), start) : NULL;
+        loaded.locals ? below_in_any(__builtin_frame_address(0), address) : NULL;
     if (!record)
         return false;
     const uintptr_t frame = (uintptr_t)record->caller;

@@ -70,6 +70,9 @@ extern struct loaded {
     bool has_deadlines; /* it may give a timespec to a call */
     bool rewritten;     /* instrument() has added to its code, which says when a value is used */
     bool sets_parts;    /* it may set part of a word, so heap blocks need a shadow */
+    bool guards_locals; /* some have gaps or shadows: see flow/guards.h */
+    bool shadows_locals;
+    uint32_t unset_word;                 /* see unset.h */
     const struct local_variable *locals; /* or NULL */
     const bool *gaps;   /* for each byte from the end of `constants`: it follows a global */
     bool compares_self; /* some pthread_self() is more than printed */

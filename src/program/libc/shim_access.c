@@ -1,8 +1,10 @@
 /* The hooks that -fsanitize=thread calls before each access to memory that may be shared, and
  * those that loader/instrument.c adds. */
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "program/flow/guards.h"
 #include "program/libc/frames.h"
 #include "program/libc/heap.h"
 #include "program/libc/main_arguments.h"
@@ -19,10 +21,12 @@ void shim_check_pointer(const void *pointer, int line)
 {
     if ((uintptr_t)pointer < NULL_PAGE)
         shim_fault(line, "has a segmentation fault: it follows a null pointer");
-    if ((uintptr_t)pointer >> 32 == UNSET_WORD)
+    if ((uintptr_t)pointer >> 32 == loaded.unset_word)
         shim_fault(line, "follows a pointer that was never initialized");
     if (frames_is_dangling(pointer))
-        shim_fault(line, "uses the stack of a function or thread that has returned");
+        shim_fault(line, frames_outlived_block(pointer)
+                             ? "uses a local whose block { ... } has ended"
+                             : "uses the stack of a function or thread that has returned");
 }
 
 static bool overruns_global(uintptr_t start, size_t size)
@@ -181,7 +185,7 @@ static void write_range(void *address, size_t size)
     write_scalar(address, size, CALLER);
 }
 
-/* These five are called through instrument.c's stub, which passes the solution's return address
+/* These seven are called through instrument.c's stub, which passes the solution's return address
  * and its frame. */
 static void read_unannounced(const void *address, size_t size, uint64_t bits, const void *caller)
 {
@@ -215,6 +219,60 @@ static void use_bits(const void *address, size_t size, uint64_t bits, const void
 {
     if (unset_any(address, size, bits))
         use_unset(shim_line(caller));
+}
+
+/* A value shorter than a word cannot carry the unset word with it. */
+UNSANITIZED static bool is_wholly_unset(const unsigned char *bytes, size_t size)
+{
+    /* Most values are ruled out by their looks. */
+    if (*bytes < 0x80)
+        return false;
+    for (size_t bit = 0; bit < size * CHAR_BIT; bit++)
+        if (!unset_any(bytes + bit / CHAR_BIT, 1, 1U << bit % CHAR_BIT))
+            return false;
+    return true;
+}
+
+static void pass_short(const void *address, size_t size, uint64_t bits, const void *caller,
+                       const void *frame)
+{
+    (void)bits;
+    if (is_wholly_unset(address, size) && !frames_in_temporary(caller, frame, address))
+        use_unset(shim_line(caller));
+}
+
+static void copy_short(const void *address, size_t size, uint64_t bits, const void *caller,
+                       const void *frame)
+{
+    (void)bits;
+    if (is_wholly_unset(address, size) && !frames_in_temporary(caller, frame, address))
+        host_warn("a bool, char or short that was never initialized is copied, and what is done "
+                  "with the copy is not checked",
+                  shim_line(caller));
+}
+
+static void declare_local(const void *companion)
+{
+    if (!companion)
+        return;
+    const struct shadowed local = frames_local_of(companion);
+    unset_renew(local.bytes, local.size, local.shadow, local.shadow_size);
+}
+
+static void end_local(const void *companion)
+{
+    const struct shadowed local = frames_local_of(companion);
+    frames_end_local(local.bytes, local.size);
+}
+
+static uint64_t missing_result(void)
+{
+    return (uint64_t)loaded.unset_word << 32 | loaded.unset_word;
+}
+
+static void found_unset_result(void)
+{
+    shim_fault(CALLER, "uses a result that was never initialized, or that no `return` gave,");
 }
 
 static void found_unset(void)
@@ -263,9 +321,15 @@ const struct shim access_shims[] = {
     SHIM("__h2oviz_write_own", write_own),
     SHIM("__h2oviz_use", use_bits),
     SHIM("__h2oviz_set", unset_clear),
+    SHIM(GUARD_HOOK " " GUARD_SHADOW_HOOK, declare_local),
+    SHIM(GUARD_END_HOOK, end_local),
+    SHIM(GUARD_MISSING, missing_result),
+    SHIM("__h2oviz_pass", pass_short),
+    SHIM("__h2oviz_copy", copy_short),
+    SHIM("__h2oviz_unset_result", found_unset_result),
     SHIM("__h2oviz_unset", found_unset),
     SHIM("__h2oviz_frame_ends", frames_end),
     SHIM("__ubsan_handle_out_of_bounds", found_out_of_bounds),
-    SHIM("__tsan_init __tsan_func_entry __tsan_func_exit", shim_succeed),
+    SHIM("__h2oviz_hidden __tsan_init __tsan_func_entry __tsan_func_exit", shim_succeed),
     { 0 },
 };

@@ -233,6 +233,15 @@ static void exit_process(int status)
     shim_fault(CALLER, words);
 }
 
+static void complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (format)
+        print_formatted(&shim_streams[STANDARD_ERROR], format, arguments, CALLER);
+    va_end(arguments);
+}
+
 static void abort_process(void)
 {
     main_thread_before(MAIN_ABORTS);
@@ -249,7 +258,8 @@ static void fail_assertion(const char *condition, const char *file, int line)
 const struct shim process_shims[] = {
     SHIM("printf", print),
     SHIM("fprintf", print_to),
-    SHIM("dprintf", print_to_descriptor),
+    SHIM("dprintf syslog", print_to_descriptor),
+    SHIM("warn warnx", complain),
     SHIM("vprintf", print_list),
     SHIM("vfprintf", print_list_to),
     SHIM("puts", put_line),
@@ -267,13 +277,14 @@ const struct shim process_shims[] = {
     SHIM("funlockfile", unlock_stream),
     SHIM("fopen", open_file),
     SHIM("fileno", descriptor_of),
-    SHIM("setbuf setvbuf setlinebuf fflush_unlocked fclose ferror isatty atexit", shim_succeed),
+    SHIM("setbuf setvbuf setlinebuf fflush_unlocked fclose ferror isatty atexit openlog closelog",
+         shim_succeed),
     SHIM("__errno_location", error_number),
     SHIM("getchar getc fgetc fgets gets getline fread read fscanf "
          "__isoc99_fscanf __isoc23_fscanf",
          read_input),
     SHIM("scanf __isoc99_scanf __isoc23_scanf", scan),
-    SHIM("exit _exit _Exit quick_exit", exit_process),
+    SHIM("exit _exit _Exit quick_exit err errx verr verrx", exit_process),
     SHIM("abort", abort_process),
     SHIM("__assert_fail", fail_assertion),
     { 0 },

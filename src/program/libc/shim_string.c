@@ -15,7 +15,11 @@ size_t shim_read_string(const char *text, size_t limit, int line)
     shim_check_pointer(text, line);
     for (;;) {
         const size_t length = strnlen(text, limit);
-        shim_read(text, length + (length < limit), line);
+        const size_t size = length + (length < limit);
+        /* Unset bytes are not zero, so such a string also runs past its variable. */
+        if (loaded.rewritten && !shim_misplaced(text, 1) && unset_any(text, size, UINT64_MAX))
+            shim_fault(line, "uses a string that was never initialized, or has no end,");
+        shim_read(text, size, line);
         if (strnlen(text, limit) == length)
             return length;
     }

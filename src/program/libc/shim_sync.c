@@ -45,7 +45,7 @@ UNSANITIZED static bool is_zero(const unsigned char *bytes, size_t size)
 
 UNSANITIZED static bool is_unset(const char *object, size_t size)
 {
-    return *(const uint32_t *)(object + size - TAIL) == UNSET_WORD;
+    return *(const uint32_t *)(object + size - TAIL) == loaded.unset_word;
 }
 
 static void check(enum object_kind kind, const void *object, int line)

@@ -1,8 +1,13 @@
 #include "program/libc/unset.h"
 
-#include "program/libc/heap.h"
+#include <string.h>
 
-enum { WORD = sizeof(uint32_t), UNSET_BYTE = 0xc6 };
+#include "base/table.h"
+#include "program/libc/frames.h"
+#include "program/libc/heap.h"
+#include "program/libc/shim.h"
+
+enum { WORD = sizeof(uint32_t) };
 
 typedef uint32_t __attribute__((may_alias)) word;
 
@@ -16,18 +21,57 @@ static unsigned char bits_of_byte(uint64_t bits, size_t index)
     return (unsigned char)(bits >> (index % sizeof bits * 8));
 }
 
+uint32_t unset_word_for(const char *source)
+{
+    return ((uint32_t)key_of(source, strlen(source)).low & 0x3f7f7f7f) | 0x80808080;
+}
+
 UNSANITIZED void unset_fill(void *start, size_t size)
 {
     for (size_t i = 0; i < size / WORD; i++)
-        ((word *)start)[i] = UNSET_WORD;
+        ((word *)start)[i] = loaded.unset_word;
+}
+
+UNSANITIZED void unset_renew(unsigned char *bytes, size_t size, unsigned char *shadow,
+                             size_t shadow_size)
+{
+    for (size_t i = 0; i < size; i++) {
+        const size_t offset = (uintptr_t)(bytes + i) % WORD;
+        if (offset <= i && i - offset + WORD <= size)
+            *word_of(bytes + i) = loaded.unset_word;
+        else if (*word_of(bytes + i) != loaded.unset_word)
+            bytes[i] = UNSET_BYTE;
+        if (i < shadow_size)
+            shadow[i] = UINT8_MAX;
+    }
+}
+
+/* The shadow of the bytes from some address on: `size` of them, which may be none. */
+struct shadow {
+    unsigned char *bytes;
+    size_t size;
+};
+
+static struct shadow shadow_from(const unsigned char *address, size_t size)
+{
+    unsigned char *of_block = heap_shadow(address, size);
+    if (of_block || !loaded.shadows_locals)
+        return (struct shadow){ of_block, of_block ? size : 0 };
+    const struct shadowed local = frames_shadowed(address);
+    if (!local.bytes)
+        return (struct shadow){ 0 };
+    const size_t offset = (size_t)(address - local.bytes);
+    return (struct shadow){ local.shadow + offset, local.shadow_size - offset };
 }
 
 UNSANITIZED bool unset_any(const void *address, size_t size, uint64_t bits)
 {
-    const unsigned char *bytes = address, *shadow = heap_shadow(address, size);
+    const unsigned char *bytes = address;
+    const struct shadow shadow = shadow_from(bytes, size);
     for (size_t i = 0; i < size; i++) {
-        const unsigned char wanted = bits_of_byte(bits, i), unset = shadow ? shadow[i] : 0;
-        if (wanted && *word_of(bytes + i) == UNSET_WORD)
+        const unsigned char wanted = bits_of_byte(bits, i);
+        const unsigned char unset = i < shadow.size ? shadow.bytes[i] : 0;
+        if (wanted && *word_of(bytes + i) == loaded.unset_word)
             return true;
         /* Bits that have lost their filling were set in a way that was taken for a copy. */
         if ((wanted & unset) && !((bytes[i] ^ UNSET_BYTE) & unset))
@@ -36,18 +80,27 @@ UNSANITIZED bool unset_any(const void *address, size_t size, uint64_t bits)
     return false;
 }
 
+/* Its bytes may belong to several variables. */
+UNSANITIZED static void split_word(word *whole)
+{
+    *whole = UNSET_BYTE * UINT32_C(0x01010101);
+    for (size_t i = 0; i < WORD; i++) {
+        const struct shadow shadow = shadow_from((unsigned char *)whole + i, 1);
+        if (shadow.size)
+            *shadow.bytes = UINT8_MAX;
+    }
+}
+
 UNSANITIZED void unset_clear(void *address, size_t size, uint64_t bits)
 {
-    unsigned char *bytes = address, *shadow = heap_shadow(address, size);
+    unsigned char *bytes = address;
+    const struct shadow shadow = shadow_from(bytes, size);
     for (size_t i = 0; i < size; i++) {
         const size_t offset = (uintptr_t)(bytes + i) % WORD;
         const bool in_part = bits != UINT64_MAX || offset > i || i - offset + WORD > size;
-        if (in_part && bits_of_byte(bits, i) && *word_of(bytes + i) == UNSET_WORD) {
-            *word_of(bytes + i) = UNSET_BYTE * UINT32_C(0x01010101);
-            if (shadow)
-                *word_of(shadow + i) = UINT32_MAX;
-        }
-        if (shadow)
-            shadow[i] &= (unsigned char)~bits_of_byte(bits, i);
+        if (in_part && bits_of_byte(bits, i) && *word_of(bytes + i) == loaded.unset_word)
+            split_word(word_of(bytes + i));
+        if (i < shadow.size)
+            shadow.bytes[i] &= (unsigned char)~bits_of_byte(bits, i);
     }
 }

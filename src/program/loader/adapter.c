@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "program/flow/guards.h"
 #include "program/languages/interpreted.h"
 #include "program/libc/heap.h"
 #include "program/libc/main_arguments.h"
@@ -254,6 +255,16 @@ static struct main_plan plan_main(const struct solution *solution)
     };
 }
 
+static bool sets_parts(const struct image *image)
+{
+    static const char *const setters[] = { "__h2oviz_set", "strcpy",  "strncpy",
+                                           "strcat",       "sprintf", "snprintf" };
+    for (size_t i = 0; i < ARRAY_LEN(setters); i++)
+        if (image_imports(image, setters[i]))
+            return true;
+    return false;
+}
+
 const struct program *solution_load(const struct solution *solution, const struct problem *problem,
                                     struct error *error)
 {
@@ -277,7 +288,11 @@ const struct program *solution_load(const struct solution *solution, const struc
         .instrumented = solution->build != SOLUTION_PLAIN,
         .version_1 = solution->build == SOLUTION_VERSION_1,
         .rewritten = solution->compiled.rewritten,
-        .sets_parts = image_imports(image, "__h2oviz_set"),
+        .sets_parts = solution->compiled.rewritten && sets_parts(image),
+        .guards_locals =
+            image_imports(image, GUARD_HOOK) || image_imports(image, GUARD_SHADOW_HOOK),
+        .shadows_locals = image_imports(image, GUARD_SHADOW_HOOK),
+        .unset_word = solution->compiled.unset_word,
         .locals = solution->locals,
         .gaps = solution->gaps,
         .exits_threads = image_imports(image, "pthread_exit") || image_imports(image, "thrd_exit"),

@@ -8,6 +8,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/flow/guards.h"
+#include "program/libc/unset.h"
 #include "program/loader/compiler.h"
 #include "program/loader/cpp_unit.h"
 #include "program/loader/instrument.h"
@@ -27,7 +29,8 @@ enum { OUTPUT_FILE_LIMIT = 64 << 20 };
     "-Wno-implicit-function-declaration -Wno-int-conversion -Wno-incompatible-pointer-types "      \
     "-Wno-return-mismatch -Wno-return-type "
 #define GCC_OPTIONS COMMON_OPTIONS "-fmax-errors=10 -fkeep-static-functions "
-#define CLANG_OPTIONS COMMON_OPTIONS "-ferror-limit=10 -femit-all-decls "
+/* __SCE__ keeps <immintrin.h> to the extensions that are enabled; the others cannot be emitted. */
+#define CLANG_OPTIONS COMMON_OPTIONS "-ferror-limit=10 -femit-all-decls -D__SCE__ "
 
 #define GCC_HOOKS "-fsanitize=thread --param=tsan-instrument-func-entry-exit=0 "
 #define CLANG_HOOKS                                                                                \
@@ -115,8 +118,9 @@ static const char forbidden[] =
 #define MACRO_ERROR                                                                                \
     "releaseHydrogen and releaseOxygen must be functions: a macro cannot be observed"
 
-/* clang gives a weak compare-and-swap the hook of a strong one, which cannot fail without cause. */
-static const char weak_swaps[] =
+/* clang gives a weak compare-and-swap the hook of a strong one, which cannot fail without cause.
+ * gcc makes atomic_init() a relaxed store, where C has a plain one. */
+static const char exact_atomics[] =
     "#ifdef __clang__\n"
     "_Bool __tsan_atomic_compare(const volatile void *, void *, __uint128_t, int, int, int, int);\n"
     "#define __atomic_compare_exchange_n(o, e, d, weak, s, f) __tsan_atomic_compare(o, e, "
@@ -125,6 +129,8 @@ static const char weak_swaps[] =
     "__atomic_compare_exchange_n(o, e, *(d), weak, s, f)\n"
     "#define __c11_atomic_compare_exchange_weak(o, e, d, s, f) "
     "__atomic_compare_exchange_n(o, e, d, 1, s, f)\n"
+    "#elif defined atomic_init\n#undef atomic_init\n"
+    "#define atomic_init(o, v) ((void)(*(__typeof__((void)0, *(o)) *)(o) = (v)))\n"
     "#endif\n";
 
 static const char epilogue[] = "\n\n#if defined releaseHydrogen || defined releaseOxygen\n"
@@ -169,7 +175,7 @@ static bool write_unit(const struct compilation *job, const char *included, cons
     FILE *file = fopen(compiler_file(&job->compiler, "unit.c").text, "we");
     if (file) {
         fprintf(file, SUPPLIED "%s%s%s", included, declared, forbidden);
-        fputs(job->build == SOLUTION_INSTRUMENTED ? weak_swaps : "", file);
+        fputs(job->build == SOLUTION_INSTRUMENTED ? exact_atomics : "", file);
         fprintf(file, "#line 1 \"%s\"\n", job->name);
         if (job->build == SOLUTION_INSTRUMENTED)
             write_without_tuning(file, job->source);
@@ -322,6 +328,41 @@ static bool preprocess(const struct compilation *job, struct compiled *compiled)
     return compiled->preprocessed != NULL;
 }
 
+/* Compiles the file again, if any of its locals needs a guard. gcc keeps them in the order of their
+ * declarations only if they are too small to share a place. */
+static bool guard_locals(const struct compilation *job, struct compiled *compiled)
+{
+    if (!compiled->rewritten)
+        return true;
+    bool runs_main = false;
+    for (const char *const *root = job->roots; *root; root++)
+        runs_main |= strcmp(*root, "main") == 0;
+    char *guarded = NULL, *output = NULL;
+    compiled->unguarded = !guards_add(compiled->preprocessed, job->name, runs_main, &guarded);
+    if (!guarded)
+        return true;
+    const struct compiler_path text = compiler_file(&job->compiler, "guarded.i");
+    const struct compiler_path assembly = compiler_file(&job->compiler, "guarded.s");
+    const char *const arguments[] = { "--param=min-size-for-stack-sharing=2000000000",
+                                      "-o",
+                                      assembly.text,
+                                      text.text,
+                                      job->extra_option,
+                                      NULL };
+    FILE *file = fopen(text.text, "we");
+    if (file)
+        fputs(guarded, file);
+    const enum compiler_result result =
+        close_written(file, job->error)
+            ? compiler_run(&job->compiler, job->options, arguments, &output, job->error)
+            : COMPILER_DID_NOT_RUN;
+    free(guarded);
+    free(output);
+    compiled->unguarded = result != COMPILER_SUCCEEDED ||
+                          rename(assembly.text, compiler_file(&job->compiler, "unit.s").text) != 0;
+    return result != COMPILER_DID_NOT_RUN;
+}
+
 static bool link_object(const struct compilation *job, struct compiled *compiled)
 {
     const struct compiler_path assembly = compiler_file(&job->compiler, "unit.s");
@@ -337,7 +378,7 @@ static bool link_object(const struct compilation *job, struct compiled *compiled
     }
     FILE *file = fopen(assembly.text, "we");
     if (file && compiled->rewritten)
-        compiled->hides_accesses = !instrument(compiled->assembly, file);
+        instrument(compiled, file);
     else if (file)
         fputs(compiled->assembly, file);
     /* In a file with its own main, the entry points may be static. */
@@ -430,7 +471,8 @@ static bool translate_either(struct compilation *job, const char *path, struct c
 {
     const bool cpp = cpp_is_named(path) && job->build != SOLUTION_VERSION_1;
     if ((!cpp || cpp_may_be_c(job->source)) && choose_options(job, job->build) && translate(job))
-        return job->build == SOLUTION_VERSION_1 || preprocess(job, compiled);
+        return job->build == SOLUTION_VERSION_1 ||
+               (preprocess(job, compiled) && guard_locals(job, compiled));
     if (!cpp)
         return false;
     free(*job->diagnostics);
@@ -445,6 +487,7 @@ bool compile(const char *path, const char *source, const char *const *roots,
 {
     compiled->name = quotable(path);
     compiled->rewritten = is_rewritten(build);
+    compiled->unset_word = unset_word_for(source);
     struct compilation job = { .source = source,
                                .build = build,
                                .roots = roots,

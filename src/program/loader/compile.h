@@ -10,7 +10,8 @@ struct compiled {
     char *preprocessed;  /* NULL for that, and for SOLUTION_VERSION_1 */
     char *assembly;      /* as the compiler wrote it */
     bool rewritten;      /* by instrument() */
-    bool hides_accesses; /* instrument() met one that it does not understand */
+    bool unguarded;      /* it is C, and flow/guards.c could not add to its locals */
+    uint32_t unset_word; /* see libc/unset.h */
     char *object;
     size_t object_size;
 };

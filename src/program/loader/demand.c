@@ -4,19 +4,23 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "program/flow/guards.h"
 
 enum { SPILL_BYTES = 2048 };
 
 /* What later instructions do with a register or a temporary. */
 struct future {
     uint64_t used, copied;
+    uint64_t shifted; /* copied, to other bytes: so clang joins and splits an odd bit-field */
     const struct instruction *store; /* where the copied bits go, in the same positions */
     bool masked;                     /* through `and` or `or` */
+    bool packed;                     /* into a register, beside other members of a struct */
+    bool cut;                        /* by `and` with a constant, before any arithmetic */
     bool escapes;
 };
 
 struct pass {
-    const struct instruction *lines;
+    const struct instruction *lines, *end;
     struct demand *demands;
     struct future registers[REGISTERS], spills[SPILL_BYTES];
     bool flags_live, locals_escape;
@@ -26,7 +30,10 @@ static void join(struct future *into, struct future from, uint64_t bits)
 {
     into->used |= from.used & bits;
     into->copied |= from.copied & bits;
+    into->shifted |= from.shifted & bits;
     into->escapes |= from.escapes;
+    into->packed |= from.packed;
+    into->cut |= from.cut;
     if (from.store) {
         into->store = from.store;
         into->masked = from.masked;
@@ -56,6 +63,22 @@ static bool is_same_place(const struct instruction *load, const struct instructi
     return from->length == to->length && memcmp(from->text, to->text, (size_t)to->length) == 0;
 }
 
+/* Whether the next use of this place in the block is a store. The register that leads to it may be
+ * another by then. */
+static bool is_stored_back(const struct pass *pass, const struct instruction *load)
+{
+    const struct operand *from = x86_memory(load);
+    for (const struct instruction *at = load + 1; at < pass->end && at->kind != LINE_LABEL; at++) {
+        const struct operand *to = x86_memory(at);
+        if (x86_is(at, "j cmp test") || (x86_is(at, "call") && !x86_calls(at, "__tsan_")))
+            break;
+        if (to && !at->spills && to->value == from->value &&
+            (to->base == RBP) == (from->base == RBP))
+            return x86_stores(at);
+    }
+    return false;
+}
+
 /* Pass a future back to the operand that the value comes from. */
 static void read_from(struct pass *pass, const struct instruction *instruction,
                       const struct operand *source, struct future future)
@@ -68,9 +91,19 @@ static void read_from(struct pass *pass, const struct instruction *instruction,
         join(spill, future, x86_bits(instruction->size));
     } else if (source->kind == OPERAND_MEMORY) {
         struct demand *demand = &pass->demands[instruction - pass->lines];
-        demand->used |= future.used & x86_bits(instruction->size);
+        demand->used |= (future.used | (instruction->size < 4 ? 0 : future.shifted)) &
+                        x86_bits(instruction->size);
         demand->copied = future.copied != 0;
-        if (!future.store || !future.masked || !is_same_place(instruction, future.store))
+        demand->passed = future.escapes && !future.store && !future.packed && !future.shifted;
+        demand->returns = future.store && is_same_place(instruction, future.store);
+        /* clang has many ways to insert a bit-field, sums among them. Which bits it sets is then
+         * not known, so all are taken to be. */
+        if (demand->used && future.cut && is_stored_back(pass, instruction)) {
+            *demand =
+                (struct demand){ .returns = true, .sets = x86_bits(instruction->size) & INT64_MAX };
+            return;
+        }
+        if (!demand->returns || !future.masked)
             return;
         struct demand *store = &pass->demands[future.store - pass->lines];
         demand->merges = true;
@@ -95,14 +128,33 @@ static void move(struct pass *pass, const struct instruction *instruction)
     read_from(pass, instruction, &instruction->operands[0], future);
 }
 
+/* A mask of over 32 bits cannot be an immediate, so the line before puts it in a register. */
+static const struct operand *folded(const struct pass *pass, const struct instruction *instruction,
+                                    const struct operand *operand)
+{
+    while (instruction > pass->lines && (--instruction)->kind == LINE_OTHER)
+        continue;
+    const bool loaded = x86_is(instruction, "movabs") && operand->kind == OPERAND_REGISTER &&
+                        instruction->operands[0].kind == OPERAND_IMMEDIATE &&
+                        x86_target(instruction)->base == operand->base;
+    return loaded ? &instruction->operands[0] : operand;
+}
+
 static void mask(struct pass *pass, const struct instruction *instruction)
 {
-    const struct operand *source = &instruction->operands[0], *target = x86_target(instruction);
+    const struct operand *source = folded(pass, instruction, &instruction->operands[0]);
+    const struct operand *target = x86_target(instruction), *masked = target;
+    if (folded(pass, instruction, target) != target) {
+        masked = source;
+        source = folded(pass, instruction, target);
+    }
     const bool clears = x86_is(instruction, "and"), constant = source->kind == OPERAND_IMMEDIATE;
     const uint64_t kept =
         !constant ? UINT64_MAX : (uint64_t)(clears ? source->value : ~source->value);
     struct future future = overwrite(pass, target);
     future.masked = true;
+    future.packed |= !clears;
+    future.cut |= clears && constant;
     future.used |= pass->flags_live ? UINT64_MAX : 0;
     if (target->kind == OPERAND_MEMORY && constant)
         pass->demands[instruction - pass->lines].sets &= ~kept;
@@ -111,7 +163,8 @@ static void mask(struct pass *pass, const struct instruction *instruction)
     read_from(pass, instruction, source, future);
     future.used &= kept;
     future.copied &= kept;
-    read_from(pass, instruction, target, future);
+    future.shifted &= kept;
+    read_from(pass, instruction, masked, future);
 }
 
 static void shift(struct pass *pass, const struct instruction *instruction)
@@ -119,16 +172,24 @@ static void shift(struct pass *pass, const struct instruction *instruction)
     const struct operand *target = x86_target(instruction);
     const int by = instruction->count == 1 ? 1 : (int)(instruction->operands[0].value & 63);
     const struct future after = overwrite(pass, target);
-    const uint64_t used = (after.used | after.copied) & x86_bits(target->size);
+    const bool left = x86_is(instruction, "shl sal"), by_bytes = by % 8 == 0;
+    /* So gcc moves the members of a small struct into a register. */
+    const bool packs = target->size == 8 && by_bytes && after.packed;
+    const uint64_t moved = packs ? 0 : (after.copied | after.shifted) & x86_bits(target->size);
+    const uint64_t used = (after.used & x86_bits(target->size)) | (by_bytes ? 0 : moved);
     read_from(pass, instruction, target,
-              (struct future){ .used = x86_is(instruction, "shl sal") ? used >> by : used << by,
+              (struct future){ .used = left ? used >> by : used << by,
+                               .shifted = left ? moved >> by : moved << by,
+                               .packed = after.packed,
+                               .cut = after.cut,
                                .escapes = after.escapes });
 }
 
 /* A bit of a sum depends on the bits at and below it. */
 static struct future carried(const struct pass *pass, struct future after)
 {
-    const uint64_t wanted = pass->flags_live ? UINT64_MAX : after.used | after.copied;
+    const uint64_t wanted =
+        pass->flags_live ? UINT64_MAX : after.used | after.copied | after.shifted;
     return (struct future){ .used = wanted ? UINT64_MAX >> __builtin_clzll(wanted) : 0,
                             .escapes = after.escapes };
 }
@@ -146,7 +207,9 @@ static void call(struct pass *pass, const struct instruction *instruction)
 {
     static const int arguments[] = { RDI, RSI, RDX, RCX, R8, R9 };
     const bool hook = x86_calls(instruction, "__tsan_") || x86_calls(instruction, "__cyg_") ||
-                      x86_calls(instruction, "__ubsan_");
+                      x86_calls(instruction, "__ubsan_") || x86_calls(instruction, GUARD_HOOK);
+    pass->demands[instruction - pass->lines].result_used =
+        !hook && (uint32_t)pass->registers[RAX].used == UINT32_MAX;
     pass->registers[RAX] = pass->registers[R10] = pass->registers[R11] = (struct future){ 0 };
     for (int i = XMM0; i < REGISTERS; i++)
         pass->registers[i] = (struct future){ .escapes = true };
@@ -228,6 +291,7 @@ bool demand_analyze(const struct instruction *lines, size_t count, struct demand
 {
     struct pass *pass = memory_new(1, sizeof *pass);
     pass->lines = lines;
+    pass->end = lines + count;
     pass->demands = demands;
     for (size_t i = count; i-- > 0;) {
         const struct instruction *instruction = &lines[i];

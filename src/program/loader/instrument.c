@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/flow/guards.h"
 #include "program/libc/gap.h"
 #include "program/libc/unset.h"
 #include "program/loader/demand.h"
@@ -22,6 +23,13 @@ static const char preserving_call[] = "\t.section .text.__h2oviz_preserve,\"ax\"
                                       "\tpopq %r11; popq %r10; popq %r9; popq %r8; popq %rcx\n"
                                       "\tpopfq; popq %rbp; ret\n";
 
+/* Sets the zero flag if %rax, which it overwrites, has the unset word or the filling of a
+ * partly set one. Only the hook can tell whether that byte is a value. */
+#define SUSPECT_TEST                                                                               \
+    ".Lh2oviz_suspect:\n"                                                                          \
+    "1:\tcmpl $%" PRIu32 ", %%eax; je 2f; cmpb $%d, %%al; je 2f\n"                                 \
+    "\tshrq $8, %%rax; jne 1b; incl %%eax\n2:\tret\n"
+
 /* gcc has the function's result in %rbx by now, and that too may point into the frame. */
 static const char frame_end[] = "\tpushq %rbx; pushq %rbx; movq %rsp, %rdi; movq %rbp, %rsi\n"
                                 "\tcall __h2oviz_frame_ends@PLT; popq %rbx; popq %rbx\n";
@@ -31,6 +39,9 @@ struct function {
     const struct instruction *lines;
     const struct demand *demands;
     size_t count;
+    uint32_t unset_word;
+    bool guarded;     /* by flow/guards.c, so it returns no result that it did not set */
+    bool has_shadows; /* which each store to its frame must keep true */
     bool by_clang, locals_escape, framed, entered, understood;
     bool names_guard;       /* of a C++ static local, since the last call */
     bool in_library, quiet; /* see mangling.h */
@@ -94,6 +105,8 @@ static void announce_string(struct function *function, const struct instruction 
                  &function->readable, &from, line->size);
     if (!function->points_to_frame[RDI])
         announce(function, "write", &function->writable, &to, line->size);
+    else if (function->has_shadows)
+        emit_hook(function, "set", &to, line->size, UINT64_MAX);
 }
 
 /* Whether this is a local byte that is only ever given constants below 128, as a flag is. Its top
@@ -125,15 +138,22 @@ static void check_set(const struct function *function, const struct instruction 
                       struct demand demand)
 {
     const struct operand *memory = x86_memory(line);
-    const bool whole_word = (uint32_t)demand.used == UINT32_MAX;
-    if (whole_word && !demand.flags_live)
-        fprintf(function->out, "\tcmpl $%" PRIu32 ", %.*s\n" FAULT_UNLESS("jne"), UNSET_WORD,
-                memory->length, memory->text);
-    else if (line->size == 1 && !demand.flags_live && is_flag(function, memory))
+    const bool whole_word = (uint32_t)demand.used == UINT32_MAX && !demand.flags_live;
+    if (whole_word && (memory->base == RSP || line->size > 8 || function->in_library)) {
+        fprintf(function->out, "\tcmpl $%" PRIu32 ", %.*s\n" FAULT_UNLESS("jne"),
+                function->unset_word, memory->length, memory->text);
+    } else if (whole_word) {
+        fprintf(function->out,
+                "\tpushq %%rax; mov %.*s, %%%cax; call .Lh2oviz_suspect; popq %%rax; jne 1f\n",
+                memory->length, memory->text, line->size == 8 ? 'r' : 'e');
+        emit_hook(function, "use", memory, line->size, demand.used);
+        fputs("1:\n", function->out);
+    } else if (line->size == 1 && !demand.flags_live && is_flag(function, memory)) {
         fprintf(function->out, "\tcmpb $0, %.*s\n" FAULT_UNLESS("jns"), memory->length,
                 memory->text);
-    else if (memory->base != RSP && line->size <= 8)
+    } else if (memory->base != RSP && line->size <= 8) {
         emit_hook(function, "use", memory, line->size, demand.used);
+    }
 }
 
 /* The compilers announce no copy of a local struct into or out of a call, and clang no use of a
@@ -159,6 +179,40 @@ static int64_t lowest_lent(const struct instruction *lines, size_t count)
     return lowest;
 }
 
+/* As the last piece of a struct does, when gcc copies one. */
+static bool follows_store(const struct function *function, const struct instruction *line)
+{
+    return line > function->lines && line[-1].kind == LINE_INSTRUCTION && x86_stores(&line[-1]) &&
+           !line[-1].spills;
+}
+
+/* Whether the same expression also loads the bytes 8 away, as when a struct goes in two registers.
+ */
+static bool is_half_of_struct(const struct function *function, const struct instruction *line)
+{
+    const struct instruction *other = line, *end = function->lines + function->count;
+    while (other > function->lines && !is_line(other - 1, ".loc"))
+        other--;
+    for (; other < end && !is_line(other, ".loc"); other++)
+        if (x86_loads(other) && !other->spills &&
+            (x86_memory(other)->base == RBP) == (x86_memory(line)->base == RBP) &&
+            llabs(x86_memory(other)->value - x86_memory(line)->value) == 8)
+            return true;
+    return false;
+}
+
+static void check_short_copy(const struct function *function, const struct instruction *line,
+                             struct demand demand)
+{
+    const struct operand *memory = x86_memory(line);
+    if (demand.returns || line->spills || memory->base == RSP || line->size <= 0)
+        return;
+    if (demand.passed && !is_half_of_struct(function, line))
+        emit_hook(function, "pass", memory, line->size, 0);
+    else if (demand.passed || (demand.copied && !follows_store(function, line)))
+        emit_hook(function, "copy", memory, line->size, 0);
+}
+
 static void before_access(struct function *function, const struct instruction *line,
                           struct demand demand)
 {
@@ -177,9 +231,14 @@ static void before_access(struct function *function, const struct instruction *l
     }
     if (demand.used)
         check_set(function, line, demand);
-    const bool partial = line->size < 4 || demand.sets != x86_bits(line->size);
+    else if (function->guarded && line->size < 4 && x86_loads(line) && !x86_stores(line))
+        check_short_copy(function, line, demand);
+    const bool partial = line->size < 4 || demand.returns || demand.sets != x86_bits(line->size);
     if (demand.sets && partial && memory->base != RSP)
         emit_hook(function, "set", memory, line->size, demand.sets);
+    else if (demand.sets && function->has_shadows && function->entered && memory->base != RSP &&
+             is_in_frame(function, memory))
+        emit_hook(function, "set", memory, line->size, UINT64_MAX);
 }
 
 /* Notes what the hook announces. False if that is a local which no other thread can reach. */
@@ -286,7 +345,12 @@ static void emit_instruction(struct function *function, const struct instruction
         fprintf(function->out,
                 "\tjmp 2f\n1:\tsubq $4, %%r11; movl $%" PRIu32 ", (%%r11)\n"
                 "2:\tcmpq %%rsp, %%r11; ja 1b\n",
-                UNSET_WORD);
+                function->unset_word);
+    if (demand.result_used && !function->in_library)
+        fprintf(function->out,
+                "\tcmpl $%" PRIu32
+                ", %%eax; jne 1f; andq $-16, %%rsp; call __h2oviz_unset_result@PLT\n1:\n",
+                function->unset_word);
     if (function->locals_escape && x86_calls(line, "__cyg_profile_func_exit"))
         fputs(frame_end, function->out);
     follow_registers(function, line);
@@ -300,10 +364,20 @@ static bool is_description(const struct instruction *line)
                                          memmem(line->text, length, ".data..L__unnamed_", 18));
 }
 
-static bool emit_function(FILE *out, const struct instruction *lines, size_t count, bool by_clang)
+static void emit_function(FILE *out, const struct instruction *lines, size_t count, bool by_clang,
+                          const struct compiled *compiled)
 {
     struct demand *demands = memory_new(count, sizeof *demands);
-    struct function function = { out, lines, demands, count, by_clang, .understood = true };
+    struct function function = { out,
+                                 lines,
+                                 demands,
+                                 count,
+                                 compiled->unset_word,
+                                 .guarded = !compiled->cpp && !compiled->unguarded,
+                                 .by_clang = by_clang,
+                                 .understood = true };
+    for (size_t i = 0; i < count; i++)
+        function.has_shadows |= x86_calls(&lines[i], GUARD_SHADOW_HOOK);
     function.in_library = mangling_is_library(lines->text);
     function.quiet = mangling_is_quiet(lines->text);
     function.locals_escape = demand_analyze(lines, count, demands) && !function.in_library;
@@ -312,15 +386,17 @@ static bool emit_function(FILE *out, const struct instruction *lines, size_t cou
     for (size_t i = 0; i < count; i++) {
         if (lines[i].kind == LINE_LABEL)
             begin_block(&function);
+        const bool understood = function.understood;
         if (lines[i].kind == LINE_INSTRUCTION)
             emit_instruction(&function, &lines[i], demands[i]);
         else if (is_description(&lines[i]))
             fputs("\t.section .data.rel.ro.bounds,\"aw\"\n", out);
         else
             fprintf(out, "%.*s\n", lines[i].length, lines[i].text);
+        if (understood && !function.understood)
+            fputs("\tjmp 1f; call " INSTRUMENT_HIDDEN "@PLT\n1:\n", out);
     }
     free(demands);
-    return function.understood;
 }
 
 /* Each global has a section to itself, so what is added to the section follows it. */
@@ -340,8 +416,9 @@ static void emit_gap(FILE *out, const struct instruction *line, const struct ins
             gap_after(comma ? strtoul(comma + 1, NULL, 10) : 0));
 }
 
-bool instrument(const char *assembly, FILE *out)
+void instrument(const struct compiled *compiled, FILE *out)
 {
+    const char *assembly = compiled->assembly;
     struct instruction *lines = NULL;
     size_t count = 0, capacity = 0;
     bool inline_asm = false;
@@ -355,15 +432,14 @@ bool instrument(const char *assembly, FILE *out)
         text += length + (text[length] != '\0');
     }
     const bool by_clang = strstr(assembly, "tsan.module_ctor") != NULL;
-    bool understood = true;
     for (size_t start = 0, end = 1; start < count; end++)
         if (end == count || lines[end].kind == LINE_FUNCTION) {
-            understood &= emit_function(out, lines + start, end - start, by_clang);
+            emit_function(out, lines + start, end - start, by_clang, compiled);
             start = end;
         }
     for (size_t i = 0; i < count; i++)
         emit_gap(out, &lines[i], lines + count);
     fputs(preserving_call, out);
+    fprintf(out, SUSPECT_TEST, compiled->unset_word, UNSET_BYTE);
     free(lines);
-    return understood;
 }

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "program/loader/compile.h"
+
 #ifdef __x86_64__
 enum { INSTRUMENT_AVAILABLE = true };
 #define INSTRUMENT_OPTIONS "-mno-avx -masm=att "
@@ -15,8 +17,10 @@ enum { INSTRUMENT_AVAILABLE = false };
 #define INSTRUMENT_OPTIONS ""
 #endif
 
-/* False if some instruction uses shared memory in a way that is not understood, or some function
- * was optimized after all. */
-bool instrument(const char *assembly, FILE *out);
+/* Imported by each function that was optimized after all, or that uses shared memory in a way that
+ * is not understood. So a function that the linker drops counts for nothing. */
+#define INSTRUMENT_HIDDEN "__h2oviz_hidden"
+
+void instrument(const struct compiled *compiled, FILE *out);
 
 #endif

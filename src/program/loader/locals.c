@@ -1,9 +1,11 @@
 #include "program/loader/locals.h"
 
 #include <dwarf.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/flow/guards.h"
 #include "program/libc/frames.h"
 #include "program/libc/heap.h"
 
@@ -58,7 +60,27 @@ struct listing {
     size_t count, capacity;
     struct span code;
     const char *frame;
+    const char *last_name; /* in this function; else NULL */
 };
+
+/* flow/guards.c declares a gap just before its variable, and a shadow or a mark just after. The
+ * padding after a variable is part of its gap. */
+static void relate(struct local_variable *before, const char *before_name,
+                   const struct local_variable *local, const char *name)
+{
+    enum { MOST_PADDING = 15 };
+    const bool shadow = text_starts_with(name, GUARD_SHADOW);
+    if ((shadow || text_starts_with(name, GUARD_MARK)) &&
+        strcmp(name + strlen(shadow ? GUARD_SHADOW : GUARD_MARK), before_name) == 0) {
+        before->companion = local->offset;
+        before->shadow_size = !shadow ? 0 : local->size < before->size ? local->size : before->size;
+    }
+    const size_t padding = (size_t)(before->offset - local->offset) - local->size;
+    if (padding <= MOST_PADDING && text_starts_with(before_name, GUARD_GAP)) {
+        before->offset -= (ptrdiff_t)padding;
+        before->size += padding;
+    }
+}
 
 static bool list_local(void *context, Dwarf_Die *local, const char *address)
 {
@@ -72,8 +94,14 @@ static bool list_local(void *context, Dwarf_Die *local, const char *address)
     const int tag = debug_info_bare_type(local, &type);
     const bool composite = tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
                            tag == DW_TAG_class_type || size > sizeof(void *);
-    listing->locals[listing->count++] =
-        (struct local_variable){ listing->code, address - listing->frame, size, composite };
+    const char *name = dwarf_diename(local);
+    const bool added = text_starts_with(name, GUARD_PREFIX);
+    struct local_variable *listed = &listing->locals[listing->count++];
+    *listed = (struct local_variable){ listing->code, address - listing->frame, size,
+                                       .composite = composite && !added, .gap = added };
+    if (listing->last_name)
+        relate(listed - 1, listing->last_name, listed, name);
+    listing->last_name = name;
     return false;
 }
 
@@ -88,6 +116,7 @@ struct local_variable *locals_list(const struct solution *solution)
         if (solution->library && solution->library[span.start - code.start])
             continue;
         listing.code = (struct span){ span.start - code.start, span.end - code.start };
+        listing.last_name = NULL;
         visit_frame(solution,
                     &(struct origin){ .address = listing.frame, .value = (int)listing.code.start },
                     list_local, &listing);
@@ -103,6 +132,8 @@ struct lookup {
 static bool name_local(void *context, Dwarf_Die *local, const char *address)
 {
     struct lookup *lookup = context;
+    if (text_starts_with(dwarf_diename(local), GUARD_PREFIX))
+        return false;
     lookup->name = variables_name_in(local, address, lookup->wanted);
     return lookup->name.text[0] != '\0';
 }

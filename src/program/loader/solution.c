@@ -58,7 +58,7 @@ static bool examine(struct solution *solution, struct error *error)
         solution->gaps = image_gaps(image);
         solution->locals = locals_list(solution);
     }
-    if (solution->compiled.hides_accesses ||
+    if (image_imports(image, INSTRUMENT_HIDDEN) ||
         (solution->compiled.rewritten && is_tuned(solution->text)))
         solution_doubt(solution, RULE_RACE, 0,
                        "some accesses cannot be seen: remove any optimize or target attribute");
@@ -241,6 +241,22 @@ const struct doubt *solution_doubts(const struct solution *solution)
 bool solution_is_partly_watched(const struct solution *solution)
 {
     return solution->compiled.assembly && !solution->compiled.rewritten;
+}
+
+#define UNGUARDED                                                                                  \
+    "a pointer that walks from one local into the next, and a local that is partly set or left "   \
+    "from an earlier turn of a loop"
+
+const char *solution_not_checked(const struct solution *solution)
+{
+    if (solution_is_partly_watched(solution))
+        return "races on a long double, a vector, a bit-field or a __builtin_memset, since some "
+               "such accesses are seen only on x86-64";
+    if (solution->compiled.cpp)
+        return UNGUARDED ", since these are seen only in C";
+    if (solution->compiled.unguarded)
+        return UNGUARDED ", since some syntax here was not understood";
+    return NULL;
 }
 
 bool solution_has_atomics(const struct solution *solution)

@@ -88,4 +88,7 @@ const struct program *solution_load(const struct solution *solution, const struc
 /* Whether it is machine code without the hooks of instrument.h, as on ARM64. */
 bool solution_is_partly_watched(const struct solution *solution);
 
+/* The kinds of fault that an `ok` for this file does not rule out, and why; or NULL. */
+const char *solution_not_checked(const struct solution *solution);
+
 #endif
