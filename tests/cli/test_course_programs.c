@@ -115,6 +115,8 @@ static const struct {
     { GATES ATOMS("", "sem_wait(&o);") MAIN("i % 3", ""), STATUS_BROKEN, "progress +broken" },
     { GATES RECORDS("", "", ""), STATUS_PASS, "race +ok" },
     { GATES RECORDS("if (me->id == 2) sem_wait(&o);", "", ""), STATUS_BROKEN, "progress +broken" },
+    { "#define pass releaseHydrogen\n" GATES ATOMS("", "") MAIN("i % 3", ""), STATUS_PASS,
+      "--bond 6" },
     { GATES RECORDS("if (me == &jobs[2]) sem_wait(&o);", "", ""), STATUS_BROKEN,
       "progress +broken" },
     { GATES RECORDS("", "", "if (i == 2) job->door = &o;"), STATUS_BROKEN, "progress +broken" },
@@ -143,6 +145,12 @@ static const struct {
       "for (int i = rand(); i > 0; i--) continue;\n"
       "sem_wait(&s); sem_wait(&s);\nputs(\"made water\"); }\n",
       STATUS_PASS, "--bond-all 6" },
+    { "char said[3];\n" GATES ATOMS("said[__sync_fetch_and_add(&seen, 1)] = 1;", "")
+          MAIN("i % 3 && (total = 3)", ""),
+      STATUS_INCONCLUSIVE, "only with more atoms than main" },
+    { "char said[3];\n" GATES ATOMS("said[__sync_fetch_and_add(&seen, 1)] = 1;", "")
+          MAIN("i % 3", ""),
+      STATUS_BROKEN, "crash +broken" },
     { "int main(void) { return fork(); }\n", STATUS_USAGE, "--match" },
     { NAMED(""), STATUS_PASS, "composition +ok" },
     { NAMED("sem_close(o);"), STATUS_INCONCLUSIVE, "closes or unlinks" },

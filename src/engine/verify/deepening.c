@@ -36,7 +36,7 @@ struct deepening {
     struct checker *checker;
     struct proof proof;
     struct sample sample; /* a failure waits here, since a search may yet find a better one */
-    int own_molecules;    /* that a whole program's main() makes, or 0 */
+    struct own_atoms own;
     int socket;
     bool interrupted;
     int64_t start, time_limit, next_update;
@@ -205,8 +205,8 @@ static bool search_once(struct deepening *deepening, const int *atoms, rule_set 
         search.stop_at = proof->required;
     struct findings findings = checker_search(deepening->checker, &search);
     proof->states = deepening->earlier_states += findings.states;
-    if (deepening->request->solution && !deepening->own_molecules)
-        deepening->own_molecules = solution_own_molecules();
+    if (deepening->request->solution && !deepening->own.known)
+        deepening->own = solution_own_atoms();
     proof->caveats = checker_caveats(deepening->checker);
     if (findings.warning)
         snprintf(proof->warning, sizeof proof->warning, "line %d: %s", findings.warning_line,
@@ -304,6 +304,14 @@ static bool replay_hangs(void *context, const struct counterexample *example)
     return replay.confirmed;
 }
 
+/* Whether it is an overrun, by more atoms than a whole program has sized its arrays for. */
+static bool outgrows(const struct deepening *deepening, const struct counterexample *example)
+{
+    const char *fault = example->trace.fault.text;
+    return deepening->own.known && example->molecules > deepening->own.molecules &&
+           (strstr(fault, "past the end") || strstr(fault, "outside an array"));
+}
+
 /* One run cannot show `spin`, nor `order` when its threads are not put to sleep. */
 static void take_samples(struct deepening *deepening)
 {
@@ -314,6 +322,11 @@ static void take_samples(struct deepening *deepening)
                                  proof->covered + 1, SAMPLED_MOLECULES, replay_hangs };
     sampling.search.keep_going = keep_sampling;
     deepening->sample = sampler_run(deepening->checker, &sampling);
+    if (deepening->sample.broken == RULE_CRASH && outgrows(deepening, &deepening->sample.example)) {
+        free(deepening->sample.example.trace.moves);
+        sampling.most = deepening->own.molecules;
+        deepening->sample = sampler_run(deepening->checker, &sampling);
+    }
     proof->samples = deepening->sample.schedules;
     proof->sampled_molecules = deepening->sample.molecules;
     if (deepening->sample.broken != RULE_COUNT)
@@ -355,12 +368,12 @@ static void try_own_number(struct deepening *deepening)
     struct proof *proof = &deepening->proof;
     const struct solution *solution = deepening->request->solution;
     if (!solution || !solution_doubts(solution)[RULE_PROGRESS].by_number ||
-        !(proof->broken & RULE_BIT(RULE_PROGRESS)) || !deepening->own_molecules ||
-        deepening->own_molecules > SAMPLED_MOLECULES)
+        !(proof->broken & RULE_BIT(RULE_PROGRESS)) || !deepening->own.exact ||
+        deepening->own.molecules > SAMPLED_MOLECULES)
         return;
     const rule_set wanted = RULE_BIT(RULE_PROGRESS);
     struct sampling sampling = { search_for(deepening, (int[MAX_ELEMENTS]){ 0 }, wanted),
-                                 deepening->own_molecules, deepening->own_molecules, replay_hangs };
+                                 deepening->own.molecules, deepening->own.molecules, replay_hangs };
     sampling.search.keep_going = keep_sampling;
     const struct sample sample = sampler_run(deepening->checker, &sampling);
     if (sample.broken != RULE_PROGRESS)
@@ -424,6 +437,8 @@ void deepening_main(int socket, void *context)
             search_as_usual(&deepening);
         if (!request->own_arrivals)
             try_own_number(&deepening);
+        deepening.proof.caveats.outgrows =
+            outgrows(&deepening, &deepening.proof.counterexamples[RULE_CRASH]);
     }
     deepening.proof.finished = true;
     send_proof(&deepening);

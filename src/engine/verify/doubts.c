@@ -110,6 +110,10 @@ void doubts_apply(const struct verify_request *request, const struct caveats *ca
         verdict_add_doubt(verdict, RULE_PROGRESS, 0,
                           "a primitive is overwritten while it is in use, so a thread that sleeps "
                           "on it may never be woken");
+    if (caveats->outgrows)
+        excuse(verdict, RULE_CRASH,
+               &(struct doubt){ .reason = "an overrun was found, but only with more atoms than "
+                                          "main() starts; --molecules searches fewer" });
     const struct doubt *doubts = solution_doubts(solution);
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (doubts[rule].excuses && !caveats->hangs_as_given)

@@ -26,6 +26,13 @@ struct name_query {
     const struct molecule *molecule;
 };
 
+/* The atoms that a whole program's main() starts. */
+struct own_atoms {
+    int molecules; /* that they are enough for */
+    bool known;
+    bool exact; /* it starts no others, and none is spare */
+};
+
 struct program {
     size_t size;                       /* of its `struct water`, which starts zeroed */
     void (*init)(struct water *water); /* may be NULL */

@@ -130,12 +130,15 @@ bool main_thread_starts(procedure body, void *argument)
     return true;
 }
 
-int main_thread_own_molecules(void)
+struct own_atoms main_thread_own_atoms(void)
 {
     const struct main_thread *main_thread = loaded.main;
-    const bool known = main_thread && !main_thread->host && main_thread->started_all;
-    return known && main_thread->noted[HYDROGEN] < MOST_NOTED &&
-                   main_thread->noted[HYDROGEN] == 2 * main_thread->noted[OXYGEN]
-               ? (int)main_thread->noted[OXYGEN]
-               : 0;
+    if (!main_thread || main_thread->host)
+        return (struct own_atoms){ 0 };
+    const unsigned hydrogen = main_thread->noted[HYDROGEN], oxygen = main_thread->noted[OXYGEN];
+    return (struct own_atoms){
+        .molecules = (int)(hydrogen / 2 < oxygen ? hydrogen / 2 : oxygen),
+        .known = has_both_kinds(),
+        .exact = main_thread->started_all && hydrogen < MOST_NOTED && hydrogen == 2 * oxygen,
+    };
 }

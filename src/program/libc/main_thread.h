@@ -7,6 +7,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
+#include "program/api/program.h"
 #include "program/libc/shim.h"
 
 enum { MOST_NOTED = 48 }; /* atoms of each kind */
@@ -29,9 +30,8 @@ struct main_thread {
 /* Run main() as far as it sets up. */
 void main_thread_run(void);
 
-/* How many molecules its own atoms make. 0 if some are spare, or if it is not known: the program
- * must be in a state after its set-up. */
-int main_thread_own_molecules(void);
+/* Not `known` unless the program is in a state after its set-up. */
+struct own_atoms main_thread_own_atoms(void);
 
 /* The rest are for shims. They do nothing unless this is true. */
 static inline bool main_thread_is_caller(void)

@@ -60,8 +60,7 @@ static void report_release_edge(enum op edge, const void *function, const void *
     for (int role = 0; role < ROLES; role++)
         if (function == loaded.own_release[role])
             host_call(edge, NULL, NULL, loaded.element[role], NULL, shim_line(call_site));
-    if (loaded.bonds->count && function != loaded.own_release[HYDROGEN] &&
-        function != loaded.own_release[OXYGEN])
+    if (loaded.bonds->count)
         bonds_at_function(edge, function, shim_line(call_site));
 }
 
@@ -225,12 +224,12 @@ static struct span span_in_memory(uintptr_t start, uintptr_t end)
 }
 
 /* A file may define releaseHydrogen as a function, or as a function pointer for its own main to
- * set. That main never runs, so the pointer is set here. */
+ * set. That main never runs, so the pointer is set here. A --bond overrides such a function. */
 static void find_own_release(const struct image *image, enum role role)
 {
     const uintptr_t address = image_symbol(image, release_names[role]);
     if (span_holds(image->code, address))
-        loaded.own_release[role] = in_memory(address);
+        loaded.own_release[role] = loaded.bonds->count ? NULL : in_memory(address);
     else if (span_holds(image->globals, address) &&
              image->globals.end - address >= sizeof(procedure))
         memcpy(in_memory(address), &releases[role], sizeof(procedure));
@@ -329,7 +328,7 @@ const struct program *solution_load(const struct solution *solution, const struc
     return &program;
 }
 
-int solution_own_molecules(void)
+struct own_atoms solution_own_atoms(void)
 {
-    return main_thread_own_molecules();
+    return main_thread_own_atoms();
 }

@@ -60,8 +60,8 @@ struct doubt {
 /* Indexed by rule. */
 const struct doubt *solution_doubts(const struct solution *solution);
 
-/* How many molecules the loaded program's main() makes, when it has set up; or 0. */
-int solution_own_molecules(void);
+/* Those of the program that is loaded, if it is in a state after its set-up. */
+struct own_atoms solution_own_atoms(void);
 
 /* Whether an atom bonds as it comes to a barrier, and so before its partners may have arrived. */
 bool solution_bonds_early(const struct solution *solution);

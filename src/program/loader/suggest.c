@@ -266,13 +266,15 @@ static struct bond_guess guess_bond(struct outline *outline)
 static void suggest_bond(struct outline *outline, struct error *error)
 {
     const struct shape *shape = &outline->solution->shape;
+    /* One that waits is the solution itself, under the name of the release. */
+    const struct function *release = find(outline, "releaseHydrogen");
     if (*shape->parts[SHAPE_BOND])
         text_append(error->text, sizeof error->text, " --bond %s", shape->parts[SHAPE_BOND]);
     if (*shape->parts[SHAPE_BOND_ALL])
         text_append(error->text, sizeof error->text, " --bond-all %s",
                     shape->parts[SHAPE_BOND_ALL]);
     if (*shape->parts[SHAPE_BOND] || *shape->parts[SHAPE_BOND_ALL] ||
-        (strstr(outline->solution->text, "releaseHydrogen") &&
+        (strstr(outline->solution->text, "releaseHydrogen") && !(release && release->first_wait) &&
          !outline->solution->entries.atom[0].address))
         return;
     const struct bond_guess guess = guess_bond(outline);
