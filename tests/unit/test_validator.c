@@ -107,7 +107,7 @@ static void each_trace_breaks_exactly_its_rules(void **state)
         { "H2O", NO_LEADER, WATER "^H1 ^H2 ^O1 -H1 -H2 -O1 .", B(OWN_RELEASE), "T1 made" },
         { "H2O", NO_LEADER, WATER "+H3 ^H1 ^H2 ^O1 -H2 -H3 -O1 .", B(OWN_RELEASE), "T1 made" },
         { "H2O", NO_LEADER, WATER "+H3 ^H1 ^H2 ^O1 -H1 -H2 -H3 .", B(PROGRESS) | B(OWN_RELEASE),
-          "O1 bonded and never returned" },
+          "an atom that bonded never returned" },
         { "H2O", NO_LEADER, "+H1 -H1", B(OWN_RELEASE), "H1 returned without" },
         { "H2O", NO_LEADER, "+H1 zH1 +H2 +H3 +O1 =H2 =H3 =O1", B(ORDER), "H3 arrived while H1" },
         { "H2O", NO_LEADER, "+O1 zO1 +H1 +H2 +O2 =O2 =H1 =H2", B(ORDER), "O2 arrived while O1" },

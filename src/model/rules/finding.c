@@ -147,15 +147,18 @@ static void explain_progress(const struct explanation *about)
             validator->atoms[slot].released && count++ < NAMES_SHOWN)
             stuck[count - 1] = validator->actors[slot];
 
-    /* After a foreign release, an atom that seems stuck may be a spare that was credited with it.
-     */
+    /* After a foreign release, an atom that seems stuck may be a spare that was credited with it,
+     * so none is named. */
     uint64_t left = 0;
     for (int e = 0; e < about->molecule->elements; e++)
         left += about->before->of[e].left;
     const bool maybe_spare = about->before->foreign && about->before->open == 0 &&
                              left == about->before->groups * (uint64_t)about->molecule->size &&
                              enough_unspent(about);
-    if (about->before->closed_inside && !maybe_spare) {
+    if (about->before->closed_inside && !maybe_spare && about->before->foreign) {
+        BRIEF(about, "an atom never returns");
+        CAUSE(about, "The run hangs: an atom that bonded never returned");
+    } else if (about->before->closed_inside && !maybe_spare) {
         const struct phrase who = names(about->molecule, stuck, count);
         BRIEF(about, "%s never return%s", who.text, count > 1 ? "" : "s");
         CAUSE(about, "The run hangs: %s bonded and never returned", who.text);
