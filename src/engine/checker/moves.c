@@ -72,8 +72,10 @@ static enum outcome arrive(struct execution *exec, int element)
         steps_take(exec, thread, NULL);
     /* A race shows only in a state where both threads stand before their accesses. */
     const bool may_race = op_uses_memory(call->op) && visibility != RACE_FREE;
+    /* Likewise, a try can be made to fail only in a state where the thread stands before it. */
+    const bool may_fail = thread->host.atomic.weak && execution_may_fail_swap(exec);
     if (mode == SEARCH_PLAIN || exec->reduction->rewrites || exec->reduction->refuted ||
-        !steps_is_ready(exec, thread) || may_race)
+        !steps_is_ready(exec, thread) || may_race || may_fail)
         return finish_move(exec, true);
     if (exec->tracking ? !execution_may_track(exec, thread) : execution_is_blocked(exec, thread))
         return OUTCOME_REDUNDANT;
