@@ -352,6 +352,11 @@ bool primitive_try_succeeds(const struct thread *thread)
     case OP_TRYRDLOCK:
     case OP_TRYWRLOCK:
         return !rwlock_refusal(thread);
+    case OP_SEM_WAIT:
+    case OP_LOCK:
+    case OP_RDLOCK:
+    case OP_WRLOCK:
+        return thread->state == THREAD_READY && !machine_would_block(thread);
     default:
         return false;
     }

@@ -120,7 +120,7 @@ static struct scene_text fails(const struct event *event, const char *object)
                       object);
     if (event->value == ETIMEDOUT)
         return phrase("gives up waiting for %s: its time ran out", object);
-    if (op_tries(event->op) && event->value == EINTR)
+    if (event->value == EINTR)
         return phrase("tries %s, and fails without cause, as C++ allows", object);
     if (op_tries(event->op))
         return phrase("tries %s, finds it taken, and goes on without it", object);

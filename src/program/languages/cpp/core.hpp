@@ -115,10 +115,10 @@ template <class... A>
 requires(is_same_v<A, __chance> || ...) int printf(const char *, A...) { return ::puts(""); }
 
 /* The standard lets a try fail even though it could have succeeded. */
-template <class T> bool __try_weakly(int (*attempt)(T *) noexcept, T *object)
+bool __try_weakly(auto attempt, auto... arguments)
 {
     __h2oviz_try_weakly();
-    return attempt(object) == 0;
+    return attempt(arguments...) == 0;
 }
 
 } // namespace __quiet

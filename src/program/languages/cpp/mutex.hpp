@@ -44,7 +44,7 @@ template <class Mutex> struct __timed : Mutex {
     bool try_lock_until(chrono::__instant time)
     {
         const timespec deadline = __deadline(time);
-        return pthread_mutex_timedlock(&this->__native, &deadline) == 0;
+        return __try_weakly(pthread_mutex_timedlock, &this->__native, &deadline);
     }
 };
 using timed_mutex = __timed<mutex>;
@@ -73,12 +73,12 @@ struct shared_timed_mutex : shared_mutex {
     bool try_lock_until(chrono::__instant time)
     {
         const timespec deadline = __deadline(time);
-        return pthread_rwlock_timedwrlock(&__native, &deadline) == 0;
+        return __try_weakly(pthread_rwlock_timedwrlock, &__native, &deadline);
     }
     bool try_lock_shared_until(chrono::__instant time)
     {
         const timespec deadline = __deadline(time);
-        return pthread_rwlock_timedrdlock(&__native, &deadline) == 0;
+        return __try_weakly(pthread_rwlock_timedrdlock, &__native, &deadline);
     }
 };
 

@@ -36,7 +36,7 @@ template <ptrdiff_t Most = INT_MAX> class counting_semaphore : __immovable
     bool try_acquire_until(chrono::__instant time)
     {
         const timespec deadline = __deadline(time);
-        return sem_timedwait(&__native, &deadline) == 0;
+        return __try_weakly(sem_timedwait, &__native, &deadline);
     }
     void release(ptrdiff_t permits = 1)
     {
