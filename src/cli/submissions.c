@@ -6,20 +6,13 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "program/languages/language.h"
-#include "program/loader/cpp_unit.h"
+#include "program/loader/solution.h"
 
 static void add(struct submissions *list, const char *path)
 {
     list->paths = (char **)memory_reserve((void *)list->paths, &list->capacity, list->count + 1,
                                           sizeof *list->paths);
     list->paths[list->count++] = memory_string(path);
-}
-
-static bool is_source(const char *path)
-{
-    const char *extension = strrchr(path, '.');
-    return (extension && strcmp(extension, ".c") == 0) || cpp_is_named(path) || language_of(path);
 }
 
 static void add_folder(struct submissions *list, const char *folder, bool descends)
@@ -29,7 +22,7 @@ static void add_folder(struct submissions *list, const char *folder, bool descen
     for (int i = 0; i < count; i++) {
         char *path = file_join(folder, entries[i]->d_name);
         const bool hidden = *entries[i]->d_name == '.';
-        if (!hidden && is_source(path) && file_is_regular(path))
+        if (!hidden && solution_is_file(path) && file_is_regular(path))
             add(list, path);
         else if (!hidden && descends)
             add_folder(list, path, false);

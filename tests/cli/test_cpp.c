@@ -74,6 +74,15 @@ static void a_c_program_may_be_named_cpp(void **state)
     free(text);
 }
 
+static void an_extension_may_be_in_capitals(void **state)
+{
+    scratch_write(*state, "my try.CPP",
+                  "struct H2O { void hydrogen(void (*f)()) {}\n"
+                  "void oxygen(void (*f)()) { f(); } };\n");
+    assert_ends(command_run((struct command){ .arguments = LIST("verify", "."), .folder = *state }),
+                STATUS_BROKEN, "my try.CPP.*fail");
+}
+
 static void what_is_not_modelled_is_named(void **state)
 {
     static const struct {
@@ -106,6 +115,7 @@ int main(void)
         cmocka_unit_test(free_threads_run_it),
         SCRATCH_TEST(a_chain_of_output_is_one_bond),
         SCRATCH_TEST(a_c_program_may_be_named_cpp),
+        SCRATCH_TEST(an_extension_may_be_in_capitals),
         SCRATCH_TEST(what_is_not_modelled_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/embedded.h"
@@ -83,7 +84,8 @@ static bool has(const struct cpp_unit *unit, const char *pattern)
 bool cpp_is_named(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && text_has_word(".cpp .cc .cxx", dot, strlen(dot));
+    return dot && (strcasecmp(dot, ".cpp") == 0 || strcasecmp(dot, ".cc") == 0 ||
+                   strcasecmp(dot, ".cxx") == 0);
 }
 
 bool cpp_may_be_c(const char *source)

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/loader/cpp_unit.h"
 #include "program/loader/front_end.h"
 #include "program/loader/instrument.h"
 #include "program/loader/locals.h"
@@ -160,7 +161,7 @@ static struct solution *build_text(struct solution *model, char **diagnostics, s
 bool solution_is_file(const char *path)
 {
     const char *extension = strrchr(path, '.');
-    return extension && text_has_word(".c .cpp .cc .cxx .py .java", extension, strlen(extension));
+    return (extension && strcmp(extension, ".c") == 0) || cpp_is_named(path) || language_of(path);
 }
 
 struct solution *solution_compile_as(const char *path, const struct shape *shape,
