@@ -87,6 +87,25 @@ void text_clean(char *text)
     *out = '\0';
 }
 
+char *text_as_utf8(const char *text)
+{
+    char *copy = memory_new(strlen(text) + 1, 2), *out = copy;
+    while (*text) {
+        uint32_t code = 0;
+        const size_t length = decode((const unsigned char *)text, &code);
+        if (length) {
+            out = mempcpy(out, text, length);
+            text += length;
+        } else {
+            const unsigned byte = (unsigned char)*text++;
+            *out++ = (char)(0xc0U | byte >> 6U);
+            *out++ = (char)(0x80U | (byte & 0x3fU));
+        }
+    }
+    *out = '\0';
+    return copy;
+}
+
 bool text_is_unicode(void)
 {
     return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;

@@ -109,6 +109,9 @@ static void a_file_loads_as_an_editor_saved_it(void **state)
     expect(verify_text(*state, "\ufeffclass H2O(object):\r\n\tdef hydrogen(self, h):\r\n\t\th()\r\n"
                                "\tdef oxygen(self, o):\r\n\t\to()\r\nH2O().oxygen(input)\r\n"),
            STATUS_PASS, "composition +ok");
+    char *gbk = test_format(wrapper, "assert '\xc7\xe2' != '\xd1\xf5'");
+    expect(verify_text(*state, gbk), STATUS_PASS, "crash +ok");
+    free(gbk);
 }
 
 static void a_saved_failure_replays(void **state)

@@ -88,9 +88,12 @@ struct form *front_end_run(const struct language *language, const char *path, co
     struct compiler folder;
     if (!compiler_open(&folder, error))
         return NULL;
-    struct form *form = lay_out(&folder, language, text, error)
-                            ? translate(&folder, language, path, text, diagnostics, error)
+    /* Neither language's tools take a stray byte, and strings that differ must stay distinct. */
+    char *valid = text_as_utf8(text);
+    struct form *form = lay_out(&folder, language, valid, error)
+                            ? translate(&folder, language, path, valid, diagnostics, error)
                             : NULL;
+    free(valid);
     compiler_close(&folder);
     return form;
 }

@@ -19,7 +19,7 @@ def parse(text: str) -> ast.Module:
 
 def main() -> int:
     warnings.simplefilter("ignore")
-    with open("solution.txt", encoding="utf-8", errors="replace") as file:
+    with open("solution.txt", encoding="utf-8") as file:
         text = file.read()
     try:
         sys.stdout.write(translate(parse(text)))
