@@ -291,9 +291,9 @@ static void tell_run_event(struct scene *scene, const struct event *event, rule_
                    scene->status.crashed ? "dies with the process" : "has ended"));
         break;
     case EVENT_UNCHECKED:
-        if (event->value == RULE_RACE &&
-            !(validator_config(scene->validator)->required & RULE_BIT(RULE_RACE)))
-            break; /* the language allows races, which is no news of this run */
+        if ((event->value == RULE_RACE || event->value == RULE_ORDER) &&
+            !(validator_config(scene->validator)->required & RULE_BIT(event->value)))
+            break; /* it is true of the language, and is no news of this run */
         say(scene, TONE_WARNING,
             phrase("The rule %s cannot be checked: %s.", rule_names[event->value], event->text));
         break;
