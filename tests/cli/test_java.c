@@ -20,6 +20,7 @@ static const struct sample {
     { "ok_gates_barrier", STATUS_PASS, "quorum +ok" },
     { "ok_monitor", STATUS_PASS, "race +ok" },
     { "ok_phaser", STATUS_PASS, "quorum +ok" },
+    { "ok_pool_worker", STATUS_PASS, "progress +ok" },
     { "ok_queued_callbacks", STATUS_PASS, "own-release +warning" },
     { "ok_tickets", STATUS_PASS, "progress +ok" },
     { "ok_two_permits", STATUS_PASS, "quorum +warning" },
@@ -30,11 +31,13 @@ static const struct sample {
     { "bug_latch_once", STATUS_BROKEN, "composition +broken" },
     { "bug_notify_one", STATUS_BROKEN, "progress +broken" },
     { "bug_plain_counter", STATUS_BROKEN, "race +broken" },
+    { "bug_pool", STATUS_BROKEN, "composition +broken" },
     { "bug_unfair_handover", STATUS_BROKEN, "composition +broken" },
     { "bug_unlocked_list", STATUS_BROKEN, "race +broken" },
     { "bug_volatile_counter", STATUS_BROKEN, "progress +broken" },
     { "bug_wait_unowned", STATUS_BROKEN, "IllegalMonitorStateException at line" },
-    { "refused_executor", STATUS_USAGE, "java:6: uses ExecutorService.execute.Runnable., which" },
+    { "limit_boxed_lock", STATUS_INCONCLUSIVE, "each value is another lock. at line 6" },
+    { "refused_scheduler", STATUS_USAGE, "java:3: uses Executors.newScheduledThreadPool" },
 };
 
 static int run_tool(const char *const *command)
@@ -111,10 +114,18 @@ static void steps_have_the_users_names_and_lines(void **state)
            STATUS_INCONCLUSIVE, "queues are fair");
 }
 
+static void fairness_is_no_step_of_a_schedule(void **state)
+{
+    const struct outcome outcome =
+        run_compiled(*state, "ok_fair_handover", "run", LIST("--arrivals", "HHO"));
+    assert_null(strstr(outcome.out, "cannot be checked"));
+    expect(outcome, STATUS_PASS, "O1 bonds");
+}
+
 static void a_class_and_its_file_may_have_any_name(void **state)
 {
     scratch_write(*state, "my try.java",
-                  "/* public class Not */ package a.b;\n"
+                  "/* public class Not, caf\xe9 \xc7\xe2 */ package a.b;\n"
                   "import org.junit.Test; import static org.junit.Assert.*; "
                   "public final class H2O\u751f { @Test void t() { assertTrue(true); } "
                   "void main() { missing(); } class H2O {\n"
@@ -153,6 +164,7 @@ int main(void)
         cmocka_unit_test(what_passes_here_runs_right_on_a_jvm),
         cmocka_unit_test(each_modelled_call_gives_what_a_jvm_gives),
         cmocka_unit_test(steps_have_the_users_names_and_lines),
+        cmocka_unit_test(fairness_is_no_step_of_a_schedule),
         cmocka_unit_test(a_class_and_its_file_may_have_any_name),
         cmocka_unit_test(a_compile_error_is_javacs_own),
         cmocka_unit_test(what_cannot_be_done_is_explained),

@@ -51,6 +51,7 @@ public class Conformance {
         lists();
         queues();
         threads();
+        tasks();
         maps();
         strings();
     }
@@ -326,5 +327,31 @@ public class Conformance {
         Thread.sleep(new Random().nextInt(2));
         MS.sleep(System.nanoTime() & 1);
         check(!Thread.interrupted() && !Thread.currentThread().isInterrupted());
+    }
+
+    private static Thread daemon(Runnable body) {
+        Thread thread = new Thread(body);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    private void tasks() throws Exception {
+        CompletableFuture<String> promise = new CompletableFuture<>();
+        check(!promise.isDone() && thrown(() -> promise.get(1, MS)) instanceof TimeoutException);
+        check(promise.complete("a") && !promise.complete("b") && promise.join() == "a");
+        List<String> ran = new ArrayList<>(List.of("a"));
+        FutureTask<String> once = new FutureTask<>(() -> ran.add("b"), "done");
+        once.run();
+        once.run();
+        check(once.get(1, MS) == "done" && new ArrayDeque<>(ran).size() == 2);
+        ExecutorService single = Executors.newSingleThreadExecutor(Conformance::daemon);
+        single.execute(() -> ran.add("c"));
+        check(single.submit(() -> new LinkedList<>(ran).getLast()).get() == "c");
+        Future<Integer> failed = Executors.newCachedThreadPool(Conformance::daemon)
+            .submit(() -> 1 / zero);
+        Throwable wrapped = thrown(failed::get);
+        check(wrapped instanceof ExecutionException);
+        check(wrapped.getCause() instanceof ArithmeticException);
+        LockSupport.parkNanos(1);
     }
 }

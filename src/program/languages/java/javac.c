@@ -44,6 +44,7 @@ static bool is_needed(const struct embedded *file, const char *text)
         { "LoggerFactory.java", { "slf4j" } },
         { "Logging.java", { "Logger" } },
         { "Maps.java", { "Map" } },
+        { "Tasks.java", { "Executor", "Future", "Execution" } },
     };
     for (size_t i = 0; i < ARRAY_LEN(optional); i++) {
         if (strcmp(optional[i].file, file->name) != 0)

@@ -1,5 +1,6 @@
 package h2oviz.library;
 
+import java.util.Collection;
 import java.util.NoSuchElementException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -131,6 +132,17 @@ class PlainSequence extends Sequence {
         version = changed ? null : version;
     }
 
+    boolean addAll(Collection<?> others) {
+        boolean changed = false;
+        if (Natives.same(others, this)) {
+            throw Natives.refuse("adds a collection to itself");
+        }
+        for (Object item : others) {
+            changed |= add(item);
+        }
+        return changed;
+    }
+
     Object iterator() {
         begin(false);
         version = version == null ? new Object() : version;
@@ -174,12 +186,20 @@ class ArrayDequeModel extends PlainSequence {
     ArrayDequeModel() { }
 
     ArrayDequeModel(int capacity) { }
+
+    ArrayDequeModel(Collection<?> others) { addAll(others); }
 }
 
-class LinkedListModel extends Listing { }
+class LinkedListModel extends Listing {
+    LinkedListModel() { }
+
+    LinkedListModel(Collection<?> others) { addAll(others); }
+}
 
 class ArrayListModel extends Listing {
     ArrayListModel() { }
+
+    ArrayListModel(Collection<?> others) { addAll(others); }
 
     ArrayListModel(int capacity) {
         Support.require(capacity >= 0);

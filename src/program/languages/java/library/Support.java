@@ -159,8 +159,11 @@ final class Support {
 
     static void enter(Object value) {
         ObjectModel object = monitorOf(nonNull(value));
+        if (value instanceof BoxModel) {
+            throw Natives.refuse("synchronizes on a boxed value (each value is another lock)");
+        }
         if (!is("instance", object) || object.monitor == null) {
-            throw Natives.refuse("synchronizes on a box, a new string or a library's own object");
+            throw Natives.refuse("synchronizes on a new string or a library's own object");
         }
         Natives.lock(object.monitor, Natives.BLOCK);
     }

@@ -89,11 +89,7 @@ final class CurrentThread {
     }
 }
 
-/** A class may keep a pool for its `main`. To use one is refused. */
-final class ExecutorsModel {
-    static Object newCachedThreadPool() { return new ExecutorService(); }
-    static Object newSingleThreadExecutor() { return new ExecutorService(); }
-    static Object newFixedThreadPool(int threads) { return new ExecutorService(); }
-
-    static final class ExecutorService { }
+/** A timed park may return at any moment, so it is only a pause. */
+final class LockSupportModel {
+    static void parkNanos(long nanos) { Natives.pause(); }
 }

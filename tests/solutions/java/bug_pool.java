@@ -1,4 +1,4 @@
-// A thread pool is not modelled.
+// A pool of three runs its tasks in any order.
 class H2O {
     private final ExecutorService pool = Executors.newFixedThreadPool(3);
 
