@@ -23,9 +23,7 @@ static int bound_of(const struct subject_report *report, int rule)
 
 const char *report_not_checked(const struct subject_report *report)
 {
-    const struct solution *solution = report->request->solution;
-    return solution && report->verdict->result == RESULT_PASS ? solution_not_checked(solution)
-                                                              : NULL;
+    return report->verification ? verification_not_checked(report->verification) : NULL;
 }
 
 struct rule_list report_unproved(const struct verdict *verdict)

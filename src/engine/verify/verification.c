@@ -76,6 +76,13 @@ const struct proof *verification_proof(const struct verification *verification)
     return &verification->proof;
 }
 
+const char *verification_not_checked(const struct verification *verification)
+{
+    const struct solution *solution = verification->request.solution;
+    return solution && verification->verdict.result == RESULT_PASS ? solution_not_checked(solution)
+                                                                   : NULL;
+}
+
 const struct verdict *verification_verdict(const struct verification *verification)
 {
     return &verification->verdict;
@@ -134,8 +141,14 @@ static void explain(struct verification *verification, enum rule rule)
     const char *words = rule == RULE_CRASH ? trace->fault.text : "breaks this rule";
     finding->step = trace->length;
     snprintf(finding->brief, sizeof finding->brief, "%.63s", words);
-    snprintf(finding->cause, sizeof finding->cause,
-             "The solution %s (the search saw this, but a replay does not show it)", words);
+    /* A replay may leave a loop before it has seen it close. */
+    if (rule == RULE_SPIN)
+        snprintf(finding->cause, sizeof finding->cause,
+                 "A thread can go round a loop for ever, as when it tries again after a timeout or "
+                 "a failed swap");
+    else
+        snprintf(finding->cause, sizeof finding->cause,
+                 "The solution %s (the search saw this, but a replay does not show it)", words);
 }
 
 static void conclude(struct verification *verification)

@@ -47,6 +47,11 @@ static struct band band_of(const struct app *app)
         return (struct band){ HUE_BAD, "✗ FAIL",
                               rule_words(session_scene(app->session), proof->reported, true,
                                          RULE_COLUMN) };
+    const struct verdict *verdict = verification_verdict(bench->verification);
+    for (enum rule rule = 0; result == RESULT_PASS && rule < RULE_COUNT; rule++)
+        if ((verdict->required & RULE_BIT(rule)) && verdict_doubt(verdict, rule))
+            return (struct band){ HUE_GOOD, "✓ PASS",
+                                  text_format("with %s unchecked", rule_names[rule]) };
     if (result == RESULT_PASS)
         return (struct band){ HUE_GOOD, "✓ PASS",
                               text_format("every schedule of up to %d molecules", proof->covered) };
@@ -150,6 +155,9 @@ static int draw_caveats(const struct canvas *report, int y, const struct scene *
                 text_format("! Allowed, and seen in one run: %s.", verdict->findings[rule].cause)
                     .text);
     }
+    if (verification_not_checked(verification))
+        y = say(report, y, style,
+                text_format("? Not checked: %s.", verification_not_checked(verification)).text);
     if (*proof->stalls)
         y = say(
             report, y, style,
