@@ -157,14 +157,16 @@ static void any_value_may_be_set_and_unset_bytes_may_be_copied(void **state)
 
 static void each_bit_of_a_local_is_set_or_not(void **state)
 {
-    CHECK_BY_TURNS({ UNSET, "", "", "char s[8]; s[0] = 1; int i = 1;" YIELD_IF("s[i]") },
-                   { UNSET, FIELDS, "", "struct fields s; s.a = 1;" YIELD_IF("s.b") },
-                   { UNSET, "", "", "long x; memset(&x, 0, 5);" YIELD_IF("x") },
-                   { UNSET, NODE "bool ready(void) { return lent->ready; }",
-                     "while (!lent); ready(); sem_post(&used);", LEND_NODE("me.kind = 1") },
-                   { UNSET, "", "", "char s[8]; s[0] = 'H';" YIELD_IF("strlen(s)") },
-                   { PASSES ".*the copy is not checked", "", "", "char a, b = a;" },
-                   { UNSET, "int f(int n) { if (n) return 1; }", "", YIELD_IF("f(0) < 0") });
+    CHECK_BY_TURNS(
+        { UNSET, "", "", "char s[8]; s[0] = 1; int i = 1;" YIELD_IF("s[i]") },
+        { UNSET, FIELDS, "", "struct fields s; s.a = 1;" YIELD_IF("s.b") },
+        { UNSET, "", "", "long x; memset(&x, 0, 5);" YIELD_IF("x") },
+        { UNSET, NODE "bool ready(void) { return lent->ready; }",
+          "while (!lent); ready(); sem_post(&used);", LEND_NODE("me.kind = 1") },
+        { UNSET, "", "", "char s[8]; s[0] = 'H';" YIELD_IF("strlen(s)") },
+        { PASSES ".*the copy is not checked", "bool f(void) {}", "", "char a, b = a; f();" },
+        { UNSET, "sem_t s;", "", "struct timespec t; t.tv_sec = 1; sem_timedwait(&s, &t);" },
+        { UNSET, "int f(int n) { if (n) return 1; }", "", YIELD_IF("f(0) < 0") });
 }
 
 static void a_local_lives_only_in_its_block(void **state)

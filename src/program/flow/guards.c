@@ -151,6 +151,7 @@ static char *text_before(const struct c_local *local)
 /* gcc gives no place to a variable that is not mentioned, so the hook is passed the gaps too. */
 static char *text_after(const struct c_local *local, const char *name, struct guards guards)
 {
+    const bool is_short = local->type.small && !local->type.dimensions;
     char *text = NULL;
     size_t size = 0;
     FILE *out = text_stream(&text, &size);
@@ -164,7 +165,9 @@ static char *text_after(const struct c_local *local, const char *name, struct gu
     if (guards.ended)
         fputs(" __attribute__((__cleanup__(" GUARD_END_HOOK ")))", out);
     fprintf(out, ", *" GUARD_PREFIX "end%u[1] = { %s(", local->name,
-            guards.shadow ? GUARD_SHADOW_HOOK : GUARD_HOOK);
+            !guards.shadow ? GUARD_HOOK
+            : is_short     ? GUARD_SHORT_HOOK
+                           : GUARD_SHADOW_HOOK);
     if (guards.renewed)
         fprintf(out, "%s%s", guards.shadow ? GUARD_SHADOW : GUARD_MARK, name);
     else
@@ -187,7 +190,8 @@ static char *with_insertions(const struct parser *parser, struct insertion *inse
     const char *rest = parser->lexemes.items[1].source;
     fprintf(out,
             "%.*s void *" GUARD_HOOK "(void *, void *), *" GUARD_SHADOW_HOOK
-            "(void *, void *), " GUARD_END_HOOK "(void *); long " GUARD_MISSING "(void); ",
+            "(void *, void *), *" GUARD_SHORT_HOOK "(void *, void *), " GUARD_END_HOOK
+            "(void *); long " GUARD_MISSING "(void); ",
             (int)(rest - parser->request->text), parser->request->text);
     qsort(insertions, count, sizeof *insertions, compare_insertions);
     for (size_t i = 0; i < count; i++) {
@@ -201,12 +205,26 @@ static char *with_insertions(const struct parser *parser, struct insertion *inse
     return text;
 }
 
-/* Only of integers and pointers. A thread's `void *` is often left out, and seldom read. */
+/* Whether some call of it is more than a statement. */
+static bool is_result_used(const struct lexeme *lexemes, uint32_t name)
+{
+    for (const struct lexeme *at = lexemes + 1; at->kind != LEXEME_END; at++)
+        if (at->name == name && is_one_of(at + 1, "(") &&
+            (at[-1].kind == LEXEME_WORD ? is_one_of(at - 1, "return")
+                                        : !is_one_of(at - 1, "; { } ) :")))
+            return true;
+    return false;
+}
+
+/* A short result cannot hold the unset word, so the fault is in returning it.
+ * Only of integers and pointers. A thread's `void *` is often left out, and seldom read. */
 static bool may_miss_return(const struct lexeme *lexemes, const struct c_function *function)
 {
     const struct lexeme *name = &lexemes[function->name], *at = &lexemes[function->end - 1];
     if (function->result.real || function->result.tag || function->result.members ||
         !strcmp(name->text, "main") || is_one_of(name - 1 - is_one_of(name - 1, "*"), "void"))
+        return false;
+    if (function->result.small && !is_result_used(lexemes, name->name))
         return false;
     if (!is_one_of(at, ";"))
         return true;

@@ -19,6 +19,7 @@
 /* Called at the declaration, with the shadow, or with the mark if the local is to be unset. */
 #define GUARD_HOOK GUARD_PREFIX "declare"
 #define GUARD_SHADOW_HOOK GUARD_HOOK "_shadowed"
+#define GUARD_SHORT_HOOK GUARD_HOOK "_short" /* of a shadowed scalar that no wide store can set */
 
 /* Called with the mark or shadow when the block of a local with gaps ends before its function. */
 #define GUARD_END_HOOK GUARD_HOOK "_ended"

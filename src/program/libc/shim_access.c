@@ -224,9 +224,6 @@ static void use_bits(const void *address, size_t size, uint64_t bits, const void
 /* A value shorter than a word cannot carry the unset word with it. */
 UNSANITIZED static bool is_wholly_unset(const unsigned char *bytes, size_t size)
 {
-    /* Most values are ruled out by their looks. */
-    if (*bytes < 0x80)
-        return false;
     for (size_t bit = 0; bit < size * CHAR_BIT; bit++)
         if (!unset_any(bytes + bit / CHAR_BIT, 1, 1U << bit % CHAR_BIT))
             return false;
@@ -321,7 +318,7 @@ const struct shim access_shims[] = {
     SHIM("__h2oviz_write_own", write_own),
     SHIM("__h2oviz_use", use_bits),
     SHIM("__h2oviz_set", unset_clear),
-    SHIM(GUARD_HOOK " " GUARD_SHADOW_HOOK, declare_local),
+    SHIM(GUARD_HOOK " " GUARD_SHADOW_HOOK " " GUARD_SHORT_HOOK, declare_local),
     SHIM(GUARD_END_HOOK, end_local),
     SHIM(GUARD_MISSING, missing_result),
     SHIM("__h2oviz_pass", pass_short),

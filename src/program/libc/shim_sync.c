@@ -126,7 +126,7 @@ static int call(enum op op, enum object_kind kind, void *object, void *other,
     if (op == OP_COND_WAIT)
         check(OBJECT_MUTEX, other, line);
     if (deadline)
-        shim_read(deadline, sizeof *deadline, line);
+        (loaded.rewritten ? shim_read_value : shim_read)(deadline, sizeof *deadline, line);
     if (deadline && !shim_is_normalized(deadline)) {
         /* Only a mutex is tried before its deadline is looked at. */
         const bool taken = op == OP_LOCK && !loaded.version_1 &&

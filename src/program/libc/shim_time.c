@@ -26,7 +26,7 @@ static int sleep_for(const struct timespec *span, int line)
 {
     main_thread_before(MAIN_SLEEPS);
     if (span && !loaded.version_1)
-        shim_read(span, sizeof *span, line);
+        (loaded.rewritten ? shim_read_value : shim_read)(span, sizeof *span, line);
     host_call(OP_YIELD, NULL, NULL, 0, NULL, line);
     if (!span)
         return EFAULT;

@@ -288,9 +288,8 @@ const struct program *solution_load(const struct solution *solution, const struc
         .version_1 = solution->build == SOLUTION_VERSION_1,
         .rewritten = solution->compiled.rewritten,
         .sets_parts = solution->compiled.rewritten && sets_parts(image),
-        .guards_locals =
-            image_imports(image, GUARD_HOOK) || image_imports(image, GUARD_SHADOW_HOOK),
-        .shadows_locals = image_imports(image, GUARD_SHADOW_HOOK),
+        .shadows_locals =
+            image_imports(image, GUARD_SHADOW_HOOK) || image_imports(image, GUARD_SHORT_HOOK),
         .unset_word = solution->compiled.unset_word,
         .locals = solution->locals,
         .gaps = solution->gaps,
@@ -301,6 +300,7 @@ const struct program *solution_load(const struct solution *solution, const struc
         .element = { molecule_element(&problem->molecule, "H"),
                      molecule_element(&problem->molecule, "O") },
     };
+    loaded.guards_locals = loaded.shadows_locals || image_imports(image, GUARD_HOOK);
     loaded.whole = span_in_memory(image->whole.start, image->whole.end);
     loaded.constants = span_in_memory(image->whole.start, image->globals.start);
     loaded.code = span_in_memory(image->code.start, image->code.end);

@@ -207,10 +207,14 @@ static void check_short_copy(const struct function *function, const struct instr
     const struct operand *memory = x86_memory(line);
     if (demand.returns || line->spills || memory->base == RSP || line->size <= 0)
         return;
-    if (demand.passed && !is_half_of_struct(function, line))
-        emit_hook(function, "pass", memory, line->size, 0);
-    else if (demand.passed || (demand.copied && !follows_store(function, line)))
-        emit_hook(function, "copy", memory, line->size, 0);
+    if (!demand.passed && (!demand.copied || follows_store(function, line)))
+        return;
+    /* An unset byte has its top bit, and most values do not. */
+    if (!demand.flags_live)
+        fprintf(function->out, "\tcmpb $0, %.*s; jns 1f\n", memory->length, memory->text);
+    emit_hook(function, demand.passed && !is_half_of_struct(function, line) ? "pass" : "copy",
+              memory, line->size, 0);
+    fputs("1:\n", function->out);
 }
 
 static void before_access(struct function *function, const struct instruction *line,
