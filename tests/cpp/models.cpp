@@ -138,6 +138,10 @@ static void counting()
     assert(result.wait_for(1us) == future_status::timeout);
     answer.set_value(7);
     assert(result.get() == 7 && !result.valid());
+
+    const auto token = make_shared<int>(1);
+    promise<shared_ptr<int>>().set_value(token);
+    assert(token.use_count() == 1);
 }
 
 static void atomics()

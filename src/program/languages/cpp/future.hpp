@@ -16,8 +16,29 @@ template <class T> struct __outcome {
     conditional_t<is_void_v<T>, int, T> _M_value{};
 };
 
+/* Has the part of shared_ptr's interface that is used here, but never frees. */
+template <class T> struct __uncounted_ptr : __pointer_like<T> {
+    explicit __uncounted_ptr(T *object = nullptr) : __pointer_like<T>{ object } {}
+    __uncounted_ptr(const __uncounted_ptr &) = default;
+    __uncounted_ptr(__uncounted_ptr &&other) noexcept
+        : __uncounted_ptr(std::exchange(other.__pointer, nullptr))
+    {
+    }
+    __uncounted_ptr &operator=(__uncounted_ptr other) noexcept { return swap(other), *this; }
+    void swap(__uncounted_ptr &other) noexcept { std::swap(this->__pointer, other.__pointer); }
+};
+
+/* Counting owners multiplies a search's states, and only the value's destructor could show it. */
+#ifdef __H2OVIZ_HOOKS
+template <class T>
+using __outcome_ptr = conditional_t<is_void_v<T> || is_trivially_destructible_v<T>,
+                                    __uncounted_ptr<__outcome<T>>, shared_ptr<__outcome<T>>>;
+#else
+template <class T> using __outcome_ptr = shared_ptr<__outcome<T>>;
+#endif
+
 template <class T> struct shared_future {
-    shared_ptr<__outcome<T>> __state;
+    __outcome_ptr<T> __state;
 
     __outcome<T> &__valid_state() const
     {
@@ -63,7 +84,7 @@ template <class T> struct future : shared_future<T> {
 
 template <class T> class promise
 {
-    shared_ptr<__outcome<T>> __state = make_shared<__outcome<T>>();
+    __outcome_ptr<T> __state{ new __outcome<T> };
 
     /* False if it was settled before. */
     bool __settle(bool broken, auto &&...value)
