@@ -72,6 +72,9 @@ def sequences():
     del a[:1]
     assert a == [2, 1, 4] and a.index(1) == 1 and a.count(4) == 1 and 4 in a and a.copy() == a
     assert (min(a), max(a), max(1, 7), sum(a), any(a), all(a)) == (1, 4, 7, 7, True, True)
+    assert sorted(a) == [1, 2, 4] and sorted("HOH") == list("HHO")
+    assert sorted(a, key=lambda x: x % 2, reverse=True) == [1, 2, 4]
+    assert [kind.value for kind in Kind] == [1, 2]
     assert list(reversed(a)) == [4, 1, 2] and list(zip(a, "xy")) == [(2, "x"), (1, "y")]
     assert [i * x for i, x in enumerate(a) if x > 1] == [0, 8] and [0] * 2 + [*a] == [0, 0, 2, 1, 4]
     assert next(iter(a)) == 2 and next(iter(()), 5) == 5 and tuple(range(5, 0, -2)) == (5, 3, 1)

@@ -71,7 +71,7 @@ def rewrite_dataclass(node: ast.ClassDef) -> None:
 
 
 def rewrite_enum(node: ast.ClassDef, tree: ast.Module) -> None:
-    """Only if its members are distinct constants, and it is used only to name them."""
+    """Only if its members are distinct constants, and it is used only to name or loop over them."""
     members: dict[str, ast.Assign] = {}
     values: list[object] = []
     for member in node.body:
@@ -83,6 +83,11 @@ def rewrite_enum(node: ast.ClassDef, tree: ast.Module) -> None:
             members[ast.unparse(member.targets[0])] = member
         elif not isinstance(member, ast.Expr):
             return
+    for loop in walk(tree):
+        if isinstance(loop, (ast.For, ast.comprehension)) and ast.unparse(loop.iter) == node.name:
+            listed = parsed(f"({''.join(f'{node.name}.{name}, ' for name in members)})", loop.iter)
+            assert isinstance(listed, ast.Expr)
+            loop.iter = listed.value
     mentions = sum(isinstance(inner, ast.Name) and inner.id == node.name for inner in walk(tree))
     naming = [inner for inner in walk(tree) if isinstance(inner, ast.Attribute) and inner.attr in members]
     if len(set(values)) < len(values) or mentions != sum(ast.unparse(n.value) == node.name for n in naming):

@@ -16,7 +16,7 @@ LIBRARY_FILES = "core sequences mappings functions helpers locks barriers thread
 # A judge imports for its solutions, so a bare name is looked for in each of these, in order.
 EXPORTS = {
     "builtins": "abs all any bool callable dict divmod enumerate float format id int isinstance iter "
-    "len list max min next object print range repr reversed set str sum tuple xrange zip",
+    "len list max min next object print range repr reversed set sorted str sum tuple xrange zip",
     "threading": "Barrier BoundedSemaphore BrokenBarrierError Condition Event Lock RLock Semaphore "
     "Thread current_thread get_ident",
     "multiprocessing": "Barrier BoundedSemaphore Condition Event Lock RLock Semaphore",

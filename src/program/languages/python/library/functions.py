@@ -165,6 +165,17 @@ def max_(*values: Any) -> Any:
     return extreme(values, 1)
 
 
+def sorted_(iterable: Any, key: Any = None, reverse: bool = False) -> Any:
+    items, keys = native.vector(), native.vector()
+    for item in make_tuple(items_of(iterable)):
+        rank, at = item if key is None else key(item), native.length(keys)
+        while at and (native.at(keys, at - 1) < rank if reverse else rank < native.at(keys, at - 1)):
+            at -= 1
+        native.insert(keys, at, rank)
+        native.insert(items, at, item)
+    return make_list(items)
+
+
 def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
     for item in iterable:
         yield start, item
