@@ -200,6 +200,8 @@ static void guarded_locals_take_any_value_and_any_declaration(void **state)
             "a = i; d = i * 257; s.a = 1; s = make(i); t.d = i; t.d++;"
             "assert(a == i && b == 7 && d == (short)(i * 257) && s.b == i && t.d == i + 1); }"
             "{ int x, i = 0; do { if (i) assert(x); x = 1; } while (++i < 3); }"
+            "struct { bool a : 1; long b : 53; bool c; } seven; seven.a = n; seven.b = n; "
+            "assert(seven.b);"
             "struct odd o; o.b = 1; assert(same(o).b);"
             "__attribute__((cleanup(add))) int z = 1; add(&z); char v[n], m[2][3]; v[0] = m[1][2] "
             "= 1;"

@@ -154,7 +154,7 @@ static void mask(struct pass *pass, const struct instruction *instruction)
     struct future future = overwrite(pass, target);
     future.masked = true;
     future.packed |= !clears;
-    future.cut |= clears && constant;
+    future.cut |= clears && (constant || target->size == 8); /* clang may reload a wide mask */
     future.used |= pass->flags_live ? UINT64_MAX : 0;
     if (target->kind == OPERAND_MEMORY && constant)
         pass->demands[instruction - pass->lines].sets &= ~kept;
