@@ -93,6 +93,7 @@ static void what_is_not_modelled_is_named(void **state)
         { "fork();", "mine.cpp:3: uses fork", STATUS_USAGE },
         { "time(nullptr);", "mine.cpp:3: uses time", STATUS_USAGE },
         { "std::regex pattern;", "mine.cpp:3:.*regex", STATUS_USAGE },
+        { "std::async(f).get();", "std::async is not modelled", STATUS_USAGE },
         { "} }; struct Other { void hydrogen() {", "several classes", STATUS_USAGE },
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {

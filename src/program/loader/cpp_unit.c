@@ -48,7 +48,7 @@ static const struct header {
     { "thread", "thread", WORDS("j?thread|this_thread") },
     { "chrono", "chrono", WORDS("chrono") },
     { "memory", "memory", WORDS("(unique|shared|weak)_ptr|make_(unique|shared)") },
-    { "future", "future", "\\b(promise|future) *<" },
+    { "future", "future", "\\b(promise|future) *<|std::async|launch::" },
     { "random", "random", WORDS("mt19937|random_device|default_random_engine") },
     { "stdexcept", "stdexcept", "_error\\b|" WORDS("invalid_argument|out_of_range") },
     { "system_error", "stdexcept", NULL },

@@ -123,4 +123,12 @@ template <class T> class promise
     }
 };
 
+/* Without these, the compiler would advise including this very header. */
+enum class launch { async = 1, deferred };
+template <class... A> future<void> async(A &&...)
+{
+    static_assert(sizeof...(A) == 0, "std::async is not modelled; start a std::thread");
+    return {};
+}
+
 } // namespace std
