@@ -52,7 +52,17 @@ give_up() {
     exit 1
 }
 
+# Installing it again would not help, so this is not a missing package.
+check_libcyaml() {
+    "$PKG_CONFIG" --exists libcyaml 2>/dev/null || return 0
+    "$PKG_CONFIG" --atleast-version=1.3.0 libcyaml && return
+    echo "h2oviz needs libcyaml 1.3.0 or later, and this system has $("$PKG_CONFIG" --modversion libcyaml)." >&2
+    echo 'Build a newer one from source, and add the folder of its libcyaml.pc to PKG_CONFIG_PATH.' >&2
+    exit 1
+}
+
 if wants build; then
+    check_libcyaml
     case $CC in clang*) compiler=${CC%% *} ;; *) compiler=gcc ;; esac
     need "$compiler" has_program "${CC%% *}"
     need libc6-dev has_c_library

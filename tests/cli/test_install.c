@@ -54,6 +54,19 @@ static void destdir_stages_the_files_and_uninstall_removes_them(void **state)
     free(printed);
 }
 
+static void the_build_names_a_libcyaml_that_is_too_old(void **state)
+{
+    char *printed = shell(*state, "for v in 1.2.1 1.3.0 1.10.0; do\n"
+                                  "  printf 'Name: n\\nDescription: d\\nVersion: %s\\n' $v "
+                                  ">\"$1/libcyaml.pc\"\n"
+                                  "  PKG_CONFIG_PATH=$1 make needs-build && echo $v will do\n"
+                                  "done");
+    assert_matches(printed, "needs libcyaml 1\\.3\\.0 or later, and this system has 1\\.2\\.1");
+    assert_no_match(printed, "1\\.2\\.1 will do");
+    assert_matches(printed, "^1\\.3\\.0 will do\n1\\.10\\.0 will do$");
+    free(printed);
+}
+
 static void the_man_page_names_every_command_and_option(void **state)
 {
     char *script = test_format(
@@ -98,6 +111,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_client_builds_against_the_installed_library_as_c_and_cxx),
         SCRATCH_TEST(destdir_stages_the_files_and_uninstall_removes_them),
+        SCRATCH_TEST(the_build_names_a_libcyaml_that_is_too_old),
         SCRATCH_TEST(the_man_page_names_every_command_and_option),
         SCRATCH_TEST(completion_offers_what_the_program_takes),
     };
