@@ -31,8 +31,10 @@ LATER_GOALS := $(filter-out deps clean,$(MAKECMDGOALS))
 ifneq ($(FIRST_GOALS),)
 
 .PHONY: $(MAKECMDGOALS) later-goals
+# The tests need a browser and a JDK, which is too much to install for a first lesson.
+TEST_GROUP := $(if $(filter-out all run install install-library,$(or $(LATER_GOALS),test)),test)
 deps:
-	$(Q)$(PACKAGES_SH) install build test $(filter lint format bench picture fuzz,$(LATER_GOALS))
+	$(Q)$(PACKAGES_SH) install build $(TEST_GROUP) $(filter lint format bench picture fuzz,$(LATER_GOALS))
 clean:
 	$(Q)rm -rf $(BUILD)
 $(LATER_GOALS): later-goals
