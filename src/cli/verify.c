@@ -302,7 +302,7 @@ static enum status verify_files(const struct arguments *arguments)
         report_table_head(grading.width);
     grade(&grading);
     if (table && !grading.quiet)
-        report_table_foot();
+        report_table_foot(request.scenario->spurious);
     finish_feedback(&grading);
     free(grading.subjects);
     scenario_free(scenario);

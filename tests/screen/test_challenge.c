@@ -26,7 +26,7 @@ static void a_hint_leads_back_and_then_to_a_win_that_is_kept(void **state)
     terminal_press(terminal, ". i");
     terminal_await(terminal, "step 8 (.|\n)*Hint 2 of 3(.|\n)*move H3.*win in 1 step\\.");
     terminal_press(terminal, ".");
-    terminal_await(terminal, "The code(.|\n)*broke it in 9 steps! The shortest way takes 6");
+    terminal_await(terminal, "no_sync.c(.|\n)*broke it in 9 steps! The shortest way takes 6");
     terminal_press(terminal, "Home 1 1 2 2 3 3");
     terminal_await(terminal, "in 6 steps, and there is no shorter way! A new best");
     terminal_press(terminal, "] l");
@@ -85,7 +85,7 @@ static void the_textbook_is_bundled_and_leaves_the_lessons_alone(void **state)
     terminal_press(terminal, "1 i");
     terminal_await(terminal, "H1 sem_wait\\(&mutex\\)(.|\n)*Best move: move H1");
     terminal_press(terminal, "l Home Enter");
-    terminal_await(terminal, "no_sync.c");
+    terminal_await(terminal, "What a thread is(.|\n)*The code");
     terminal_quit(terminal);
 }
 

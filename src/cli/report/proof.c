@@ -14,6 +14,12 @@ static const char *const assumptions[] = {
     "hashed states",
 };
 
+static void print_assumptions(bool no_spurious)
+{
+    printf("Assumes: %s, %s, %s%s.\n", assumptions[0], assumptions[1], assumptions[2],
+           no_spurious ? ", no spurious wake-ups (--spurious tries them)" : "");
+}
+
 static int bound_of(const struct subject_report *report, int rule)
 {
     if (report->verdict->rules[rule] == RULE_BROKEN)
@@ -77,6 +83,8 @@ void report_proof_json(const struct subject_report *report)
     json_object_set_new(object, "assumptions", assumes);
     if (report_not_checked(report))
         json_object_set_new(object, "not_checked", json_string(report_not_checked(report)));
+    if (proof->caveats.needs_signal)
+        json_object_set_new(object, "spurious_tried", json_false());
     if (proof->broken)
         json_object_set_new(object, "failure", report_failure_json(report));
     if (proof->broken & RULE_BIT(RULE_PROGRESS))
@@ -166,7 +174,7 @@ static void print_coverage(const struct subject_report *report)
                proof->wants_time ? "; --timeout allows more time" : "");
     if (report_not_checked(report))
         printf("Not checked: %s.\n", report_not_checked(report));
-    printf("Assumes: %s, %s, %s.\n", assumptions[0], assumptions[1], assumptions[2]);
+    print_assumptions(proof->caveats.needs_signal);
 }
 
 void report_proof(const struct subject_report *report)
@@ -230,8 +238,9 @@ void report_table_row(const struct subject_report *report, int width)
     putchar('\n');
 }
 
-void report_table_foot(void)
+void report_table_foot(bool spurious)
 {
-    printf("\nAssumes: %s, %s, %s.\nFor the schedule behind a row: h2oviz verify FILE\n",
-           assumptions[0], assumptions[1], assumptions[2]);
+    putchar('\n');
+    print_assumptions(!spurious);
+    puts("For the schedule behind a row: h2oviz verify FILE");
 }

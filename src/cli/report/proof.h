@@ -21,7 +21,7 @@ void report_proof(const struct subject_report *report);
 /* A table of several. `width` is that of the longest subject. */
 void report_table_head(int width);
 void report_table_row(const struct subject_report *report, int width);
-void report_table_foot(void);
+void report_table_foot(bool spurious);
 
 /* What a pass of this file does not rule out, though no rule is in doubt for it; or NULL. */
 const char *report_not_checked(const struct subject_report *report);

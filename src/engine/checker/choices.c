@@ -18,8 +18,10 @@ static void add_steps(const struct execution *exec, const bool *twin, int slot,
                       struct choice_list *list)
 {
     const struct thread *thread = exec->machine->threads.slots[slot];
-    if (exec->search->spurious && machine_awaits_signal(thread))
+    if (machine_awaits_signal(thread) && exec->search->spurious)
         add_choice(list, CHOICE_SPURIOUS, slot, -1, false);
+    else if (machine_awaits_signal(thread))
+        exec->checker->caveats.needs_signal = true;
     /* The value that a swap expects may be left out of the state, so no choice depends on it. */
     const bool may_fail = exec->liveness ? thread->state == THREAD_READY && thread->host.atomic.weak
                                          : machine_can_fail(thread);

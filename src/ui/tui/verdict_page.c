@@ -155,6 +155,8 @@ static int draw_caveats(const struct canvas *report, int y, const struct scene *
                 text_format("! Allowed, and seen in one run: %s.", verdict->findings[rule].cause)
                     .text);
     }
+    if (proof->caveats.needs_signal)
+        y = say(report, y, ink(HUE_MUTED), "Spurious wake-ups were not tried: add --spurious.");
     if (verification_not_checked(verification))
         y = say(report, y, style,
                 text_format("? Not checked: %s.", verification_not_checked(verification)).text);
