@@ -171,7 +171,9 @@ void h2osync_close(struct h2osync *sync)
     for (int e = 0; e < sync->molecule.elements; e++)
         end = take(sync, e, sync->waiting[e], CANCELLED, end);
     pthread_mutex_unlock(&sync->lock);
+    const int state = defer_cancellation();
     tell(cancelled);
+    restore_cancellation(state);
 }
 
 static int find(const struct h2osync *s, const char *element)
@@ -187,7 +189,10 @@ int h2osync_join_until(struct h2osync *sync, const char *element,
     if (e < 0 || !release ||
         (deadline && (unsigned long)deadline->tv_nsec > 999999999))
         return EINVAL;
-    return join_element(sync, e, release, arg, deadline);
+    const int state = defer_cancellation();
+    const int result = join_element(sync, e, release, arg, deadline);
+    restore_cancellation(state);
+    return result;
 }
 
 int h2osync_join(struct h2osync *sync, const char *element,
@@ -219,7 +224,10 @@ int h2osync_submit(struct h2osync *sync, const char *element,
         .submitted = true, .release = release, .cancel = cancel, .arg = arg
     };
     bool soon = false;
-    if (arrive(sync, e, w, &soon))
+    const int state = defer_cancellation();
+    const bool queued = arrive(sync, e, w, &soon);
+    restore_cancellation(state);
+    if (queued)
         return 0;
     free(w);
     return ECANCELED;

@@ -6,8 +6,9 @@
  * return, and may submit or close but not join.
  *
  * Every function is thread-safe, and a signal interrupts none of them. They are
- * not for use inside a signal handler, and are not cancellation points. Errors
- * are returned, as by pthreads. */
+ * not for use inside a signal handler. They are not cancellation points, even
+ * if a callback reaches one: a pthread_cancel() stays pending until the call
+ * has returned. Errors are returned, as by pthreads. */
 #ifndef H2OSYNC_H
 #define H2OSYNC_H
 

@@ -6,6 +6,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* In a client built with ThreadSanitizer, these tell it that a wake-up orders
+ * two threads: it cannot see this file's atomics. Elsewhere they are NULL. */
+void tsan_acquire(void *address) __asm__("__tsan_acquire")
+    __attribute__((weak));
+void tsan_release(void *address) __asm__("__tsan_release")
+    __attribute__((weak));
+
 enum { WATCHING, ASLEEP, UNPARKED };
 
 enum {
@@ -68,11 +75,16 @@ bool h2osync_park(struct lot *lot, struct spot *spot, bool soon,
                        ASLEEP, deadline, NULL, FUTEX_BITSET_MATCH_ANY) != 0 &&
                errno == ETIMEDOUT;
     errno = callers_errno;
-    return atomic_load(&spot->state) == UNPARKED;
+    const bool unparked = atomic_load(&spot->state) == UNPARKED;
+    if (unparked && tsan_acquire)
+        tsan_acquire(spot);
+    return unparked;
 }
 
 void h2osync_unpark(struct spot *spot)
 {
+    if (tsan_release)
+        tsan_release(spot);
     /* The kernel uses only the address. If it has been reused, its new sleeper
      * just looks again. */
     if (atomic_exchange(&spot->state, UNPARKED) == ASLEEP)

@@ -1,9 +1,10 @@
-/* Sleeping, waking and the clock: all that the library asks of the system
- * beyond a mutex. A spot is a semaphore that is posted once, and a search
- * replaces it with one. */
+/* Sleeping, waking, the clock and cancellation: all that the library asks of
+ * the system beyond a mutex. A spot is a semaphore that is posted once, and a
+ * search replaces it with one. */
 #ifndef H2OSYNC_PARK_H
 #define H2OSYNC_PARK_H
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -26,5 +27,19 @@ bool h2osync_park(struct lot *lot, struct spot *spot, bool soon,
 
 /* The spot may be gone as soon as this has begun. */
 void h2osync_unpark(struct spot *spot);
+
+/* Round every callback. One that prints is a cancellation point, and a thread
+ * that ended there would leave its molecule unfinished for ever. */
+static inline int defer_cancellation(void)
+{
+    int state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    return state;
+}
+
+static inline void restore_cancellation(int state)
+{
+    pthread_setcancelstate(state, &state);
+}
 
 #endif

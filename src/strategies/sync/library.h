@@ -1,6 +1,8 @@
 /* libh2osync's own source, made into a strategy: its mutex goes to the host, and a semaphore
  * stands in for park.c. Define LIBRARY_COPY as a unique prefix, include it, then define join()
- * over library_join(). */
+ * over library_join().
+ *
+ * A run's events give the line of each step in h2osync.c, so those lines must not move. */
 #ifndef STRATEGIES_SYNC_LIBRARY_H
 #define STRATEGIES_SYNC_LIBRARY_H
 
@@ -27,6 +29,8 @@ static bool library_park(struct spot *spot, const struct timespec *deadline, int
 
 #define h2osync_park(lot, spot, soon, deadline) library_park(spot, deadline, __LINE__)
 #define h2osync_unpark(spot) STEP(OP_SEM_POST, spot, NULL)
+#define defer_cancellation() 0
+#define restore_cancellation(state) (void)(state)
 #define pthread_mutex_lock(mutex) STEP(OP_LOCK, mutex, NULL)
 #define pthread_mutex_unlock(mutex) STEP(OP_UNLOCK, mutex, NULL)
 
@@ -37,16 +41,8 @@ static bool library_park(struct spot *spot, const struct timespec *deadline, int
 
 /* The real library is in the same program, so this copy goes by other names. */
 #define h2osync water
-#define LIBRARY_JOIN(prefix, name) prefix##_##name
-#define LIBRARY_EXPAND(prefix, name) LIBRARY_JOIN(prefix, name)
-#define h2osync_close LIBRARY_EXPAND(LIBRARY_COPY, close)
-#define h2osync_join_until LIBRARY_EXPAND(LIBRARY_COPY, join_until)
-#define h2osync_join LIBRARY_EXPAND(LIBRARY_COPY, join)
-#define h2osync_hydrogen LIBRARY_EXPAND(LIBRARY_COPY, hydrogen)
-#define h2osync_oxygen LIBRARY_EXPAND(LIBRARY_COPY, oxygen)
-#define h2osync_submit LIBRARY_EXPAND(LIBRARY_COPY, submit)
-#define h2osync_new LIBRARY_EXPAND(LIBRARY_COPY, new)
-#define h2osync_free LIBRARY_EXPAND(LIBRARY_COPY, free)
+#include "h2osync/rename.h"
+
 #include "h2osync/h2osync.c" /* NOLINT(bugprone-suspicious-include) */
 
 static void library_release(void *argument)
