@@ -1,5 +1,8 @@
 # assets/docs/building.md lists the targets and variables.
 VERSION := 1.0.0
+# The soname's number changes only if a program linked with the library would stop working.
+SONAME := libh2osync.so.1
+SHARED_LIBRARY := libh2osync.so.$(VERSION)
 PREFIX ?= /usr/local
 # Some shells pass PREFIX=~/.local on as it was typed.
 override PREFIX := $(if $(filter ~/%,$(PREFIX)),$(PREFIX:~/%=$(HOME)/%),$(PREFIX))
@@ -86,7 +89,7 @@ C_SOURCES := $(filter %.c,$(C_FILES))
 
 .PHONY: install install-library uninstall dist picture
 .PHONY: all run test frames bench benchmarks lint lint-format lint-includes lint-python format FORCE
-all: $(BUILD)/h2oviz $(BUILD)/libh2osync.a
+all: $(BUILD)/h2oviz $(BUILD)/libh2osync.a $(BUILD)/$(SHARED_LIBRARY)
 
 run: $(BUILD)/h2oviz
 	$(Q)$< $(ARGS)
@@ -133,15 +136,21 @@ install: install-library $(BUILD)/h2oviz
 	$(Q)install -D -m 644 assets/h2oviz.bash $(ROOT)/share/bash-completion/completions/h2oviz
 	$(Q)install -D -m 644 -t $(ROOT)/share/doc/h2oviz $(DOCUMENTS)
 
-install-library: $(BUILD)/libh2osync.a
-	$(Q)install -D -m 644 $< $(ROOT)/lib/libh2osync.a
+# A client records the library's folder, so that it runs without ldconfig or LD_LIBRARY_PATH.
+RPATH = $(if $(filter /usr /usr/,$(PREFIX)),, -Wl,-rpath,$${libdir})
+
+install-library: $(BUILD)/libh2osync.a $(BUILD)/$(SHARED_LIBRARY)
+	$(Q)install -D -m 644 -t $(ROOT)/lib $^
+	$(Q)ln -sf $(SHARED_LIBRARY) $(ROOT)/lib/$(SONAME)
+	$(Q)ln -sf $(SONAME) $(ROOT)/lib/libh2osync.so
 	$(Q)install -D -m 644 src/h2osync/h2osync.h $(ROOT)/include/h2osync.h
 	$(Q){ printf 'prefix=%s\n' $(call quote,$(subst $() ,\ ,$(PREFIX))); \
-		sed 's/@VERSION@/$(VERSION)/' src/h2osync/h2osync.pc.in; } | \
+		sed 's/@VERSION@/$(VERSION)/; s/@RPATH@/$(RPATH)/' src/h2osync/h2osync.pc.in; } | \
 		install -D -m 644 /dev/stdin $(ROOT)/lib/pkgconfig/h2osync.pc
 
 uninstall:
-	$(Q)rm -f $(addprefix $(ROOT)/,bin/h2oviz lib/libh2osync.a include/h2osync.h \
+	$(Q)rm -f $(addprefix $(ROOT)/,bin/h2oviz include/h2osync.h \
+		$(addprefix lib/,libh2osync.a libh2osync.so $(SONAME) $(SHARED_LIBRARY)) \
 		lib/pkgconfig/h2osync.pc share/man/man1/h2oviz.1 share/bash-completion/completions/h2oviz \
 		$(addprefix share/doc/h2oviz/,$(notdir $(DOCUMENTS))))
 	$(Q)[ ! -d $(ROOT)/share/doc/h2oviz ] || rmdir --ignore-fail-on-non-empty $(ROOT)/share/doc/h2oviz
@@ -173,12 +182,16 @@ $(BUILD)/h2oviz: $(BUILD)/src/cli/main.o $(BUILD)/core.a
 # One position-independent object, in which only the header's functions keep their names.
 LIBRARY_SOURCES := $(wildcard src/h2osync/*.c) src/base/error.c \
 	$(addprefix src/model/chem/,molecule.c formula.c element.c)
-$(BUILD)/libh2osync.a: $(LIBRARY_SOURCES) $(wildcard $(LIBRARY_SOURCES:.c=.h)) Makefile
-	$(call say,LINK,$@)
+$(BUILD)/libh2osync.o: $(LIBRARY_SOURCES) $(wildcard $(LIBRARY_SOURCES:.c=.h)) Makefile
+	$(call say,CC,$@)
 	@mkdir -p $(@D)
-	$(Q)$(COMPILE) -fPIC -fno-lto -nostdlib -r -o $(@:.a=.o) $(LIBRARY_SOURCES)
-	$(Q)$(OBJCOPY) --wildcard -G '!h2osync_*park' -G 'h2osync_*' $(@:.a=.o)
-	$(Q)rm -f $@ && $(AR) rcs $@ $(@:.a=.o)
+	$(Q)$(COMPILE) -fPIC -fno-semantic-interposition -fno-lto -nostdlib -r -o $@ $(LIBRARY_SOURCES)
+	$(Q)$(OBJCOPY) --wildcard -G '!h2osync_*park' -G 'h2osync_*' $@
+$(BUILD)/libh2osync.a: $(BUILD)/libh2osync.o
+	$(Q)rm -f $@ && $(AR) rcs $@ $<
+$(BUILD)/$(SHARED_LIBRARY): $(BUILD)/libh2osync.o
+	$(call say,LINK,$@)
+	$(Q)$(LINK) -shared -Wl,-soname,$(SONAME) -o $@ $<
 
 $(BUILD)/core.a: $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED:%=$(BUILD)/%.o)
 $(BUILD)/support.a: $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)

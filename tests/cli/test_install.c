@@ -35,11 +35,33 @@ static void a_client_builds_against_the_installed_library_as_c_and_cxx(void **st
     assert_matches(printed, "^(HHO|HOH|OHH){4}\n(HHO|HOH|OHH){4}$");
     free(printed);
 
-    char *symbols =
-        shell(*state, "nm -g --defined-only -j \"$1/usr/lib/libh2osync.a\" | sort | xargs");
-    assert_matches(symbols, "^h2osync_close h2osync_free h2osync_hydrogen h2osync_join "
-                            "h2osync_join_until h2osync_new h2osync_oxygen h2osync_submit$");
-    free(symbols);
+    static const char *const listings[] = { "nm -g --defined-only -j libh2osync.a",
+                                            "nm -D --defined-only -j libh2osync.so" };
+    for (size_t i = 0; i < ARRAY_LEN(listings); i++) {
+        char *script = test_format("cd \"$1/usr/lib\"; %s | sort | xargs", listings[i]);
+        char *symbols = shell(*state, script);
+        assert_matches(symbols, "^h2osync_close h2osync_free h2osync_hydrogen h2osync_join "
+                                "h2osync_join_until h2osync_new h2osync_oxygen h2osync_submit$");
+        free(symbols);
+        free(script);
+    }
+}
+
+static void clients_run_on_the_shared_library_and_on_the_archive(void **state)
+{
+    char *printed = shell(
+        *state, "make -s install-library BUILD=\"$1/build\" PREFIX=\"$1/usr\"\n"
+                "export PKG_CONFIG_PATH=\"$1/usr/lib/pkgconfig\"\n"
+                "for library in \"$1/usr/lib/libh2osync.a\" \"$(pkg-config --libs h2osync)\"; do\n"
+                "  for client in release/library/client.c library/pending_cancel.c \\\n"
+                "      'library/plain_variables.c -fsanitize=thread'; do\n"
+                "    cc -o \"$1/client\" tests/$client $(pkg-config --cflags h2osync) $library\n"
+                "    \"$1/client\"\n"
+                "  done\n"
+                "done\n"
+                "readelf -d \"$1/client\"");
+    assert_matches(printed, "NEEDED.*\\[libh2osync\\.so\\.1\\]");
+    free(printed);
 }
 
 static void destdir_stages_the_files_and_uninstall_removes_them(void **state)
@@ -48,7 +70,7 @@ static void destdir_stages_the_files_and_uninstall_removes_them(void **state)
         *state, "make -s install-library BUILD=\"$1/build\" DESTDIR=\"$1/a stage\" PREFIX=/opt/w\n"
                 "cat \"$1/a stage/opt/w/lib/pkgconfig/h2osync.pc\"\n"
                 "make -s uninstall DESTDIR=\"$1/a stage\" PREFIX=/opt/w\n"
-                "echo left: $(find \"$1/a stage\" -type f)");
+                "echo left: $(find \"$1/a stage\" ! -type d)");
     assert_matches(printed, "^prefix=/opt/w$");
     assert_matches(printed, "^left:$");
     free(printed);
@@ -110,6 +132,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_client_builds_against_the_installed_library_as_c_and_cxx),
+        SCRATCH_TEST(clients_run_on_the_shared_library_and_on_the_archive),
         SCRATCH_TEST(destdir_stages_the_files_and_uninstall_removes_them),
         SCRATCH_TEST(the_build_names_a_libcyaml_that_is_too_old),
         SCRATCH_TEST(the_man_page_names_every_command_and_option),
