@@ -19,7 +19,7 @@ static void every_correct_strategy_is_measured(void **state)
     (void)state;
     json_t *lines = cells_of(BENCH("--threads", "3,31", "--json"), STATUS_PASS);
     assert_int_equal(lines_count(lines, "{'subject':'worker','threads':30}"), 1);
-    assert_int_equal(lines_count(lines, "{'subject':'h2osync','blocked':[]}"), 2);
+    assert_int_equal(lines_count(lines, "{'subject':'h2osync'}"), 2);
     assert_int_equal(lines_count(lines, "{'subject':'no-sync'}"), 0);
     for (size_t i = 0; i < json_array_size(lines); i++) {
         const json_t *cell = json_array_get(lines, i), *places = json_object_get(cell, "blocked");
@@ -45,6 +45,15 @@ static void the_table_names_primitives_in_eighty_ascii_columns(void **state)
     assert_matches(outcome.out, "[0-9]% gate\\[H\\]$");
     assert_no_match(outcome.out, "^.{81}");
     assert_matches(outcome.err, "1 of 1: barrier");
+    outcome_free(outcome);
+}
+
+static void the_library_shows_where_it_blocks(void **state)
+{
+    (void)state;
+    const struct outcome outcome = BENCH("--threads", "30", "--strategy", "h2osync");
+    assert_status(outcome, STATUS_PASS);
+    assert_matches(outcome.out, "[0-9]% spot$");
     outcome_free(outcome);
 }
 
@@ -108,6 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_correct_strategy_is_measured),
         cmocka_unit_test(the_table_names_primitives_in_eighty_ascii_columns),
+        cmocka_unit_test(the_library_shows_where_it_blocks),
         cmocka_unit_test(other_molecules_and_files_are_measured),
         cmocka_unit_test(a_broken_strategy_gets_no_figure_and_stops_nothing),
         cmocka_unit_test(bad_usage_is_refused),

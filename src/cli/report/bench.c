@@ -105,7 +105,7 @@ void report_bench_legend(void)
 {
     puts("median, p99  one atom's wait; * some threads were never served, and are left out\n"
          "switch       context switches for each molecule\n"
-         "blocked at   share of the callers' time; the library's own calls are not seen\n"
+         "blocked at   share of the callers' time\n"
          "Every release was checked, but only `h2oviz verify` tries every schedule.");
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/spawn.h"
+#include "engine/bench/timed_library.h"
 #include "engine/machine/thread.h"
 #include "h2osync/h2osync.h"
 #include "program/api/native.h"
@@ -87,6 +88,17 @@ static void release_for_library(void *argument)
     end_release(self);
 }
 
+/* Molecules are counted once the clocks have stopped, on the library as people link it. */
+static void join_library(struct bench_thread *self, const char *element)
+{
+    struct harness *harness = self->harness;
+    if (harness->timing.closed)
+        h2osync_join(harness->library, element, release_for_library, self);
+    else
+        timed_library_join(&harness->timing, self->stopwatch, harness->library, element,
+                           release_for_library, self);
+}
+
 /* A caller has one atom outstanding at most, and its record stays until it has been released. */
 static void join_once(struct bench_thread *self, int element)
 {
@@ -102,8 +114,7 @@ static void join_once(struct bench_thread *self, int element)
     if (harness->program)
         harness->program->join(harness->water, &self->thread.atom);
     else
-        h2osync_join(harness->library, harness->trial->problem.molecule.symbol[element],
-                     release_for_library, self);
+        join_library(self, harness->trial->problem.molecule.symbol[element]);
     if (self->thread.bond == BONDED)
         return;
     timing_enter(&harness->timing, self->stopwatch, NULL, "(its release)");
