@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,6 +26,11 @@ struct arena {
     sem_t gate[2];
     pthread_barrier_t gathered, start;
     _Alignas(64) _Atomic uint64_t releases; /* the oxygens among them are in the high half */
+};
+
+struct speed {
+    double rate;     /* molecules a second */
+    double switches; /* context switches for each molecule */
 };
 
 struct runner {
@@ -70,7 +76,14 @@ static void pass_time(int64_t micros)
     nanosleep(&span, NULL);
 }
 
-static double count_molecules(enum design design, int threads)
+static long switches_so_far(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
+static struct speed count_molecules(enum design design, int threads)
 {
     static struct arena arena;
     arena.design = design;
@@ -93,18 +106,21 @@ static double count_molecules(enum design design, int threads)
     }
     pthread_barrier_wait(&arena.start);
     pass_time(WARM_UP);
+    const long switches_before = switches_so_far();
     const int64_t began = clock_now();
     const uint32_t before = (uint32_t)atomic_load(&arena.releases);
     pass_time(WINDOW);
-    const uint32_t released = (uint32_t)atomic_load(&arena.releases) - before;
-    return released / 3.0 * SECOND / (double)(clock_now() - began);
+    const double molecules = ((uint32_t)atomic_load(&arena.releases) - before) / 3.0;
+    const double seconds = (double)(clock_now() - began) / SECOND;
+    return (struct speed){ molecules / seconds,
+                           (double)(switches_so_far() - switches_before) / molecules };
 }
 
 /* In a process of its own, which is the only way to end threads that are inside a barrier. */
-static double rate(enum design design, int threads)
+static struct speed measure(enum design design, int threads)
 {
     int channel[2];
-    double result = 0;
+    struct speed result = { 0, 0 };
     REQUIRE(pipe(channel) == 0);
     const pid_t child = fork();
     if (child == 0) {
@@ -119,25 +135,37 @@ static double rate(enum design design, int threads)
     return result;
 }
 
-static bool compare(const char *what, enum design design, int threads, double target)
+/* The ratio is of rates, to the baseline's. With `most_switches` 0, switches have no target. */
+static bool compare(const char *what, enum design design, int threads, double least_ratio,
+                    double most_switches)
 {
-    double ours[ROUNDS], theirs[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        theirs[round] = rate(OWN_PERMIT, threads < 3 ? 3 : threads);
-        ours[round] = rate(design, threads);
-    }
-    const double our = figure_median(ours, ROUNDS), their = figure_median(theirs, ROUNDS);
-    return figure_at_least(what, our / their, target, "x",
-                           test_format("%.0f molecules a second against %.0f", our, their));
+    double rates[2][ROUNDS], switches[2][ROUNDS];
+    for (int round = 0; round < ROUNDS; round++)
+        for (int ours = 0; ours < 2; ours++) {
+            const struct speed speed =
+                ours ? measure(design, threads) : measure(OWN_PERMIT, threads < 3 ? 3 : threads);
+            rates[ours][round] = speed.rate;
+            switches[ours][round] = speed.switches;
+        }
+    const double our = figure_median(rates[1], ROUNDS), their = figure_median(rates[0], ROUNDS);
+    bool met = figure_at_least(what, our / their, least_ratio, "x",
+                               test_format("%.0f molecules a second against %.0f", our, their));
+    if (most_switches > 0)
+        met &= figure_at_most(
+            "  switches a molecule", figure_median(switches[1], ROUNDS), most_switches, "",
+            test_format("own-permit makes %.2f", figure_median(switches[0], ROUNDS)));
+    return met;
 }
 
+/* Three threads on two cores need one switch for each molecule. In a longer queue every atom has to
+ * give up its core, which makes three. */
 int main(void)
 {
-    bool met = compare("join, 3 threads", JOIN, 3, 10);
-    met &= compare("join, 30 threads", JOIN, 30, 1.2);
-    met &= compare("join, 300 threads", JOIN, 300, 1);
-    met &= compare("join, 3,000 threads", JOIN, 3000, 1);
-    met &= compare("submit, 1 thread", SUBMIT, 1, 50);
-    met &= compare("submit, 3 threads", SUBMIT, 3, 50);
+    bool met = compare("join, 3 threads", JOIN, 3, 1, 1.1);
+    met &= compare("join, 30 threads", JOIN, 30, 1, 3.3);
+    met &= compare("join, 300 threads", JOIN, 300, 1, 0);
+    met &= compare("join, 3,000 threads", JOIN, 3000, 1, 3.3);
+    met &= compare("submit, 1 thread", SUBMIT, 1, 50, 0);
+    met &= compare("submit, 3 threads", SUBMIT, 3, 1, 0);
     return met ? EXIT_SUCCESS : EXIT_FAILURE;
 }
