@@ -1,5 +1,6 @@
 #include "model/scenario/question.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -8,6 +9,8 @@
 #include "base/number.h"
 #include "model/scenario/scalar.h"
 #include "model/scenario/schema.h"
+
+#define COUNTING_WORD "choice "
 
 /* Sets the error, with the scalar's position, and is false. */
 #define REFUSE(scalar, error, ...) (error_set(error, __VA_ARGS__) || scalar_error(scalar, 0, error))
@@ -43,22 +46,56 @@ static bool read_choices(struct question *question, const struct document_note *
     return true;
 }
 
-/* A number always counts the choices, even where they are numbers themselves. */
+static size_t length_without_stop(const char *text)
+{
+    const size_t length = strlen(text);
+    return length - (length > 1 && text[length - 1] == '.');
+}
+
+/* As find_choice(); failing that, the only choice that differs just in case or a last full stop. */
+static int find_words(const struct question *question, const char *text)
+{
+    const size_t length = length_without_stop(text);
+    int alike = 0, count = 0;
+    for (int i = 0; i < question->choice_count; i++)
+        if (length_without_stop(question->choices[i]) == length &&
+            strncasecmp(question->choices[i], text, length) == 0) {
+            alike = i + 1;
+            count++;
+        }
+    return count == 1 ? alike : find_choice(question, text);
+}
+
+/* 0 unless the text is the number of a choice. */
+static int find_number(const struct question *question, const char *text)
+{
+    uint64_t number = 0;
+    struct error unused;
+    return number_parse(text, 1, (uint64_t)question->choice_count, &number, &unused) ? (int)number
+                                                                                     : 0;
+}
+
+/* With choices [0, 1, 2], "2" may mean either of two, so "choice 2" is the form that only counts.
+ */
 static bool read_answer(struct question *question, const char *scalar, struct error *error)
 {
     const char *text = scalar_text(scalar);
-    uint64_t number = 0;
-    if (number_parse(text, 1, (uint64_t)question->choice_count, &number, error))
-        question->answer = (int)number;
-    else if (text[strspn(text, "0123456789")])
-        question->answer = find_choice(question, text);
-    for (int i = 0; !question->answer && i < question->choice_count; i++)
-        if (text[strspn(text, "0123456789")] && strcasecmp(question->choices[i], text) == 0)
-            question->answer = i + 1;
+    if (strncasecmp(text, COUNTING_WORD, strlen(COUNTING_WORD)) == 0 &&
+        (question->answer = find_number(question, text + strlen(COUNTING_WORD))))
+        return true;
+    const int counted = find_number(question, text), worded = find_words(question, text);
+    if (counted && worded && counted != worded)
+        return REFUSE(
+            scalar, error,
+            "this answer could mean two choices; write \"" COUNTING_WORD
+            "%d\" for the one that reads \"%.40s\", or \"" COUNTING_WORD "%d\" for \"%.40s\"",
+            worded, question->choices[worded - 1], counted, question->choices[counted - 1]);
+    question->answer = counted ? counted : worded;
     return question->answer ||
-           REFUSE(scalar, error,
-                  "\"answer\" is the right choice's number, from 1 to %d, not \"%.40s\"",
-                  question->choice_count, text);
+           REFUSE(
+               scalar, error,
+               "\"answer\" is the right choice's words, or its number from 1 to %d, not \"%.40s\"",
+               question->choice_count, text);
 }
 
 bool question_read(struct question *question, const struct document_note *entry,
@@ -95,7 +132,11 @@ void question_write(const struct question *question, struct document_note *entry
     entry->choices = (char **)memory_new(MOST_CHOICES, sizeof(char *));
     for (int i = 0; i < question->choice_count; i++)
         entry->choices[entry->choices_count++] = memory_string(question->choices[i]);
-    entry->answer = memory_string((char[]){ (char)('0' + question->answer), '\0' });
+    const char number[] = { (char)('0' + question->answer), '\0' };
+    char answer[sizeof COUNTING_WORD + sizeof number];
+    snprintf(answer, sizeof answer, "%s%s", find_words(question, number) ? COUNTING_WORD : "",
+             number);
+    entry->answer = memory_string(answer);
 }
 
 struct question question_copy(const struct question *question)
