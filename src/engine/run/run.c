@@ -56,7 +56,7 @@ bool run_check(const struct run_setup *setup, struct error *error)
     const struct strategy *strategy = catalog_find(scenario->strategy);
     if (!strategy)
         return error_set(error,
-                         "%s: this run was saved from a C file; name it with --strategy FILE.c",
+                         "%s: this run was saved from your own file; name it with --strategy FILE",
                          scenario->origin);
     return catalog_check(strategy->name, strategy->abilities, &problem, error);
 }

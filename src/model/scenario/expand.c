@@ -99,7 +99,10 @@ static bool refuse_key(struct expander *expander, const struct keys *keys, bool 
     } else if (strstr(key, NO_BREAK_SPACE)) {
         error_set(error, "\"%.60s\" has a no-break space; use ordinary spaces", key);
     } else if (flow && isdigit((unsigned char)*key)) {
-        error_set(error, "the comma before \"%.60s\" ends the value; write 1.5s or 1000", key);
+        error_set(error,
+                  "the comma before \"%.60s\" ends the value; write 1.5s or 1000, or quote a list "
+                  "such as \"12,30\"",
+                  key);
     } else if (section && !near_miss) {
         error_set(error, "unknown key \"%s\" here; it belongs inside \"%s\"", key, section);
     } else if (!lacks_space(key, error)) {

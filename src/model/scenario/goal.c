@@ -11,6 +11,9 @@ enum { USUAL_ATOMS = 9 };
 
 bool goal_parse(const char *text, rule_set *goal, struct error *error)
 {
+    if (names_index((const char *[]){ "deadlock", "hang", NULL }, text) >= 0)
+        return error_set(error, "a goal is the rule to break, and a %s breaks \"%s\"", text,
+                         rule_names[RULE_PROGRESS]);
     const int rule = names_find(rule_names, text, "rule", error);
     if (rule >= 0)
         *goal = RULE_BIT(rule);

@@ -22,6 +22,9 @@ static bool parse_name(const char *word, struct note_moment *moment, struct erro
         names[i] = i < FIRST_CALL ? event_names[i] : op_names[i - FIRST_CALL + 1];
     const int index = names_index(names, word);
     if (index < 0) {
+        if (value_is(word, "end") && !moment->atom.number)
+            return error_set(error, "unknown event \"%s\"; write \"rest\" for the end of the run",
+                             word);
         const char *nearest = names_nearest(names, word);
         if (nearest)
             return error_set(error, "unknown event \"%.40s\"; did you mean \"%s\"?", word, nearest);

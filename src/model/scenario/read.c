@@ -106,7 +106,7 @@ static bool read_compare(const struct document_reader *reader, bool other_molecu
     if (!scalar)
         return true;
     const char *text = scalar_text(scalar);
-    if (strchr(text, '/') || strstr(text, ".c") || value_is(text, STRATEGY_EXTERNAL))
+    if (value_is_path(text) || value_is(text, STRATEGY_EXTERNAL))
         return REFUSE(reader, scalar,
                       "\"compare\" takes a built-in strategy; a scenario never runs outside code, "
                       "so give a file with --compare FILE.c");

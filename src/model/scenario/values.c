@@ -70,13 +70,19 @@ bool value_wakeup(const char *text, enum wakeup *wakeup, struct error *error)
     return index >= 0;
 }
 
+bool value_is_path(const char *text)
+{
+    const char *dot = strrchr(text, '.');
+    return strchr(text, '/') || (dot && isalpha((unsigned char)dot[1]));
+}
+
 bool value_strategy(const char *text, const char *const *strategies, const char **name,
                     struct error *error)
 {
     *name = STRATEGY_EXTERNAL;
     if (value_is(text, STRATEGY_EXTERNAL))
         return true;
-    if (strchr(text, '/') || strstr(text, ".c"))
+    if (value_is_path(text))
         return error_set(error,
                          "\"%.60s\" is not a built-in strategy; a scenario never runs outside "
                          "code, so give a file with --strategy FILE.c",

@@ -15,6 +15,9 @@ struct word_iterator {
 
 bool word_iterator_next(struct word_iterator *words);
 
+/* Whether it has a folder or an extension, as no built-in name does. */
+bool value_is_path(const char *text);
+
 bool value_flag(const char *text, bool *flag, struct error *error);
 bool value_seed(const char *text, uint64_t *seed, struct error *error);
 bool value_limit(const char *text, uint64_t *limit, struct error *error);
