@@ -151,12 +151,16 @@ static void a_wrong_pattern_is_explained(void **state)
         { "--match=([0-9]): ", ":1:1: the first group, \"7\", is not an atom: expected H, O, or" },
         { "--match=(Hello)", "\"Hello\", is not an atom" },
         { "--match=(HO)", "\"HO\", is not an atom" },
+        { "--match=([HO])", ":1:9: this line matches twice" },
         { "--match=(N)|O", "first group is empty" },
         { "--quiet", "use --match" },
         { "--skip-other-lines", "use --match" },
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_says(RUN_ON("7: O 1: Hello HO\n", "check", cases[i][0]), STATUS_USAGE, cases[i][1]);
+    /* Without the second O, this would pass. */
+    assert_says(RUN_ON("H bonds\nO bondsO bonds\n\nH bonds\n", "check", "--match=([HO]) bonds"),
+                STATUS_USAGE, ":2:8: this line matches twice");
     char *endless = test_format("%20000s", "H");
     assert_says(RUN_ON(endless, "check", "--match=(H)"), STATUS_USAGE, "lines of at most");
     free(endless);

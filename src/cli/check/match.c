@@ -79,8 +79,17 @@ struct match match_line(const regex_t *compiled, const struct molecule *molecule
     char word[GROUP_MAX + 1];
     snprintf(word, sizeof word, "%.*s", length, line + found[1].rm_so);
     const int element = length > GROUP_MAX ? -1 : element_of(molecule, word);
-    if (element >= 0)
-        return (struct match){ MATCH_ATOM, element, (size_t)found[1].rm_so };
+    if (element >= 0) {
+        /* Counting one would lose an atom; counting both may take a mention for a bond. */
+        regmatch_t again[2] = { { .rm_so = found[0].rm_eo, .rm_eo = (regoff_t)strlen(line) } };
+        if (regexec(compiled, line, ARRAY_LEN(again), again, REG_STARTEND | REG_NOTBOL) != 0 ||
+            again[1].rm_so == again[1].rm_eo)
+            return (struct match){ MATCH_ATOM, element, (size_t)found[1].rm_so };
+        error_set(error, "this line matches twice. If two threads' lines ran together, print each "
+                         "line with its newline in one call; if it is one atom, match more of it, "
+                         "or start the pattern with ^");
+        return (struct match){ .kind = MATCH_NO_ATOM, .offset = (size_t)again[1].rm_so };
+    }
     error_set(error, "the first group, \"%s\", is not an atom: expected", word);
     for (int i = 0; i < molecule->elements; i++)
         text_append(error->text, sizeof error->text, " %s,", molecule->symbol[i]);
