@@ -95,7 +95,7 @@ static void copies_that_write_at_once_lose_nothing(void **state)
 static void a_damaged_or_newer_file_is_not_overwritten(void **state)
 {
     static const char *const files[][2] = {
-        { "", "damaged" },
+        { "{\"version\": 1,\n\"lessons\": {\"a\": {},}}", "damaged at line 2" },
         { "{\"version\": 1, \"lessons\": {\"a\"", "damaged" },
         { "[]", "damaged" },
         { "{\"lessons\": {}}", "damaged" },
@@ -115,6 +115,23 @@ static void a_damaged_or_newer_file_is_not_overwritten(void **state)
         char *text = scratch_read(*state, "progress.json");
         assert_string_equal(text, files[i][0]);
         free(text);
+    }
+}
+
+static void a_file_that_was_emptied_or_saved_by_an_editor_is_kept_up(void **state)
+{
+    static const char *const files[] = { "\ufeff{\"version\": 1,\r\n\"lessons\": {\"a\": {}}}\r\n",
+                                         "", "\n" };
+    for (size_t i = 0; i < ARRAY_LEN(files); i++) {
+        scratch_write(*state, "progress.json", files[i]);
+        struct progress *progress = progress_open(*state);
+        progress_finish(progress, PROGRESS_LESSON, "b", 0);
+        assert_null(progress_problem(progress));
+        progress_close(progress);
+        progress = progress_open(*state);
+        assert_int_equal(progress_finished(progress, PROGRESS_LESSON, "a"), i == 0);
+        assert_true(progress_finished(progress, PROGRESS_LESSON, "b"));
+        progress_close(progress);
     }
 }
 
@@ -178,6 +195,7 @@ int main(void)
         SCRATCH_TEST(two_copies_keep_the_lower_count),
         SCRATCH_TEST(copies_that_write_at_once_lose_nothing),
         SCRATCH_TEST(a_damaged_or_newer_file_is_not_overwritten),
+        SCRATCH_TEST(a_file_that_was_emptied_or_saved_by_an_editor_is_kept_up),
         SCRATCH_TEST(what_cannot_be_written_is_written_later),
         SCRATCH_TEST(a_stopped_copy_that_holds_the_lock_stops_no_other),
         cmocka_unit_test(the_folder_follows_xdg),

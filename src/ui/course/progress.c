@@ -117,12 +117,20 @@ static json_t *read_document(const char *path, struct error *error)
     char *text = file_read(path, MOST_BYTES, &size, error);
     if (!text)
         return NULL;
-    json_t *document = json_loadb(text, size, JSON_REJECT_DUPLICATES, NULL);
+    /* An editor may add a byte order mark, and an emptied file has nothing to lose. */
+    const size_t start = text_starts_with(text, "\ufeff") ? strlen("\ufeff") : 0;
+    const bool empty = start + strspn(text + start, " \t\r\n") == size;
+    json_error_t fault = { .line = 0 };
+    json_t *document = empty
+                           ? empty_document()
+                           : json_loadb(text + start, size - start, JSON_REJECT_DUPLICATES, &fault);
     free(text);
     if (is_well_formed(document))
         return document;
     if (json_integer_value(json_object_get(document, "version")) > FORMAT_VERSION)
         error_set(error, "%s is from a newer h2oviz", path);
+    else if (!document)
+        error_set(error, "%s is damaged at line %d; mend it or delete it", path, fault.line);
     else
         error_set(error, "%s is damaged; mend it or delete it", path);
     json_decref(document);
