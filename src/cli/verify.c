@@ -105,7 +105,8 @@ static void start(struct grading *grading, struct subject *subject)
     if (grading->files) {
         subject->solution = solution_prepare(subject->name, &subject->request.scenario->shape,
                                              SOLUTION_INSTRUMENTED, &subject->diagnostics, error);
-        if (subject->diagnostics)
+        /* They would break up the table, and the file's page has them. */
+        if (subject->diagnostics && !(grading->feedback_names && grading->count > 1))
             text_print(stderr, subject->diagnostics);
         subject->request.solution = subject->solution;
     }

@@ -72,6 +72,21 @@ static void each_student_gets_a_page_and_a_failure_that_replays(void **state)
                 STATUS_BROKEN, "broken +progress");
 }
 
+static void no_student_in_a_folder_goes_unnoticed(void **state)
+{
+    hand_in(*state, "class/ann/h2o/src", "a.c", "tests/solutions/ok_barrier.c");
+    hand_in(*state, "class/bob", "a.zip", "tests/solutions/ok_barrier.c");
+    hand_in(*state, "class/cy", "a.c", "tests/progress/version-1.json");
+    const struct outcome outcome = command_run((struct command){
+        .folder = *state,
+        .arguments = LIST("verify", "class", "--molecules", "1", "--quiet", "--save", "marks/") });
+    assert_matches(outcome.out, "^class/ann/h2o/src/a.c +pass");
+    assert_string_equal(outcome.err,
+                        "class/bob: has no C, C++, Python or Java file, so it is left out\n");
+    assert_page(*state, "marks/class_cy_a.c.txt", LIST("^a.c:[0-9:]+ error"));
+    outcome_free(outcome);
+}
+
 static void marking_again_leaves_no_old_failure(void **state)
 {
     const char *const *mark =
@@ -98,6 +113,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(each_student_gets_a_page_and_a_failure_that_replays),
+        SCRATCH_TEST(no_student_in_a_folder_goes_unnoticed),
         SCRATCH_TEST(marking_again_leaves_no_old_failure),
         SCRATCH_TEST(a_bad_place_is_refused_before_any_search),
     };
