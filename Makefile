@@ -47,12 +47,13 @@ later-goals: $(FIRST_GOALS)
 
 else
 
+IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
 FLAGS_release :=
 FLAGS_debug := -O0 -g3
 FLAGS_asan := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 # The checker rewinds coroutine stacks, so calls and returns do not pair up, and TSan's own record
 # of the call stack would overflow. Without that record a report names the racing lines only.
-FLAGS_tsan = -O1 -g -fsanitize=thread $(if $(findstring clang,$(shell $(CC) --version)),\
+FLAGS_tsan = -O1 -g -fsanitize=thread $(if $(IS_CLANG),\
 	-fno-sanitize-thread-func-entry-exit,--param=tsan-instrument-func-entry-exit=0)
 ifeq ($(origin FLAGS_$(VARIANT)),undefined)
 $(error VARIANT is release, debug, asan or tsan, not "$(VARIANT)")
@@ -66,6 +67,8 @@ LIBRARY_FLAGS := $(filter-out -D_XOPEN_SOURCE% -D_DEFAULT_SOURCE,\
 LIBS := $(call pkg,--libs $(LIBRARIES)) -lm $(LDLIBS)
 TEST_LIBS := $(call pkg,--libs cmocka) -lutil
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# Integer constants are enumerators here, and C gives those the type int.
+WARNINGS += $(if $(IS_CLANG),-Wno-enum-float-conversion)
 # The built-in strategies are shown on screen, so they include their header by a short path.
 INCLUDE_PATH := -Isrc -Itests -iquote src/strategies
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" -pthread $(INCLUDE_PATH) $(LIBRARY_FLAGS) $(CPPFLAGS)

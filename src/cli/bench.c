@@ -86,7 +86,7 @@ static bool choose_rows(struct series *series, const struct arguments *arguments
     if (command_solution_path(arguments)) {
         struct shape shape = { 0 };
         for (enum shape_part part = 0; part < SHAPE_PARTS; part++) {
-            const char *text = arguments->options[OPTION_HYDROGEN + part];
+            const char *text = arguments->options[OPTION_HYDROGEN + (int)part];
             if (text && !shape_set(&shape, part, text, error))
                 return error_prefix(error, "%s: ", shape_options[part]);
         }

@@ -211,7 +211,7 @@ static bool share_width(struct plan *plan, const struct scene *scene, int width)
     const int names = crowd_first_name_width(scene);
     const struct sizing sizing = { scene, scene_design(scene), plan, names,
                                    token_extent(plan->size, names) };
-    struct wishes wishes[MAX_STATIONS];
+    struct wishes wishes[MAX_STATIONS] = { 0 };
     for (int i = 0; i < plan->column_count; i++) {
         wishes[i] = wishes_of(&sizing, &plan->columns[i], i == 0);
         if (wishes[i].rows > plan->rows)
