@@ -34,7 +34,7 @@ static void edit(struct panel *panel, int key)
             continue;
     } else if (key > 0 && iswprint((wint_t)key) && length + MB_LEN_MAX < sizeof panel->typed) {
         mbstate_t state = { 0 };
-        length += wcrtomb(panel->typed + length, key, &state);
+        length += wcrtomb(panel->typed + length, (wchar_t)key, &state);
     }
     panel->typed[length] = '\0';
 }
