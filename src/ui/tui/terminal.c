@@ -156,6 +156,16 @@ void terminal_close(struct terminal *terminal)
         fclose(terminal->input);
 }
 
+/* Curses ignores SIGTSTP while it writes, which would discard one that is pending. */
+void terminal_refresh(void)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    refresh();
+    if (sigismember(&pending, SIGTSTP))
+        raise(SIGTSTP);
+}
+
 bool terminal_wait(const struct terminal *terminal, const int descriptors[AWAITED_DESCRIPTORS],
                    int64_t micros)
 {

@@ -21,6 +21,9 @@ struct terminal {
 bool terminal_open(struct terminal *terminal, struct error *error);
 void terminal_close(struct terminal *terminal);
 
+/* Send stdscr to the terminal. */
+void terminal_refresh(void);
+
 /* Sleep until a key, a resize, news on one of `descriptors` (but any that is -1) or for `micros`
  * (for ever if it is negative). False once the terminal has hung up or a signal has asked the
  * program to end. */

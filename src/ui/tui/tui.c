@@ -124,7 +124,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         panel_open(&app, &lessons_panel);
 
     draw(&app, &theme, NULL); /* keys typed ahead need the size of a note's page */
-    refresh();
+    terminal_refresh();
     for (bool alive = true; alive;) {
         const int64_t frame_began = clock_now();
         const uint64_t shown = app.view.step;
@@ -137,7 +137,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         const struct panel_kind *panel = app.panel.kind;
         const int panel_descriptor = panel && panel->update ? panel->update(&app) : -1;
         draw(&app, &theme, NULL);
-        refresh();
+        terminal_refresh();
         lecture_record(&app);
         alive = more_keys ? terminal_wait(&terminal, (const int[]){ -1, -1, -1 }, 0)
                           : wait_for_work(&app, &terminal, frame_began, app.view.step != shown,
