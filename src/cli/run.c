@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/table.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/report/json.h"
@@ -16,6 +17,7 @@ struct printer {
     struct event warning; /* with no text if there was none */
     bool json, quiet;
     uint64_t printed;
+    struct table notes; /* the texts of those shown */
     volatile sig_atomic_t *stop;
 };
 
@@ -25,6 +27,8 @@ static void print_event(void *context, const struct event *event)
     scene_apply(printer->scene, event);
     if (event->kind == EVENT_WARNING)
         printer->warning = *event;
+    if (event->kind == EVENT_NOTE)
+        table_number(&printer->notes, key_of(event->text, strlen(event->text)));
     if (printer->quiet)
         return;
     if (printer->json)
@@ -89,6 +93,17 @@ static enum status conclude(const struct printer *printer, const struct scenario
     if (compare)
         return difference ? STATUS_BROKEN : STATUS_PASS;
     return command_status(verdict->result);
+}
+
+/* On screen nothing betrays a note whose `when` is mistaken. */
+static void print_missed_notes(const struct printer *printer, const struct scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->note_count; i++) {
+        const struct timed_note *note = &scenario->notes[i];
+        if (table_find(&printer->notes, key_of(note->text, strlen(note->text))) < 0)
+            printf("Note %zu was not shown: \"%s\" never came.\n", i + 1,
+                   moment_format(&note->when, &scenario->molecule).text);
+    }
 }
 
 static bool step_to_end(struct session *session, const volatile sig_atomic_t *stop,
@@ -157,6 +172,8 @@ static enum status play(const struct arguments *arguments, const struct scenario
                 verdict.rules[rule] = RULE_UNCHECKED;
         status = conclude(&printer, scenario, &verdict,
                           whole && expectation_applies(arguments, scenario));
+        if (whole && !*printer.stop && !printer.json && !printer.quiet)
+            print_missed_notes(&printer, scenario);
         if (scenario->compare && whole && !*printer.stop && !setup.free && !printer.json &&
             !printer.quiet)
             print_second(scenario, solution, printer.stop);
@@ -164,6 +181,7 @@ static enum status play(const struct arguments *arguments, const struct scenario
     if (run)
         run->close(run);
     scene_free(printer.scene);
+    table_clear(&printer.notes);
     return status;
 }
 

@@ -193,6 +193,17 @@ static void a_question_is_asked_in_a_free_run_too(void **state)
     outcome_free(outcome);
 }
 
+static void run_names_a_note_whose_moment_never_came(void **state)
+{
+    (void)state;
+    const struct outcome outcome = RUN_ON("arrivals: HHO\nnotes:\n- {when: before H2, note: Seen}\n"
+                                          "- {when: before H3, ask: Who?, note: Missed}\n",
+                                          "run", "-");
+    assert_matches(outcome.out, "^Note 2 was not shown: \"before H3\" never came");
+    assert_no_match(outcome.out, "Note 1 was not");
+    outcome_free(outcome);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +211,7 @@ int main(void)
         cmocka_unit_test(run_prints_the_question_its_choices_and_then_the_answer),
         cmocka_unit_test(in_json_a_question_is_a_note_with_more_keys),
         cmocka_unit_test(a_question_is_asked_in_a_free_run_too),
+        cmocka_unit_test(run_names_a_note_whose_moment_never_came),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
