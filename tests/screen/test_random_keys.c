@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/random.h"
 #include "support/command.h"
 #include "support/process.h"
@@ -19,13 +20,73 @@ enum { USUAL_ROUNDS = 25, MOST_KEYS = 8 };
 
 /* As an xterm sends them. None quits, and none can name a file outside the folder. */
 static const char *const keys[] = {
-    " ",       "n",      "n",      "n",      "\r",        "\r",     "p",       "h",
-    "o",       "1",      "2",      "3",      "9",         "+",      "+",       "-",
-    "d",       "\t",     ".",      "\t.\t.", "s",         "l",      "r",       "v",
-    "t",       "x",      "w",      "w\ry",   "?",         "y",      "\u00e9",  "\xff",
-    "\x7f",    "\x15",   ESCAPE,   ESCAPE,   ESCAPE,      "\033OA", "\033OB",  "\033OB",
-    "\033OC",  "\033OC", "\033OD", "\033OD", "\033OH",    "\033OF", "\033[Z",  "\033[5~",
-    "\033[6~", "z",      "z",      "c",      "c\033OB\r", "]",      "\033[6~",
+    " ",
+    "n",
+    "n",
+    "n",
+    "\r",
+    "\r",
+    "p",
+    "h",
+    "o",
+    "1",
+    "2",
+    "3",
+    "9",
+    "+",
+    "+",
+    "-",
+    "d",
+    "\t",
+    ".",
+    "\t.\t.",
+    "s",
+    "l",
+    "r",
+    "v",
+    "t",
+    "x",
+    "w",
+    "w\ry",
+    "?",
+    "y",
+    "\u00e9",
+    "\xff",
+    "\x7f",
+    "\x15",
+    ESCAPE,
+    ESCAPE,
+    ESCAPE,
+    "\033OA",
+    "\033OB",
+    "\033OB",
+    "\033OC",
+    "\033OC",
+    "\033OD",
+    "\033OD",
+    "\033OH",
+    "\033OF",
+    "\033[Z",
+    "\033[5~",
+    "\033[6~",
+    "z",
+    "z",
+    "c",
+    "c\033OB\r",
+    "]",
+    "\033[6~",
+    "[",
+    "g",
+    "g\r",
+    "i",
+    "i.",
+    "e",
+    "4",
+    "5",
+    "\033OP",
+    "l\033OF\r",
+    "l\033OA\r",
+    "\033\033l/\t",
 };
 
 struct monkey {
@@ -91,23 +152,42 @@ static void play_round(struct monkey *monkey)
     resize(monkey, columns, rows);
 }
 
+/* The limit is for a lesson that never ends. */
+static bool replays(const char *path, const char *solution)
+{
+    const struct outcome outcome =
+        RUN("run", path, "--quiet", "--limit", "2000", solution ? "--strategy" : NULL, solution);
+    const bool replayed = outcome.status != STATUS_USAGE;
+    outcome_free(outcome);
+    return replayed;
+}
+
+/* The keys may have gone on to an exercise, or to the challenge that has a file. */
+static bool replays_with_a_bundled_file(const char *path)
+{
+    glob_t files;
+    REQUIRE(glob("{scenarios/challenges,assets/exercises}/*.c", GLOB_BRACE, NULL, &files) == 0);
+    bool replayed = false;
+    for (size_t i = 0; !replayed && i < files.gl_pathc; i++)
+        replayed = replays(path, files.gl_pathv[i]);
+    globfree(&files);
+    return replayed;
+}
+
 static void assert_saved_runs_replay(const char *folder, const char *solution)
 {
     char *pattern = test_format("%s/*", folder);
     glob_t found;
     REQUIRE(glob(pattern, 0, NULL, &found) == 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        const char *name = strrchr(found.gl_pathv[i], '/') + 1;
+        const char *path = found.gl_pathv[i], *name = file_base_name(path);
+        if (!file_is_regular(path) || strcmp(name, "stderr") == 0)
+            continue;
         char *text = scratch_read(folder, name);
-        if (strcmp(name, "stderr") != 0) {
-            const char *option = strstr(text, "strategy: external") ? "--strategy" : NULL;
-            /* The limit is for a lesson that never ends. */
-            const struct outcome outcome =
-                RUN("run", found.gl_pathv[i], "--quiet", "--limit", "2000", option, solution);
-            if (outcome.status == STATUS_USAGE)
-                test_fail("%s%s", outcome.err, text);
-            outcome_free(outcome);
-        }
+        const bool external = strstr(text, "strategy: external") != NULL;
+        if (!replays(path, external ? solution : NULL) &&
+            !(external && replays_with_a_bundled_file(path)))
+            test_fail("this does not replay:\n%s", text);
         free(text);
     }
     globfree(&found);
@@ -117,14 +197,14 @@ static void assert_saved_runs_replay(const char *folder, const char *solution)
 static void torment(const char *folder, uint64_t seed, const char *const *arguments,
                     const char *solution)
 {
-    const char **command = test_join(LIST(process_h2oviz()), arguments, NULL);
+    const char **command = test_join(LIST("env", "EDITOR=true", process_h2oviz()), arguments, NULL);
     struct monkey monkey = {
         .pty = pty_start(folder, command),
         .size = { .ws_col = 80, .ws_row = 24 },
         .seed = seed + 100 * setting("SEED", 0),
     };
     free(command);
-    pty_await(monkey.pty, "What happened");
+    pty_await(monkey.pty, "quit");
     for (uint64_t round = setting("ROUNDS", USUAL_ROUNDS); round; round--)
         play_round(&monkey);
 
@@ -183,6 +263,39 @@ static void a_users_file_as_the_second_strategy(void **state)
     free(solution);
 }
 
+static void questions_over_two_runs(void **state)
+{
+    torment(*state, 7, LIST("third-hydrogen", "--compare", "monitor", "--speed", "16"), NULL);
+}
+
+static void a_challenge(void **state)
+{
+    torment(*state, 8, LIST("no-reason"), NULL);
+}
+
+static void the_picker_of_a_lecturers_folder(void **state)
+{
+    char *course = file_join(*state, "course");
+    struct error error;
+    assert_true(file_make_folder(course, &error));
+    scratch_write(course, "1.yaml",
+                  "chapter: \u6c34\narrivals: HHO\nnotes:\n"
+                  "- {when: start, ask: Who?, choices: [0, 1, 2], answer: choice 1, note: None.}\n"
+                  "- {when: before O1, ask: Why?, note: Because.}\n");
+    scratch_write(course, "2.yaml", "arivals: HHO\n");
+    scratch_write(course, "3.yml", "arrivals: HHHO\nstrategy: no-gates\ngoal: composition\n");
+    torment(*state, 9, LIST("course"), NULL);
+    free(course);
+}
+
+static void the_workbench(void **state)
+{
+    char *lab = file_join(*state, "lab");
+    outcome_free(RUN("exercises", lab));
+    torment(*state, 10, LIST("lab/01-gates.c"), NULL);
+    free(lab);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +305,10 @@ int main(void)
         SCRATCH_TEST(free_threads),
         SCRATCH_TEST(a_users_file),
         SCRATCH_TEST(a_users_file_as_the_second_strategy),
+        SCRATCH_TEST(questions_over_two_runs),
+        SCRATCH_TEST(a_challenge),
+        SCRATCH_TEST(the_picker_of_a_lecturers_folder),
+        SCRATCH_TEST(the_workbench),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
