@@ -19,6 +19,16 @@ static void assert_placed(const struct error *error)
     assert_null(strstr(error->text, "s.yaml:1:1: libyaml"));
 }
 
+static void assert_sound(const struct timed_note *note)
+{
+    const struct question *question = &note->question;
+    assert_clean(note->text);
+    assert_clean(question->ask);
+    assert_in_range(question->answer, question->choice_count > 0, question->choice_count);
+    for (int i = 0; i < question->choice_count; i++)
+        assert_clean(question->choices[i]);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct error error;
@@ -30,6 +40,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     assert_clean(scenario->name);
     assert_clean(scenario->description);
+    assert_clean(scenario->chapter);
+    for (size_t i = 0; i < scenario->hint_count; i++)
+        assert_clean(scenario->hints[i]);
+    for (size_t i = 0; i < scenario->note_count; i++)
+        assert_sound(&scenario->notes[i]);
     for (size_t i = 0; i < scenario->batch_count; i++)
         assert_clean(scenario->batches[i].note);
 

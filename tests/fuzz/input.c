@@ -24,6 +24,14 @@ struct molecule fuzz_molecule(const uint8_t **data, size_t *size)
     return molecule;
 }
 
+size_t fuzz_lines(const char *text)
+{
+    size_t lines = 1;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
 void assert_clean(const char *text)
 {
     if (!text)

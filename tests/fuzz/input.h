@@ -14,6 +14,8 @@ char *fuzz_text(const uint8_t *data, size_t size);
 /* Takes the first byte, to choose among molecules whose symbols are easy to confuse. */
 struct molecule fuzz_molecule(const uint8_t **data, size_t *size);
 
+size_t fuzz_lines(const char *text);
+
 /* The text must be as text_clean() would leave it. It may be NULL. */
 void assert_clean(const char *text);
 

@@ -47,8 +47,22 @@ static void assert_same_words(const struct scenario *a, const struct scenario *b
     assert_same_text(a->group_label, b->group_label);
     assert_same_text(a->leader_action, b->leader_action);
     assert_same_text(a->strategy, b->strategy);
+    assert_same_text(a->compare, b->compare);
+    for (size_t i = 0; i < SHAPE_PARTS; i++)
+        assert_string_equal(a->shape.parts[i], b->shape.parts[i]);
+    assert_int_equal(a->hint_count, b->hint_count);
+    for (size_t i = 0; i < a->hint_count; i++)
+        assert_same_text(a->hints[i], b->hints[i]);
     for (size_t i = 0; i < MAX_ELEMENTS; i++)
         assert_same_text(a->labels[i], b->labels[i]);
+}
+
+static void assert_same_question(const struct question *a, const struct question *b)
+{
+    assert_same_text(a->ask, b->ask);
+    assert_true(a->choice_count == b->choice_count && a->answer == b->answer);
+    for (int i = 0; i < a->choice_count; i++)
+        assert_same_text(a->choices[i], b->choices[i]);
 }
 
 static void assert_same_lists(const struct scenario *a, const struct scenario *b)
@@ -71,6 +85,7 @@ static void assert_same_lists(const struct scenario *a, const struct scenario *b
         assert_true(x->when.event == y->when.event && x->when.op == y->when.op);
         assert_true(actor_same(x->when.atom, y->when.atom) && x->pause == y->pause);
         assert_same_text(x->text, y->text);
+        assert_same_question(&x->question, &y->question);
     }
     assert_int_equal(a->schedule_length, b->schedule_length);
     for (size_t i = 0; i < a->schedule_length; i++)
@@ -85,7 +100,7 @@ void assert_scenarios_equal(const struct scenario *a, const struct scenario *b)
     assert_same_lists(a, b);
     assert_int_equal(a->leader_element, b->leader_element);
     assert_true(a->seed == b->seed && a->wakeup == b->wakeup && a->spurious == b->spurious);
-    assert_true(a->limit == b->limit && a->require == b->require);
+    assert_true(a->limit == b->limit && a->require == b->require && a->goal == b->goal);
     assert_memory_equal(&a->delays, &b->delays, sizeof a->delays);
 
     const struct expectation *x = &a->expect;

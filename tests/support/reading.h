@@ -14,5 +14,7 @@ struct reading {
 
 struct reading reading_of(const struct molecule *molecule, enum lines lines, const char *bytes,
                           size_t size);
+struct reading reading_of_log(const struct molecule *molecule, const regex_t *pattern,
+                              const char *bytes, size_t size);
 
 #endif
