@@ -268,14 +268,14 @@ static void check_design_stands(struct subject *subject)
     const struct design first = *scene_design(session_scene(subject->session));
     struct plan planned;
     REQUIRE(plan_fit(&planned, session_scene(subject->session), 78, 9));
-    const int rows = picture_rows(session_scene(subject->session), 78, 9);
     while (step(subject)) {
         const struct scene *scene = session_scene(subject->session);
         const struct design *design = scene_design(scene);
         draw_still(subject, 78, 9);
-        EXPECT(subject, design->count == first.count && picture_rows(scene, 78, 9) == rows);
+        EXPECT(subject, design->count == first.count);
         struct plan plan;
         EXPECT(subject, plan_fit(&plan, scene, 78, 9) && plan.size == planned.size);
+        EXPECT(subject, plan.rows == planned.rows && plan.has_footer == planned.has_footer);
         for (int i = 0; i < plan.column_count; i++)
             EXPECT(subject, memcmp(plan.columns[i].widths, planned.columns[i].widths,
                                    sizeof plan.columns[i].widths) == 0);

@@ -19,7 +19,7 @@ struct function {
     struct assembly_symbol symbol;
     uint64_t callees;   /* a bit for each function */
     bool address_taken; /* as a thread's is */
-    bool prints, synchronizes;
+    bool synchronizes;
     /* What is printed before this line only announces an arrival. 0 if it never waits, and -1 if
      * it first does at a barrier, which may come after the bond. */
     int first_wait;
@@ -100,7 +100,6 @@ static void read_outline(struct outline *outline)
         if (!caller)
             continue;
         outline->forks |= strcmp(callee.name, "fork") == 0;
-        caller->prints |= whole_program_prints(&at);
         caller->synchronizes |= strstr(callee.name, "_wait") || strstr(callee.name, "_post");
         if (!caller->first_wait && strstr(callee.name, "_wait"))
             caller->first_wait = strstr(callee.name, "barrier") ? -1 : at.line;

@@ -12,24 +12,6 @@ struct style atom_style(const struct scene *scene, struct actor actor)
     return is_running(thread) && !thread->asleep ? filled(hue) : bold(hue);
 }
 
-int atom_names(const struct canvas *canvas, struct point at, const struct scene *scene,
-               const struct actor *actors, size_t given, size_t total)
-{
-    size_t shown = 0;
-    for (; shown < given && shown < total; shown++) {
-        const struct actor_name name = actor_name(scene_molecule(scene), actors[shown]);
-        const size_t after = total - shown - 1;
-        const int x = at.x + (shown > 0);
-        const int count_width = after ? snprintf(NULL, 0, "+%zu", after) : 0;
-        if (x + text_width(name.text) + count_width > canvas->width)
-            break;
-        at.x = canvas_text(canvas, x, at.y, atom_style(scene, actors[shown]), name.text);
-    }
-    if (shown == total)
-        return at.x;
-    return canvas_print(canvas, at.x, at.y, ink(HUE_PLAIN), "+%zu", total - shown);
-}
-
 int atom_symbols(const struct canvas *canvas, struct point at, const struct molecule *molecule,
                  const struct group *group)
 {

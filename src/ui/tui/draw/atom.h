@@ -7,11 +7,6 @@
 
 struct style atom_style(const struct scene *scene, struct actor actor);
 
-/* Of `total` threads, the names of as many as fit before the right edge, then "+5".
- * Returns the column after. */
-int atom_names(const struct canvas *canvas, struct point at, const struct scene *scene,
-               const struct actor *actors, size_t given, size_t total);
-
 /* A group's symbols in order of release, a dot for each still to come. Returns the column after. */
 int atom_symbols(const struct canvas *canvas, struct point at, const struct molecule *molecule,
                  const struct group *group);

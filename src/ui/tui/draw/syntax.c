@@ -72,7 +72,7 @@ struct syntax_token syntax_token(const char *text, bool *in_comment)
     return (struct syntax_token){ text[length] == '(' ? SYNTAX_CALL : SYNTAX_PLAIN, length };
 }
 
-struct syntax_token syntax_python_token(const char *text, bool *in_comment)
+static struct syntax_token python_token(const char *text, bool *in_comment)
 {
     static const char keywords[] =
         "False None True and as assert break class continue def del elif "
@@ -100,5 +100,5 @@ struct syntax_token syntax_python_token(const char *text, bool *in_comment)
 syntax_reader *syntax_for(const char *name)
 {
     const char *extension = name ? strrchr(name, '.') : NULL;
-    return extension && strcmp(extension, ".py") == 0 ? syntax_python_token : syntax_token;
+    return extension && strcmp(extension, ".py") == 0 ? python_token : syntax_token;
 }

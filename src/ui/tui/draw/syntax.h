@@ -12,16 +12,14 @@ struct syntax_token {
     size_t length;
 };
 
-/* The token at `text`, which is not at the end of its line. It never passes that end;
+/* The token of C at `text`, which is not at the end of its line. It never passes that end;
  * `in_comment` carries a block comment on to the next. */
 struct syntax_token syntax_token(const char *text, bool *in_comment);
 
-/* The same for Python, where a text in triple quotes counts as a block comment. */
-struct syntax_token syntax_python_token(const char *text, bool *in_comment);
-
 typedef struct syntax_token syntax_reader(const char *text, bool *in_comment);
 
-/* One of those, by a file's name, which may be NULL. */
+/* That reader, or Python's, by a file's name, which may be NULL. In Python a text in triple quotes
+ * counts as a block comment. */
 syntax_reader *syntax_for(const char *name);
 
 #endif

@@ -8,14 +8,6 @@
 /* More steps than this between two frames are a jump, whose last step explains nothing. */
 enum { MOST_STEPS_IN_FRAME = 8 };
 
-int picture_rows(const struct scene *scene, int width, int most_rows)
-{
-    struct plan plan;
-    if (plan_fit(&plan, scene, width, most_rows))
-        return plan.rows + plan.has_footer;
-    return smaller(scene_design(scene)->count, most_rows);
-}
-
 bool picture_has_token(const struct picture *picture, struct actor actor)
 {
     for (int i = 0; i < picture->token_count; i++)

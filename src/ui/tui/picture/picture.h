@@ -39,9 +39,6 @@ struct picture {
     int token_count, tally_count;
 };
 
-/* The rows that it can use well at this width, which are at most `most_rows`. */
-int picture_rows(const struct scene *scene, int width, int most_rows);
-
 /* Fills a canvas of any size. The number of `picked` is 0 if no thread is picked. */
 void picture_draw(struct picture *picture, const struct canvas *canvas, const struct frame *frame,
                   struct actor picked);
