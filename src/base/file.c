@@ -130,6 +130,14 @@ bool file_write(const char *path, const void *data, size_t size, enum file_mode 
     return !fault || error_set(error, "cannot write %s: %s", path, strerror(fault));
 }
 
+bool file_write_temporary(const char *path, const char *text, struct error *error)
+{
+    FILE *file = fopen(path, "we");
+    const bool written = file && fputs(text, file) >= 0;
+    return (file && fclose(file) == 0 && written) ||
+           error_limit(error, "cannot write a temporary file: %s", strerror(errno));
+}
+
 bool file_is_regular(const char *path)
 {
     struct stat status;

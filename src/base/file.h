@@ -15,6 +15,10 @@ char *file_read(const char *path, size_t limit, size_t *size, struct error *erro
 bool file_write(const char *path, const void *data, size_t size, enum file_mode mode,
                 struct error *error);
 
+/* For a file in a folder that will be thrown away: it is not synced, and may be left half written.
+ * Failure is an ERROR_LIMIT. */
+bool file_write_temporary(const char *path, const char *text, struct error *error);
+
 /* False for a folder, a pipe or a device, and if there is no such file. */
 bool file_is_regular(const char *path);
 

@@ -99,7 +99,7 @@ ATOMIC_HOOKS(32)
 ATOMIC_HOOKS(64)
 ATOMIC_HOOKS(128)
 
-/* What compile.c has clang call for a compare-and-swap that may be weak. */
+/* What loader/unit.c has clang call for a compare-and-swap that may be weak. */
 static bool compare_any(void *object, void *expected, word128 value, int size, int weak, int order,
                         int failure_order)
 {

@@ -149,7 +149,7 @@ static int equal(const void *left, const void *right)
     return left == right;
 }
 
-/* What pthread_cleanup_push() keeps on the stack; loader/compile.c defines that macro. */
+/* What pthread_cleanup_push() keeps on the stack; loader/unit.c defines that macro. */
 static void cleanup_push(struct _pthread_cleanup_buffer *handler, void (*routine)(void *),
                          void *argument)
 {

@@ -14,6 +14,7 @@
 
 #include "base/child.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -53,17 +54,22 @@ struct compiler_path compiler_file(const struct compiler *compiler, const char *
     return path;
 }
 
+bool compiler_write(const struct compiler *compiler, const char *name, const char *text,
+                    struct error *error)
+{
+    return file_write_temporary(compiler_file(compiler, name).text, text, error);
+}
+
 /* The locale is C because the compiler's messages are searched for English words, but with UTF-8
  * for javac, which names files after classes. TMPDIR is the folder that will be removed. The caller
  * frees the array, which borrows its strings. */
 static char **environment_with(char *tmpdir, bool unicode)
 {
-    static char locales[][16] = { "LC_ALL=C", "LC_ALL=C.UTF-8" };
     size_t count = 0;
     while (environ[count])
         count++;
     char **entries = (char **)memory_new(count + 3, sizeof *entries), **end = entries;
-    *end++ = locales[unicode];
+    *end++ = unicode ? "LC_ALL=C.UTF-8" : "LC_ALL=C";
     *end++ = tmpdir;
     for (char **entry = environ; *entry; entry++)
         if (!text_starts_with(*entry, "LC_ALL=") && !text_starts_with(*entry, "TMPDIR="))

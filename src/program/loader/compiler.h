@@ -26,6 +26,9 @@ void compiler_close(const struct compiler *compiler);
 
 struct compiler_path compiler_file(const struct compiler *compiler, const char *name);
 
+bool compiler_write(const struct compiler *compiler, const char *name, const char *text,
+                    struct error *error);
+
 /* `options` are split at spaces, and the NULL-terminated `arguments` are passed as they are.
  * *output is what it printed, for the caller to free. Only COMPILER_DID_NOT_RUN sets the error. */
 enum compiler_result compiler_run(const struct compiler *compiler, const char *options,

@@ -1,6 +1,5 @@
 #include "program/loader/cpp_unit.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -181,11 +180,7 @@ static bool write_header(const struct compiler *compiler, const char *name, cons
 {
     char path[NAME_MAX] = "";
     text_append(path, sizeof path, CPP_HEADER_FOLDER "/%s", name);
-    FILE *file = fopen(compiler_file(compiler, path).text, "we");
-    if (file)
-        fputs(text, file);
-    return (file && fclose(file) == 0) ||
-           error_limit(error, "cannot write a temporary file: %s", strerror(errno));
+    return compiler_write(compiler, path, text, error);
 }
 
 bool cpp_write_headers(const struct compiler *compiler, struct error *error)

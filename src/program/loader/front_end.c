@@ -1,7 +1,6 @@
 #include "program/loader/front_end.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,24 +11,14 @@
 
 enum { FORM_LIMIT = 64 << 20 };
 
-static bool write_file(const struct compiler *folder, const char *name, const char *text,
-                       struct error *error)
-{
-    const struct compiler_path path = compiler_file(folder, name);
-    FILE *file = fopen(path.text, "we");
-    const bool written = file && fputs(text, file) >= 0;
-    return (file && fclose(file) == 0 && written) ||
-           error_limit(error, "cannot write %s: %s", path.text, strerror(errno));
-}
-
 static bool lay_out(const struct compiler *folder, const struct language *language,
                     const char *text, struct error *error)
 {
     for (const struct embedded *file = language->files; file->name; file++)
-        if (!write_file(folder, file->name, file->text, error))
+        if (!compiler_write(folder, file->name, file->text, error))
             return false;
     return language->prepare ? language->prepare(folder->folder, text, error)
-                             : write_file(folder, "solution.txt", text, error);
+                             : compiler_write(folder, "solution.txt", text, error);
 }
 
 static void explain_rejection(const char *path, const char *text, char *messages,

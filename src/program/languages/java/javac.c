@@ -1,7 +1,6 @@
 #include "program/languages/java/javac.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,14 +20,6 @@
 #define USER_FOLDER "user/"
 
 enum { CLASS_LIMIT = 16 << 20 };
-
-static bool write_text(const char *path, const char *text, struct error *error)
-{
-    FILE *file = fopen(path, "we");
-    const bool written = file && fputs(text, file) >= 0;
-    return (file && fclose(file) == 0 && written) ||
-           error_limit(error, "cannot write %s: %s", path, strerror(errno));
-}
 
 /* Compiling takes most of a verdict's time, so a part of the library that the text does not mention
  * is left out. */
@@ -69,11 +60,11 @@ bool javac_prepare(const char *folder, const char *source, struct error *error)
             files = java_pool_text(&pool, "%s\n%s", files, file->name);
     mkdir(java_pool_text(&pool, "%s/" USER_FOLDER, folder), S_IRWXU);
     const bool written =
-        write_text(java_pool_text(&pool, "%s/%s", folder, name),
-                   java_pool_text(&pool, "%.*s" IMPORTS "%s", (int)outline.imports_at, text,
-                                  text + outline.imports_at),
-                   error) &&
-        write_text(java_pool_text(&pool, "%s/files.txt", folder), files, error);
+        file_write_temporary(java_pool_text(&pool, "%s/%s", folder, name),
+                             java_pool_text(&pool, "%.*s" IMPORTS "%s", (int)outline.imports_at,
+                                            text, text + outline.imports_at),
+                             error) &&
+        file_write_temporary(java_pool_text(&pool, "%s/files.txt", folder), files, error);
     java_pool_free(&pool);
     return written;
 }
