@@ -8,6 +8,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "support/process.h"
 #include "support/scratch.h"
 #include "support/test.h"
@@ -41,11 +42,6 @@ static char *read_line(struct tmux tmux)
     return line;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* A reply stands between %begin and %end or %error; notifications come only outside one. */
 static char *read_reply(struct tmux tmux)
 {
@@ -54,15 +50,16 @@ static char *read_reply(struct tmux tmux)
     FILE *stream = open_memstream(&reply, &size);
 
     REQUIRE(stream);
-    while (!starts_with(line = read_line(tmux), "%begin "))
+    while (!text_starts_with(line = read_line(tmux), "%begin "))
         free(line);
     free(line);
-    while (!starts_with(line = read_line(tmux), "%end ") && !starts_with(line, "%error ")) {
+    while (!text_starts_with(line = read_line(tmux), "%end ") &&
+           !text_starts_with(line, "%error ")) {
         fputs(line, stream);
         free(line);
     }
     REQUIRE(fclose(stream) == 0);
-    if (starts_with(line, "%error "))
+    if (text_starts_with(line, "%error "))
         test_fail("tmux: %s", reply);
     free(line);
     return reply;

@@ -1,4 +1,5 @@
 #include "program/api/fault.h"
+#include "base/error.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -29,10 +30,7 @@ static _Noreturn void die(void)
 void fault_raise(int line, const char *format, ...)
 {
     if (destination) {
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(destination->text, sizeof destination->text, format, arguments);
-        va_end(arguments);
+        FORMAT_ARGUMENTS(destination->text, format);
         destination->line = line;
     }
     die();

@@ -23,7 +23,7 @@ struct water {
 
 static bool locks_streams(const struct image *image)
 {
-    return image_imports(image, "flockfile") || image_imports(image, "ftrylockfile");
+    return image_imports(image, "flockfile ftrylockfile");
 }
 
 static bool has_deadlines(const struct image *image)
@@ -254,16 +254,6 @@ static struct main_plan plan_main(const struct solution *solution)
     };
 }
 
-static bool sets_parts(const struct image *image)
-{
-    static const char *const setters[] = { "__h2oviz_set", "strcpy",  "strncpy",
-                                           "strcat",       "sprintf", "snprintf" };
-    for (size_t i = 0; i < ARRAY_LEN(setters); i++)
-        if (image_imports(image, setters[i]))
-            return true;
-    return false;
-}
-
 const struct program *solution_load(const struct solution *solution, const struct problem *problem,
                                     struct error *error)
 {
@@ -287,13 +277,13 @@ const struct program *solution_load(const struct solution *solution, const struc
         .instrumented = solution->build != SOLUTION_PLAIN,
         .version_1 = solution->build == SOLUTION_VERSION_1,
         .rewritten = solution->compiled.rewritten,
-        .sets_parts = solution->compiled.rewritten && sets_parts(image),
-        .shadows_locals =
-            image_imports(image, GUARD_SHADOW_HOOK) || image_imports(image, GUARD_SHORT_HOOK),
+        .sets_parts = solution->compiled.rewritten &&
+                      image_imports(image, "__h2oviz_set strcpy strncpy strcat sprintf snprintf"),
+        .shadows_locals = image_imports(image, GUARD_SHADOW_HOOK " " GUARD_SHORT_HOOK),
         .unset_word = solution->compiled.unset_word,
         .locals = solution->locals,
         .gaps = solution->gaps,
-        .exits_threads = image_imports(image, "pthread_exit") || image_imports(image, "thrd_exit"),
+        .exits_threads = image_imports(image, "pthread_exit thrd_exit"),
         .has_deadlines = has_deadlines(image),
         .compares_self = !solution->only_prints_self,
         .bonds = &solution->bonds,

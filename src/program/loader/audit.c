@@ -171,20 +171,13 @@ static bool check_assembly(const struct solution *solution, struct error *error)
     return true;
 }
 
-static bool is_listed(const char *name, const char *const *names)
-{
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names != NULL;
-}
-
 /* A timespec or timeval is exempt: while the clock stands still, nothing depends on its value. */
 static bool is_copied(Dwarf_Die *die)
 {
-    static const char *const times[] = { "timespec", "timeval", NULL };
     Dwarf_Die type;
     const char *name = debug_info_bare_type(die, &type) ? dwarf_diename(&type) : NULL;
-    return debug_info_is_aggregate(die) && !(name && is_listed(name, times));
+    return debug_info_is_aggregate(die) &&
+           !(name && text_has_word("timespec timeval", name, strlen(name)));
 }
 
 /* The compiler has no hook for the copy that a call makes of a struct. instrument() adds one. */

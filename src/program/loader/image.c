@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "program/libc/gap.h"
 
 #ifdef __aarch64__
@@ -114,35 +115,44 @@ void image_close(const struct image *image)
     free(image->relocations);
 }
 
+struct symbol_cursor {
+    Elf_Scn *section;
+    GElf_Shdr header;
+    int index;
+    GElf_Sym symbol;
+};
+
+/* Move to the next entry of the symbol table; false at the end. The cursor starts zeroed. */
+static bool next_symbol(const struct image *image, struct symbol_cursor *at)
+{
+    while (at->header.sh_type != SHT_SYMTAB)
+        if (!gelf_getshdr(at->section = elf_nextscn(image->elf, at->section), &at->header))
+            return false;
+    return gelf_getsym(elf_getdata(at->section, NULL), at->index++, &at->symbol) != NULL;
+}
+
+static const char *symbol_name(const struct image *image, const struct symbol_cursor *at)
+{
+    return elf_strptr(image->elf, at->header.sh_link, at->symbol.st_name);
+}
+
 uintptr_t image_symbol(const struct image *image, const char *name)
 {
-    GElf_Shdr header;
-    GElf_Sym symbol;
-    for (Elf_Scn *section = NULL;
-         gelf_getshdr(section = elf_nextscn(image->elf, section), &header);)
-        for (int i = 0;
-             header.sh_type == SHT_SYMTAB && gelf_getsym(elf_getdata(section, NULL), i, &symbol);
-             i++)
-            if (symbol.st_shndx != SHN_UNDEF && symbol.st_shndx != SHN_ABS &&
-                strcmp(elf_strptr(image->elf, header.sh_link, symbol.st_name), name) == 0)
-                return symbol.st_value;
+    for (struct symbol_cursor at = { 0 }; next_symbol(image, &at);)
+        if (at.symbol.st_shndx != SHN_UNDEF && at.symbol.st_shndx != SHN_ABS &&
+            strcmp(symbol_name(image, &at), name) == 0)
+            return at.symbol.st_value;
     return 0;
 }
 
 /* Sets the bytes of each variable, and if to true, those of its gap. */
 static void mark_variables(const struct image *image, bool *bytes, bool value)
 {
-    GElf_Shdr header;
-    GElf_Sym symbol;
-    for (Elf_Scn *section = NULL;
-         gelf_getshdr(section = elf_nextscn(image->elf, section), &header);)
-        for (int i = 0;
-             header.sh_type == SHT_SYMTAB && gelf_getsym(elf_getdata(section, NULL), i, &symbol);
-             i++)
-            if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size &&
-                span_holds(image->globals, symbol.st_value))
-                memset(bytes + (symbol.st_value - image->globals.start), value,
-                       symbol.st_size + (value ? gap_after(symbol.st_size) : 0));
+    for (struct symbol_cursor at = { 0 }; next_symbol(image, &at);)
+        if (GELF_ST_TYPE(at.symbol.st_info) == STT_OBJECT && at.symbol.st_size &&
+            span_holds(image->globals, at.symbol.st_value))
+            memset(bytes + (at.symbol.st_value - image->globals.start), value,
+                   at.symbol.st_size + (value ? gap_after(at.symbol.st_size) : 0));
 }
 
 bool *image_gaps(const struct image *image)
@@ -156,24 +166,19 @@ bool *image_gaps(const struct image *image)
 bool *image_functions(const struct image *image, bool (*chosen)(const char *symbol))
 {
     bool *bytes = memory_new(image->code.end - image->code.start, sizeof *bytes);
-    GElf_Shdr header;
-    GElf_Sym symbol;
-    for (Elf_Scn *section = NULL;
-         gelf_getshdr(section = elf_nextscn(image->elf, section), &header);)
-        for (int i = 0;
-             header.sh_type == SHT_SYMTAB && gelf_getsym(elf_getdata(section, NULL), i, &symbol);
-             i++)
-            if (span_holds(image->code, symbol.st_value) &&
-                chosen(elf_strptr(image->elf, header.sh_link, symbol.st_name)))
-                memset(bytes + (symbol.st_value - image->code.start), true, symbol.st_size);
+    for (struct symbol_cursor at = { 0 }; next_symbol(image, &at);)
+        if (span_holds(image->code, at.symbol.st_value) && chosen(symbol_name(image, &at)))
+            memset(bytes + (at.symbol.st_value - image->code.start), true, at.symbol.st_size);
     return bytes;
 }
 
-bool image_imports(const struct image *image, const char *name)
+bool image_imports(const struct image *image, const char *names)
 {
-    for (size_t i = 0; i < image->relocation_count; i++)
-        if (image->relocations[i].import && strcmp(image->relocations[i].import, name) == 0)
+    for (size_t i = 0; i < image->relocation_count; i++) {
+        const char *name = image->relocations[i].import;
+        if (name && text_has_word(names, name, strlen(name)))
             return true;
+    }
     return false;
 }
 

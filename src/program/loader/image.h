@@ -38,7 +38,8 @@ bool *image_gaps(const struct image *image);
 /* For each byte of `code`, whether it is in a function that `chosen` accepts. Likewise to free. */
 bool *image_functions(const struct image *image, bool (*chosen)(const char *symbol));
 
-bool image_imports(const struct image *image, const char *name);
+/* Whether it imports any of these, which have spaces between them. */
+bool image_imports(const struct image *image, const char *names);
 
 /* Returns where whole.start now is, or NULL. */
 char *image_map(const struct image *image, uintptr_t (*resolve)(const char *name),

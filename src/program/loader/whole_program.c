@@ -201,8 +201,7 @@ static bool check_ends(const struct solution *solution, const char *function, st
         if (strcmp(at.function, function) == 0 &&
             whole_program_calls(&at, "__cyg_profile_func_exit"))
             return true;
-    return image_imports(&solution->image, "pthread_exit") ||
-           image_imports(&solution->image, "thrd_exit") ||
+    return image_imports(&solution->image, "pthread_exit thrd_exit") ||
            error_set(error,
                      "%s() never returns, but a search needs a thread to be one atom. Remove its "
                      "outer loop, or judge what it prints: " LOG_COMMAND,
