@@ -8,6 +8,7 @@
 #include "program/libc/heap.h"
 #include "program/libc/main_arguments.h"
 #include "program/libc/named_semaphores.h"
+#include "program/loader/bond_sites.h"
 #include "program/loader/locals.h"
 #include "program/loader/whole_program.h"
 
@@ -105,8 +106,8 @@ static uintptr_t resolve(const char *name)
     const uintptr_t shim = shim_resolve(name);
     if (shim)
         return shim;
-    return whole_program_names(loaded.solution, SHAPE_BOND_ALL, name) ? (uintptr_t)bond_all
-                                                                      : (uintptr_t)bond_one;
+    return bond_sites_name(loaded.solution, SHAPE_BOND_ALL, name) ? (uintptr_t)bond_all
+                                                                  : (uintptr_t)bond_one;
 }
 
 static char *in_memory(uintptr_t linked)

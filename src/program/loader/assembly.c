@@ -1,4 +1,5 @@
 #include "program/loader/assembly.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -118,4 +119,19 @@ bool assembly_calls_pointer(const struct assembly *assembly)
 {
     return is_directive(assembly, "blr") ||
            (is_call(assembly) && has(assembly, "*") && !has(assembly, "@"));
+}
+
+bool assembly_calls(const struct assembly *at, const char *names)
+{
+    const struct assembly_symbol callee = assembly_callee(at);
+    return *callee.name && text_has_word(names, callee.name, strlen(callee.name));
+}
+
+bool assembly_prints(const struct assembly *at)
+{
+    /* The second is a member of C++'s ostream. */
+    return text_starts_with(assembly_callee(at).name, "_ZNSo") ||
+           assembly_calls(at,
+                          "printf fprintf vprintf vfprintf puts fputs putchar putc fputc fwrite "
+                          "write dprintf");
 }

@@ -37,4 +37,10 @@ struct assembly_symbol assembly_callee(const struct assembly *assembly);
 
 bool assembly_calls_pointer(const struct assembly *assembly);
 
+/* Whether it calls one of these functions, which have spaces between them. */
+bool assembly_calls(const struct assembly *at, const char *names);
+
+/* Whether it calls printf or its kin. */
+bool assembly_prints(const struct assembly *at);
+
 #endif

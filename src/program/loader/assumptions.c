@@ -42,7 +42,7 @@ static int line_using(const struct solution *solution, const char *word)
     int tried = 0;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
         if (!at.line || at.line == tried || !image_symbol(&solution->image, at.function) ||
-            (is_main(&at) && !whole_program_calls(&at, "sem_init pthread_barrier_init")))
+            (is_main(&at) && !assembly_calls(&at, "sem_init pthread_barrier_init")))
             continue;
         tried = at.line;
         if (source_line_matching(source_line(solution->text, at.line).text, pattern))
@@ -89,13 +89,13 @@ void whole_program_find_assumptions(struct solution *solution)
             check_bound(solution, first, at.line);
             stage = STARTED;
             stop = 0;
-        } else if (whole_program_calls(&at, "pthread_join thrd_join")) {
+        } else if (assembly_calls(&at, "pthread_join thrd_join")) {
             stage = JOINED;
         } else if (stage == STARTED &&
-                   whole_program_calls(&at, "sleep usleep nanosleep thrd_sleep getchar")) {
+                   assembly_calls(&at, "sleep usleep nanosleep thrd_sleep getchar")) {
             stage = SLEPT;
         } else if (stage == SLEPT && !stop &&
-                   (whole_program_calls(&at, "sem_post") ||
+                   (assembly_calls(&at, "sem_post") ||
                     (source_line_matching(source_line(solution->text, at.line).text,
                                           "= *(0|1|true|false) *;|atomic_store") &&
                      source_line_matching(assembly_callee(&at).name, "^__tsan_(write|atomic)") &&

@@ -9,9 +9,10 @@
 #include "program/flow/flow.h"
 #include "program/libc/shim.h"
 #include "program/loader/assembly.h"
+#include "program/loader/bond_sites.h"
 #include "program/loader/cpp_outline.h"
 #include "program/loader/mangling.h"
-#include "program/loader/whole_program.h"
+#include "program/loader/suggest.h"
 
 /* Why an import is refused: the first row whose `start` begins its name. */
 static const struct {
@@ -131,16 +132,16 @@ static bool check_imports(const struct solution *solution, struct error *error)
     const struct image *image = &solution->image;
     for (size_t i = 0; i < image->relocation_count; i++) {
         const char *name = image->relocations[i].import;
-        if (!name || shim_resolve(name) || whole_program_names(solution, SHAPE_BOND, name) ||
-            whole_program_names(solution, SHAPE_BOND_ALL, name))
+        if (!name || shim_resolve(name) || bond_sites_name(solution, SHAPE_BOND, name) ||
+            bond_sites_name(solution, SHAPE_BOND_ALL, name))
             continue;
         size_t r = 0;
         while (!text_starts_with(name, reasons[r].start))
             r++;
         error_set(error, "uses %s, which is refused: %s", mangling_readable(name).text,
                   reasons[r].reason);
-        if (!solution->bonds.count && !solution->compiled.cpp && whole_program_may_bond(name))
-            whole_program_suggest(solution, error);
+        if (!solution->bonds.count && !solution->compiled.cpp && suggest_may_bond(name))
+            suggest_options(solution, error);
         return refuse_use(solution, name, error);
     }
     return true;

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/loader/bond_sites.h"
 #include "program/loader/cpp_unit.h"
 #include "program/loader/front_end.h"
 #include "program/loader/instrument.h"
@@ -13,6 +14,7 @@
 #include "program/loader/mangling.h"
 #include "program/loader/solution_private.h"
 #include "program/loader/source.h"
+#include "program/loader/suggest.h"
 #include "program/loader/whole_program.h"
 
 /* Whether it gives gcc's `optimize` or `target` attribute. */
@@ -41,7 +43,7 @@ static bool examine(struct solution *solution, struct error *error)
     else if (!has_hydrogen || !has_oxygen)
         error_set(error, "defines no function %s()", has_hydrogen ? oxygen : hydrogen);
     if (!has_hydrogen || !has_oxygen)
-        return whole_program_suggest(solution, error);
+        return suggest_options(solution, error);
     if (strcmp(hydrogen, oxygen) == 0)
         return error_set(
             error,
@@ -50,7 +52,7 @@ static bool examine(struct solution *solution, struct error *error)
     if (!debug_info_open(&solution->debug, image, error) ||
         !entries_find(&solution->entries, image, &solution->debug, &solution->shape,
                       solution->runs_main, error) ||
-        !whole_program_find_bonds(solution, error))
+        !bond_sites_find(solution, error))
         return false;
     solution->lines = debug_info_lines(&solution->debug, image->code, solution->compiled.name);
     if (solution->compiled.cpp)
@@ -175,7 +177,7 @@ struct solution *solution_compile_as(const char *path, const struct shape *shape
                               .build = build };
     struct solution *solution = model.text ? build_text(&model, diagnostics, error) : NULL;
     if (!solution && model.text)
-        whole_program_suggest_log(path, model.text, error);
+        suggest_log(path, model.text, error);
     free(model.text);
     free(model.path);
     return solution;

@@ -32,6 +32,12 @@ struct solution {
     int *lines; /* for each byte of image.code */
 };
 
+/* Whether the function or variable was kept, and so can be reached from the entry points. */
+static inline bool solution_links(const struct solution *solution, const char *name)
+{
+    return image_symbol(&solution->image, name) != 0;
+}
+
 /* Leave the rule unchecked. Only the first reason for each rule is kept. */
 void solution_doubt(struct solution *solution, enum rule rule, int line, const char *reason);
 

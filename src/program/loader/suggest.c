@@ -1,13 +1,13 @@
-/* Guesses which options a file needs, from its names and from who calls whom. A guess is only ever
- * printed. */
+#include "program/loader/suggest.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "program/libc/shim.h"
+#include "program/loader/assembly.h"
 #include "program/loader/source.h"
-#include "program/loader/whole_program.h"
 
 enum { MOST_FUNCTIONS = 64, BY_HELPER = 1 << ROLES, BY_BOTH = BY_HELPER - 1, LINE_SIZE = 256 };
 
@@ -91,7 +91,7 @@ static void read_outline(struct outline *outline)
         if (at.line) {
             const struct assembly_symbol callee = assembly_callee(&at);
             add_function(outline, at.function);
-            if (*callee.name && whole_program_may_bond(callee.name) && !shim_resolve(callee.name))
+            if (*callee.name && suggest_may_bond(callee.name) && !shim_resolve(callee.name))
                 add_function(outline, callee.name); /* which a course's driver may define */
         }
     for (struct assembly at = assembly_start(compiled); assembly_next(&at);) {
@@ -149,7 +149,7 @@ static bool speaks_of_bonds(const char *text)
            (!says(text, "created") || says(text, MOLECULE_WORDS));
 }
 
-bool whole_program_may_bond(const char *function)
+bool suggest_may_bond(const char *function)
 {
     return says(function, BOND_WORDS) &&
            !says(function,
@@ -171,8 +171,7 @@ static struct bond_guess guess_functions(const struct outline *outline, bool by_
     for (const struct function *at = outline->functions; at < outline->functions + outline->count;
          at++)
         if (at->reached_by && !(at->reached_by & guess.reached_by) && !at->address_taken &&
-            !at->synchronizes && (at->by_each || !by_each) &&
-            whole_program_may_bond(at->symbol.name)) {
+            !at->synchronizes && (at->by_each || !by_each) && suggest_may_bond(at->symbol.name)) {
             text_append(guess.places, sizeof guess.places, "%s%s", *guess.places ? "," : "",
                         at->symbol.name);
             guess.reached_by |= at->reached_by;
@@ -200,8 +199,8 @@ static bool is_candidate(const struct outline *outline, const struct function *c
                          const struct assembly *at, enum candidates which)
 {
     if (which == LINES_AT_BARRIERS)
-        return whole_program_calls(at, "pthread_barrier_wait");
-    if (!whole_program_prints(at))
+        return assembly_calls(at, "pthread_barrier_wait");
+    if (!assembly_prints(at))
         return false;
     return which == LINES_PRINTING ||
            (speaks_of_bonds(source_line(outline->solution->text, at->line).text) &&
@@ -309,7 +308,7 @@ static void suggest_command(struct outline *outline, struct function *const atom
     suggest_bond(outline, error);
 }
 
-bool whole_program_suggest(const struct solution *solution, struct error *error)
+bool suggest_options(const struct solution *solution, struct error *error)
 {
     struct outline *outline = memory_new(1, sizeof *outline);
     outline->solution = solution;
@@ -329,7 +328,7 @@ bool whole_program_suggest(const struct solution *solution, struct error *error)
     return false;
 }
 
-void whole_program_suggest_log(const char *path, const char *text, struct error *error)
+void suggest_log(const char *path, const char *text, struct error *error)
 {
     if (strstr(error->text, LOG_COMMAND) || strstr(error->text, "h2oviz verify"))
         return;
