@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <uchar.h>
 #include <unistd.h>
 
 #include "base/child.h"
+#include "base/file.h"
 #include "engine/machine/primitives.h"
 #include "program/api/fault.h"
 #include "program/api/parts.h"
@@ -401,10 +403,16 @@ static void what_cannot_be_modelled_is_refused_by_name(void **state)
 static void what_is_no_solution_gets_a_clear_error(void **state)
 {
     assert_refused(*state, " \r\n", "mine.c: is empty");
-    assert_refused(*state, "\xff\xfev", "UTF-16");
     assert_refused(*state, "int main() {}", "neither hydrogen");
     assert_path_refused(*state, "directory|folder");
     assert_path_refused("/dev/null/mine.c", "/dev/null/mine.c");
+
+    static const char16_t utf16[] = u"\ufeffvoid hydrogen(void) {}";
+    char *path = test_format("%s/mine.c", (char *)*state);
+    struct error error;
+    assert_true(file_write(path, utf16, sizeof utf16 - sizeof *utf16, FILE_REPLACE, &error));
+    assert_path_refused(path, "UTF-16.*save it as UTF-8");
+    free(path);
 }
 
 static void the_compiler_leaves_nothing_behind(void **state)

@@ -37,11 +37,10 @@ char *source_read(const char *path, struct error *error)
     char *text = file_read(path, SOURCE_LIMIT, &size, error);
     if (!text)
         return NULL;
-    if (text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff")) {
-        error_set(error, "%s: is saved as UTF-16; save it as UTF-8", path);
-    } else if (strlen(text) != size) {
+    if (strlen(text) != size) {
         error_set(error,
-                  "%s: is not source text: it has NUL bytes, as a program or UTF-16 text does",
+                  "%s: is not source text: it has NUL bytes, as a program or UTF-16 text does; "
+                  "save it as UTF-8",
                   path);
     } else {
         normalize(text);
