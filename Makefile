@@ -90,7 +90,7 @@ BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/bench_$(BENCH
 C_FILES := $(sort $(shell find src tests assets -name '*.[ch]'))
 C_SOURCES := $(filter %.c,$(C_FILES))
 
-.PHONY: install install-library uninstall dist picture
+.PHONY: install install-library install-manual uninstall dist picture
 .PHONY: all run test frames bench benchmarks lint lint-format lint-includes lint-python format FORCE
 all: $(BUILD)/h2oviz $(BUILD)/libh2osync.a $(BUILD)/$(SHARED_LIBRARY)
 
@@ -130,14 +130,22 @@ lint-includes:
 format: | needs-format
 	$(Q)$(CLANG_FORMAT) -i $(C_FILES) $(CPP_HEADERS)
 
-DOCUMENTS := $(wildcard assets/docs/*) $(wildcard assets/template.*) assets/client.c
+PAGES := README.md $(wildcard assets/docs/*.md)
+ATTACHMENTS := $(wildcard assets/template.*) assets/client.c assets/screen.gif
 ROOT = $(call quote,$(DESTDIR)$(PREFIX))
+MANUAL = $(ROOT)/share/doc/h2oviz
 
-install: install-library $(BUILD)/h2oviz
+install: install-library install-manual $(BUILD)/h2oviz
 	$(Q)install -D -m 755 $(BUILD)/h2oviz $(ROOT)/bin/h2oviz
 	$(Q)install -D -m 644 assets/h2oviz.1 $(ROOT)/share/man/man1/h2oviz.1
 	$(Q)install -D -m 644 assets/h2oviz.bash $(ROOT)/share/bash-completion/completions/h2oviz
-	$(Q)install -D -m 644 -t $(ROOT)/share/doc/h2oviz $(DOCUMENTS)
+
+# The pages and their attachments go into one folder, so links lose the folders of the checkout.
+install-manual:
+	$(Q)install -D -m 644 -t $(MANUAL) $(PAGES) $(ATTACHMENTS)
+	$(Q)sed -Ei 's#\]\((\.\./|assets/|docs/)+#](#g' $(addprefix $(MANUAL)/,$(notdir $(PAGES)))
+	$(Q)install -D -m 644 -t $(MANUAL)/scenarios $(SCENARIOS)
+	$(Q)install -D -m 644 -t $(MANUAL)/scenarios/challenges $(CHALLENGES)
 
 # A client records the library's folder, so that it runs without ldconfig or LD_LIBRARY_PATH.
 RPATH = $(if $(filter /usr /usr/,$(PREFIX)),, -Wl,-rpath,$${libdir})
@@ -155,8 +163,8 @@ uninstall:
 	$(Q)rm -f $(addprefix $(ROOT)/,bin/h2oviz include/h2osync.h \
 		$(addprefix lib/,libh2osync.a libh2osync.so $(SONAME) $(SHARED_LIBRARY)) \
 		lib/pkgconfig/h2osync.pc share/man/man1/h2oviz.1 share/bash-completion/completions/h2oviz \
-		$(addprefix share/doc/h2oviz/,$(notdir $(DOCUMENTS))))
-	$(Q)[ ! -d $(ROOT)/share/doc/h2oviz ] || rmdir --ignore-fail-on-non-empty $(ROOT)/share/doc/h2oviz
+		$(addprefix share/doc/h2oviz/,$(notdir $(PAGES) $(ATTACHMENTS)) $(SCENARIOS) $(CHALLENGES)))
+	$(Q)[ ! -d $(MANUAL) ] || find $(MANUAL) -type d -empty -delete
 
 dist:
 	@mkdir -p $(BUILD)
@@ -166,7 +174,7 @@ dist:
 	@echo $(BUILD)/h2oviz-$(VERSION).tar.gz
 
 picture: $(BUILD)/h2oviz | needs-picture
-	$(Q)xvfb-run -a -s '-screen 0 1600x1000x24' sh assets/scripts/picture.sh $(abspath $<) assets/screen.png
+	$(Q)sh assets/scripts/picture.sh $(abspath $<) assets/screen.gif
 
 needs-%: FORCE
 	@$(PACKAGES_SH) check $*

@@ -101,7 +101,7 @@ if wants picture; then
     need xterm has_program xterm
     need xvfb has_program xvfb-run
     need xauth has_program xauth
-    need imagemagick has_program import
+    need imagemagick has_program convert
     need fonts-dejavu-core is_installed fonts-dejavu-core
 fi
 if wants fuzz; then

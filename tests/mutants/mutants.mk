@@ -1,4 +1,4 @@
-# Long runs over mutants of users' files: see assets/docs/verify.md.
+# Long runs over mutants of users' files: see assets/docs/fuzzing.md.
 .PHONY: mutants native-mutants
 mutants: $(BUILD)/tests/unit/test_mutants
 	$(Q)$< $(or $(MUTANTS),2000)

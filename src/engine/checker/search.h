@@ -1,5 +1,5 @@
 /* Every arrival order and interleaving of a set of atoms, breadth first, on the real program.
- * assets/docs/verify.md explains the reductions and why they lose nothing. */
+ * assets/docs/search.md explains the reductions and why they lose nothing. */
 #ifndef ENGINE_CHECKER_SEARCH_H
 #define ENGINE_CHECKER_SEARCH_H
 
