@@ -57,10 +57,35 @@ static struct future *spill_of(struct pass *pass, const struct instruction *inst
     return offset < SPILL_BYTES ? &pass->spills[offset] : NULL;
 }
 
-static bool is_same_place(const struct instruction *load, const struct instruction *store)
+static bool is_same_text(const struct operand *a, const struct operand *b)
 {
-    const struct operand *from = x86_memory(load), *to = x86_memory(store);
-    return from->length == to->length && memcmp(from->text, to->text, (size_t)to->length) == 0;
+    return a->length == b->length && memcmp(a->text, b->text, (size_t)a->length) == 0;
+}
+
+/* The temporary from which the register that leads to this access was reloaded, or NULL. */
+static const struct operand *base_reloaded_from(const struct pass *pass,
+                                                const struct instruction *access)
+{
+    const struct operand *memory = x86_memory(access);
+    for (const struct instruction *at = access; memory->index == NO_REGISTER && at > pass->lines;) {
+        if ((--at)->kind == LINE_LABEL || x86_is(at, "call"))
+            break;
+        if (x86_target(at)->kind == OPERAND_REGISTER && x86_target(at)->base == memory->base)
+            return at->spills ? x86_memory(at) : NULL;
+    }
+    return NULL;
+}
+
+/* clang may reload the address into one register for the load, and into another for the store. */
+static bool is_same_place(const struct pass *pass, const struct instruction *load,
+                          const struct instruction *store)
+{
+    if (is_same_text(x86_memory(load), x86_memory(store)))
+        return true;
+    const struct operand *from = base_reloaded_from(pass, load);
+    const struct operand *to = base_reloaded_from(pass, store);
+    return from && to && is_same_text(from, to) &&
+           x86_memory(load)->value == x86_memory(store)->value;
 }
 
 /* Whether the next use of this place in the block is a store. The register that leads to it may be
@@ -95,7 +120,7 @@ static void read_from(struct pass *pass, const struct instruction *instruction,
                         x86_bits(instruction->size);
         demand->copied = future.copied != 0;
         demand->passed = future.escapes && !future.store && !future.packed && !future.shifted;
-        demand->returns = future.store && is_same_place(instruction, future.store);
+        demand->returns = future.store && is_same_place(pass, instruction, future.store);
         /* clang has many ways to insert a bit-field, sums among them. Which bits it sets is then
          * not known, so all are taken to be. */
         if (demand->used && future.cut && is_stored_back(pass, instruction)) {
