@@ -196,6 +196,16 @@ static void what_a_search_saves_replays_to_the_same_failure(void **state)
     }
 }
 
+static void a_function_with_a_cold_path_runs_free(void **state)
+{
+    char *path = write_solution(state, PREAMBLE PLAIN_SET_UP
+                                "__attribute__((cold)) void complain(void) { puts(\"?\"); }\n"
+                                "void hydrogen(H2O *w) { if (w->n) complain();\n"
+                                "    releaseHydrogen(); }\n");
+    expect_verdict(JUDGE(path, "--arrivals", "HHO", "--free"), STATUS_PASS, "{'molecules':1}");
+    free(path);
+}
+
 static void a_foreign_unlock_is_one_warning(void **state)
 {
     (void)state;
@@ -262,6 +272,7 @@ int main(void)
         SCRATCH_TEST(what_a_search_saves_replays_to_the_same_failure),
         cmocka_unit_test(a_foreign_unlock_is_one_warning),
         SCRATCH_TEST(a_timed_wait_times_out_under_a_recursive_mutex),
+        SCRATCH_TEST(a_function_with_a_cold_path_runs_free),
         SCRATCH_TEST(a_release_inside_a_release_is_no_crash),
         SCRATCH_TEST(a_file_that_does_not_compile_is_an_error),
     };

@@ -124,7 +124,6 @@ static bool translate_cpp(const struct compilation *job)
                                       "-o",
                                       assembly.text,
                                       text.text,
-                                      job->options.extra,
                                       NULL };
     enum compiler_result result = unit.is_ambiguous ? COMPILER_DID_NOT_RUN : COMPILER_REJECTED;
     if (unit.is_ambiguous)
@@ -142,8 +141,9 @@ static bool translate(const struct compilation *job)
 {
     const struct compiler_path unit = compiler_file(&job->compiler, "unit.c");
     const struct compiler_path assembly = compiler_file(&job->compiler, "unit.s");
-    const char *const arguments[] = { "-iquote", job->folder,        "-o", assembly.text,
-                                      unit.text, job->options.extra, NULL };
+    const char *const arguments[] = {
+        "-iquote", job->folder, "-o", assembly.text, unit.text, NULL
+    };
     for (size_t i = 0; i < UNIT_C_ATTEMPTS; i++) {
         const enum compiler_result result =
             attempt_unit(job, unit_for_c(job->source, job->name, job->build, i), arguments);
@@ -186,12 +186,8 @@ static bool guard_locals(const struct compilation *job, struct compiled *compile
         return true;
     const struct compiler_path text = compiler_file(&job->compiler, "guarded.i");
     const struct compiler_path assembly = compiler_file(&job->compiler, "guarded.s");
-    const char *const arguments[] = { "--param=min-size-for-stack-sharing=2000000000",
-                                      "-o",
-                                      assembly.text,
-                                      text.text,
-                                      job->options.extra,
-                                      NULL };
+    const char *const arguments[] = { "--param=min-size-for-stack-sharing=2000000000", "-o",
+                                      assembly.text, text.text, NULL };
     const enum compiler_result result =
         write_owned(job, "guarded.i", guarded)
             ? compiler_run(&job->compiler, job->options.line, arguments, &output, job->error)

@@ -1,5 +1,6 @@
 #include "program/loader/compile_options.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,16 +29,26 @@
 /* Even -Og drops the second read of a variable that was just written. */
 #define EVERY_ACCESS "-O0 -fno-omit-frame-pointer -fno-stack-clash-protection " INSTRUMENT_OPTIONS
 
+/* On ARM64, atomics would otherwise call helpers that ask libc what the processor can do. */
+#ifdef __aarch64__
+#define INLINE_ATOMICS "-mno-outline-atomics "
+#else
+#define INLINE_ATOMICS ""
+#endif
+
+/* gcc would move the path to a failed assert() out of its function, which then has no one span. */
+#define WHOLE_FUNCTIONS "-fno-reorder-blocks-and-partition "
+
 /* The options of SOLUTION_VERSION_1 decide the steps of saved runs, and must never change. */
 static const char *const gcc_options[] = {
     [SOLUTION_INSTRUMENTED] = GCC_OPTIONS GCC_HOOKS EVERY_ACCESS "-fsanitize=bounds",
     [SOLUTION_VERSION_1] = GCC_OPTIONS GCC_HOOKS "-Og",
-    [SOLUTION_PLAIN] = GCC_OPTIONS "-O2",
+    [SOLUTION_PLAIN] = GCC_OPTIONS INLINE_ATOMICS WHOLE_FUNCTIONS "-O2",
 };
 static const char *const clang_options[] = {
     [SOLUTION_INSTRUMENTED] = CLANG_OPTIONS CLANG_HOOKS EVERY_ACCESS "-fsanitize=array-bounds",
     [SOLUTION_VERSION_1] = CLANG_OPTIONS CLANG_HOOKS "-O0",
-    [SOLUTION_PLAIN] = CLANG_OPTIONS "-O2",
+    [SOLUTION_PLAIN] = CLANG_OPTIONS INLINE_ATOMICS "-O2",
 };
 
 /* libstdc++ is to check its preconditions, and to leave no template to its shared library. Frame
@@ -47,7 +58,7 @@ static const char *const clang_options[] = {
     "-fdata-sections -fno-builtin -fno-inline -fno-optimize-sibling-calls -fno-rtti "              \
     "-fno-omit-frame-pointer -finstrument-functions -fno-stack-protector -U_FORTIFY_SOURCE "       \
     "-fno-strict-aliasing -fno-asynchronous-unwind-tables -fdiagnostics-color=never -w "           \
-    "-D_GLIBCXX_ASSERTIONS -Wno-narrowing "
+    "-D_GLIBCXX_ASSERTIONS -Wno-narrowing " INLINE_ATOMICS
 #define GXX_OPTIONS CPP_OPTIONS "-fmax-errors=3 -fpermissive -fno-gnu-unique "
 #define CLANGXX_OPTIONS CPP_OPTIONS "-ferror-limit=3 -fno-strict-return -fstandalone-debug "
 #define CPP_HOOKS EVERY_ACCESS "-D__H2OVIZ_HOOKS "
@@ -62,6 +73,10 @@ static const char *const cpp_options[2][2] = {
 /* A local that was never set must not pass for 0, nor differ between a search and its replay.
  * gcc has this from version 12. instrument() does better. */
 #define FILL_LOCALS "-ftrivial-auto-var-init=pattern"
+
+/* gcc, and clang from version 15, take any array at the end of a struct to be open. With this,
+ * clang takes only one of 0 or 1 elements to be. gcc's bounds-strict makes no such exception. */
+#define BOUND_LAST_ARRAYS "-fstrict-flex-arrays=1"
 
 bool compile_options_rewrite(enum solution_build build)
 {
@@ -89,17 +104,22 @@ static bool has_open_array(const char *source)
 bool compile_options_choose(struct compile_options *options, const struct compiler *compiler,
                             enum solution_build build, const char *source, struct error *error)
 {
+    /* A compiler that lacks an option names it. */
     char *version = NULL;
-    const enum compiler_result result = compiler_run(
-        compiler, FILL_LOCALS " --version", (const char *const[]){ NULL }, &version, error);
-    const bool rewrites = compile_options_rewrite(build), clang = strstr(version, "clang") != NULL;
-    /* A compiler that lacks the option names it. */
-    options->extra = rewrites || strstr(version, FILL_LOCALS) ? NULL : FILL_LOCALS;
-    /* Unlike clang, gcc takes any array at the end of a struct to be open. */
-    if (rewrites && !clang && !compiler->cpp && !has_open_array(source))
-        options->extra = "-fsanitize=bounds-strict";
-    options->line = compiler->cpp ? cpp_options[clang][build != SOLUTION_PLAIN]
-                                  : (clang ? clang_options : gcc_options)[build];
+    const enum compiler_result result =
+        compiler_run(compiler, FILL_LOCALS " " BOUND_LAST_ARRAYS " --version",
+                     (const char *const[]){ NULL }, &version, error);
+    const bool clang = strstr(version, "clang") != NULL;
+    const bool fills = !compile_options_rewrite(build) && !strstr(version, FILL_LOCALS);
+    const char *bounds = "";
+    if (build == SOLUTION_INSTRUMENTED && clang && !strstr(version, BOUND_LAST_ARRAYS))
+        bounds = BOUND_LAST_ARRAYS;
+    if (build == SOLUTION_INSTRUMENTED && !clang && !compiler->cpp && !has_open_array(source))
+        bounds = "-fsanitize=bounds-strict";
+    snprintf(options->line, sizeof options->line, "%s %s %s",
+             compiler->cpp ? cpp_options[clang][build != SOLUTION_PLAIN]
+                           : (clang ? clang_options : gcc_options)[build],
+             fills ? FILL_LOCALS : "", bounds);
     free(version);
     return result != COMPILER_DID_NOT_RUN;
 }

@@ -6,8 +6,7 @@
 #include "program/loader/solution.h"
 
 struct compile_options {
-    const char *line;  /* between spaces */
-    const char *extra; /* one more, or NULL */
+    char line[1024]; /* between spaces */
 };
 
 /* Runs the compiler to learn which it is. False if it cannot be run. */
