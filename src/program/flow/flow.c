@@ -66,11 +66,12 @@ static void merge_punned_members(struct parser *parser)
 static const struct sink_use *first_tainted_sink(const struct parser *parser)
 {
     const struct taint_node *nodes = parser->graph.nodes;
-    for (const struct sink_use *sink = parser->sinks; sink < parser->sinks + parser->sink_count;
-         sink++)
+    for (size_t i = 0; i < parser->sink_count; i++) {
+        const struct sink_use *sink = &parser->sinks[i];
         if (nodes[sink->node].taint.opaque &&
             (!sink->if_written || nodes[sink->if_written].written))
             return sink;
+    }
     return NULL;
 }
 
