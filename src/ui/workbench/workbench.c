@@ -281,10 +281,13 @@ static struct scenario *failure_of(const struct workbench *bench)
     const struct verification *verification = bench->verification;
     const struct proof *proof = verification_proof(verification);
     struct scenario *failure = verification_failure(verification, proof->reported);
+    /* A hang's schedule stops at its last choice, and the threads go on until they are stuck. */
+    const struct replay *replay = verification_replay(verification, proof->reported);
+    const size_t steps = replay->confirmed ? replay->length : failure->schedule_length;
     char name[64];
     snprintf(name, sizeof name, "%s, in %zu step%s",
-             proof->shortest ? "The shortest way to fail" : "One way to fail",
-             failure->schedule_length, failure->schedule_length == 1 ? "" : "s");
+             proof->shortest ? "The shortest way to fail" : "One way to fail", steps,
+             steps == 1 ? "" : "s");
     replace_text(&failure->name, name);
     char description[1024];
     snprintf(
