@@ -86,9 +86,9 @@ static bool explain_rejection(const struct compilation *job)
     if (job->compiler.cpp)
         return error_set(job->error, "does not compile, or uses a part of the C++ library that is "
                                      "not modelled");
-    return error_set(job->error, source_is_cpp(job->source)
-                                     ? "does not compile: it looks like C++, so name it FILE.cpp"
-                                     : "does not compile");
+    const char *language = source_other_language(job->source);
+    return language ? error_set(job->error, "does not compile: it looks like %s", language)
+                    : error_set(job->error, "does not compile");
 }
 
 /* Takes the unit. */

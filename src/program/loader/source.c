@@ -13,11 +13,12 @@ enum { SOURCE_LIMIT = 1 << 20, TAB_WIDTH = 4 };
 
 static void normalize(char *text)
 {
-    static const char mark[] = "\ufeff";
+    static const char mark[] = "\ufeff", zero_width_space[] = "\u200b", word_joiner[] = "\u2060";
     char *out = text;
     for (const char *in = text; *in;) {
-        if (text_starts_with(in, mark)) {
-            in += strlen(mark);
+        if (text_starts_with(in, mark) || text_starts_with(in, zero_width_space) ||
+            text_starts_with(in, word_joiner)) {
+            in += strlen(mark); /* all three are as long */
         } else if (text_starts_with(in, NO_BREAK_SPACE)) {
             in += strlen(NO_BREAK_SPACE);
             *out++ = ' ';
@@ -31,6 +32,15 @@ static void normalize(char *text)
     *out = '\0';
 }
 
+static bool has_line_numbers(const char *text)
+{
+    char *rest;
+    if (strtol(text, &rest, 10) != 1)
+        return false;
+    rest = strchr(rest, '\n');
+    return rest && strtol(rest, NULL, 10) == 2;
+}
+
 char *source_read(const char *path, struct error *error)
 {
     size_t size = 0;
@@ -42,11 +52,17 @@ char *source_read(const char *path, struct error *error)
                   "%s: is not source text: it has NUL bytes, as a program or UTF-16 text does; "
                   "save it as UTF-8",
                   path);
+    } else if (text_starts_with(text, "{\\rtf")) {
+        error_set(error, "%s: is saved as rich text; save it as plain text", path);
     } else {
         normalize(text);
-        if (text[strspn(text, " \t\n")])
+        if (!text[strspn(text, " \t\n")])
+            error_set(error, "%s: is empty", path);
+        else if (has_line_numbers(text))
+            error_set(error, "%s: its lines begin with their numbers; copy the code without them",
+                      path);
+        else
             return text;
-        error_set(error, "%s: is empty", path);
     }
     free(text);
     return NULL;
@@ -101,6 +117,17 @@ int source_fence(const char *text)
 int source_release_macro(const char *text)
 {
     return source_line_matching(text, "^[ \t]*#[ \t]*define[ \t]+release(Hydrogen|Oxygen)\\b");
+}
+
+const char *source_other_language(const char *text)
+{
+    if (source_is_cpp(text))
+        return "C++, so name it FILE.cpp";
+    if (source_line_matching(text, "^[ \t]*def +hydrogen *\\("))
+        return "Python, so name it FILE.py";
+    if (source_line_matching(text, "^import +java\\.|\\bRunnable +release"))
+        return "Java, so name it FILE.java";
+    return NULL;
 }
 
 bool source_is_cpp(const char *text)

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 
-/* Without what editors and web pages add: a byte order mark, carriage returns, no-break spaces.
- * For the caller to free; NULL if it is no C source. */
+/* Without what editors and web pages add: a byte order mark, carriage returns, no-break and
+ * zero-width spaces. For the caller to free; NULL if it is no C source. */
 char *source_read(const char *path, struct error *error);
 
 /* For a screen, and for the caller to free. */
@@ -25,5 +25,8 @@ int source_line_matching(const char *text, const char *pattern);
 int source_fence(const char *text);
 int source_release_macro(const char *text);
 bool source_is_cpp(const char *text);
+
+/* The language that it looks like and the name to give it, to follow "it looks like"; or NULL. */
+const char *source_other_language(const char *text);
 
 #endif

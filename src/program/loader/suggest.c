@@ -336,7 +336,7 @@ void suggest_log(const char *path, const char *text, struct error *error)
         text_append(error->text, sizeof error->text,
                     ". Processes and what they share cannot be searched, but a log can be "
                     "judged: " LOG_COMMAND);
-    else if (!solution_is_file(path))
+    else if (!solution_is_file(path) && !source_other_language(text))
         text_append(error->text, sizeof error->text,
                     ". It was read as C. For another language, judge what it prints: " LOG_COMMAND);
 }
