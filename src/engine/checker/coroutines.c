@@ -51,20 +51,20 @@ static struct coroutines *catching;
 
 SWITCHES static _Noreturn void jump(void **target)
 {
-    __builtin_longjmp(target, 1);
+    JUMP_TO(target);
 }
 
 SWITCHES static _Noreturn void leave(struct coroutine *coroutine)
 {
     coroutine->live = __builtin_frame_address(0);
-    __builtin_longjmp(coroutine->all->back, 1);
+    JUMP_TO(coroutine->all->back);
 }
 
-/* __builtin_setjmp keeps no register, so by now this frame holds all that the callers had. */
+/* JUMP_SET keeps no register, so by now this frame holds all that the callers had. */
 SWITCHES static void park(struct thread *thread)
 {
     struct coroutine *coroutine = coroutine_of(thread);
-    if (__builtin_setjmp(coroutine->resume) == 0)
+    if (JUMP_SET(coroutine->resume) == 0)
         leave(coroutine);
 }
 
@@ -80,7 +80,7 @@ SWITCHES static void begin(void)
 SWITCHES static void enter(struct coroutine *coroutine, const ucontext_t *start)
 {
     host_enter(&coroutine->thread.host);
-    if (__builtin_setjmp(coroutine->all->back) != 0)
+    if (JUMP_SET(coroutine->all->back) != 0)
         return;
     if (start)
         setcontext(start);

@@ -4,11 +4,10 @@
 #ifndef ENGINE_CHECKER_COROUTINES_H
 #define ENGINE_CHECKER_COROUTINES_H
 
+#include "base/jump.h"
 #include "engine/machine/thread.h"
 #include "program/api/fault.h"
 #include "program/api/program.h"
-
-enum { JUMP_WORDS = 5 };
 
 /* Stored just above its stack. A snapshot copies from `live` to coroutine_state_end(). */
 struct coroutine {

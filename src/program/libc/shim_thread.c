@@ -2,14 +2,14 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/jump.h"
 #include "program/libc/frames.h"
 #include "program/libc/heap.h"
 #include "program/libc/main_thread.h"
 
-/* Where pthread_exit() jumps to. Not a jmp_buf: libc scrambles the pointers in one, so a search
- * could no longer see that two threads are in the same state. */
+/* Where pthread_exit() jumps to. */
 struct exit_point {
-    void *jump[5];
+    void *jump[JUMP_WORDS];
     void *volatile result;
 };
 
@@ -20,7 +20,7 @@ UNSANITIZED __attribute__((noinline)) static void *run_with_exit_point(void *(*b
 {
     struct exit_point exit_point = { 0 };
     host_current()->exit_offset = (uint32_t)((uintptr_t)&exit_point - (uintptr_t)host_current());
-    if (__builtin_setjmp(exit_point.jump) == 0)
+    if (JUMP_SET(exit_point.jump) == 0)
         exit_point.result = body(argument);
     return exit_point.result;
 }
@@ -51,7 +51,7 @@ UNSANITIZED static void thread_exit(void *result)
     if (loaded.rewritten)
         frames_end(here + 2 * sizeof(void *), exit_point);
     exit_point->result = result;
-    __builtin_longjmp(target.jump, 1);
+    JUMP_TO(target.jump);
 }
 
 static void *run_start_routine(void *block)
@@ -117,8 +117,10 @@ static uintptr_t visible_self(void)
 static int join(void *id, void **result, int line)
 {
     main_thread_before(MAIN_ENDS);
-    if ((uintptr_t)id < NULL_PAGE || unset_any(&id, sizeof id, UINT64_MAX))
+    /* No address has a top byte, and the compiler's filling of an unset local does. */
+    if ((uintptr_t)id < NULL_PAGE || (uintptr_t)id >> 56 || unset_any(&id, sizeof id, UINT64_MAX))
         shim_fault(line, "joins a thread that was never started");
+    (void)*(volatile char *)id; /* so that a wild id faults here, and not in the machine */
     return id == self() ? EDEADLK : host_call(OP_THREAD_JOIN, id, result, 0, NULL, line);
 }
 
