@@ -8,6 +8,7 @@
 #include "cli/report/json.h"
 #include "cli/report/plain.h"
 #include "engine/open.h"
+#include "engine/verify/doubts.h"
 #include "ui/session/scene_setup.h"
 #include "ui/session/session.h"
 
@@ -170,6 +171,8 @@ static enum status play(const struct arguments *arguments, const struct scenario
         for (int rule = 0; rule < RULE_COUNT; rule++)
             if (verdict.rules[rule] == RULE_OK && (cut || (!whole && rule == RULE_PROGRESS)))
                 verdict.rules[rule] = RULE_UNCHECKED;
+        if (solution)
+            doubts_add_unwatched(&verdict, solution);
         status = conclude(&printer, scenario, &verdict,
                           whole && expectation_applies(arguments, scenario));
         if (whole && !*printer.stop && !printer.json && !printer.quiet)

@@ -52,6 +52,15 @@ static void leave_unproved(struct verdict *verdict, enum rule rule, int line, co
     verdict->result = result;
 }
 
+void doubts_add_unwatched(struct verdict *verdict, const struct solution *solution)
+{
+    if (verdict->rules[RULE_CRASH] == RULE_OK && solution_is_partly_watched(solution))
+        leave_unproved(verdict, RULE_CRASH, 0,
+                       "no crash was found, but three checks are made only on x86-64: for unset "
+                       "locals, for frames that have returned and are reused, and for overruns "
+                       "through a pointer to a local or a global");
+}
+
 /* A search takes every atomic to be sequentially consistent, and its states carry no clocks. A
  * stepped run does know what the written orders guarantee. */
 static void sample_orders(const struct scenario *scenario, const struct solution *solution,
@@ -122,9 +131,5 @@ void doubts_apply(const struct verify_request *request, const struct caveats *ca
             verdict_add_doubt(verdict, (enum rule)rule, doubts[rule].line, doubts[rule].reason);
     if (verdict->rules[RULE_RACE] == RULE_OK && caveats->weak_line)
         sample_orders(request->scenario, solution, caveats, verdict);
-    if (verdict->rules[RULE_CRASH] == RULE_OK && solution_is_partly_watched(solution))
-        leave_unproved(verdict, RULE_CRASH, 0,
-                       "no crash was found, but three checks are made only on x86-64: for unset "
-                       "locals, for frames that have returned and are reused, and for overruns "
-                       "through a pointer to a local or a global");
+    doubts_add_unwatched(verdict, solution);
 }

@@ -9,4 +9,7 @@
 void doubts_apply(const struct verify_request *request, const struct caveats *caveats,
                   struct verdict *verdict);
 
+/* Leaves `crash` unchecked if this processor lacks some of its checks. A pass stays a pass. */
+void doubts_add_unwatched(struct verdict *verdict, const struct solution *solution);
+
 #endif

@@ -243,7 +243,8 @@ const struct doubt *solution_doubts(const struct solution *solution)
 
 bool solution_is_partly_watched(const struct solution *solution)
 {
-    return solution->compiled.assembly && !solution->compiled.rewritten;
+    return solution->build == SOLUTION_INSTRUMENTED && solution->compiled.assembly &&
+           !solution->compiled.rewritten;
 }
 
 #define UNGUARDED                                                                                  \
