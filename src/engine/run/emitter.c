@@ -1,21 +1,19 @@
 #include "engine/run/emitter.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
+#include "engine/run/note_index.h"
 
 struct emitter emitter_start(const struct scenario *scenario, struct sink sink)
 {
     return (struct emitter){
         .scenario = scenario,
         .sink = sink,
-        .notes = memory_new(scenario->note_count, sizeof(enum note_state)),
+        .notes = note_index_new(scenario),
     };
 }
 
 void emitter_free(struct emitter *emitter)
 {
-    free(emitter->notes);
+    note_index_free(emitter->notes);
 }
 
 void emitter_emit(struct emitter *emitter, const struct event *event)
@@ -26,10 +24,7 @@ void emitter_emit(struct emitter *emitter, const struct event *event)
     struct event stamped = *event;
     stamped.step = emitter->step;
     stamped.micros = emitter->micros;
-    for (size_t i = 0; i < emitter->scenario->note_count; i++)
-        if (emitter->notes[i] == NOTE_WAITING &&
-            moment_reached(&emitter->scenario->notes[i].when, &stamped))
-            emitter->notes[i] = NOTE_DUE;
+    note_index_observe(emitter->notes, &stamped);
     emitter->sink.emit(emitter->sink.context, &stamped);
 }
 
@@ -54,37 +49,24 @@ void emitter_arrived(struct emitter *emitter, const struct arrival *arrival)
                  batch->pause);
 }
 
-static bool waits_for(const struct emitter *emitter, size_t note, enum moment_kind kind)
-{
-    return emitter->notes[note] == NOTE_WAITING && emitter->scenario->notes[note].when.kind == kind;
-}
-
 bool emitter_wants_foresight(const struct emitter *emitter)
 {
-    for (size_t i = 0; i < emitter->scenario->note_count; i++)
-        if (waits_for(emitter, i, MOMENT_BEFORE))
-            return true;
-    return false;
+    return note_index_awaits_arrival(emitter->notes);
 }
 
 void emitter_foresee(struct emitter *emitter, struct actor atom)
 {
-    for (size_t i = 0; i < emitter->scenario->note_count; i++)
-        if (waits_for(emitter, i, MOMENT_BEFORE) &&
-            actor_same(emitter->scenario->notes[i].when.atom, atom))
-            emitter->notes[i] = NOTE_DUE;
+    note_index_reach(emitter->notes, &(struct note_moment){ .kind = MOMENT_BEFORE, .atom = atom });
 }
 
 void emitter_end_step(struct emitter *emitter)
 {
-    for (size_t i = 0; i < emitter->scenario->note_count; i++)
-        /* A step may have no event, as when a strategy has nothing to set up. */
-        if (emitter->notes[i] == NOTE_DUE ||
-            (waits_for(emitter, i, MOMENT_STEP) &&
-             emitter->scenario->notes[i].when.step == emitter->step)) {
-            const struct timed_note *note = &emitter->scenario->notes[i];
-            emitter->notes[i] = NOTE_SHOWN;
-            announce(emitter, EVENT_NOTE, note->text,
-                     note->question.ask ? NOTE_ASKS + (int)i : note->pause);
-        }
+    /* A step may have no event, as when a strategy has nothing to set up. */
+    note_index_reach(emitter->notes,
+                     &(struct note_moment){ .kind = MOMENT_STEP, .step = emitter->step });
+    for (size_t i; note_index_take(emitter->notes, &i);) {
+        const struct timed_note *note = &emitter->scenario->notes[i];
+        announce(emitter, EVENT_NOTE, note->text,
+                 note->question.ask ? NOTE_ASKS + (int)i : note->pause);
+    }
 }

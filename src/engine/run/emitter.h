@@ -4,14 +4,12 @@
 
 #include "model/scenario/arrival_cursor.h"
 
-enum note_state { NOTE_WAITING, NOTE_DUE, NOTE_SHOWN };
-
 struct emitter {
     const struct scenario *scenario;
     struct sink sink;
     uint64_t step;
     int64_t micros;
-    enum note_state *notes;
+    struct note_index *notes;
     bool warned; /* there is one kind of warning, and it is given once */
 };
 

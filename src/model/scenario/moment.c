@@ -102,13 +102,34 @@ struct moment_text moment_format(const struct note_moment *moment, const struct 
     return out;
 }
 
-bool moment_reached(const struct note_moment *moment, const struct event *event)
+/* A step is at most INT64_MAX, which leaves the top bit to mark the other kinds. */
+static uint64_t key_for(enum moment_kind kind, unsigned what, struct actor atom)
+{
+    const uint64_t who = atom.number ? (uint64_t)(uint8_t)atom.element << 32 | atom.number : 0;
+    return UINT64_C(1) << 63 | (uint64_t)kind << 56 | (uint64_t)what << 40 | who;
+}
+
+uint64_t moment_key(const struct note_moment *moment)
 {
     if (moment->kind == MOMENT_STEP)
-        return event->step == moment->step;
-    if (moment->atom.number && !actor_same(moment->atom, event->atom))
-        return false;
-    if (moment->kind == MOMENT_CALL)
-        return (event->kind == EVENT_CALL || event->kind == EVENT_WAIT) && event->op == moment->op;
-    return event->kind == (moment->kind == MOMENT_BEFORE ? EVENT_ARRIVE : moment->event);
+        return moment->step;
+    const unsigned what = moment->kind == MOMENT_CALL    ? (unsigned)moment->op
+                          : moment->kind == MOMENT_EVENT ? (unsigned)moment->event
+                                                         : 0;
+    return key_for(moment->kind, what, moment->atom);
+}
+
+int moments_reached(const struct event *event, uint64_t keys[MOMENTS_AN_EVENT])
+{
+    int count = 0;
+    keys[count++] = event->step;
+    keys[count++] = key_for(MOMENT_EVENT, event->kind, NOBODY);
+    keys[count++] = key_for(MOMENT_EVENT, event->kind, event->atom);
+    if (event->kind == EVENT_CALL || event->kind == EVENT_WAIT) {
+        keys[count++] = key_for(MOMENT_CALL, event->op, NOBODY);
+        keys[count++] = key_for(MOMENT_CALL, event->op, event->atom);
+    } else if (event->kind == EVENT_ARRIVE) {
+        keys[count++] = key_for(MOMENT_BEFORE, 0, event->atom);
+    }
+    return count;
 }

@@ -27,8 +27,13 @@ bool moment_parse(const char *text, const struct molecule *molecule, struct note
                   struct error *error);
 struct moment_text moment_format(const struct note_moment *moment, const struct molecule *molecule);
 
-/* Whether this event shows that the moment has come. An arrival that nobody foresaw, as in a free
- * run, stands for the moment before it. */
-bool moment_reached(const struct note_moment *moment, const struct event *event);
+/* Two moments are the same if their keys are. */
+uint64_t moment_key(const struct note_moment *moment);
+
+enum { MOMENTS_AN_EVENT = 5 };
+
+/* The keys of the moments that this event shows to have come; returns how many. An arrival that
+ * nobody foresaw, as in a free run, stands for the moment before it. */
+int moments_reached(const struct event *event, uint64_t keys[MOMENTS_AN_EVENT]);
 
 #endif

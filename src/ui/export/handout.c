@@ -18,6 +18,7 @@ struct handout {
     struct offscreen offscreen;
     bool begun;
     int questions; /* asked so far */
+    size_t notes_passed;
 };
 
 static void print_frame(struct handout *handout, const char *heading)
@@ -81,18 +82,19 @@ static void print_step(struct handout *handout, uint64_t step, const char *headi
         print_frame(handout, text_format("Step %" PRIu64 ", continued", step).text);
 }
 
-/* The first step from `from` on at which a note shows or the first rule breaks; or UINT64_MAX. */
-static uint64_t next_to_read(const struct scene *whole_run, uint64_t from)
+/* The first step from `from` on at which a note shows or the first rule breaks; or UINT64_MAX.
+ * `from` never goes back. */
+static uint64_t next_to_read(struct handout *handout, const struct scene *whole_run, uint64_t from)
 {
     const struct scene_status *status = scene_status(whole_run);
     const uint64_t alarm =
         status->broken != RULE_COUNT && status->broken_at >= from ? status->broken_at : UINT64_MAX;
     const struct scene_note *notes;
     const size_t count = scene_notes(whole_run, &notes);
-    for (size_t i = 0; i < count && notes[i].step < alarm; i++)
-        if (notes[i].step >= from)
-            return notes[i].step;
-    return alarm;
+    size_t *const next = &handout->notes_passed;
+    while (*next < count && notes[*next].step < from)
+        ++*next;
+    return *next < count && notes[*next].step < alarm ? notes[*next].step : alarm;
 }
 
 bool handout_write(FILE *out, const struct export_run *run, struct error *error)
@@ -115,7 +117,7 @@ bool handout_write(FILE *out, const struct export_run *run, struct error *error)
     if (count == 0)
         print_step(&handout, run->last, "");
     for (uint64_t i = 0, from = 0; i < count; from = ends[i++] + 1) {
-        for (; (from = next_to_read(whole_run, from)) < ends[i]; from++)
+        for (; (from = next_to_read(&handout, whole_run, from)) < ends[i]; from++)
             print_step(&handout, from, text_format("Step %" PRIu64, from).text);
         print_step(&handout, ends[i],
                    text_format("After arrival %" PRIu64 " of %" PRIu64, i + 1, count).text);

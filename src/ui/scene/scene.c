@@ -5,10 +5,31 @@
 #include "base/memory.h"
 #include "ui/scene/narrate.h"
 
+/* Copies of a scene go on to the same notes, so they share one log and a copy costs nothing. */
+struct note_log {
+    struct scene_note *items;
+    size_t count, capacity, owners;
+};
+
+static struct note_log *log_new(const struct scene_note *items, size_t count)
+{
+    const struct note_log log = { memory_copy(items, count * sizeof *items), count, count, 1 };
+    return memory_copy(&log, sizeof log);
+}
+
+static void log_release(struct note_log *log)
+{
+    if (--log->owners)
+        return;
+    free(log->items);
+    free(log);
+}
+
 struct scene *scene_new(const struct rules_config *config, const struct scene_words *words)
 {
     struct scene *scene = memory_new(1, sizeof *scene);
     scene->validator = validator_new(config, words->group);
+    scene->notes = log_new(NULL, 0);
     scene->words = *words;
     scene->words.leader_action = words->leader_action ? words->leader_action : "lead";
     scene->status.acted.element = NO_ELEMENT;
@@ -27,8 +48,7 @@ struct scene *scene_copy(const struct scene *scene)
     copy->slot_capacity = scene->slot_count;
     copy->parts = memory_copy(scene->parts, scene->part_count * sizeof *scene->parts);
     copy->part_capacity = scene->part_count;
-    copy->notes = memory_copy(scene->notes, scene->note_count * sizeof *scene->notes);
-    copy->note_capacity = scene->note_count;
+    copy->notes->owners++;
     copy->source_lines =
         memory_copy(scene->source_lines, scene->source_capacity * sizeof *scene->source_lines);
     for (int element = 0; element < MAX_ELEMENTS; element++) {
@@ -47,7 +67,7 @@ void scene_free(struct scene *scene)
     validator_free(scene->validator);
     free(scene->slots);
     free(scene->parts);
-    free(scene->notes);
+    log_release(scene->notes);
     free(scene->source_lines);
     for (int element = 0; element < MAX_ELEMENTS; element++)
         free(scene->backlogs[element].numbers);
@@ -163,14 +183,30 @@ const struct question *scene_question(const struct scene *scene, const struct ev
                                       : NULL;
 }
 
+/* A scene that parts from its copies takes a log of its own. */
+static void log_note(struct scene *scene, struct scene_note note)
+{
+    struct note_log *log = scene->notes;
+    const size_t index = scene->note_count++;
+    if (index < log->count) {
+        const struct scene_note *logged = &log->items[index];
+        if (logged->step == note.step && logged->micros == note.micros &&
+            logged->text == note.text && logged->pause == note.pause &&
+            logged->question == note.question)
+            return;
+        scene->notes = log_new(log->items, index);
+        log_release(log);
+        log = scene->notes;
+    }
+    log->items = memory_reserve(log->items, &log->capacity, index + 1, sizeof note);
+    log->items[log->count++] = note;
+}
+
 static void add_note(struct scene *scene, const struct event *event)
 {
     struct scene_status *status = &scene->status;
-    scene->notes = memory_reserve(scene->notes, &scene->note_capacity, scene->note_count + 1,
-                                  sizeof *scene->notes);
-    scene->notes[scene->note_count++] =
-        (struct scene_note){ event->step, event->micros, event->text, event->value,
-                             scene_question(scene, event) };
+    log_note(scene, (struct scene_note){ event->step, event->micros, event->text, event->value,
+                                         scene_question(scene, event) });
     status->note = event->text;
     status->note_step = event->step;
     if (event->value && status->pause == PAUSE_NONE)
@@ -301,6 +337,6 @@ const struct scene_status *scene_status(const struct scene *scene)
 
 size_t scene_notes(const struct scene *scene, const struct scene_note **notes)
 {
-    *notes = scene->notes;
+    *notes = scene->notes->items;
     return scene->note_count;
 }

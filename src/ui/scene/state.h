@@ -108,8 +108,8 @@ struct scene {
     struct actor last_served;
     struct scene_fairness last_fairness;
 
-    struct scene_note *notes;
-    size_t note_count, note_capacity;
+    struct note_log *notes; /* shared with its copies... */
+    size_t note_count;      /* ...of which this scene has shown so many */
 
     bool muted;
     bool step_told;

@@ -158,21 +158,8 @@ bool session_is_still(const struct session *session)
 
 bool session_has_notes_ahead(const struct session *session)
 {
-    const struct scenario *scenario = session->scenario;
-    const struct history *history = session->recording->history;
-    size_t written = scenario->note_count, shown = 0;
-    for (size_t i = 0; i < scenario->batch_count; i++)
-        written += scenario->batches[i].note || scenario->batches[i].pause;
-    /* Notes in steps that are forgotten cannot be counted, so a run that long has none ahead. */
-    if (written == 0 || history->first > 0)
-        return false;
-    for (uint64_t step = 0; step <= history->cursor; step++) {
-        size_t count;
-        const struct event *events = history_step(history, step, &count);
-        for (size_t i = 0; i < count; i++)
-            shown += events[i].kind == EVENT_NOTE;
-    }
-    return shown < written;
+    const struct scene_note *shown;
+    return scene_notes(session_scene(session), &shown) < session->notes.count;
 }
 
 uint64_t session_previous_arrival(const struct session *session)

@@ -57,11 +57,25 @@ static struct session_source source_of(const struct session *session)
                                     NULL };
 }
 
+static struct note_summary summary_of(const struct scenario *scenario)
+{
+    struct note_summary summary = { .count = scenario->note_count,
+                                    .asks = scenario_asks(scenario) };
+    for (size_t i = 0; i < scenario->batch_count; i++)
+        summary.count += scenario->batches[i].note || scenario->batches[i].pause;
+    for (size_t i = 0; i < scenario->note_count; i++) {
+        summary.names_quorum |= strstr(scenario->notes[i].text, rule_names[RULE_QUORUM]) != NULL;
+        summary.awaits_shutdown |= scenario->notes[i].when.event == EVENT_CANCEL;
+    }
+    return summary;
+}
+
 /* Fills in a session that has no run. Takes the scenario, which clear_run() frees. */
 static bool begin_run(struct session *session, struct scenario *scenario, struct error *error)
 {
     const bool external = strcmp(scenario->strategy, STRATEGY_EXTERNAL) == 0;
     session->scenario = scenario;
+    session->notes = summary_of(scenario);
     if (scenario->bundled_file &&
         !(session->bundled = solution_compile_bundled(scenario->bundled_file,
                                                       run_build(scenario, session->free), error)))
@@ -158,6 +172,11 @@ void session_close(struct session *session)
 const struct scenario *session_scenario(const struct session *session)
 {
     return session->scenario;
+}
+
+struct note_summary session_notes(const struct session *session)
+{
+    return session->notes;
 }
 
 struct session_source session_source(const struct session *session)

@@ -51,6 +51,14 @@ struct session_source {
     const bool *differs;  /* by line number: the other side lacks it. NULL unless side by side */
 };
 
+/* What each frame asks of the scenario's notes, found once. */
+struct note_summary {
+    size_t count; /* with those of the arrivals */
+    bool asks;
+    bool names_quorum;
+    bool awaits_shutdown; /* some note shows only then */
+};
+
 /* A strategy as a menu shows it. The user's file, if there is one, comes first. */
 struct session_choice {
     const char *name, *summary;
@@ -72,6 +80,7 @@ const struct timeline *session_timeline(const struct session *session);
 const struct scenario *session_scenario(const struct session *session);
 struct session_source session_source(const struct session *session);
 struct session_status session_status(const struct session *session);
+struct note_summary session_notes(const struct session *session);
 
 /* The strategy beside this one, for reading with the functions above; NULL if there is none. */
 const struct session *session_second(const struct session *session);

@@ -19,6 +19,7 @@ struct session {
     struct scenario *scenario;
     struct recording *recording;
     struct session_source source;
+    struct note_summary notes;
     /* NULL unless two strategies are side by side. Only the lockstep moves the second's cursor. */
     struct session *second;
     struct lockstep *lockstep;

@@ -34,15 +34,7 @@ bool lecture_open(struct app *app, int lesson, struct error *error)
 /* Whether the lesson has notes that only a shutdown brings. */
 static bool needs_shutdown(const struct session *session)
 {
-    const struct scenario *scenario = session_scenario(session);
-    if (scene_status(session_scene(session))->closed)
-        return false;
-    for (size_t i = 0; i < scenario->note_count; i++) {
-        const enum event_kind kind = scenario->notes[i].when.event;
-        if (kind == EVENT_CLOSE || kind == EVENT_CANCEL || kind == EVENT_END)
-            return true;
-    }
-    return false;
+    return session_notes(session).awaits_shutdown && !scene_status(session_scene(session))->closed;
 }
 
 static bool is_at_end(const struct app *app)

@@ -76,6 +76,34 @@ static void deal_question(struct pager *pager, const struct question *question)
     pager->free_rows = outcome ? height - outcome : 0;
 }
 
+static void deal_note(struct pager *pager, const struct scene_note *note)
+{
+    if (note->question)
+        deal_question(pager, note->question);
+    deal(pager, note->text, false, note->question);
+}
+
+/* The reader's bookmark, moved back to the wanted page if need be; none if it does not hold. */
+static struct bookmark bookmark_for(const struct reading *reading, const struct scene *scene,
+                                    int wanted)
+{
+    const uint64_t step = scene_status(scene)->step;
+    const struct scene_note *notes;
+    const size_t count = scene_notes(scene, &notes);
+    struct bookmark mark = reading->bookmark;
+    if (!mark.text || reading->step != step || mark.size.x != reading->size.x ||
+        mark.size.y != reading->size.y || mark.note >= count || notes[mark.note].text != mark.text)
+        return (struct bookmark){ .text = NULL };
+    while (mark.pages_before >= wanted) {
+        if (mark.note < 2 || notes[mark.note - 2].step != step)
+            return (struct bookmark){ .text = NULL };
+        struct pager counter = { .size = reading->size };
+        deal_note(&counter, &notes[--mark.note]);
+        mark.pages_before -= counter.page.count;
+    }
+    return mark;
+}
+
 struct reading_page reading_page(const struct reading *reading, const struct scene *scene,
                                  const struct scene_text *alarm)
 {
@@ -84,19 +112,28 @@ struct reading_page reading_page(const struct reading *reading, const struct sce
                            .wanted = 1 + (reading->step == status->step ? reading->page : 0) };
     if (pager.size.y < 1)
         return pager.page;
-    if (status->broken != RULE_COUNT && status->broken_at == status->step)
-        deal(&pager, alarm->text, true, NULL);
 
     const struct scene_note *notes;
     const size_t count = scene_notes(scene, &notes);
-    size_t first = count;
-    while (first > 0 && notes[first - 1].step == status->step)
-        first--;
-    for (; first < count; first++) {
-        if (notes[first].question)
-            deal_question(&pager, notes[first].question);
-        deal(&pager, notes[first].text, false, notes[first].question);
+    const struct bookmark start = bookmark_for(reading, scene, pager.wanted);
+    size_t next = start.note;
+    pager.page.count = start.pages_before;
+    if (!start.text) {
+        if (status->broken != RULE_COUNT && status->broken_at == status->step)
+            deal(&pager, alarm->text, true, NULL);
+        for (next = count; next > 0 && notes[next - 1].step == status->step;)
+            next--;
+        if (next < count)
+            deal_note(&pager, &notes[next++]);
     }
+    struct bookmark mark = { .text = NULL };
+    for (; next < count && !(start.text && pager.page.count >= pager.wanted); next++) {
+        if (pager.page.count < pager.wanted)
+            mark = (struct bookmark){ pager.size, next, notes[next].text, pager.page.count, 0 };
+        deal_note(&pager, &notes[next]);
+    }
+    pager.page.count = mark.pages = start.text ? start.pages : pager.page.count;
+    pager.page.bookmark = mark;
     return pager.page;
 }
 
@@ -116,6 +153,7 @@ bool reading_turn(struct reading *reading, const struct scene *scene, bool forwa
     if (page.question_rows)
         reading->answered = NULL;
     reading->step = scene_status(scene)->step;
+    reading->bookmark = page.bookmark;
     reading->page = page.number - 1 + (forward ? 1 : -1);
     return true;
 }

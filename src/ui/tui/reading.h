@@ -7,11 +7,20 @@
 #include "ui/scene/scene.h"
 #include "ui/tui/draw/canvas.h"
 
+/* Where one of a step's notes begins, so that to turn a page does not lay them all out again. */
+struct bookmark {
+    struct point size;
+    size_t note;      /* among scene_notes(); never the step's first, which may share a page */
+    const char *text; /* that note's; NULL if there is no bookmark */
+    int pages_before, pages;
+};
+
 /* The reader's place. It starts zeroed. */
 struct reading {
     struct point size; /* of a page, as last drawn */
     uint64_t step;     /* at any other, the reader is on the first page */
     int page;
+    struct bookmark bookmark;        /* near that page */
     const struct question *answered; /* the latest to be given an answer, or NULL */
     int chosen;                      /* that answer, from 1 */
 };
@@ -28,6 +37,7 @@ struct reading_page {
     int outcome_rows;                /* over the note, on the page that names the right choice */
     bool ends_question;              /* the next page has the answer */
     int number, count;               /* from 1; both are 0 if this step has nothing to read */
+    struct bookmark bookmark;        /* of this page's note */
 };
 
 /* The cause of the first required rule to break, as a sentence; empty if none has. */

@@ -7,11 +7,11 @@
 #include "ui/tui/panes/panes.h"
 
 /* Most designs of the early lessons break quorum, long before the course says what that is. */
-static rule_set unremarked_in(const struct scenario *scenario)
+static rule_set unremarked_in(const struct session *session)
 {
-    bool unremarked = scenario->chapter && (scenario->note_count || scenario->hint_count);
-    for (size_t i = 0; i < scenario->note_count; i++)
-        unremarked &= !strstr(scenario->notes[i].text, rule_names[RULE_QUORUM]);
+    const struct scenario *scenario = session_scenario(session);
+    const bool unremarked = scenario->chapter && (scenario->note_count || scenario->hint_count) &&
+                            !session_notes(session).names_quorum;
     return unremarked ? RULE_BIT(RULE_QUORUM) & ~scenario->require : 0;
 }
 
@@ -25,14 +25,14 @@ struct frame view_frame(const struct session *session, enum playback playback, d
         .source = session_source(session),
         .second = session_second(session),
         .run = session_status(session),
-        .unremarked = unremarked_in(session_scenario(session)),
+        .unremarked = unremarked_in(session),
         .playback = playback,
         .speed = speed,
         .now = now,
     };
     frame.upcoming_count = session_upcoming(session, frame.upcoming, UPCOMING_SHOWN);
     /* A correct strategy is treated alike, or the lack of a name would be the answer. */
-    if (scenario_asks(frame.scenario) && scene_status(frame.scene)->broken == RULE_COUNT &&
+    if (session_notes(session).asks && scene_status(frame.scene)->broken == RULE_COUNT &&
         !frame_runs_users_file(&frame))
         frame_hide_names(&frame);
     return frame;
