@@ -1,6 +1,33 @@
 /* h2oviz export [SCENARIO] -o FILE */
-#include "ui/export/export.h"
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/duration.h"
 #include "cli/playback.h"
+#include "ui/export/export.h"
+
+enum { PROGRESS_AFTER = SECOND / 2, PROGRESS_EVERY = SECOND / 10 };
+
+/* On standard error, if that is a terminal. */
+struct progress_line {
+    bool wanted, shown;
+    int64_t due;
+};
+
+static void show_progress(void *context, uint64_t step, uint64_t last)
+{
+    struct progress_line *line = context;
+    if (!line->wanted || clock_now() < line->due)
+        return;
+    if (last)
+        fprintf(stderr, "\r\033[Kdrawing step %" PRIu64 " of %" PRIu64 " (Ctrl-C stops)", step,
+                last);
+    else
+        fprintf(stderr, "\r\033[Krunning step %" PRIu64 " (Ctrl-C stops)", step);
+    line->shown = true;
+    line->due = clock_now() + PROGRESS_EVERY;
+}
 
 static bool read_options(const struct arguments *arguments, struct export_options *options,
                          struct error *error)
@@ -18,13 +45,21 @@ static bool read_options(const struct arguments *arguments, struct export_option
            playback_speed(arguments, &options->speed, error);
 }
 
-static bool write_file(struct session *session, const void *options, struct error *error)
+static bool write_file(struct session *session, const void *how, struct error *error)
 {
     const struct scenario *scenario = session_scenario(session);
     if (scenario_endless(scenario))
         return error_set(error,
                          "this run never ends; bound it with --limit N, a number of arrivals");
-    return export_write(session, options, error);
+    struct progress_line line = { .wanted = isatty(STDERR_FILENO),
+                                  .due = clock_now() + PROGRESS_AFTER };
+    struct export_options options = *(const struct export_options *)how;
+    options.report = show_progress;
+    options.context = &line;
+    const bool written = export_write(session, &options, error);
+    if (line.shown)
+        fputs("\r\033[K", stderr);
+    return written;
 }
 
 enum status command_export(const struct arguments *arguments)

@@ -14,7 +14,7 @@ enum { PAUSE = 2 * SECOND, MOST_MINUTES = 30 };
 struct cast {
     const struct export_run *run;
     struct offscreen offscreen;
-    FILE *out;
+    FILE *out;          /* NULL only to find how long it is */
     int64_t now;        /* on the recording's clock */
     int64_t next_frame; /* no picture is taken before this */
 };
@@ -36,6 +36,8 @@ static void write_output(const struct cast *cast, int64_t when, const char *byte
 static bool write_frame(struct cast *cast, enum playback playback, int64_t when,
                         struct error *error)
 {
+    if (!cast->out)
+        return true;
     offscreen_draw(&cast->offscreen, cast->run, playback, when);
     char *bytes = offscreen_read_output(&cast->offscreen, error);
     if (!bytes)
@@ -56,7 +58,7 @@ static bool hold(struct cast *cast, enum playback playback, int64_t micros, stru
                            MOST_MINUTES);
     int64_t when = cast->now > cast->next_frame ? cast->now : cast->next_frame;
     cast->now += (int64_t)length;
-    for (bool moving = true; moving && when < cast->now; when = cast->next_frame) {
+    for (bool moving = cast->out != NULL; moving && when < cast->now; when = cast->next_frame) {
         if (!write_frame(cast, playback, when, error))
             return false;
         moving = picture_moving(&cast->offscreen.view.picture);
@@ -98,7 +100,12 @@ static bool write_steps(struct cast *cast, const struct export_run *run, struct 
             !hold(cast, PLAYBACK_PLAYING, gap > 0 ? gap : 0, error))
             return false;
     }
-    /* However fast it played, it ends with every atom in its place. */
+    return true;
+}
+
+/* However fast it played, it ends with every atom in its place. */
+static bool write_end(struct cast *cast, struct error *error)
+{
     picture_hide(&cast->offscreen.view.picture);
     if (!write_frame(cast, PLAYBACK_PLAYING, cast->now, error))
         return false;
@@ -106,16 +113,28 @@ static bool write_steps(struct cast *cast, const struct export_run *run, struct 
     return true;
 }
 
+/* Drawing takes nearly all the time, so a recording that is too long is refused before any. */
+static bool fits(const struct export_run *run, struct error *error)
+{
+    struct cast cast = { .run = run };
+    if (!offscreen_open(&cast.offscreen, OFFSCREEN_TERM, run->options->ascii, error))
+        return false;
+    const bool short_enough = write_steps(&cast, run, error);
+    offscreen_close(&cast.offscreen);
+    return short_enough;
+}
+
 bool cast_write(FILE *out, const struct export_run *run, struct error *error)
 {
     struct cast cast = { .run = run, .out = out };
-    if (!offscreen_open(&cast.offscreen, OFFSCREEN_TERM, run->options->ascii, error))
+    if (!fits(run, error) ||
+        !offscreen_open(&cast.offscreen, OFFSCREEN_TERM, run->options->ascii, error))
         return false;
     write_line(out, json_pack("{si si si ss* s{ss}}", "version", 2, "width", OFFSCREEN_COLUMNS,
                               "height", OFFSCREEN_ROWS, "title",
                               session_scenario(run->session)->name, "env", "TERM", OFFSCREEN_TERM));
     write_output(&cast, 0, HIDE_CURSOR);
-    const bool written = write_steps(&cast, run, error);
+    const bool written = write_steps(&cast, run, error) && write_end(&cast, error);
     offscreen_close(&cast.offscreen);
     return written;
 }

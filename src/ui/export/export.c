@@ -40,9 +40,11 @@ static bool is_still(const struct session *session)
     return status->ended || (status->at_rest && !status->closed);
 }
 
-static bool run_until_still(struct session *session, struct error *error)
+static bool run_until_still(const struct export_run *run, struct error *error)
 {
+    struct session *session = run->session;
     while (session_status(session).step <= MOST_STEPS) {
+        run->options->report(run->options->context, session_status(session).step, 0);
         const enum step_result stepped = session_step(session, REQUEST_CLOCK, error);
         if (stepped == STEPPED)
             continue;
@@ -63,12 +65,12 @@ static rule_set broken_rules(const struct session *session)
 static bool record(struct export_run *run, struct error *error)
 {
     struct session *session = run->session;
-    if (!run_until_still(session, error))
+    if (!run_until_still(run, error))
         return false;
     run->last = session_status(session).step;
     const rule_set at_rest = broken_rules(session);
     if (!session_status(session).shut_down &&
-        !(session_shut_down(session, error) && run_until_still(session, error)))
+        !(session_shut_down(session, error) && run_until_still(run, error)))
         return false;
     const struct scene_status *status = scene_status(session_scene(session));
     if (broken_rules(session) != at_rest || status->note_step > run->last)

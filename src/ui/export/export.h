@@ -11,6 +11,9 @@ struct export_options {
     enum export_format format;
     double speed;
     bool ascii;
+    /* Called at each step that is run, when `last` is 0, and then at each that is drawn. */
+    void (*report)(void *context, uint64_t step, uint64_t last);
+    void *context;
 };
 
 /* By the extension, in any letter case. */

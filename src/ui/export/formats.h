@@ -14,6 +14,12 @@ struct export_run {
     const struct export_options *options;
 };
 
+/* Report that the step at the cursor is being drawn. */
+static inline void export_report(const struct export_run *run)
+{
+    run->options->report(run->options->context, session_status(run->session).step, run->last);
+}
+
 bool svg_write(FILE *out, const struct export_run *run, struct error *error);
 bool cast_write(FILE *out, const struct export_run *run, struct error *error);
 bool handout_write(FILE *out, const struct export_run *run, struct error *error);

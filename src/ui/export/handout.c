@@ -109,10 +109,11 @@ bool handout_write(FILE *out, const struct export_run *run, struct error *error)
         return false;
 
     struct scene *whole_run = scene_copy(session_scene(session));
-    uint64_t ends[MOST_ARRIVALS];
-    for (uint64_t i = count; i-- > 0;) {
-        ends[i] = session_status(session).step;
-        session_seek(session, session_previous_arrival(session));
+    uint64_t ends[MOST_ARRIVALS] = { 0 }; /* by arrival: the step before the next */
+    for (uint64_t step = 0; step <= run->last; step++) {
+        session_seek(session, step);
+        if (session_status(session).arrivals)
+            ends[session_status(session).arrivals - 1] = step;
     }
     if (count == 0)
         print_step(&handout, run->last, "");

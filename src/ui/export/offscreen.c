@@ -49,6 +49,7 @@ void offscreen_close(struct offscreen *offscreen)
 void offscreen_draw(struct offscreen *offscreen, const struct export_run *run,
                     enum playback playback, int64_t now)
 {
+    export_report(run);
     struct frame frame = view_frame(run->session, playback, run->options->speed, now);
     frame.run.last_step = frame.run.step;
     frame.exported = true;

@@ -145,6 +145,7 @@ static json_t *step_json(struct page *page, const struct session *session)
 static bool step_on(const struct export_run *run)
 {
     struct error unused; /* the run is recorded already */
+    export_report(run);
     return session_step(run->session, REQUEST_CLOCK, &unused) == STEPPED &&
            session_status(run->session).step <= run->last;
 }
