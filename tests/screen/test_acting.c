@@ -21,6 +21,17 @@ static void stepping_a_picked_thread_in_the_past_branches(void **state)
     terminal_quit(terminal);
 }
 
+static void a_long_branch_can_be_cancelled_and_keeps_keys_typed_ahead(void **state)
+{
+    struct terminal *terminal = LAUNCH(state, "--arrivals", "HHO", "--repeat", "100", "--paused");
+    terminal_await(terminal, "step 0");
+    press(terminal, "End", "step 2897 ─");
+    press(terminal, "Left Left h o Escape", "Cancelled");
+    terminal_await(terminal, "step 2895 .2 back");
+    press(terminal, "h o", "O101");
+    terminal_quit(terminal);
+}
+
 static void the_same_arrivals_run_under_another_strategy(void **state)
 {
     struct terminal *terminal = LAUNCH(state, "sandbox", "--paused");
@@ -71,6 +82,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TERMINAL_TEST(stepping_a_picked_thread_in_the_past_branches),
+        TERMINAL_TEST(a_long_branch_can_be_cancelled_and_keeps_keys_typed_ahead),
         TERMINAL_TEST(the_same_arrivals_run_under_another_strategy),
         TERMINAL_TEST(saving_asks_before_it_overwrites),
         TERMINAL_TEST(v_loads_the_shortest_failure),

@@ -149,6 +149,65 @@ static void acting_in_the_past_branches_unless_it_fails(void **state)
     session_close(session);
 }
 
+static bool cancel_at(const struct meter *meter)
+{
+    uint64_t *left = meter->context;
+    assert_in_range(meter->done, 1, meter->total);
+    return --*left;
+}
+
+static void a_branch_cancelled_at_any_step_loses_nothing(void **state)
+{
+    (void)state;
+    static const char *const runs[] = { "arrivals: HHO", "{arrivals: HHO, compare: baton}" };
+    for (size_t i = 0; i < ARRAY_LEN(runs); i++) {
+        struct session *session = open_text(runs[i]);
+        advance(session, REQUEST_CLOCK, UINT64_MAX);
+        const uint64_t last = session_status(session).last_step;
+        session_seek(session, 9);
+        const struct session *second = session_second(session);
+        const uint64_t total = 9 + (second ? session_status(second).step : 0);
+        const struct request add = { .kind = REQUEST_ADD };
+        struct error error;
+        uint64_t left = 0;
+        session_set_meter(session, (struct meter){ .report = cancel_at, .context = &left });
+        for (uint64_t steps = 1; steps <= total; steps++) {
+            char *before = story(session);
+            left = steps;
+            assert_false(session_request(session, add, &error));
+            assert_matches(error.text, "cancelled");
+            assert_int_equal(session_status(session).last_step, last);
+            expect_story(session, before);
+        }
+        left = total + 1;
+        assert_true(session_request(session, add, &error));
+        assert_int_equal(left, 1);
+        assert_int_equal(session_status(session).last_step, 10);
+        session_close(session);
+    }
+}
+
+static void a_replay_saved_part_way_keeps_the_rest_of_its_schedule(void **state)
+{
+    char *path = test_format("%s/saved.yaml", (char *)*state);
+    struct session *session = open_text("arrivals: [{atoms: HHO, repeat: 4, shuffle: true}]");
+    struct error error;
+    advance(session, REQUEST_CLOCK, UINT64_MAX);
+    assert_true(session_save(session, path, FILE_REPLACE, &error));
+    char *whole = scratch_read(*state, "saved.yaml");
+    for (uint64_t steps = 0; steps < 60; steps += 7) {
+        assert_true(session_load(session, path, &error));
+        advance(session, REQUEST_CLOCK, steps);
+        assert_true(session_save(session, path, FILE_REPLACE, &error));
+        char *again = scratch_read(*state, "saved.yaml");
+        assert_string_equal(again, whole);
+        free(again);
+    }
+    free(whole);
+    free(path);
+    session_close(session);
+}
+
 static void act_at_random(struct session *session, uint64_t draw)
 {
     const struct session_status status = session_status(session);
@@ -230,6 +289,8 @@ int main(void)
         cmocka_unit_test(history_keeps_the_stated_rewind_and_no_more),
         cmocka_unit_test(next_arrival_runs_to_rest_and_can_be_taken_back),
         cmocka_unit_test(acting_in_the_past_branches_unless_it_fails),
+        cmocka_unit_test(a_branch_cancelled_at_any_step_loses_nothing),
+        SCRATCH_TEST(a_replay_saved_part_way_keeps_the_rest_of_its_schedule),
         SCRATCH_TEST(whatever_was_done_a_saved_run_replays_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

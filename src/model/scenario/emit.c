@@ -10,8 +10,6 @@
 #include "base/text.h"
 #include "model/scenario/scalar.h"
 
-enum { LINE_WIDTH = 80 };
-
 /* `ready` is what libyaml's initializer of the event returned. Its text is valid UTF-8,
  * so only memory can run out. */
 static void emit(yaml_emitter_t *out, yaml_event_t *event, int ready)
@@ -117,7 +115,7 @@ char *shorthand_emit(const struct document *document, size_t *size)
         *out = memory_checked(yaml_emitter_initialize(&emitter) ? &emitter : NULL);
     yaml_emitter_set_output_file(out, stream);
     yaml_emitter_set_unicode(out, true);
-    yaml_emitter_set_width(out, LINE_WIDTH);
+    yaml_emitter_set_width(out, SHORTHAND_WIDTH);
     emit(out, &event, yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING));
     emit(out, &event, yaml_document_start_event_initialize(&event, NULL, NULL, NULL, true));
     emit_map(out, &schema_document, (const char *)document);

@@ -9,6 +9,7 @@
 #include "base/duration.h"
 #include "base/memory.h"
 #include "model/scenario/goal.h"
+#include "model/scenario/schedule_text.h"
 #include "model/scenario/schema.h"
 #include "model/scenario/shorthand.h"
 #include "model/scenario/values.h"
@@ -166,19 +167,9 @@ static void write_notes(struct document *document, const struct scenario *scenar
     }
 }
 
-static void write_schedule(struct document *document, const struct scenario *scenario)
-{
-    if (scenario->schedule_length)
-        document->schedule = new_words(scenario->schedule_length);
-    for (size_t i = 0; i < scenario->schedule_length; i++)
-        document->schedule[document->schedule_count++] =
-            memory_string(move_format(&scenario->molecule, &scenario->schedule[i]).text);
-}
-
-/* A scenario with a schedule is a run to replay, and no longer a challenge. */
 static void write_goal(struct document *document, const struct scenario *scenario)
 {
-    if (!scenario->goal || scenario->schedule_length)
+    if (!scenario->goal)
         return;
     document->goal = memory_string(rule_names[goal_rule(scenario)]);
     if (scenario->hint_count)
@@ -208,26 +199,45 @@ static void write_expect(struct document *document, const struct scenario *scena
             };
 }
 
-char *scenario_format(const struct scenario *scenario, size_t *size)
+static char *format(const struct scenario *scenario, const struct schedule_text *taken,
+                    size_t *size)
 {
     struct document *document = memory_new(1, sizeof *document);
     write_settings(document, scenario);
     write_molecule(document, scenario);
     write_arrivals(document, scenario);
     write_notes(document, scenario);
-    write_schedule(document, scenario);
-    write_goal(document, scenario);
+    /* A scenario with a schedule is a run to replay, and no longer a challenge. */
+    if (!taken->moves && !scenario->schedule_length)
+        write_goal(document, scenario);
     write_expect(document, scenario);
-    char *text = shorthand_emit(document, size);
+    char *head = shorthand_emit(document, size);
     document_free(document);
-    return text;
+
+    struct schedule_text file = schedule_text_after(head, *size, taken);
+    for (size_t i = 0; i < scenario->schedule_length; i++)
+        schedule_text_add(&file, &scenario->molecule, &scenario->schedule[i]);
+    schedule_text_end(&file);
+    *size = file.size;
+    return file.text;
+}
+
+char *scenario_format(const struct scenario *scenario, size_t *size)
+{
+    return format(scenario, &(struct schedule_text){ 0 }, size);
 }
 
 bool scenario_save(const struct scenario *scenario, const char *path, enum file_mode mode,
                    struct error *error)
 {
+    return scenario_save_after(scenario, &(struct schedule_text){ 0 }, path, mode, error);
+}
+
+bool scenario_save_after(const struct scenario *scenario, const struct schedule_text *taken,
+                         const char *path, enum file_mode mode, struct error *error)
+{
     size_t size = 0;
-    char *text = scenario_format(scenario, &size);
+    char *text = format(scenario, taken, &size);
     const bool saved =
         size <= MAX_SCENARIO_SIZE
             ? file_write(path, text, size, mode, error)

@@ -30,6 +30,7 @@ enum wakeup { WAKEUP_RANDOM, WAKEUP_FIFO, WAKEUP_LIFO };
 extern const char *const wakeup_names[];
 
 struct lesson;
+struct schedule_text;
 
 struct delays {
     int64_t arrival, step, bond, jitter;
@@ -119,6 +120,10 @@ char *scenario_format(const struct scenario *scenario, size_t *size);
 /* The same, to a file. */
 bool scenario_save(const struct scenario *scenario, const char *path, enum file_mode mode,
                    struct error *error);
+
+/* The same, with the moves that were `taken` before those of its own schedule. */
+bool scenario_save_after(const struct scenario *scenario, const struct schedule_text *taken,
+                         const char *path, enum file_mode mode, struct error *error);
 
 /* The defaults, with no arrivals. */
 struct scenario *scenario_new(const char *origin);

@@ -10,6 +10,9 @@
  * that it differs from an absent one. NULL on failure; errors begin "line:column: ". */
 char *shorthand_expand(const char *text, size_t *size, struct error *error);
 
+/* A line wraps at the first chance after this column. */
+enum { SHORTHAND_WIDTH = 80 };
+
 char *shorthand_emit(const struct document *document, size_t *size);
 
 #endif

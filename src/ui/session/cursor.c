@@ -109,8 +109,9 @@ enum step_result session_step(struct session *session, enum request_kind kind, s
 {
     const struct request request = { .kind = kind };
     if (!in_past(session))
-        return session->lockstep ? lockstep_request(session->lockstep, request, error)
-                                 : recording_request(session->recording, request, error);
+        return session->lockstep
+                   ? lockstep_request(session->lockstep, request, session->meter, error)
+                   : recording_request(session->recording, request, error);
     const uint64_t next = session->recording->history->cursor + 1;
     const bool first_steps = !session->lockstep || round_after(session, 1)->steps[0] == next;
     if (kind == REQUEST_THREADS && first_steps && first_event(session, next)->kind == EVENT_ARRIVE)
@@ -129,6 +130,12 @@ bool session_step_back(struct session *session)
     const struct range range = range_of(session);
     move_to(session, range.cursor - (range.cursor > range.first));
     return range.cursor > range.first;
+}
+
+bool session_at_rewind_limit(const struct session *session)
+{
+    const struct range range = range_of(session);
+    return range.first > 0 && range.cursor == range.first;
 }
 
 enum stop session_stop(const struct session *session)
@@ -175,9 +182,12 @@ uint64_t session_previous_arrival(const struct session *session)
 bool session_request(struct session *session, struct request request, struct error *error)
 {
     if (session->lockstep)
-        return lockstep_request(session->lockstep, request, error) != STEPPED_FAILED;
+        return lockstep_request(session->lockstep, request, session->meter, error) !=
+               STEPPED_FAILED;
+    struct meter meter = session->meter;
+    meter.total = session->recording->history->cursor;
     struct recording *recording = in_past(session) && !session->free
-                                      ? recording_branch(session->recording, error)
+                                      ? recording_branch(session->recording, &meter, error)
                                       : session->recording;
     if (!recording)
         return false;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "engine/open.h"
 #include "model/scenario/arrival_cursor.h"
 
 void journal_add(struct journal *journal, struct journal_entry entry)
@@ -117,61 +116,4 @@ struct scenario *journal_arrivals(const struct journal *journal, const struct sc
     if (copy->limit != NO_LIMIT)
         copy->limit += added;
     return copy;
-}
-
-static void append_move(struct scenario *scenario, size_t *capacity, struct move move)
-{
-    scenario->schedule =
-        memory_reserve(scenario->schedule, capacity, scenario->schedule_length + 1, sizeof move);
-    scenario->schedule[scenario->schedule_length++] = move;
-}
-
-static void note_rest(void *at_rest, const struct event *event)
-{
-    *(bool *)at_rest = event_leaves_at_rest(event, *(bool *)at_rest);
-}
-
-struct scenario *journal_scenario(const struct journal *journal, const struct run_setup *setup,
-                                  struct error *error)
-{
-    struct run_setup unseen = *setup;
-    bool at_rest = false;
-    unseen.sink = (struct sink){ note_rest, &at_rest };
-    struct run *run = run_open(&unseen, error);
-    if (!run)
-        return NULL;
-
-    struct scenario *saved = journal_arrivals(journal, setup->scenario);
-    size_t capacity = saved->schedule_length;
-    saved->schedule_length = 0;
-    struct run_status run_status;
-    run->get_status(run, &run_status);
-    enum step_result stepped = STEPPED;
-    struct journal_cursor cursor = { 0 };
-    for (const struct request *request;
-         stepped != STEPPED_FAILED && (request = journal_next(journal, &cursor));) {
-        /* A scenario's `expect` holds only for the run that it makes with no keys pressed. */
-        if (request->kind != REQUEST_CLOCK)
-            saved->expect = (struct expectation){ .given = false };
-        /* Added atoms are saved as ordinary arrivals, so a replay would not rest here unless told.
-         */
-        if (at_rest && request->kind != REQUEST_DELAYS && request->kind != REQUEST_CLOSE &&
-            saved->schedule_length)
-            append_move(saved, &capacity,
-                        (struct move){ .kind = MOVE_REST, .micros = MOVE_UNTIMED });
-        stepped = run->handle(run, request, error);
-        run->get_status(run, &run_status);
-        if (stepped == STEPPED)
-            append_move(saved, &capacity, run_status.last);
-    }
-    run->close(run);
-    if (stepped == STEPPED_FAILED) {
-        scenario_free(saved);
-        return NULL;
-    }
-    const struct scenario *original = setup->scenario;
-    for (size_t i = original->schedule_length - run_status.scripted; i < original->schedule_length;
-         i++)
-        append_move(saved, &capacity, original->schedule[i]);
-    return saved;
 }

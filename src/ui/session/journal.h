@@ -30,8 +30,4 @@ const struct request *journal_next(const struct journal *journal, struct journal
 /* A copy of the scenario in which the atoms that were added by key are arrivals. */
 struct scenario *journal_arrivals(const struct journal *journal, const struct scenario *scenario);
 
-/* That, with a schedule that takes the same steps. It runs the journal again to learn them. */
-struct scenario *journal_scenario(const struct journal *journal, const struct run_setup *setup,
-                                  struct error *error);
-
 #endif

@@ -77,10 +77,15 @@ void lockstep_seek(struct lockstep *lockstep, uint64_t round)
 
 uint64_t lockstep_round_of(const struct lockstep *lockstep, uint64_t step)
 {
-    uint64_t round = lockstep->last;
-    while (round > lockstep->first && lockstep_round(lockstep, round)->steps[0] > step)
-        round--;
-    return round;
+    uint64_t low = lockstep->first, high = lockstep->last;
+    while (low < high) {
+        const uint64_t middle = high - (high - low) / 2;
+        if (lockstep_round(lockstep, middle)->steps[0] > step)
+            high = middle - 1;
+        else
+            low = middle;
+    }
+    return low;
 }
 
 /* Whether the second run's next thread has no namesake that can move in the first. */
@@ -191,10 +196,11 @@ static enum step_result step_both(struct recording *first, struct recording *sec
 
 /* Both runs as they stood at the cursor, with the request made of them. */
 static enum step_result branch(struct lockstep *lockstep, struct request request,
-                               struct error *error)
+                               struct meter meter, struct error *error)
 {
-    struct recording *runs[2] = { recording_branch(*lockstep->runs[0], error), NULL };
-    runs[1] = runs[0] ? recording_branch(*lockstep->runs[1], error) : NULL;
+    meter.total = (*lockstep->runs[0])->history->cursor + (*lockstep->runs[1])->history->cursor;
+    struct recording *runs[2] = { recording_branch(*lockstep->runs[0], &meter, error), NULL };
+    runs[1] = runs[0] ? recording_branch(*lockstep->runs[1], &meter, error) : NULL;
     const enum step_result result =
         runs[1] ? step_both(runs[0], runs[1], request, error) : STEPPED_FAILED;
     for (int side = 0; side < 2; side++) {
@@ -210,11 +216,11 @@ static enum step_result branch(struct lockstep *lockstep, struct request request
 }
 
 enum step_result lockstep_request(struct lockstep *lockstep, struct request request,
-                                  struct error *error)
+                                  struct meter meter, struct error *error)
 {
     const enum step_result result =
         lockstep->cursor < lockstep->last
-            ? branch(lockstep, request, error)
+            ? branch(lockstep, request, meter, error)
             : step_both(*lockstep->runs[0], *lockstep->runs[1], request, error);
     const struct round before = *lockstep_round(lockstep, lockstep->last);
     if ((*lockstep->runs[0])->history->last != before.steps[0] ||

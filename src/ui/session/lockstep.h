@@ -40,6 +40,6 @@ int64_t lockstep_due(const struct lockstep *lockstep);
 
 /* Take a round. In the past it branches both runs, unless the request fails. */
 enum step_result lockstep_request(struct lockstep *lockstep, struct request request,
-                                  struct error *error);
+                                  struct meter meter, struct error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef UI_SESSION_RECORDING_H
 #define UI_SESSION_RECORDING_H
 
+#include "model/scenario/schedule_text.h"
 #include "ui/session/history.h"
 #include "ui/session/journal.h"
 
@@ -14,6 +15,9 @@ struct recording {
     struct journal journal;
     struct delays delays;
     int64_t last_arrival;
+    bool at_rest;
+    struct schedule_text taken; /* every step, as a save writes it, until... */
+    uint64_t outgrown_at;       /* ...this step makes it too large for a scenario; else 0 */
     /* If the scenario has a goal: by step, the move that followed and those that could have. */
     struct move *moves;
     struct possible_moves *possible;
@@ -31,7 +35,14 @@ enum step_result recording_request(struct recording *recording, struct request r
 /* What a recorded step asks for. */
 enum stop recording_stop_at(const struct recording *recording, uint64_t step);
 
-/* A recording that ends at this one's cursor, and keeps its present delays. */
-struct recording *recording_branch(const struct recording *recording, struct error *error);
+/* A recording that ends at this one's cursor, and keeps its present delays. It adds each step that
+ * it replays to the meter. */
+struct recording *recording_branch(const struct recording *recording, struct meter *meter,
+                                   struct error *error);
+
+/* As session_can_save() and session_save(). */
+bool recording_can_save(const struct recording *recording, struct error *error);
+bool recording_save(const struct recording *recording, const char *path, enum file_mode mode,
+                    struct error *error);
 
 #endif

@@ -13,11 +13,14 @@
 #include "ui/session/line_diff.h"
 #include "ui/session/session_private.h"
 
+enum { CHECKED_STEPS = 5000 };
+
 /* Replay the schedule off screen, so that an impossible step is refused before anything is shown.
- */
+ * A long one must open at once, so a step past the first few thousand fails when it is reached. */
 static bool check_schedule(struct run_setup setup, struct error *error)
 {
-    const size_t steps = setup.scenario->schedule_length;
+    const size_t length = setup.scenario->schedule_length,
+                 steps = length < CHECKED_STEPS ? length : CHECKED_STEPS;
     setup.sink = SINK_NOWHERE;
     return steps == 0 || setup.free || run_replay(&setup, steps, NULL, error);
 }
@@ -120,6 +123,7 @@ static bool start(struct session *session, struct scenario *scenario, const stru
     if (!scenario)
         return false;
     struct session next = { .past = session->past,
+                            .meter = session->meter,
                             .free = session->free,
                             .solution = session->solution,
                             .compared = session->compared };
@@ -172,6 +176,11 @@ void session_close(struct session *session)
 const struct scenario *session_scenario(const struct session *session)
 {
     return session->scenario;
+}
+
+void session_set_meter(struct session *session, struct meter meter)
+{
+    session->meter = meter;
 }
 
 struct note_summary session_notes(const struct session *session)
@@ -391,21 +400,13 @@ struct session_choice session_choice(const struct session *session, int index)
 
 bool session_can_save(const struct session *session, struct error *error)
 {
-    if (session->free)
-        return error_set(error, "the kernel's schedule cannot be replayed; save a stepped run");
-    return true;
+    return recording_can_save(session->recording, error);
 }
 
 bool session_save(struct session *session, const char *path, enum file_mode mode,
                   struct error *error)
 {
-    if (!session_can_save(session, error))
-        return false;
-    const struct recording *recording = session->recording;
-    struct scenario *saved = journal_scenario(&recording->journal, &recording->setup, error);
-    const bool written = saved && scenario_save(saved, path, mode, error);
-    scenario_free(saved);
-    return written;
+    return recording_save(session->recording, path, mode, error);
 }
 
 struct scenario *session_lesson(size_t index)

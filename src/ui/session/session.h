@@ -8,8 +8,10 @@
 #define UI_SESSION_SESSION_H
 
 #include "engine/run/run.h"
+#include "ui/session/meter.h"
 
 enum { REWIND_STEPS = 100000 };
+#define REWIND_STEPS_TEXT "100,000"
 
 struct adviser;
 struct verification;
@@ -107,6 +109,9 @@ void session_seek(struct session *session, uint64_t step);
 bool session_step_back(struct session *session);
 bool session_back_to_stop(struct session *session);
 
+/* Whether the cursor can go back no further, because the steps before it are forgotten. */
+bool session_at_rewind_limit(const struct session *session);
+
 /* Of the step at the cursor. */
 enum stop session_stop(const struct session *session);
 
@@ -121,6 +126,10 @@ uint64_t session_previous_arrival(const struct session *session);
 
 /* REQUEST_ADD, REQUEST_THREAD or REQUEST_DELAYS, at the cursor. In the past it branches the run. */
 bool session_request(struct session *session, struct request request, struct error *error);
+
+/* A branch replays the run from its start. It reports to this meter, which must leave the session
+ * alone; if it is cancelled, the request fails. */
+void session_set_meter(struct session *session, struct meter meter);
 
 /* Begins the shutdown; further steps finish it. */
 bool session_shut_down(struct session *session, struct error *error);
@@ -181,7 +190,7 @@ bool session_play(struct session *session, struct scenario *scenario, struct err
 int session_choice_count(const struct session *session);
 struct session_choice session_choice(const struct session *session, int index);
 
-/* Write every recorded step as a scenario that replays it. */
+/* Write every step so far, forgotten or not, as a scenario that replays it. */
 bool session_can_save(const struct session *session, struct error *error);
 bool session_save(struct session *session, const char *path, enum file_mode mode,
                   struct error *error);

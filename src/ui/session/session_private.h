@@ -13,6 +13,7 @@ struct session_past {
 
 struct session {
     struct session_past past;
+    struct meter meter;
     bool free;
     const struct solution *solution, *compared; /* as in session_options */
     struct solution *bundled;                   /* the scenario's own file, or NULL */

@@ -62,6 +62,9 @@ void app_moved_back(struct app *app)
     player_reset(&app->player, false);
     app->view.read_before = 0;
     reading_ask_again(&app->view.reading, session_scene(app->session));
+    if (session_at_rewind_limit(app->session))
+        app_say(app, HUE_ACCENT,
+                "Only the last " REWIND_STEPS_TEXT " steps can be rewound. Press r to restart.");
 }
 
 static void seek(struct app *app, uint64_t step)

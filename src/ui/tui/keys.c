@@ -17,7 +17,7 @@ const struct binding bindings[] = {
     { ACTION_STEP, { SPECIAL(KEY_LEFT), SPECIAL(KEY_RIGHT) },
       "← →", "Arrows: one step back or forward", "←→", "step", 5 },
     { ACTION_JUMP, { SPECIAL(KEY_HOME), SPECIAL(KEY_END) },
-      "Home End", "Go to the start or the end", NULL, NULL, 0 },
+      "Home End", "Go to the start (at most 100,000 steps back) or the end", NULL, NULL, 0 },
     { ACTION_ADD_SYMBOL, { 'h', 'o' },
       "h o", "Add a hydrogen or an oxygen now", "h o", "add atom", 6 },
     { ACTION_ADD_NTH, { '1', '2', '3', '4', '5', '6', '7', '8', '9' },

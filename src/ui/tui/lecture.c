@@ -1,7 +1,10 @@
 #include "ui/tui/lecture.h"
 
 /* An endless lesson has been seen once it has run this many steps and shown every note. */
-enum { ENDLESS_LESSON_STEPS = 100, MOST_PAGES = 200 };
+enum { ENDLESS_LESSON_STEPS = 100 };
+
+/* The screen waits while a lesson is run to its end, so a long one is opened part way. */
+enum { MOST_PAGES = 200, MOST_REVIEWED_STEPS = 5000 };
 
 int lecture_lesson(const struct app *app)
 {
@@ -137,7 +140,8 @@ static bool page_forward(struct app *app, struct error *error)
 static bool page_back(struct app *app, struct error *error)
 {
     const int present = lecture_lesson(app);
-    if (session_back_to_stop(app->session) || present == NO_LESSON) {
+    if (session_back_to_stop(app->session) || present == NO_LESSON ||
+        session_at_rewind_limit(app->session)) {
         app_moved_back(app);
         app->reviewing = false;
         return true;
@@ -149,7 +153,9 @@ static bool page_back(struct app *app, struct error *error)
         return true;
     app->reviewing = true;
     player_reset(&app->player, false);
-    for (int page = 0; page < MOST_PAGES && !is_at_end(app); page++)
+    for (int page = 0; page < MOST_PAGES && !is_at_end(app) &&
+                       session_status(app->session).step < MOST_REVIEWED_STEPS;
+         page++)
         if (!next_note(app, error) || !player_finish(&app->player, error))
             return false;
     return true;

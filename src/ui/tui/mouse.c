@@ -93,3 +93,11 @@ void mouse_act(struct app *app, const struct targets *targets, struct mouse_even
     else
         turn_wheel(app, target, event.gesture == GESTURE_WHEEL_DOWN);
 }
+
+int mouse_key(const struct targets *targets, struct mouse_event event)
+{
+    for (int i = 0; i < targets->count && event.gesture == GESTURE_CLICK; i++)
+        if (targets->items[i].kind == TARGET_KEY && contains(targets->items[i].rect, event.cell))
+            return targets->items[i].value;
+    return KEY_NONE;
+}

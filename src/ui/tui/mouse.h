@@ -17,4 +17,7 @@ struct mouse_event {
 /* `targets` are those of the screen as it now stands. */
 void mouse_act(struct app *app, const struct targets *targets, struct mouse_event event);
 
+/* The key that this event presses, or KEY_NONE. */
+int mouse_key(const struct targets *targets, struct mouse_event event);
+
 #endif

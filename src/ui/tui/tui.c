@@ -1,10 +1,11 @@
-/* The main loop, and the only file that reads the real clock. */
+/* The main loop. Only this file and branching.c read the real clock. */
 #include "ui/tui/tui.h"
 
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "ui/tui/app.h"
+#include "ui/tui/branching.h"
 #include "ui/tui/keys.h"
 #include "ui/tui/lecture.h"
 #include "ui/tui/terminal.h"
@@ -48,12 +49,12 @@ static void read_mouse(struct app *app, const struct theme *theme)
 /* Stops after a frame's time, so that a flood of keys leaves time to draw; true if some may be
  * left. A key may start a free run, whose descriptor stays silent until it is asked for a step,
  * so the player advances after the last key. */
-static bool read_keys(struct app *app, const struct theme *theme)
+static bool read_keys(struct app *app, const struct theme *theme, struct branching *branching)
 {
     bool any = false;
     const int64_t deadline = clock_now() + FRAME_TIME;
     while (!app->quit && !app->repair.command && clock_now() < deadline) {
-        const int key = terminal_key();
+        const int key = branching_key(branching);
         if (key == KEY_NONE) {
             if (any && player_descriptor(&app->player) >= 0)
                 advance(app);
@@ -119,6 +120,8 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         .progress = options->progress,
         .start_paused = options->paused,
     };
+    struct branching branching = { .app = &app, .terminal = &terminal, .theme = &theme };
+    session_set_meter(session, branching_meter(&branching));
     app_begin_run(&app, !options->paused);
     if (options->pick)
         panel_open(&app, &lessons_panel);
@@ -129,7 +132,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         const int64_t frame_began = clock_now();
         const uint64_t shown = app.view.step;
         advance(&app);
-        const bool more_keys = read_keys(&app, &theme);
+        const bool more_keys = read_keys(&app, &theme, &branching);
         if (app.quit)
             break;
         run_editor(&app, &terminal);
@@ -143,6 +146,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
                           : wait_for_work(&app, &terminal, frame_began, app.view.step != shown,
                                           panel_descriptor);
     }
+    session_set_meter(session, (struct meter){ 0 });
     panel_close(&app.panel);
     challenge_end(&app);
     terminal_close(&terminal);
