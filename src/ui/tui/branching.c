@@ -77,7 +77,7 @@ static bool report(const struct meter *meter)
     struct canvas screen = canvas_of(stdscr, branching->theme);
     screen.targets = &targets;
     draw(&screen, meter, now - branching->began);
-    refresh();
+    terminal_refresh();
     return terminal_wait(branching->terminal, (const int[]){ -1, -1, -1 }, 0) &&
            read_keys(branching, &targets);
 }
