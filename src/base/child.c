@@ -14,21 +14,23 @@
 
 #include "base/clock.h"
 #include "base/duration.h"
+#include "base/signals.h"
 
 enum { CHILD_SOCKET = 3 };
+
+/* A child's own children stay in its process group, and so stop when it does. */
+static bool is_child;
 
 static void detach(int socket, pid_t parent, enum child_stderr messages)
 {
     prctl(PR_SET_PDEATHSIG, (unsigned long)SIGKILL, 0UL, 0UL, 0UL);
     if (getppid() != parent)
         _exit(0);
-    setsid();
+    if (!is_child)
+        setsid();
+    is_child = true;
     setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-    for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    signals_leave_to_parent();
 
     dup2(socket, CHILD_SOCKET);
     const int nothing = open("/dev/null", O_RDWR);
@@ -46,6 +48,10 @@ bool child_start(struct child *child, void (*work)(int socket, void *context), v
         return error_limit(error, "cannot start a child process: %s", strerror(errno));
     fflush(NULL);
     const pid_t parent = getpid();
+    /* No handler of ours may run in the child, nor here before the child is tracked. */
+    sigset_t all, usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &usual);
     *child = (struct child){ fork(), ends[0] };
     if (child->pid == 0) {
         detach(ends[1], parent, messages);
@@ -55,13 +61,17 @@ bool child_start(struct child *child, void (*work)(int socket, void *context), v
     if (child->pid < 0) {
         error_limit(error, "cannot start a child process: %s", strerror(errno));
         close(ends[0]);
+    } else {
+        signals_track_group(child->pid);
     }
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
     close(ends[1]);
     return child->pid > 0;
 }
 
 int child_reap(struct child *child, bool exiting)
 {
+    signals_forget_group(child->pid);
     if (!exiting)
         kill(child->pid, SIGKILL);
     close(child->socket);

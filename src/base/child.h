@@ -14,8 +14,8 @@ struct child {
 
 enum child_stderr { CHILD_KEEPS_STDERR, CHILD_SILENT };
 
-/* The child has no terminal, input or output, takes no notice of Ctrl-C, dies with its parent,
- * and exits when `work` returns. */
+/* The child has no terminal, input or output, takes no notice of Ctrl-C or SIGTERM, stops and dies
+ * with its parent, and exits when `work` returns. */
 bool child_start(struct child *child, void (*work)(int socket, void *context), void *context,
                  enum child_stderr messages, struct error *error);
 

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "base/signals.h"
 #include "cli/command.h"
 #include "cli/report/bench.h"
 #include "strategies/catalog.h"
@@ -123,7 +124,7 @@ static void measure(const struct series *series, struct bench_row *row, int numb
 
 static enum status run_series(const struct series *series)
 {
-    const volatile sig_atomic_t *interrupted = interrupt_catch();
+    const volatile sig_atomic_t *interrupted = signals_catch_interrupt();
     unsigned ends = 0;
     int number = 0;
     for (int size = 0; size < series->size_count && !(ends & 1U << TRIAL_UNFINISHED); size++) {

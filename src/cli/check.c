@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/signals.h"
 #include "base/text.h"
 #include "cli/check/check.h"
 #include "cli/check/match.h"
@@ -88,7 +89,7 @@ static enum status judge_operand(const struct arguments *arguments, const regex_
         .molecule = &molecule,
         .skip_other_lines = arguments->options[OPTION_SKIP_OTHER_LINES] != NULL,
         .pattern = pattern,
-        .stop = interrupt_catch(),
+        .stop = signals_catch_interrupt(),
     };
     const enum status status = judge(arguments, &setup);
     if (!piped)

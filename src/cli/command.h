@@ -2,8 +2,6 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include <signal.h>
-
 #include "model/rules/validator.h"
 #include "model/scenario/scenario.h"
 #include "program/loader/solution.h"
@@ -110,8 +108,5 @@ const char *command_solution_path(const struct arguments *arguments);
 /* As solution_prepare(), printing the compiler's message if there is one. */
 struct solution *command_compile(const char *path, const struct shape *shape,
                                  enum solution_build build, struct error *error);
-
-/* From now on the first SIGINT or SIGTERM sets the flag, and a second ends the program. */
-volatile sig_atomic_t *interrupt_catch(void);
 
 #endif

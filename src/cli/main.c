@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/names.h"
+#include "base/signals.h"
 #include "cli/options.h"
 #include "model/scenario/lessons.h"
 
@@ -62,6 +63,7 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     /* Past `ulimit -f`, a write then fails as on a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    signals_start();
     const enum status status = dispatch(argc, argv);
     /* A verdict that was not delivered is no pass. */
     if (fflush(stdout) != 0 || ferror(stdout)) {

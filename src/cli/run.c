@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/signals.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -145,7 +146,7 @@ static enum status play(const struct arguments *arguments, const struct scenario
         .subject = solution ? solution_path(solution) : scenario->strategy,
         .json = arguments->options[OPTION_JSON] != NULL,
         .quiet = arguments->options[OPTION_QUIET] != NULL,
-        .stop = interrupt_catch(),
+        .stop = signals_catch_interrupt(),
     };
     const struct run_setup setup = {
         .scenario = scenario,

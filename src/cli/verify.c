@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/signals.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/report/failure.h"
@@ -282,7 +283,7 @@ static enum status verify_files(const struct arguments *arguments)
         .json = arguments->options[OPTION_JSON] != NULL,
         .quiet = arguments->options[OPTION_QUIET] != NULL,
         .files = path || arguments->operand_count,
-        .interrupted = interrupt_catch(),
+        .interrupted = signals_catch_interrupt(),
         .next_progress =
             clock_now() + (isatty(STDERR_FILENO) ? PROGRESS_AFTER : LOGGED_PROGRESS_EVERY),
         .width = (int)strlen("file"),

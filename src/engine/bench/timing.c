@@ -5,19 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKETS_PER_DOUBLING = 16, NANOS_PER_MICRO = 1000, NANOS_PER_SECOND = 1000000000 };
+#include "base/clock.h"
+
+enum { BUCKETS_PER_DOUBLING = 16, NANOS_PER_MICRO = 1000 };
 
 /* clock_now() is too coarse: a wait may be shorter than a microsecond. */
-static int64_t nanos_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
-}
-
 int64_t timing_stamp(const struct timing *timing)
 {
-    return atomic_load_explicit(&timing->closed, memory_order_relaxed) ? 0 : nanos_now();
+    return atomic_load_explicit(&timing->closed, memory_order_relaxed) ? 0 : clock_nanos();
 }
 
 static int find_place(struct timing *timing, const void *object, const char *name)
@@ -41,7 +36,7 @@ void timing_enter(struct timing *timing, struct stopwatch *stopwatch, const void
     if (timing->closed)
         return;
     stopwatch->place = find_place(timing, object, name);
-    stopwatch->since = nanos_now();
+    stopwatch->since = clock_nanos();
 }
 
 /* The part of a blocking call that falls in the pass. Whoever takes `since` counts it, so it counts
@@ -73,7 +68,7 @@ void timing_served(struct timing *timing, struct stopwatch *stopwatch, int64_t a
 
 void timing_open(struct timing *timing)
 {
-    timing->opened = nanos_now();
+    timing->opened = clock_nanos();
 }
 
 static double quantile(const struct timing *timing, double fraction)
@@ -100,7 +95,7 @@ void timing_close(struct timing *timing, struct stopwatch *stopwatches, int coun
                   struct figures *figures)
 {
     timing->closed = true;
-    const int64_t now = nanos_now();
+    const int64_t now = clock_nanos();
     double spent[MAX_PLACES] = { 0 };
     for (int i = 0; i < count; i++) {
         add_blocked_time(timing, &stopwatches[i], now);

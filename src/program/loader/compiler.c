@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -14,11 +13,13 @@
 
 #include "base/child.h"
 #include "base/clock.h"
+#include "base/duration.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/signals.h"
 #include "base/text.h"
 
-enum { TIMEOUT_SECONDS = 30, OUTPUT_LIMIT = 16 * 1024 };
+enum { TIMEOUT_SECONDS = 30, OUTPUT_LIMIT = 16 * 1024, POLL_INTERVAL = 100 * MILLISECOND };
 static const rlim_t MEMORY_LIMIT = (rlim_t)2 << 30;
 
 struct tool {
@@ -28,29 +29,20 @@ struct tool {
 
 bool compiler_open(struct compiler *compiler, struct error *error)
 {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && parent[0] == '/' ? parent : "/tmp";
-    snprintf(compiler->folder, sizeof compiler->folder, "%s/h2oviz-XXXXXX", parent);
     compiler->deadline = clock_now() + TIMEOUT_SECONDS * INT64_C(1000000);
-    return mkdtemp(compiler->folder) ||
-           error_limit(error, "cannot make a folder in %s: %s", parent, strerror(errno));
+    compiler->interruptible = !signals_interrupted();
+    return temporary_open(&compiler->folder, error);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+void compiler_close(struct compiler *compiler)
 {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
-void compiler_close(const struct compiler *compiler)
-{
-    nftw(compiler->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    temporary_close(&compiler->folder);
 }
 
 struct compiler_path compiler_file(const struct compiler *compiler, const char *name)
 {
     struct compiler_path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", compiler->folder, name);
+    snprintf(path.text, sizeof path.text, "%s/%s", compiler->folder.path, name);
     return path;
 }
 
@@ -87,7 +79,7 @@ static int start(const struct compiler *compiler, const struct tool *tool, char 
     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     if (tool->output_file) {
-        posix_spawn_file_actions_addchdir_np(&actions, compiler->folder);
+        posix_spawn_file_actions_addchdir_np(&actions, compiler->folder.path);
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, tool->output_file,
                                          O_WRONLY | O_CREAT | O_TRUNC, 0600);
     }
@@ -97,24 +89,37 @@ static int start(const struct compiler *compiler, const struct tool *tool, char 
     sigemptyset(&none);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-    char tmpdir[sizeof compiler->folder + sizeof "TMPDIR="];
-    snprintf(tmpdir, sizeof tmpdir, "TMPDIR=%s", compiler->folder);
+    char tmpdir[sizeof compiler->folder.path + sizeof "TMPDIR="];
+    snprintf(tmpdir, sizeof tmpdir, "TMPDIR=%s", compiler->folder.path);
     char **environment = environment_with(tmpdir, tool->output_file != NULL);
+    /* A signal waits until its handler can find the new process. */
+    sigset_t all, usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &usual);
     const int failure = posix_spawnp(pid, command[0], &actions, &attributes, command, environment);
-    if (!failure)
+    if (!failure) {
+        temporary_set_writer(&compiler->folder, *pid);
+        signals_track_group(*pid);
         prlimit(*pid, RLIMIT_DATA, &(struct rlimit){ MEMORY_LIMIT, MEMORY_LIMIT }, NULL);
+    }
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
     free((void *)environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
 
-/* Keep the start of what it prints. False if time runs out first. */
+static bool is_interrupted(const struct compiler *compiler)
+{
+    return compiler->interruptible && signals_interrupted();
+}
+
+/* Keep the start of what it prints. False if time runs out first, or the program is interrupted. */
 static bool read_output(const struct compiler *compiler, int descriptor, char *output)
 {
     size_t used = 0;
-    for (int64_t left; (left = compiler->deadline - clock_now()) > 0;) {
-        if (!child_readable(descriptor, left))
+    while (clock_now() < compiler->deadline && !is_interrupted(compiler)) {
+        if (!child_readable(descriptor, POLL_INTERVAL))
             continue;
         char excess[4096];
         const bool full = used == OUTPUT_LIMIT;
@@ -147,12 +152,17 @@ static enum compiler_result run(const struct compiler *compiler, const struct to
     }
     if (!finished)
         kill(-pid, SIGKILL);
+    signals_forget_group(pid);
+    temporary_set_writer(&compiler->folder, 0);
     int status = -1;
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
         continue;
     if (finished)
         return status == 0 ? COMPILER_SUCCEEDED : COMPILER_REJECTED;
-    error_limit(error, "the compiler did not finish in %d seconds", TIMEOUT_SECONDS);
+    if (is_interrupted(compiler))
+        error_limit(error, "interrupted while it was being compiled");
+    else
+        error_limit(error, "the compiler did not finish in %d seconds", TIMEOUT_SECONDS);
     return COMPILER_DID_NOT_RUN;
 }
 

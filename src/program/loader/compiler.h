@@ -6,23 +6,25 @@
 #include <limits.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/temporary.h"
 
 struct compiler {
-    char folder[PATH_MAX];
+    struct temporary folder;
     bool cpp;
-    int64_t deadline; /* for all its runs together */
+    bool interruptible; /* the program had not been interrupted when this was opened */
+    int64_t deadline;   /* for all its runs together */
 };
 
 struct compiler_path {
     char text[PATH_MAX + NAME_MAX];
 };
 
-/* REJECTED: it exited with an error. DID_NOT_RUN: it could not start, or ran out of time. */
+/* REJECTED: it exited with an error. DID_NOT_RUN: it could not start, ran out of time or was
+ * interrupted. */
 enum compiler_result { COMPILER_SUCCEEDED, COMPILER_REJECTED, COMPILER_DID_NOT_RUN };
 
 bool compiler_open(struct compiler *compiler, struct error *error);
-void compiler_close(const struct compiler *compiler);
+void compiler_close(struct compiler *compiler);
 
 struct compiler_path compiler_file(const struct compiler *compiler, const char *name);
 

@@ -17,7 +17,7 @@ static bool lay_out(const struct compiler *folder, const struct language *langua
     for (const struct embedded *file = language->files; file->name; file++)
         if (!compiler_write(folder, file->name, file->text, error))
             return false;
-    return language->prepare ? language->prepare(folder->folder, text, error)
+    return language->prepare ? language->prepare(folder->folder.path, text, error)
                              : compiler_write(folder, "solution.txt", text, error);
 }
 
@@ -56,7 +56,7 @@ static struct form *translate(const struct compiler *folder, const struct langua
         compiler_run_inside(folder, line, "form.txt", advice, &messages, error);
     if (result == COMPILER_SUCCEEDED)
         written = language->translate
-                      ? language->translate(folder->folder, text, error)
+                      ? language->translate(folder->folder.path, text, error)
                       : file_read(compiler_file(folder, "form.txt").text, FORM_LIMIT, &size, error);
     if (result == COMPILER_REJECTED && language->reword && !source_fence(text)) {
         text_clean(*diagnostics = language->reword(messages, path));

@@ -12,6 +12,7 @@
 
 #include "base/duration.h"
 #include "base/memory.h"
+#include "base/signals.h"
 #include "base/text.h"
 #include "ui/tui/keys.h"
 
@@ -26,6 +27,7 @@ static struct {
     struct termios modes;
     char sequence[256];
     struct sigaction previous[NSIG];
+    void (*curses_on_stop)(int);
     volatile sig_atomic_t ending;
 } saved_terminal;
 
@@ -51,6 +53,28 @@ static void on_ending(int number)
     if (saved_terminal.owner != getpid() || (saved_terminal.ending && number != SIGHUP))
         on_fatal(number);
     saved_terminal.ending = 1;
+    signals_interrupt();
+}
+
+static void on_stop(int number)
+{
+    (void)number;
+    signals_stop_with(saved_terminal.curses_on_stop);
+}
+
+/* Curses handles Ctrl-Z only if nothing else does when it starts. Ours then goes round its own. */
+static SCREEN *new_screen(FILE *input)
+{
+    struct sigaction *usual = &saved_terminal.previous[SIGTSTP], curses;
+    sigaction(SIGTSTP, NULL, usual);
+    if (usual->sa_handler != SIG_IGN)
+        signal(SIGTSTP, SIG_DFL);
+    SCREEN *screen = newterm(NULL, stdout, input);
+    sigaction(SIGTSTP, NULL, &curses);
+    saved_terminal.curses_on_stop = curses.sa_handler;
+    if (curses.sa_handler != SIG_IGN && curses.sa_handler != SIG_DFL)
+        signals_catch_stop(on_stop);
+    return screen;
 }
 
 static void catch_signals(const int *numbers, size_t count, void (*handler)(int))
@@ -90,7 +114,7 @@ static bool start_curses(struct terminal *terminal, struct error *error)
     /* Exported sizes would freeze the screen at one size. */
     unsetenv("LINES");
     unsetenv("COLUMNS");
-    terminal->screen = newterm(NULL, stdout, terminal->input);
+    terminal->screen = new_screen(terminal->input);
     if (!terminal->screen || !*capability("cup")) {
         const char *name = getenv("TERM");
         return error_set(error, "cannot draw on this terminal (TERM=%s); try `h2oviz run`",
@@ -150,7 +174,7 @@ void terminal_close(struct terminal *terminal)
     saved_terminal.owner = 0;
     release_signals(ending_signals, ARRAY_LEN(ending_signals));
     release_signals(fatal_signals, ARRAY_LEN(fatal_signals));
-    signal(SIGTSTP, SIG_DFL);
+    sigaction(SIGTSTP, &saved_terminal.previous[SIGTSTP], NULL);
     pthread_sigmask(SIG_SETMASK, &terminal->usual_mask, NULL);
     if (terminal->input != stdin)
         fclose(terminal->input);
@@ -221,7 +245,8 @@ int terminal_lend(const struct terminal *terminal, const char *command)
     endwin();
     for (size_t i = 0; i < ARRAY_LEN(typed); i++)
         sigaction(typed[i],
-                  &(struct sigaction){ .sa_handler = typed[i] == SIGTSTP ? SIG_DFL : SIG_IGN },
+                  typed[i] == SIGTSTP ? &saved_terminal.previous[SIGTSTP]
+                                      : &(struct sigaction){ .sa_handler = SIG_IGN },
                   &ours[i]);
     sigset_t deferred;
     pthread_sigmask(SIG_SETMASK, &terminal->usual_mask, &deferred);
