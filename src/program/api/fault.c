@@ -54,7 +54,7 @@ const char *fault_of_signal(int number)
     case SIGABRT:
         return "aborts";
     default:
-        return "executes an illegal instruction, or is killed";
+        return "executes an illegal instruction";
     }
 }
 
@@ -65,6 +65,8 @@ struct death fault_diagnose(const struct fault_report *report, int status, const
     /* A solution's exit() writes a report, so an exit without one is ours: no memory, for one. */
     if (!WIFSIGNALED(status))
         return (struct death){ DEATH_OTHER, plain_exit };
-    return report ? (struct death){ DEATH_CRASH, fault_of_signal(WTERMSIG(status)) }
-                  : (struct death){ DEATH_OTHER, strsignal(WTERMSIG(status)) };
+    /* SIGKILL comes from outside, as when a container runs out of memory. */
+    return report && WTERMSIG(status) != SIGKILL
+               ? (struct death){ DEATH_CRASH, fault_of_signal(WTERMSIG(status)) }
+               : (struct death){ DEATH_OTHER, strsignal(WTERMSIG(status)) };
 }
