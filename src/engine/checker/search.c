@@ -156,8 +156,9 @@ static bool may_go_on(struct bfs *bfs, uint32_t state)
         return true;
     findings->coverage = COVERAGE_LIMIT;
     bfs->gave_up = true;
-    return error_limit(&findings->limit, "the search reached its memory limit of %zu MB",
-                       search->memory_limit >> 20);
+    return error_limit(&findings->limit, "the search reached its memory limit of %zu MB%s",
+                       search->memory_limit >> 20,
+                       search->memory_reason ? search->memory_reason : "");
 }
 
 /* Checking at each doubling keeps a restart from wasting much. */

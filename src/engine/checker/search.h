@@ -26,6 +26,7 @@ struct search {
     bool spurious;
     bool closing; /* the program's close may be called at any moment, and arrivals go on */
     size_t memory_limit;
+    const char *memory_reason; /* if not NULL, it follows the figure when that limit is reported */
     /* If not NULL, asked now and then; false ends the search. */
     bool (*keep_going)(void *context, uint64_t states);
     void *context;

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "engine/run/run.h"
 #include "engine/solver/game_graph.h"
+#include "engine/verify/memory_budget.h"
 
 enum { MEMORY_LIMIT = 512 << 20 };
 
@@ -68,12 +69,14 @@ struct solver *solver_new(const struct scenario *scenario, const struct program 
     struct solver *solver = memory_new(1, sizeof *solver);
     struct game *game = &solver->game;
     solver->problem = run_problem(scenario);
+    const size_t budget = memory_budget(NULL).bytes;
     *game = (struct game){ .checker = checker_new(program, &solver->problem),
                            .lineup = goal_lineup(scenario),
                            .search = { .mode = SEARCH_PLAIN,
                                        .wanted = scenario->goal,
                                        .spurious = scenario->spurious,
-                                       .memory_limit = MEMORY_LIMIT } };
+                                       .memory_limit =
+                                           budget < MEMORY_LIMIT ? budget : MEMORY_LIMIT } };
     for (int i = 0; i < game->lineup.count; i++)
         game->search.atoms[game->lineup.elements[i]]++;
     if (!plain)

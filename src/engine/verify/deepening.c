@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "base/child.h"
 #include "base/clock.h"
@@ -13,6 +11,7 @@
 #include "engine/run/run.h"
 #include "engine/sampler/sampler.h"
 #include "engine/sampler/shrink.h"
+#include "engine/verify/memory_budget.h"
 #include "engine/verify/replay.h"
 #include "model/scenario/arrival_cursor.h"
 #include "strategies/catalog.h"
@@ -26,7 +25,6 @@ enum {
     AFTER_FAILURE_STATES = 50000,
     USUAL_SHORTENING_STATES = 50000,
     ASKED_SHORTENING_STATES = 150000,
-    MEMORY_MB = 2048,
 };
 
 struct deepening {
@@ -38,7 +36,8 @@ struct deepening {
     struct sample sample; /* a failure waits here, since a search may yet find a better one */
     struct own_atoms own;
     int socket;
-    bool interrupted;
+    struct memory_budget memory;
+    bool interrupted, container_full;
     int64_t start, time_limit, next_update;
     uint64_t earlier_states;
     int64_t failed_at; /* when a failure was first known, or 0; and the states until then */
@@ -54,16 +53,18 @@ static void send_proof(const struct deepening *deepening)
     }
 }
 
-/* Send the proof if that is due. False once the parent has asked for an end. */
+/* Send the proof if that is due. False once the parent has asked for an end, or memory is short. */
 static bool keep_in_touch(struct deepening *deepening)
 {
-    if (clock_now() >= deepening->next_update) {
+    struct error *stop = &deepening->proof.stop;
+    if (!deepening->container_full && clock_now() >= deepening->next_update) {
         deepening->next_update = clock_now() + UPDATE_EVERY;
         send_proof(deepening);
         deepening->interrupted = child_readable(deepening->socket, 0);
+        deepening->container_full = !memory_budget_has_room(&deepening->memory, stop);
     }
-    return !deepening->interrupted ||
-           error_limit(&deepening->proof.stop, "the search was interrupted");
+    return !deepening->container_full &&
+           (!deepening->interrupted || error_limit(stop, "the search was interrupted"));
 }
 
 static bool has_time(struct deepening *deepening)
@@ -110,23 +111,14 @@ static void note_failure(struct deepening *deepening)
     deepening->failed_after = deepening->earlier_states;
 }
 
-/* Arrays grow by doubling, so leave room for the old one beside the new. */
-static size_t memory_limit(void)
-{
-    size_t room = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
-    struct rlimit addresses;
-    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur < room)
-        room = addresses.rlim_cur;
-    return room / 3 < (size_t)MEMORY_MB << 20 ? room / 3 : (size_t)MEMORY_MB << 20;
-}
-
 static struct search search_for(struct deepening *deepening, const int *atoms, rule_set wanted)
 {
     struct search search = {
         .wanted = wanted,
         .spurious = deepening->request->scenario->spurious,
         .closing = deepening->request->closing,
-        .memory_limit = memory_limit(),
+        .memory_limit = deepening->memory.bytes,
+        .memory_reason = deepening->memory.reason,
         .keep_going = keep_going,
         .context = deepening,
     };
@@ -418,6 +410,7 @@ void deepening_main(int socket, void *context)
                    .required = rules.required,
                    .reported = RULE_COUNT },
         .socket = socket,
+        .memory = memory_budget(request->system_root),
         .time_limit = request->timeout ? request->timeout : usual_time,
     };
     deepening.next_update = clock_now() + UPDATE_EVERY;

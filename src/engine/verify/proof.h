@@ -17,7 +17,8 @@ struct verify_request {
     int molecules;     /* every size up to this; 0 for the usual, and samples beyond */
     bool own_arrivals; /* instead, the scenario's atoms in any order */
     bool closing;
-    int64_t timeout; /* 0 for the usual */
+    int64_t timeout;         /* 0 for the usual */
+    const char *system_root; /* as for container_memory() */
 };
 
 struct proof {

@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "base/child.h"
+#include "base/container.h"
 #include "base/memory.h"
 #include "engine/run/run.h"
 #include "engine/verify/doubts.h"
@@ -194,6 +196,19 @@ static bool receive(struct verification *verification)
     return whole;
 }
 
+/* Other processes can fill a container between two of the search's looks at it. */
+static void explain_death(struct verification *verification, int status)
+{
+    const size_t limit = container_memory(verification->request.system_root).limit;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && limit != SIZE_MAX)
+        error_limit(&verification->proof.stop,
+                    "the search was killed, perhaps at the container's memory limit of %zu MB",
+                    limit >> 20);
+    else
+        error_limit(&verification->proof.stop, "the search ended early (%s)",
+                    fault_diagnose(NULL, status, "out of memory").text);
+}
+
 void verification_update(struct verification *verification)
 {
     const bool alive = receive(verification);
@@ -201,8 +216,7 @@ void verification_update(struct verification *verification)
         return;
     const int status = child_reap(&verification->child, true);
     if (!alive)
-        error_limit(&verification->proof.stop, "the search ended early (%s)",
-                    fault_diagnose(NULL, status, "out of memory").text);
+        explain_death(verification, status);
     verification->proof.finished = true;
     conclude(verification);
 }
