@@ -12,9 +12,7 @@
 #include "h2osync/park.h"
 #include "model/chem/molecule.h"
 
-/* Waiters this many molecules from the front yield before they
- * sleep. Further back, the wait is too long to be worth it. */
-enum { NEAR_FRONT = 2 };
+enum { NEAR_FRONT = 2 }; /* molecules; their waiters yield before they sleep */
 
 enum fate { QUEUED, CALLED, CANCELLED };
 
@@ -42,6 +40,7 @@ struct h2osync {
 
 static void enqueue(struct h2osync *s, int e, struct waiter *w)
 {
+    h2osync_place(&s->lot, &w->spot, s->waiting[e] / s->molecule.need[0][e]);
     w->previous = s->last[e];
     *(w->previous ? &w->previous->next : &s->first[e]) = w;
     s->last[e] = w;
@@ -81,6 +80,7 @@ static struct waiter *call_next(struct h2osync *s)
         end = take(s, e, m->need[0][e], CALLED, end);
     if (possible)
         s->bonding = m->size;
+    h2osync_advance(&s->lot, possible);
     pthread_mutex_unlock(&s->lock);
     return called;
 }
@@ -100,7 +100,7 @@ static int tell(struct waiter *w)
     for (struct waiter *next; w; w = next) {
         next = w->next;
         if (!w->submitted) {
-            h2osync_unpark(&w->spot);
+            h2osync_unpark(&w->spot, next ? &next->spot : NULL);
             continue;
         }
         if (w->fate == CALLED)

@@ -14,6 +14,7 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "h2osync/h2osync.h"
+#include "h2osync/park.h"
 
 enum way { JOINS, HAS_DEADLINE, SUBMITS };
 
@@ -165,6 +166,54 @@ static void first_come_is_first_served_and_a_deadline_harms_nobody(void **state)
     assert_int_equal(trial.cancelled, 2);
 }
 
+static void nothing(void *argument)
+{
+    (void)argument;
+}
+
+static void *join_as_hydrogen(void *sync)
+{
+    return h2osync_hydrogen(sync, nothing, NULL) == 0 ? sync : NULL;
+}
+
+static void *give_up_soon(void *sync)
+{
+    const struct timespec deadline = clock_span(clock_now() + 2000);
+    h2osync_join_until(sync, "H", nothing, NULL, &deadline);
+    return NULL;
+}
+
+/* Waiters share a futex by their place in the queue, which a deadline shifts; and those far back
+ * have none to share. A lost wake-up would hang this. */
+static void a_waiter_is_woken_wherever_it_stood(void **state)
+{
+    (void)state;
+    enum { WAITERS = 12 };
+    static const int depths[] = { 0, 1, 2 * SHARED_FUTEXES - WAITERS / 2, 4 * SHARED_FUTEXES };
+    struct h2osync *sync = h2osync_new("H2O");
+    for (size_t d = 0; d < ARRAY_LEN(depths); d++) {
+        for (int i = 0; i < depths[d]; i++)
+            h2osync_submit(sync, "H", nothing, NULL, NULL);
+        pthread_t waiters[WAITERS], impatient[WAITERS];
+        for (int i = 0; i < WAITERS; i++) {
+            REQUIRE(pthread_create(&impatient[i], NULL, give_up_soon, sync) == 0);
+            REQUIRE(pthread_create(&waiters[i], NULL, join_as_hydrogen, sync) == 0);
+        }
+        for (int i = 0; i < WAITERS; i++)
+            pthread_join(impatient[i], NULL);
+        if (depths[d] % 2)
+            h2osync_submit(sync, "H", nothing, NULL, NULL);
+        for (int i = 0; i < (depths[d] + 1 + WAITERS) / 2; i++)
+            assert_int_equal(h2osync_oxygen(sync, nothing, NULL), 0);
+        for (int i = 0; i < WAITERS; i++) {
+            void *served = NULL;
+            pthread_join(waiters[i], &served);
+            assert_non_null(served);
+        }
+    }
+    h2osync_free(sync);
+}
+
 static void close_from_release(void *argument)
 {
     bond(argument);
@@ -266,6 +315,7 @@ int main(void)
         cmocka_unit_test(thousands_of_threads_in_random_order),
         cmocka_unit_test(close_and_deadlines_race_arrivals),
         cmocka_unit_test(first_come_is_first_served_and_a_deadline_harms_nobody),
+        cmocka_unit_test(a_waiter_is_woken_wherever_it_stood),
         cmocka_unit_test(a_begun_molecule_finishes_after_close),
         cmocka_unit_test(a_signal_does_not_interrupt_a_wait),
         cmocka_unit_test(a_join_allocates_nothing_however_long_the_stream),

@@ -28,7 +28,9 @@ static bool library_park(struct spot *spot, const struct timespec *deadline, int
 }
 
 #define h2osync_park(lot, spot, soon, deadline) library_park(spot, deadline, __LINE__)
-#define h2osync_unpark(spot) STEP(OP_SEM_POST, spot, NULL)
+#define h2osync_place(lot, spot, ahead) (void)0
+#define h2osync_advance(lot, molecules) (void)0
+#define h2osync_unpark(spot, next) STEP(OP_SEM_POST, spot, NULL)
 #define defer_cancellation() 0
 #define restore_cancellation(state) (void)(state)
 #define pthread_mutex_lock(mutex) STEP(OP_LOCK, mutex, NULL)
