@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/checker/growth.h"
+#include "engine/checker/symmetry.h"
 
 enum { SPIN_LAP_MOVES = 96 };
 
@@ -48,14 +49,14 @@ void retrace_cycle(struct bfs *bfs, const uint32_t *component, uint32_t home)
         here.count = 0;
         layer_push(&bfs->snapshots, &here);
         const size_t length = trace->length;
-        execution_choices(exec, snapshots_twins(&bfs->snapshots), &bfs->list);
+        execution_choices(exec, symmetry_twins(&bfs->snapshots), &bfs->list);
         for (size_t i = 0; i < bfs->list.count; i++) {
             struct choice choice = bfs->list.choices[(i + lap / 16) % bfs->list.count];
             if (choice.kind != CHOICE_STEP)
                 continue;
             variants_move(&bfs->variants, &choice);
             snapshots_capture(&bfs->snapshots);
-            const uint32_t state = table_number(&bfs->graph.states, snapshots_key(&bfs->snapshots));
+            const uint32_t state = table_number(&bfs->graph.states, symmetry_key(&bfs->snapshots));
             if (state < known && component[state] == home)
                 break;
             trace->length = length;

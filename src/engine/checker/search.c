@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/checker/retrace.h"
+#include "engine/checker/symmetry.h"
 
 enum { CHECK_EVERY = 256, FIRST_VARIANTS_CHECK = 512 };
 
@@ -94,7 +95,7 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
         execution_note_overwrites(exec);
 
     bool moves = false;
-    execution_choices(exec, snapshots_twins(&bfs->snapshots), &bfs->list);
+    execution_choices(exec, symmetry_twins(&bfs->snapshots), &bfs->list);
     if (!check_sleepers(bfs, entry, false))
         return false;
     exec->windows.count = 0;
@@ -118,7 +119,7 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
             continue;
         wakeups_undo_futile(&bfs->wakeups, entry);
         const size_t known = graph->states.count;
-        const uint32_t target = graph_reach(graph, snapshots_key(&bfs->snapshots), state, choice);
+        const uint32_t target = graph_reach(graph, symmetry_key(&bfs->snapshots), state, choice);
         if (target == known)
             layer_push(&bfs->snapshots, &bfs->next);
         if (choice_is_due(choice))
@@ -173,7 +174,7 @@ static bool expand_all(struct bfs *bfs, enum outcome outcome)
     snapshots_capture(&bfs->snapshots);
     layer_push(&bfs->snapshots, &bfs->first);
     layer_push(&bfs->snapshots, &bfs->next);
-    graph_reach(&bfs->graph, snapshots_key(&bfs->snapshots), 0, (struct choice){ .who = 0 });
+    graph_reach(&bfs->graph, symmetry_key(&bfs->snapshots), 0, (struct choice){ .who = 0 });
     note_failure(bfs, bfs->exec.broken, 0, NULL);
     if (!note_outcome(bfs, outcome) || outcome != OUTCOME_MOVED)
         return false;

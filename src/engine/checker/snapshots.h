@@ -3,6 +3,7 @@
 #ifndef ENGINE_CHECKER_SNAPSHOTS_H
 #define ENGINE_CHECKER_SNAPSHOTS_H
 
+#include "base/memory.h"
 #include "engine/checker/checker.h"
 #include "engine/checker/execution.h"
 
@@ -54,7 +55,7 @@ struct snapshots {
     size_t scratch_capacity;
     int *rank, *ranked;
     bool *twin;
-    bool *has_twin; /* by slot, after snapshots_twins(): a higher slot is its twin */
+    bool *has_twin; /* by slot, after symmetry_twins(): a higher slot is its twin */
 };
 
 void snapshots_open(struct snapshots *snapshots, struct execution *exec);
@@ -69,11 +70,11 @@ struct outline snapshots_outline(struct snapshots *snapshots, size_t index);
 /* In place of a capture, when the state will not be kept: a hash of the pieces that changed. */
 struct key snapshots_changes(struct snapshots *snapshots);
 
-/* The current state's hash: equal for states that differ only in which slot each thread has. */
-struct key snapshots_key(struct snapshots *snapshots);
-
-/* By slot: whether a lower slot holds an interchangeable thread. For execution_choices(). */
-const bool *snapshots_twins(struct snapshots *snapshots);
+static inline void snapshots_reserve_scratch(struct snapshots *snapshots, size_t words)
+{
+    snapshots->scratch = memory_reserve(snapshots->scratch, &snapshots->scratch_capacity, words,
+                                        sizeof *snapshots->scratch);
+}
 
 size_t snapshots_bytes(const struct snapshots *snapshots);
 

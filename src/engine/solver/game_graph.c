@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "engine/checker/symmetry.h"
 
 enum { FIRST_CHECK = 128 };
 
@@ -111,7 +112,7 @@ uint32_t game_graph_here(struct game_graph *graph)
         (!can_go_on(graph) && (execution_judge_rest(&graph->exec) & goal)))
         return POSITION_WON;
     const size_t known = graph->numbers.count;
-    const uint32_t number = table_number(&graph->numbers, snapshots_key(&graph->snapshots));
+    const uint32_t number = table_number(&graph->numbers, symmetry_key(&graph->snapshots));
     if (number < known)
         return number;
     graph->positions = memory_reserve(graph->positions, &graph->position_capacity, known + 1,
@@ -240,7 +241,7 @@ static void expand(struct game_graph *graph, uint32_t number)
         pruning->posts = false;
         graph->health = GRAPH_REFUTED;
     }
-    list_moves(graph, snapshots_twins(&graph->snapshots));
+    list_moves(graph, symmetry_twins(&graph->snapshots));
     if (pruning->sleeps)
         prune_sleeps(graph);
     if (pruning->commuting)
