@@ -41,15 +41,8 @@ static inline void layer_push(const struct snapshots *snapshots, struct layer *l
 {
     layer->words = memory_reserve(layer->words, &layer->capacity,
                                   layer->count + snapshots->length + 1, sizeof *layer->words);
-    layer->words[layer->count++] = (uint32_t)snapshots->length;
-    memcpy(layer->words + layer->count, snapshots->current,
-           snapshots->length * sizeof *layer->words);
-    layer->count += snapshots->length;
-}
-
-static inline void bfs_restore(struct bfs *bfs, const uint32_t *entry)
-{
-    snapshots_restore(&bfs->snapshots, entry + 1, entry[0]);
+    snapshots_save(snapshots, layer->words + layer->count);
+    layer->count += snapshots->length + 1;
 }
 
 #endif

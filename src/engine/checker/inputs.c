@@ -12,9 +12,8 @@ typedef uintptr_t __attribute__((may_alias, aligned(1))) any_word;
 
 static void add(struct inputs *inputs, const struct coroutine *coroutine, uintptr_t word)
 {
-    if (inputs->count == inputs->capacity)
-        inputs->items = memory_reserve(inputs->items, &inputs->capacity, inputs->count + 1,
-                                       sizeof *inputs->items);
+    inputs->items =
+        memory_reserve(inputs->items, &inputs->capacity, inputs->count + 1, sizeof *inputs->items);
     inputs->items[inputs->count++] = (struct input){ coroutine->thread.actor.slot, word };
 }
 

@@ -41,9 +41,8 @@ static uint64_t location_of(const struct coroutines *coroutines, const void *add
 static struct usage *usage_of(struct reduction *reduction, uint64_t location)
 {
     const uint32_t number = table_number(&reduction->locations, key_of_word(location / GRAIN));
-    if (number >= reduction->capacity)
-        reduction->usages = memory_reserve(reduction->usages, &reduction->capacity, number + 1U,
-                                           sizeof *reduction->usages);
+    reduction->usages = memory_reserve(reduction->usages, &reduction->capacity, number + 1U,
+                                       sizeof *reduction->usages);
     return &reduction->usages[number];
 }
 

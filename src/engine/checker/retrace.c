@@ -23,7 +23,7 @@ static void redo_path(struct bfs *bfs, uint32_t target)
     size_t at = depth;
     for (uint32_t state = target; state; state = bfs->graph.nodes[state].parent)
         path[--at] = bfs->graph.nodes[state].choice;
-    bfs_restore(bfs, bfs->first.words);
+    snapshots_restore(&bfs->snapshots, bfs->first.words);
     for (; at < depth; at++)
         redo_move(bfs, path[at]);
     free(path);
@@ -60,7 +60,7 @@ void retrace_cycle(struct bfs *bfs, const uint32_t *component, uint32_t home)
             if (state < known && component[state] == home)
                 break;
             trace->length = length;
-            bfs_restore(bfs, here.words);
+            snapshots_restore(&bfs->snapshots, here.words);
         }
     }
     free(here.words);

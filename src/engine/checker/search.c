@@ -62,7 +62,7 @@ static bool variants_hold(struct bfs *bfs)
  * is taken to be dead, so that is ruled out first. */
 static bool check_sleepers(struct bfs *bfs, const uint32_t *entry, bool afresh)
 {
-    bfs_restore(bfs, entry);
+    snapshots_restore(&bfs->snapshots, entry);
     if (wakeups_are_futile(&bfs->wakeups, afresh))
         return true;
     bfs->restart = bfs->exec.reduction->refuted;
@@ -86,7 +86,7 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
 {
     struct execution *exec = &bfs->exec;
     struct graph *graph = &bfs->graph;
-    bfs_restore(bfs, entry);
+    snapshots_restore(&bfs->snapshots, entry);
     const rule_set at_rest = execution_judge_rest(exec);
     if ((bfs->search->wanted & RULE_BIT(RULE_RACE)) && execution_races(exec))
         note_failure(bfs, RULE_BIT(RULE_RACE), state, NULL);
@@ -101,7 +101,7 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
     exec->windows.count = 0;
     for (size_t i = 0; i < bfs->list.count; i++) {
         struct choice choice = bfs->list.choices[i];
-        bfs_restore(bfs, entry);
+        snapshots_restore(&bfs->snapshots, entry);
         const size_t accesses = exec->windows.count;
         const bool doubled = has_twin(bfs, choice);
         const enum outcome outcome = variants_move(&bfs->variants, &choice);

@@ -305,8 +305,17 @@ static void restore_piece(struct snapshots *snapshots, const struct piece *piece
         memcpy(exec->checker->globals.start, piece->bytes + piece->sizes[0], piece->sizes[1]);
 }
 
-void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, size_t length)
+uint32_t *snapshots_copy(const struct snapshots *snapshots)
 {
+    uint32_t *saved = memory_new(snapshots->length + 1, sizeof *saved);
+    snapshots_save(snapshots, saved);
+    return saved;
+}
+
+void snapshots_restore(struct snapshots *snapshots, const uint32_t *saved)
+{
+    const uint32_t *snapshot = saved + 1;
+    const size_t length = saved[0];
     struct execution *exec = snapshots->exec;
     uint32_t *current = snapshots->current;
     for (size_t index = length; index < snapshots->length; index++)

@@ -3,6 +3,8 @@
 #ifndef ENGINE_CHECKER_SNAPSHOTS_H
 #define ENGINE_CHECKER_SNAPSHOTS_H
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "engine/checker/checker.h"
 #include "engine/checker/execution.h"
@@ -63,7 +65,18 @@ void snapshots_close(struct snapshots *snapshots);
 
 /* Bring `current` up to date with the execution. Call it after every move, wanted or not. */
 void snapshots_capture(struct snapshots *snapshots);
-void snapshots_restore(struct snapshots *snapshots, const uint32_t *snapshot, size_t length);
+
+/* A saved snapshot is preceded by its length, so `saved` needs room for `length` + 1 words. */
+static inline void snapshots_save(const struct snapshots *snapshots, uint32_t *saved)
+{
+    saved[0] = (uint32_t)snapshots->length;
+    memcpy(saved + 1, snapshots->current, snapshots->length * sizeof *saved);
+}
+
+/* The same in a new block, for the caller to free. */
+uint32_t *snapshots_copy(const struct snapshots *snapshots);
+
+void snapshots_restore(struct snapshots *snapshots, const uint32_t *saved);
 
 struct outline snapshots_outline(struct snapshots *snapshots, size_t index);
 

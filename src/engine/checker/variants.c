@@ -174,9 +174,8 @@ static struct key key_of_move(struct variants *variants, size_t slot, const stru
 {
     const struct execution *exec = variants->snapshots->exec;
     const size_t most = exec->inputs.count + before->reference_count + after->reference_count + 4;
-    if (most > variants->word_capacity)
-        variants->words = memory_reserve(variants->words, &variants->word_capacity, most,
-                                         sizeof *variants->words);
+    variants->words =
+        memory_reserve(variants->words, &variants->word_capacity, most, sizeof *variants->words);
     struct mentions mentions;
     mentions.count = 0;
     mention(&mentions, (int)slot);
@@ -248,7 +247,7 @@ static struct coroutine *restore(const struct trial *trial)
 {
     struct snapshots *snapshots = trial->variants->snapshots;
     const uint32_t *origin = trial->variants->origins + trial->witness->origin;
-    snapshots_restore(snapshots, origin + 1, origin[0]);
+    snapshots_restore(snapshots, origin);
     return coroutines_at(snapshots->exec->coroutines, trial->witness->slot);
 }
 

@@ -29,11 +29,9 @@ static bool sees_only_set_up(const struct piece *piece)
 static uint32_t *copy_current(struct wakeups *wakeups)
 {
     const struct snapshots *snapshots = wakeups->variants->snapshots;
-    if (snapshots->length >= wakeups->snapshot_capacity)
-        wakeups->snapshot = memory_reserve(wakeups->snapshot, &wakeups->snapshot_capacity,
-                                           snapshots->length + 1, sizeof *wakeups->snapshot);
-    wakeups->snapshot[0] = (uint32_t)snapshots->length;
-    memcpy(wakeups->snapshot + 1, snapshots->current, snapshots->length * sizeof(uint32_t));
+    wakeups->snapshot = memory_reserve(wakeups->snapshot, &wakeups->snapshot_capacity,
+                                       snapshots->length + 1, sizeof *wakeups->snapshot);
+    snapshots_save(snapshots, wakeups->snapshot);
     return wakeups->snapshot;
 }
 
@@ -51,7 +49,7 @@ static enum trial_result wake_on_trial(struct wakeups *wakeups, const uint32_t *
     const struct choice choice = { .kind = CHOICE_RECHECK,
                                    .who = (uint16_t)(index - PIECE_FIRST_COROUTINE) };
     const size_t accesses = exec->windows.count;
-    snapshots_restore(snapshots, from + 1, from[0]);
+    snapshots_restore(snapshots, from);
     const enum outcome outcome = execution_move(exec, choice);
     snapshots_capture(snapshots);
     exec->coroutines->endless = false;
@@ -127,7 +125,7 @@ void wakeups_undo_futile(struct wakeups *wakeups, const uint32_t *origin)
             result[1 + index] = woken;
     }
     if (result)
-        snapshots_restore(snapshots, result + 1, result[0]);
+        snapshots_restore(snapshots, result);
 }
 
 bool wakeups_are_futile(struct wakeups *wakeups, bool afresh)
@@ -141,7 +139,7 @@ bool wakeups_are_futile(struct wakeups *wakeups, bool afresh)
         if ((afresh || !snapshots->twin[index - PIECE_FIRST_COROUTINE]) &&
             machine_awaits_signal(thread_in(snapshots->pieces[state[1 + index]])))
             futile = (afresh ? wake_on_trial : result_of)(wakeups, state, index) != TRIAL_PROCEEDS;
-    snapshots_restore(snapshots, state + 1, state[0]);
+    snapshots_restore(snapshots, state);
     return futile;
 }
 

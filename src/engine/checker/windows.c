@@ -13,9 +13,8 @@ void windows_add(struct windows *windows, struct window_access access)
     for (size_t i = windows->count; i-- && windows->accesses[i].mover == access.mover;)
         if (covers(&windows->accesses[i], &access))
             return;
-    if (windows->count == windows->capacity)
-        windows->accesses = memory_reserve(windows->accesses, &windows->capacity,
-                                           windows->count + 1, sizeof access);
+    windows->accesses =
+        memory_reserve(windows->accesses, &windows->capacity, windows->count + 1, sizeof access);
     windows->accesses[windows->count++] = access;
 }
 

@@ -20,7 +20,6 @@ struct playouts {
     struct choice_list list;
     /* As set-up left them. */
     uint32_t *first;
-    size_t first_length;
     struct trace set_up;
     uint32_t named[MAX_ELEMENTS + 1];
 };
@@ -42,9 +41,7 @@ struct playouts *playouts_new(struct checker *checker, const struct search *sear
         return NULL;
     }
     snapshots_capture(&playouts->snapshots);
-    playouts->first_length = playouts->snapshots.length;
-    playouts->first =
-        memory_copy(playouts->snapshots.current, playouts->first_length * sizeof(uint32_t));
+    playouts->first = snapshots_copy(&playouts->snapshots);
     memcpy(playouts->named, exec->named, sizeof playouts->named);
     return playouts;
 }
@@ -150,6 +147,6 @@ struct playout playout_run(struct playouts *playouts, const int atoms[MAX_ELEMEN
     playout.trace.fault = exec->coroutines->fault;
     exec->recording = NULL;
     snapshots_capture(&playouts->snapshots);
-    snapshots_restore(&playouts->snapshots, playouts->first, playouts->first_length);
+    snapshots_restore(&playouts->snapshots, playouts->first);
     return playout;
 }

@@ -67,24 +67,6 @@ void game_graph_close(struct game_graph *graph)
     free(graph->queue);
 }
 
-static void copy_state(const struct snapshots *snapshots, uint32_t *state)
-{
-    state[0] = (uint32_t)snapshots->length;
-    memcpy(state + 1, snapshots->current, snapshots->length * sizeof *state);
-}
-
-uint32_t *game_graph_save(const struct game_graph *graph)
-{
-    uint32_t *state = memory_new(graph->snapshots.length + 1, sizeof *state);
-    copy_state(&graph->snapshots, state);
-    return state;
-}
-
-void game_graph_restore(struct game_graph *graph, const uint32_t *state)
-{
-    snapshots_restore(&graph->snapshots, state + 1, state[0]);
-}
-
 static int arrived(const struct execution *exec)
 {
     int count = 0;
@@ -121,14 +103,14 @@ uint32_t game_graph_here(struct game_graph *graph)
     graph->word_count += graph->snapshots.length + 1;
     graph->words = memory_reserve(graph->words, &graph->word_capacity, graph->word_count,
                                   sizeof *graph->words);
-    copy_state(&graph->snapshots, graph->words + graph->positions[number].state);
+    snapshots_save(&graph->snapshots, graph->words + graph->positions[number].state);
     return number;
 }
 
 uint32_t game_graph_move(struct game_graph *graph, const uint32_t *state, struct choice choice)
 {
     struct execution *exec = &graph->exec;
-    game_graph_restore(graph, state);
+    snapshots_restore(&graph->snapshots, state);
     const enum outcome outcome = execution_move(exec, choice);
     exec->aux.failed_swaps = 0; /* a player may make a weak swap fail any number of times */
     note_outcome(graph, state, choice, outcome);
@@ -236,7 +218,7 @@ static bool some_thread_polls(const struct execution *exec)
 static void expand(struct game_graph *graph, uint32_t number)
 {
     struct pruning *pruning = &graph->game->pruning;
-    game_graph_restore(graph, graph->words + graph->positions[number].state);
+    snapshots_restore(&graph->snapshots, graph->words + graph->positions[number].state);
     if (pruning->posts && some_thread_polls(&graph->exec)) {
         pruning->posts = false;
         graph->health = GRAPH_REFUTED;

@@ -57,10 +57,6 @@ bool game_graph_open(struct game_graph *graph, struct game *game);
 void game_graph_set_up(struct game_graph *graph);
 void game_graph_close(struct game_graph *graph);
 
-/* The execution's state, preceded by its length, for the caller to free; and the way back to it. */
-uint32_t *game_graph_save(const struct game_graph *graph);
-void game_graph_restore(struct game_graph *graph, const uint32_t *state);
-
 /* The position that the execution is in. */
 uint32_t game_graph_here(struct game_graph *graph);
 

@@ -117,7 +117,7 @@ static bool open_graph(struct solver *solver)
     record(solver, true);
     game_graph_set_up(&solver->graph);
     record(solver, false);
-    solver->start = game_graph_save(&solver->graph);
+    solver->start = snapshots_copy(&solver->graph.snapshots);
     memcpy(solver->named, solver->graph.exec.named, sizeof solver->named);
     return true;
 }
@@ -142,7 +142,7 @@ static uint32_t follow(struct game_graph *graph, const struct move *move)
         const struct move possible = move_of(&graph->exec, graph->list.choices[i]);
         if (!move_same(&possible, move))
             continue;
-        uint32_t *state = game_graph_save(graph);
+        uint32_t *state = snapshots_copy(&graph->snapshots);
         const uint32_t position = game_graph_move(graph, state, graph->list.choices[i]);
         free(state);
         return position;
@@ -154,7 +154,7 @@ static uint32_t follow(struct game_graph *graph, const struct move *move)
 static void replay(struct solver *solver, const struct move *moves, size_t count, uint32_t *path)
 {
     struct game_graph *graph = &solver->graph;
-    game_graph_restore(graph, solver->start);
+    snapshots_restore(&graph->snapshots, solver->start);
     memcpy(graph->exec.named, solver->named, sizeof solver->named);
     record(solver, true);
     path[0] = game_graph_here(graph);
@@ -180,14 +180,14 @@ static enum preference preference_of(const struct execution *exec, struct choice
 static bool find_best_move(struct game_graph *graph, const uint32_t *state, struct actor last,
                            struct advice *advice)
 {
-    game_graph_restore(graph, state);
+    snapshots_restore(&graph->snapshots, state);
     game_graph_moves(graph);
     const size_t count = graph->list.count;
     struct choice *choices = memory_copy(graph->list.choices, count * sizeof *choices);
     bool found = false;
     for (enum preference preference = 0; preference < PREFERENCES && !found; preference++)
         for (size_t i = 0; i < count && !found && graph->health == GRAPH_SOUND; i++) {
-            game_graph_restore(graph, state);
+            snapshots_restore(&graph->snapshots, state);
             if (preference_of(&graph->exec, choices[i], last) != preference)
                 continue;
             advice->move = move_of(&graph->exec, choices[i]);
@@ -217,7 +217,7 @@ static struct advice search(struct solver *solver, const struct move *moves, siz
                              .exact = !(solver->game.search.wanted & inexact) };
     uint32_t *path = memory_new(count + 1, sizeof *path);
     replay(solver, moves, count, path);
-    uint32_t *state = game_graph_save(graph);
+    uint32_t *state = snapshots_copy(&graph->snapshots);
     const int shortest = game_graph_distance(graph, path[0], INT_MAX);
     if (shortest != NO_WIN) {
         advice.shortest = shortest;
