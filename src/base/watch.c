@@ -75,7 +75,7 @@ void watch_clear(struct watch *watch)
 {
     while (watch->count)
         inotify_rm_watch(watch->descriptor, watch->watches[--watch->count]);
-    watch_take_news(watch); /* each removal is an event */
+    watch_take_changes(watch); /* each removal is an event */
     *watch->failure.text = '\0';
 }
 
@@ -92,7 +92,7 @@ int watch_descriptor(const struct watch *watch)
     return watch->open ? watch->descriptor : -1;
 }
 
-bool watch_take_news(struct watch *watch)
+bool watch_take_changes(struct watch *watch)
 {
     char events[sizeof(struct inotify_event) + PATH_MAX];
     bool any = false;

@@ -21,11 +21,11 @@ void watch_add(struct watch *watch, const char *path);
 void watch_clear(struct watch *watch);
 void watch_close(struct watch *watch);
 
-/* Readable when watch_take_news() would be true; -1 if nothing was ever watched. */
+/* Readable when watch_take_changes() would be true; -1 if nothing was ever watched. */
 int watch_descriptor(const struct watch *watch);
 
 /* Whether a file, or another in its folder, was touched since the last call. If so, a name may now
  * stand for another file, so add them afresh before reading them. It does not block. */
-bool watch_take_news(struct watch *watch);
+bool watch_take_changes(struct watch *watch);
 
 #endif

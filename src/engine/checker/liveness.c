@@ -29,7 +29,7 @@ struct site *liveness_site(struct liveness *liveness, const struct coroutine *co
     return liveness->sites[number];
 }
 
-void liveness_revive(struct site *site, size_t unit)
+void liveness_mark_live(struct site *site, size_t unit)
 {
     site->live_count += !site->live[unit];
     site->live[unit] = true;

@@ -35,7 +35,7 @@ static inline bool liveness_is_live(const struct liveness *liveness, const struc
            (distance < liveness->exposed_capacity && liveness->exposed[distance]);
 }
 
-void liveness_revive(struct site *site, size_t unit);
+void liveness_mark_live(struct site *site, size_t unit);
 
 /* Expose what the thread's pending call shares of any stack. True if some of that is new. */
 bool liveness_expose(struct liveness *liveness, const struct coroutines *coroutines,

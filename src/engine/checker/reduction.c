@@ -221,7 +221,7 @@ enum visibility reduction_observe(struct reduction *reduction, const struct coro
 {
     const struct observer observer = { reduction, coroutines, thread };
     const struct call *call = &thread->host.call;
-    const bool polls = op_tries(call->op) || call->op == OP_SEM_GETVALUE || call_is_timed(call);
+    const bool polls = call_polls(call);
     /* These tell a sleeper from a thread that has been woken for nothing. */
     if (call->op == OP_SIGNAL ||
         (call->op == OP_COND_WAIT && (polls || mutex_is_ordered(call->other))))

@@ -71,9 +71,4 @@ void reduction_wake_all(struct reduction *reduction);
 void reduction_ignore_locks(struct reduction *reduction);
 void reduction_free(struct reduction *reduction);
 
-static inline bool call_writes(const struct call *call)
-{
-    return call->op == OP_WRITE || (call->op == OP_ATOMIC && call->other);
-}
-
 #endif

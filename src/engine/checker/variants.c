@@ -39,7 +39,7 @@ static bool is_live(const struct variants *variants, const struct site *site, si
     return liveness_is_live(&variants->snapshots->exec->checker->liveness, site, unit);
 }
 
-static void revive_most_varied(struct variants *variants, const struct stack_class *class)
+static void mark_most_varied_live(struct variants *variants, const struct stack_class *class)
 {
     struct site *site = class->site;
     size_t best = 0, most = 0;
@@ -54,7 +54,7 @@ static void revive_most_varied(struct variants *variants, const struct stack_cla
         }
         table_clear(&values);
     }
-    liveness_revive(site, best);
+    liveness_mark_live(site, best);
     variants->refuted = true;
 }
 
@@ -76,7 +76,7 @@ static uint32_t add_variant(struct variants *variants, const struct outline *out
     memcpy(class->stacks + class->count++ * words, outline->stack, words * WORD);
     variants->bytes += words * WORD;
     if (class->count == MAX_VARIANTS)
-        revive_most_varied(variants, class);
+        mark_most_varied_live(variants, class);
     return number;
 }
 
@@ -298,7 +298,7 @@ static size_t list_differences(const struct trial *trial, const uintptr_t *varia
 /* With none of the `count` units the effect is as expected, and with all it is not. So there is one
  * that changes it, and bisection finds it. A pointer's halves live or die together, since a pointer
  * is rewritten as a whole when threads are renamed. */
-static void revive_culprit(const struct trial *trial, size_t count)
+static void bisect_and_mark_live(const struct trial *trial, size_t count)
 {
     const struct coroutines *coroutines = trial->variants->snapshots->exec->coroutines;
     size_t same = 0;
@@ -308,11 +308,11 @@ static void revive_culprit(const struct trial *trial, size_t count)
             middle;
     }
     const size_t unit = trial->differing[same], word = unit / UNITS_IN_WORD;
-    liveness_revive(trial->site, unit);
+    liveness_mark_live(trial->site, unit);
     if (coroutines_owner(coroutines, trial->own[word]) >= 0 ||
         coroutines_owner(coroutines, trial->other[word]) >= 0)
         for (size_t i = 0; i < UNITS_IN_WORD; i++)
-            liveness_revive(trial->site, word * UNITS_IN_WORD + i);
+            liveness_mark_live(trial->site, word * UNITS_IN_WORD + i);
     trial->variants->refuted = true;
 }
 
@@ -328,7 +328,7 @@ static void try_variant(const struct trial *trial, size_t number)
         if (count == 0)
             return;
         if (!key_same(effect_with(trial, count, &outcome), trial->expected)) {
-            revive_culprit(trial, count);
+            bisect_and_mark_live(trial, count);
             continue;
         }
         if (outcome == OUTCOME_MOVED && trial->witness->then && !variants->refuted) {

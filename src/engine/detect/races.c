@@ -321,7 +321,7 @@ static struct pending_access access_of(const struct call *call, const void *obje
     return (struct pending_access){
         .start = start,
         .end = start + (primitive ? sizeof(int) : (size_t)call->argument),
-        .writes = call->op == OP_WRITE || (call->op == OP_ATOMIC && call->other),
+        .writes = call_writes(call),
         .atomic = primitive || call->op == OP_ATOMIC,
     };
 }

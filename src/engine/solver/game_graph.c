@@ -209,7 +209,7 @@ static bool some_thread_polls(const struct execution *exec)
 {
     for (int slot = 0; slot < exec->aux.slots; slot++) {
         const struct call *call = &exec->machine->threads.slots[slot]->host.call;
-        if (op_tries(call->op) || call->op == OP_SEM_GETVALUE || call_is_timed(call))
+        if (call_polls(call))
             return true;
     }
     return false;

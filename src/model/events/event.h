@@ -69,6 +69,11 @@ enum part_role {
     PART_COUNTER,   /* any other number */
 };
 
+static inline bool role_is_counter(enum part_role role)
+{
+    return role >= PART_TICKETS;
+}
+
 enum { NO_PART = -1, MAX_PARTS = 48, NOTE_ASKS = 2 };
 
 enum event_kind {

@@ -63,6 +63,17 @@ static inline bool call_is_timed(const struct call *call)
     return call->argument == CALL_TIMED && call->op != OP_BARRIER_WAIT;
 }
 
+static inline bool call_writes(const struct call *call)
+{
+    return call->op == OP_WRITE || (call->op == OP_ATOMIC && call->other);
+}
+
+/* Whether the call can tell just when its object was given up: by a try, a look or a timeout. */
+static inline bool call_polls(const struct call *call)
+{
+    return op_tries(call->op) || call->op == OP_SEM_GETVALUE || call_is_timed(call);
+}
+
 /* How many permits a semaphore's wait or post moves: all of them, or none. Only the machine takes
  * more than one, and those who sleep on a semaphore together must want the same number. */
 static inline int call_permits(const struct call *call)
@@ -156,7 +167,7 @@ struct host {
     uint32_t exit_offset;            /* locates where a user's pthread_exit() jumps to */
     void *cleanup;                   /* a user's newest pthread_cleanup_push(), or NULL */
     uint32_t role;                   /* of a user's atom, plus one, if it has a --bond; else 0 */
-    uint32_t second_turns;           /* a flag: a user's deadline has just overflowed */
+    uint32_t deadline_overflowed;    /* a flag: until the user next reads a clock */
 };
 
 /* The host of the calling thread. Coroutines set it at each switch. */

@@ -3,11 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool is_counter(const struct part *part)
-{
-    return part->role >= PART_TICKETS;
-}
-
 /* A user's counter may have any type of this size. */
 static int counter_value(const struct part *part)
 {
@@ -68,8 +63,9 @@ void parts_add_variables(struct parts *parts,
         if (part->spinlock)
             memcpy(&part->initial, part->address, sizeof part->initial);
         else
-            part->initial =
-                is_counter(part) || part->role == PART_CONDITION ? 0 : inspect(context, part);
+            part->initial = role_is_counter(part->role) || part->role == PART_CONDITION
+                                ? 0
+                                : inspect(context, part);
     }
 }
 
@@ -95,7 +91,7 @@ void parts_declare(struct parts *parts, struct sink sink)
     for (int i = 0; i < parts->count; i++) {
         struct part *part = &parts->items[i];
         const struct actor element = { .element = (int8_t)part->element };
-        if (is_counter(part))
+        if (role_is_counter(part->role))
             part->initial = part->shown = counter_value(part);
         emit_part(parts, i, event_of(EVENT_PART, NOBODY, element, 0), part->initial, sink);
         emit_part(parts, i, event_of(EVENT_VALUE, NOBODY, NOBODY, 0),
@@ -115,7 +111,7 @@ void parts_report(struct parts *parts, struct actor thread, struct sink sink)
 {
     for (int i = 0; i < parts->count; i++) {
         struct part *part = &parts->items[i];
-        if (is_counter(part) && part->shown != counter_value(part)) {
+        if (role_is_counter(part->role) && part->shown != counter_value(part)) {
             part->shown = counter_value(part);
             emit_part(parts, i, event_of(EVENT_VALUE, thread, thread, 0), part->shown, sink);
         }

@@ -7,11 +7,6 @@
 
 static struct operand parse_unary(struct parser *parser);
 
-static bool is_one_of(const struct lexeme *lexeme, const char *texts)
-{
-    return text_has_word(texts, lexeme->text, strlen(lexeme->text));
-}
-
 static struct operand computed(struct parser *parser, struct operand from, enum edge_kind kind)
 {
     return (struct operand){ taint_join(&parser->graph, from.node, CONSTANT, kind),
@@ -65,9 +60,9 @@ static struct operand parse_word(struct parser *parser, node_id *global)
         return (struct operand){ symbol->node, symbol->type.real, symbol->type.dimensions > 0,
                                  .local = symbol->kind == SYMBOL_LOCAL };
     }
-    if (is_one_of(word, "_Generic"))
+    if (lexeme_is(word, "_Generic"))
         return parse_generic(parser);
-    if (is_one_of(word, "__builtin_va_arg __builtin_offsetof __builtin_types_compatible_p")) {
+    if (lexeme_is(word, "__builtin_va_arg __builtin_offsetof __builtin_types_compatible_p")) {
         parser_skip_group(parser);
         return (struct operand){ .node =
                                      strstr(word->text, "va_arg") ? parser->variadic : CONSTANT };
@@ -109,21 +104,21 @@ static struct operand parse_postfixes(struct parser *parser, struct operand valu
     bool indirect = false, time_field = false;
     while (parser_sees(parser, "[ ( . -> ++ --")) {
         const struct lexeme *sign = parser_next(parser);
-        if (is_one_of(sign, "[ ->")) {
+        if (lexeme_is(sign, "[ ->")) {
             value = follow(parser, value);
             indirect |= !value.local;
             loads += !value.local;
         }
-        if (is_one_of(sign, "[")) {
+        if (lexeme_is(sign, "[")) {
             parser_sink(parser, parse_expression(parser).node);
             parser_expect(parser, "]");
-        } else if (is_one_of(sign, "(")) {
+        } else if (lexeme_is(sign, "(")) {
             value = parse_call(parser, value.node);
-        } else if (is_one_of(sign, "++ --")) {
+        } else if (lexeme_is(sign, "++ --")) {
             modify(parser, value);
         } else {
             const struct lexeme *member = parser_next(parser);
-            time_field = is_one_of(member, "tv_sec tv_nsec tv_usec");
+            time_field = lexeme_is(member, "tv_sec tv_nsec tv_usec");
             value = (struct operand){ parser_member(parser, value.node, member->name),
                                       .local = value.local };
             indirect |= global != CONSTANT; /* a write to a member does not mark the variable */
@@ -180,7 +175,7 @@ static struct operand parse_prefixed(struct parser *parser)
     const bool error_number = parser_sees(parser, "__errno_location");
     parser->after_address_sign = *sign->text == '&' ? parser->at : 0;
     struct operand value = parse_unary(parser);
-    if (is_one_of(sign, "++ --")) {
+    if (lexeme_is(sign, "++ --")) {
         modify(parser, value);
     } else if (*sign->text == '&' && !function) {
         value = address_of(parser, value);
@@ -191,7 +186,7 @@ static struct operand parse_prefixed(struct parser *parser)
         value = follow(parser, value);
         if (!value.local && !error_number)
             parser_effect(parser, CONSTANT);
-    } else if (is_one_of(sign, "! - + ~")) {
+    } else if (lexeme_is(sign, "! - + ~")) {
         value = computed(parser, value, *sign->text == '!' ? EDGE_EQUALITY : EDGE_COMPUTE);
     }
     return value;
@@ -226,8 +221,8 @@ static struct operand combine(struct parser *parser, const struct lexeme *sign, 
                               struct operand right)
 {
     struct taint_graph *graph = &parser->graph;
-    const bool equality = is_one_of(sign, "== !="), logical = is_one_of(sign, "&& ||");
-    const bool ordered = is_one_of(sign, "< <= > >=");
+    const bool equality = lexeme_is(sign, "== !="), logical = lexeme_is(sign, "&& ||");
+    const bool ordered = lexeme_is(sign, "< <= > >=");
     const struct operand result = {
         taint_join(graph, left.node, right.node,
                    equality || logical ? EDGE_EQUALITY : EDGE_COMPUTE),
@@ -261,7 +256,7 @@ static struct operand parse_binary(struct parser *parser, size_t level)
     while (parser_sees(parser, levels[level])) {
         const struct lexeme *sign = parser_next(parser);
         const node_id outer = parser->branch;
-        if (is_one_of(sign, "&& ||"))
+        if (lexeme_is(sign, "&& ||"))
             enter_branch(parser, left);
         left = combine(parser, sign, left, parse_binary(parser, level + 1));
         parser->branch = outer;

@@ -15,12 +15,6 @@ struct guards {
     bool ended;   /* pointers to it dangle once its block has ended */
 };
 
-static bool is_one_of(const struct lexeme *lexeme, const char *texts)
-{
-    return lexeme->kind != LEXEME_LITERAL && strstr(texts, lexeme->text) &&
-           text_has_word(texts, lexeme->text, strlen(lexeme->text));
-}
-
 static bool is_small(struct c_type type)
 {
     return type.small;
@@ -46,8 +40,8 @@ static bool has_part(const struct parser *parser, const bool *reserved, struct c
 /* The word before the "(" that is open at this lexeme, if there is one in its statement; or "". */
 static const char *callee_around(const struct lexeme *lexeme)
 {
-    for (int closed = 0; lexeme->kind != LEXEME_END && !is_one_of(lexeme, "; { }"); lexeme--)
-        if ((closed += is_one_of(lexeme, ")") - is_one_of(lexeme, "(")) < 0)
+    for (int closed = 0; lexeme->kind != LEXEME_END && !lexeme_is(lexeme, "; { }"); lexeme--)
+        if ((closed += lexeme_is(lexeme, ")") - lexeme_is(lexeme, "(")) < 0)
             return lexeme[-1].text;
     return "";
 }
@@ -59,7 +53,7 @@ static bool is_used_whole(const struct lexeme *address_sign)
                                           "clock_", "nanosleep", "gettimeofday" };
     const char *callee = callee_around(address_sign);
     if (strcmp(callee, "pthread_create") == 0)
-        return is_one_of(address_sign - 1, "(");
+        return lexeme_is(address_sign - 1, "(");
     for (size_t i = 0; i < ARRAY_LEN(starts); i++)
         if (text_starts_with(callee, starts[i]))
             return true;
@@ -74,15 +68,15 @@ static void follow_address(const struct parser *parser, const struct c_local *lo
     int depth = 0;
     for (const struct lexeme *at = lexemes + local->name + 1; at->kind != LEXEME_END && depth >= 0;
          at++) {
-        depth += is_one_of(at, "{") - is_one_of(at, "}");
-        if (at->name != lexemes[local->name].name || is_one_of(at - 1, ". ->"))
+        depth += lexeme_is(at, "{") - lexeme_is(at, "}");
+        if (at->name != lexemes[local->name].name || lexeme_is(at - 1, ". ->"))
             continue;
-        const struct lexeme *before = at - 1 - is_one_of(at - 1, "(");
-        const bool taken = is_one_of(before, "&") && !is_one_of(at + 1, "->");
+        const struct lexeme *before = at - 1 - lexeme_is(at - 1, "(");
+        const bool taken = lexeme_is(before, "&") && !lexeme_is(at + 1, "->");
         *lent |= taken && !is_used_whole(before);
         if (taken || is_array(local->type))
             *cut_up |= text_starts_with(callee_around(at), "mem") ||
-                       (is_one_of(before - taken, ")") && is_one_of(before - taken - 1, "*"));
+                       (lexeme_is(before - taken, ")") && lexeme_is(before - taken - 1, "*"));
     }
 }
 
@@ -90,7 +84,7 @@ static void follow_address(const struct parser *parser, const struct c_local *lo
 static bool is_extensible(const struct parser *parser, const struct c_local *local)
 {
     for (uint32_t at = local->specifiers; at < local->declarator; at++)
-        if (is_one_of(&parser->lexemes.items[at],
+        if (lexeme_is(&parser->lexemes.items[at],
                       "__auto_type register _Alignas cleanup __cleanup__"))
             return false;
     return true;
@@ -100,9 +94,9 @@ static bool is_extensible(const struct parser *parser, const struct c_local *loc
 static bool has_label_ahead(const struct lexeme *at)
 {
     for (int depth = 0; at->kind != LEXEME_END && depth >= 0; at++) {
-        depth += is_one_of(at, "{") - is_one_of(at, "}");
-        if (is_one_of(at, "case") ||
-            (at->name && is_one_of(at + 1, ":") && is_one_of(at - 1, "; { } : ) else")))
+        depth += lexeme_is(at, "{") - lexeme_is(at, "}");
+        if (lexeme_is(at, "case") ||
+            (at->name && lexeme_is(at + 1, ":") && lexeme_is(at - 1, "; { } : ) else")))
             return true;
     }
     return false;
@@ -209,9 +203,9 @@ static char *with_insertions(const struct parser *parser, struct insertion *inse
 static bool is_result_used(const struct lexeme *lexemes, uint32_t name)
 {
     for (const struct lexeme *at = lexemes + 1; at->kind != LEXEME_END; at++)
-        if (at->name == name && is_one_of(at + 1, "(") &&
-            (at[-1].kind == LEXEME_WORD ? is_one_of(at - 1, "return")
-                                        : !is_one_of(at - 1, "; { } ) :")))
+        if (at->name == name && lexeme_is(at + 1, "(") &&
+            (at[-1].kind == LEXEME_WORD ? lexeme_is(at - 1, "return")
+                                        : !lexeme_is(at - 1, "; { } ) :")))
             return true;
     return false;
 }
@@ -222,15 +216,15 @@ static bool may_miss_return(const struct lexeme *lexemes, const struct c_functio
 {
     const struct lexeme *name = &lexemes[function->name], *at = &lexemes[function->end - 1];
     if (function->result.real || function->result.tag || function->result.members ||
-        !strcmp(name->text, "main") || is_one_of(name - 1 - is_one_of(name - 1, "*"), "void"))
+        !strcmp(name->text, "main") || lexeme_is(name - 1 - lexeme_is(name - 1, "*"), "void"))
         return false;
     if (function->result.small && !is_result_used(lexemes, name->name))
         return false;
-    if (!is_one_of(at, ";"))
+    if (!lexeme_is(at, ";"))
         return true;
-    while (!is_one_of(at - 1, "; { }"))
+    while (!lexeme_is(at - 1, "; { }"))
         at--;
-    return !is_one_of(at, "return");
+    return !lexeme_is(at, "return");
 }
 
 static bool may_run(const void *runs_main, const char *function)

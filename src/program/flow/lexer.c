@@ -97,6 +97,13 @@ struct lexemes lexemes_read(const char *text, const char *file)
     return lexemes;
 }
 
+bool lexeme_is(const struct lexeme *lexeme, const char *texts)
+{
+    /* strstr() is only a quick way to rule most out. */
+    return lexeme->kind != LEXEME_END && lexeme->kind != LEXEME_LITERAL &&
+           strstr(texts, lexeme->text) && text_has_word(texts, lexeme->text, strlen(lexeme->text));
+}
+
 void lexemes_free(struct lexemes *lexemes)
 {
     table_clear(&lexemes->names);

@@ -14,6 +14,9 @@ struct lexeme {
     int line;      /* 0 outside the user's own file */
 };
 
+/* Whether it is one of these words or punctuators, which have spaces between them. */
+bool lexeme_is(const struct lexeme *lexeme, const char *texts);
+
 struct lexemes {
     struct lexeme *items; /* the first and the last are LEXEME_END */
     size_t count, capacity;

@@ -50,9 +50,7 @@ const struct lexeme *parser_next(struct parser *parser)
 
 bool parser_sees(const struct parser *parser, const char *texts)
 {
-    const struct lexeme *lexeme = parser_peek(parser, 0);
-    return lexeme->kind != LEXEME_END && lexeme->kind != LEXEME_LITERAL &&
-           strstr(texts, lexeme->text) && text_has_word(texts, lexeme->text, strlen(lexeme->text));
+    return lexeme_is(parser_peek(parser, 0), texts);
 }
 
 bool parser_accept(struct parser *parser, const char *texts)

@@ -43,7 +43,7 @@ static void meet(struct walk *walk, const void *address, enum part_role role,
     struct parts *parts = walk->parts;
     if (address == walk->wanted && !*walk->found.text)
         walk->found = path->name;
-    if (!parts || path->hidden || (role >= PART_TICKETS) != walk->counters ||
+    if (!parts || path->hidden || role_is_counter(role) != walk->counters ||
         parts->count == MAX_PARTS || parts_find(parts, address) != NO_PART)
         return;
     struct part *part = &parts->items[parts->count++];

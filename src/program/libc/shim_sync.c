@@ -107,7 +107,7 @@ static int destroy(enum object_kind kind, void *object, int line)
 
 static int refuse_deadline(int line)
 {
-    host_current()->second_turns = true;
+    host_current()->deadline_overflowed = true;
     if (!loaded.version_1)
         host_warn("a timed wait fails with EINVAL: its tv_nsec is not kept below 1000000000", line);
     return EINVAL;

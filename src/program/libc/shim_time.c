@@ -60,9 +60,9 @@ static struct timespec now(void)
         clock_gettime(CLOCK_REALTIME, &time);
     else if (loaded.version_1)
         time.tv_nsec = 0;
-    else if (host->second_turns)
+    else if (host->deadline_overflowed)
         time = (struct timespec){ .tv_sec = FIXED_SECONDS + 1 };
-    host->second_turns = false;
+    host->deadline_overflowed = false;
     return time;
 }
 

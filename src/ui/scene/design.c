@@ -129,7 +129,7 @@ void design_declare(struct design *design, const struct event *event)
         [PART_LOCK] = STATION_LOCK,       [PART_CONDITION] = STATION_CONDITION,
         [PART_BARRIER] = STATION_BARRIER,
     };
-    if (event->role >= PART_TICKETS || design_station_of(design, event->part) != NO_STATION ||
+    if (role_is_counter(event->role) || design_station_of(design, event->part) != NO_STATION ||
         design->count == MAX_STATIONS)
         return;
     const int index = add_station(design, kinds[event->role], event->part, 0, event->text);

@@ -158,7 +158,7 @@ static struct scene_text condition_facts(const struct scene *scene, const struct
     struct scene_text facts = { "" };
     for (size_t i = 0; i < scene->part_count; i++) {
         const struct scene_part *part = &scene->parts[i].shown;
-        if (part->role < PART_TICKETS || part->element != element)
+        if (!role_is_counter(part->role) || part->element != element)
             continue;
         phrase_add(&facts, "%s %s is %d", facts.text[0] ? "," : ";", part->name, part->value);
         const struct scene_text taken = places_taken(scene, part);

@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "ui/scene/phrase.h"
 
-static void let_go(struct shared_line *shared)
+static void unref_line(struct shared_line *shared)
 {
     if (shared && --shared->owners == 0)
         free(shared);
@@ -25,7 +25,7 @@ void narrate_share_lines(const struct scene *copy)
 void narrate_free_lines(const struct scene *scene)
 {
     for (size_t i = 0; i < SCENE_LINES && scene->lines[i]; i++)
-        let_go(scene->lines[i]);
+        unref_line(scene->lines[i]);
 }
 
 static void write_line(struct scene *scene, enum tone tone, const struct scene_text *text)
@@ -38,7 +38,7 @@ static void write_line(struct scene *scene, enum tone tone, const struct scene_t
                                         .tone = tone,
                                         .text = memcpy(shared->text, text->text, size) };
     struct shared_line **place = &scene->lines[scene->line_count++ % SCENE_LINES];
-    let_go(*place);
+    unref_line(*place);
     *place = shared;
     scene->step_told = true;
 }
@@ -104,7 +104,8 @@ static void tell_value(struct scene *scene, const struct event *event)
 {
     const struct scene_part *part = scene_part(scene, event->part);
     struct draft *draft = &scene->draft;
-    if (!part || part->role < PART_TICKETS || part->value == event->value || !event->thread.number)
+    if (!part || !role_is_counter(part->role) || part->value == event->value ||
+        !event->thread.number)
         return;
     if (!draft->call.text[0])
         begin_draft(scene, TONE_PLAIN,

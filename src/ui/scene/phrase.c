@@ -217,7 +217,7 @@ struct scene_text phrase_object(const struct scene *scene, enum op op, int part,
         return phrase("%s", name);
     if (!shown)
         return phrase("\"%s\"", name);
-    if (shown->role < PART_TICKETS && (op == OP_READ || op == OP_WRITE || op == OP_ATOMIC))
+    if (!role_is_counter(shown->role) && (op == OP_READ || op == OP_WRITE || op == OP_ATOMIC))
         return phrase("the memory of \"%s\"", shown->name);
     if (shown->role == PART_GATE && shown->element != NO_ELEMENT)
         return phrase("the %s gate", scene_molecule(scene)->symbol[shown->element]);

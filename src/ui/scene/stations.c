@@ -212,7 +212,7 @@ void stations_apply_event(struct scene *scene, const struct event *event)
     if (event->kind == EVENT_PART && part) {
         design_declare(&scene->design, event);
     } else if (event->kind == EVENT_VALUE) {
-        if (thread && part && part->shown.role >= PART_TICKETS)
+        if (thread && part && role_is_counter(part->shown.role))
             design_count_under(&scene->design, event->part, lock_held(scene, thread));
         return;
     } else if (event->kind == EVENT_BOND_BEGIN && thread) {

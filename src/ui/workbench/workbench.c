@@ -324,7 +324,7 @@ static enum workbench_news follow_search(struct workbench *bench)
 
 enum workbench_news workbench_update(struct workbench *bench, int64_t now)
 {
-    if (watch_take_news(&bench->watch) && read_sources(bench)) {
+    if (watch_take_changes(&bench->watch) && read_sources(bench)) {
         bench->due = now + SETTLING_TIME;
         return is_in_use(bench) ? NEWS_OUTDATED : NEWS_NONE;
     }

@@ -30,7 +30,7 @@ static struct counters list_counters(const struct scene *scene, int lock, bool a
         counters = (struct counters){ .brief = pass == 1 };
         for (int i = 0; i < scene_part_count(scene) && i < MAX_PARTS; i++) {
             const struct scene_part *part = scene_part(scene, i);
-            if (part && part->role >= PART_TICKETS && !(counters.brief && part->element > 0) &&
+            if (part && role_is_counter(part->role) && !(counters.brief && part->element > 0) &&
                 (all || scene_design(scene)->guards[i] == lock))
                 counters.parts[counters.count++] = i;
         }
