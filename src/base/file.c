@@ -144,12 +144,12 @@ bool file_is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-bool file_make_folder(const char *folder, struct error *error)
+bool file_make_folder(const char *folder, mode_t permissions, struct error *error)
 {
     char *path = file_join(folder, "");
     for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        const bool failed = mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST;
+        const bool failed = mkdir(path, permissions) != 0 && errno != EEXIST;
         *slash = '/';
         if (failed)
             break;

@@ -2,6 +2,7 @@
 #define BASE_FILE_H
 
 #include <stddef.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 
@@ -23,7 +24,7 @@ bool file_write_temporary(const char *path, const char *text, struct error *erro
 bool file_is_regular(const char *path);
 
 /* With the folders above it. One that exists will do. */
-bool file_make_folder(const char *folder, struct error *error);
+bool file_make_folder(const char *folder, mode_t permissions, struct error *error);
 
 /* The path of `name` in the folder, for the caller to free. */
 char *file_join(const char *folder, const char *name);

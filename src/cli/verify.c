@@ -70,7 +70,7 @@ static bool parse_request(const struct arguments *arguments, struct verify_reque
                                 "several, give --save FOLDER/ with its slash");
     if (folder && !arguments->operand_count)
         return error_set(error, "--save FOLDER/ writes feedback on files; name the files");
-    return !folder || file_make_folder(options[OPTION_SAVE], error);
+    return !folder || file_make_folder(options[OPTION_SAVE], ACCESSPERMS, error);
 }
 
 static void clear_progress(struct grading *grading)

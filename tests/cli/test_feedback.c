@@ -10,7 +10,7 @@ static void hand_in(const char *folder, const char *student, const char *name, c
 {
     char *own = file_join(folder, student), *text = scratch_read(".", sample);
     struct error error;
-    assert_true(file_make_folder(own, &error));
+    assert_true(file_make_folder(own, ACCESSPERMS, &error));
     scratch_write(own, name, text);
     free(text);
     free(own);

@@ -277,7 +277,7 @@ static void the_picker_of_a_lecturers_folder(void **state)
 {
     char *course = file_join(*state, "course");
     struct error error;
-    assert_true(file_make_folder(course, &error));
+    assert_true(file_make_folder(course, ACCESSPERMS, &error));
     scratch_write(course, "1.yaml",
                   "chapter: \u6c34\narrivals: HHO\nnotes:\n"
                   "- {when: start, ask: Who?, choices: [0, 1, 2], answer: choice 1, note: None.}\n"

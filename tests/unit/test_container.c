@@ -20,7 +20,7 @@ static char *root_with(const char *groups, const char *const *files)
     for (const char **file = all; *file; file += 2) {
         char *folder = test_format("%s/%.*s", root, (int)(strrchr(*file, '/') - *file), *file);
         struct error error;
-        assert_true(file_make_folder(folder, &error));
+        assert_true(file_make_folder(folder, ACCESSPERMS, &error));
         scratch_write(root, file[0], file[1]);
         free(folder);
     }

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/scenario/lessons.h"
@@ -73,14 +74,6 @@ static int natural_order(const struct dirent **first, const struct dirent **seco
     return strcmp((*first)->d_name, (*second)->d_name);
 }
 
-static char *join_path(const char *folder, const char *name)
-{
-    const size_t size = strlen(folder) + strlen(name) + 2;
-    char *path = memory_new(size, 1);
-    snprintf(path, size, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
-    return path;
-}
-
 static char *cleaned(char *text)
 {
     text_clean(text);
@@ -91,7 +84,7 @@ static char *cleaned(char *text)
 static void add_file(struct course *course, const char *folder, const char *absolute,
                      const char *name)
 {
-    char *path = join_path(folder, name);
+    char *path = file_join(folder, name);
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         free(path);
@@ -100,7 +93,7 @@ static void add_file(struct course *course, const char *folder, const char *abso
     course->lessons[course->count++] = (struct course_lesson){
         .origin = cleaned(memory_string(path)),
         .path = path,
-        .key = cleaned(join_path(absolute, name)),
+        .key = cleaned(file_join(absolute, name)),
     };
 }
 

@@ -35,7 +35,7 @@ bool exercises_write(const char *folder, const char *extension, struct exercises
                      struct error *error)
 {
     *count = (struct exercises_written){ 0, 0 };
-    bool done = file_make_folder(folder, error);
+    bool done = file_make_folder(folder, ACCESSPERMS, error);
     const struct embedded *exercise;
     for (int i = 0; done && (exercise = exercises_at(extension, i)); i++) {
         char *path = file_join(folder, exercise->name);

@@ -137,18 +137,6 @@ static json_t *read_document(const char *path, struct error *error)
     return NULL;
 }
 
-/* A failure shows when the lock is opened. */
-static void make_folders(const char *folder)
-{
-    char *path = memory_string(folder);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-    }
-    mkdir(path, S_IRWXU);
-    free(path);
-}
-
 /* The wait is bounded, because the holder may have been stopped. Returns a descriptor, or -1. */
 static int take_lock(const char *path, struct error *error)
 {
@@ -184,7 +172,8 @@ static void save(struct progress *progress)
     if (!progress->folder || !progress->unsaved)
         return;
     *progress->problem.text = '\0';
-    make_folders(progress->folder);
+    struct error unused; /* a failure shows when the lock is opened */
+    file_make_folder(progress->folder, S_IRWXU, &unused);
     const int lock = take_lock(progress->lock, &progress->problem);
     if (lock < 0)
         return;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "ui/scene/phrase.h"
 
 enum { LARGEST_SPELT_GROUP = 8 };
@@ -103,10 +104,9 @@ static void begin_release(struct timeline *timeline, const struct scene *scene, 
     }
     bracket->whole = group->count == molecule->size;
     bracket->malformed = group->malformed;
-    const size_t used = strlen(bracket->symbols);
     if (molecule->size <= LARGEST_SPELT_GROUP && atom.element != NO_ELEMENT)
-        snprintf(bracket->symbols + used, sizeof bracket->symbols - used, "%s",
-                 molecule->symbol[atom.element]);
+        text_append(bracket->symbols, sizeof bracket->symbols, "%s",
+                    molecule->symbol[atom.element]);
 }
 
 static void note_release(struct timeline *timeline, struct lane *lane, enum event_kind kind)
