@@ -6,18 +6,7 @@
 #include "support/process.h"
 #include "support/test.h"
 
-enum { ROUNDS = 3, TARGET_SECONDS = 3 };
-
-static double median_seconds(const char *const *command, const char *wanted)
-{
-    double seconds[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        const struct figure_run run = figure_measure(command, NULL, wanted);
-        seconds[round] = run.seconds;
-        free(run.output);
-    }
-    return figure_median(seconds, ROUNDS);
-}
+enum { TARGET_SECONDS = 3 };
 
 int main(void)
 {
@@ -25,14 +14,14 @@ int main(void)
     static const char *const samples[] = { "ok_barrier", "ok_monitor", "ok_queues" };
     bool met = true;
     for (size_t c = 0; c < ARRAY_LEN(settings); c++) {
-        const double usual = median_seconds(
+        const double usual = figure_seconds(
             LIST("env", settings[c], "sh", "-c",
                  "$CXX -std=c++20 -c -o /dev/null assets/template.cpp && echo built"),
             "^built$");
         for (size_t i = 0; i < ARRAY_LEN(samples); i++) {
             char *path = test_format("tests/solutions/cpp/%s.cpp", samples[i]);
             const double seconds =
-                median_seconds(LIST("env", settings[c], process_h2oviz(), "verify", path, "--json"),
+                figure_seconds(LIST("env", settings[c], process_h2oviz(), "verify", path, "--json"),
                                "\"result\":\"pass\"");
             met &= figure_at_most(
                 samples[i], seconds, TARGET_SECONDS, " s",

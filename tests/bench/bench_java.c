@@ -7,31 +7,20 @@
 #include "support/scratch.h"
 #include "support/test.h"
 
-enum { ROUNDS = 3, TARGET_SECONDS = 3 };
-
-static double median_seconds(const char *const *command, const char *wanted)
-{
-    double seconds[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        const struct figure_run run = figure_measure(command, NULL, wanted);
-        seconds[round] = run.seconds;
-        free(run.output);
-    }
-    return figure_median(seconds, ROUNDS);
-}
+enum { TARGET_SECONDS = 3 };
 
 int main(void)
 {
     static const char *const samples[] = { "ok_two_permits", "ok_gates_barrier", "ok_monitor" };
     char *folder = scratch_create();
-    const double usual = median_seconds(
+    const double usual = figure_seconds(
         LIST("sh", "-c", "javac -d \"$0\" assets/template.java && echo built", folder), "^built$");
     scratch_remove(folder);
     bool met = true;
     for (size_t i = 0; i < ARRAY_LEN(samples); i++) {
         char *path = test_format("tests/solutions/java/%s.java", samples[i]);
         const double seconds =
-            median_seconds(LIST(process_h2oviz(), "verify", path, "--json"), "\"result\":\"pass\"");
+            figure_seconds(LIST(process_h2oviz(), "verify", path, "--json"), "\"result\":\"pass\"");
         met &= figure_at_most(samples[i], seconds, TARGET_SECONDS, " s",
                               test_format("%.1f times compiling the template", seconds / usual));
         free(path);

@@ -7,15 +7,6 @@
 
 #define BARRIER "tests/solutions/cpp/ok_barrier.cpp"
 
-static void assert_ends(struct outcome outcome, enum status status, const char *pattern)
-{
-    char *both = test_format("%s%s", outcome.out, outcome.err);
-    assert_status(outcome, (int)status);
-    assert_matches(both, pattern);
-    free(both);
-    outcome_free(outcome);
-}
-
 static void steps_have_the_users_lines_and_names(void **state)
 {
     (void)state;
@@ -36,9 +27,9 @@ static void steps_have_the_users_lines_and_names(void **state)
 static void free_threads_run_it(void **state)
 {
     (void)state;
-    assert_ends(RUN("run", "--free", "--strategy", "tests/solutions/cpp/ok_completion.cc",
-                    "--arrivals", "HHHHOO", "--quiet"),
-                STATUS_PASS, "2 molecules");
+    assert_outcome(RUN("run", "--free", "--strategy", "tests/solutions/cpp/ok_completion.cc",
+                       "--arrivals", "HHHHOO", "--quiet"),
+                   STATUS_PASS, "2 molecules");
 }
 
 static struct outcome verify_text(const char *folder, const char *text, const char *const *options)
@@ -61,7 +52,7 @@ static void a_chain_of_output_is_one_bond(void **state)
                                "    cout << \"atom \" << 1 << endl;\n"
                                "    gate.release(); }\n"
                                "  void h_atom() { pass(h); } void o_atom() { pass(o); } };\n";
-    assert_ends(
+    assert_outcome(
         verify_text(*state, text,
                     LIST("--hydrogen=h_atom", "--oxygen=o_atom", "--setup=open", "--bond=6")),
         STATUS_PASS, "up to 2 molecules");
@@ -70,7 +61,7 @@ static void a_chain_of_output_is_one_bond(void **state)
 static void a_c_program_may_be_named_cpp(void **state)
 {
     char *text = scratch_read("tests/solutions", "ok_barrier.c");
-    assert_ends(verify_text(*state, text, LIST("--json")), STATUS_PASS, "pass");
+    assert_outcome(verify_text(*state, text, LIST("--json")), STATUS_PASS, "pass");
     free(text);
 }
 
@@ -79,8 +70,9 @@ static void an_extension_may_be_in_capitals(void **state)
     scratch_write(*state, "my try.CPP",
                   "struct H2O { void hydrogen(void (*f)()) {}\n"
                   "void oxygen(void (*f)()) { f(); } };\n");
-    assert_ends(command_run((struct command){ .arguments = LIST("verify", "."), .folder = *state }),
-                STATUS_BROKEN, "my try.CPP.*fail");
+    assert_outcome(
+        command_run((struct command){ .arguments = LIST("verify", "."), .folder = *state }),
+        STATUS_BROKEN, "my try.CPP.*fail");
 }
 
 static void what_is_not_modelled_is_named(void **state)
@@ -100,13 +92,13 @@ static void what_is_not_modelled_is_named(void **state)
         char *text = test_format("struct Water { void oxygen(void (*f)()) { f(); }\n"
                                  "void hydrogen(void (*f)()) {\n%s } };\n",
                                  cases[i].statement);
-        assert_ends(verify_text(*state, text, LIST("--timeout=300s")), cases[i].status,
-                    cases[i].says);
+        assert_outcome(verify_text(*state, text, LIST("--timeout=300s")), cases[i].status,
+                       cases[i].says);
         free(text);
     }
-    assert_ends(command_run((struct command){ .arguments = LIST("verify", BARRIER),
-                                              .environment = LIST("CXX=no-such-compiler") }),
-                STATUS_USAGE, "install the package g\\+\\+");
+    assert_outcome(command_run((struct command){ .arguments = LIST("verify", BARRIER),
+                                                 .environment = LIST("CXX=no-such-compiler") }),
+                   STATUS_USAGE, "install the package g\\+\\+");
 }
 
 int main(void)

@@ -76,15 +76,9 @@ static const json_t *lines_of(const struct course *course, const char *name)
     test_fail("there is no lesson called %s", name);
 }
 
-static const char *text_of(const json_t *line, const char *key)
-{
-    const char *text = json_string_value(json_object_get(line, key));
-    return text ? text : "";
-}
-
 static bool says(const json_t *line, const char *key, const char *text)
 {
-    return strcmp(text_of(line, key), text) == 0;
+    return strcmp(lines_text(line, key), text) == 0;
 }
 
 static const json_t *find_event(const json_t *lines, const char *event, const char *atom)
@@ -156,8 +150,8 @@ static void every_note_fits_two_lines(void **state)
     for (size_t i = 0; i < course->count; i++)
         for (size_t k = 0; k < json_array_size(course->lessons[i].lines); k++) {
             const json_t *line = json_array_get(course->lessons[i].lines, k);
-            if (says(line, "event", "note") && !fits_the_pane(text_of(line, "text")))
-                test_fail("%s: too long: %s", course->lessons[i].path, text_of(line, "text"));
+            if (says(line, "event", "note") && !fits_the_pane(lines_text(line, "text")))
+                test_fail("%s: too long: %s", course->lessons[i].path, lines_text(line, "text"));
         }
 }
 
@@ -181,7 +175,7 @@ static void every_lesson_opens_on_a_note_waits_at_each_and_ends_on_one_sentence(
             const json_t *line = json_array_get(lesson->lines, k);
             const json_int_t step = json_integer_value(json_object_get(line, "step"));
             if (says(line, "event", "note")) {
-                assert_string_equal(text_of(line, "text"), scenario->notes[shown++].text);
+                assert_string_equal(lines_text(line, "text"), scenario->notes[shown++].text);
                 noted = step;
             } else if (says(line, "event", "rest")) {
                 moved = step;
@@ -229,7 +223,7 @@ static void assert_same_steps(const char *path, const json_t *played, const json
 {
     for (size_t i = 0; i < json_array_size(played); i++) {
         const json_t *a = json_array_get(played, i), *b = json_array_get(stepped, i);
-        if (!says(b, "event", text_of(a, "event")) || !says(b, "atom", text_of(a, "atom")))
+        if (!says(b, "event", lines_text(a, "event")) || !says(b, "atom", lines_text(a, "atom")))
             test_fail("%s takes another course at event %zu", path, i + 1);
     }
 }

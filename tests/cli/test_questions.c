@@ -12,12 +12,6 @@
 /* The sandbox has no atoms of its own. Its question names these. */
 #define SANDBOX_ARRIVALS "OOOHHH"
 
-static const char *text_of(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 static int number_of(const json_t *object, const char *key)
 {
     return (int)json_integer_value(json_object_get(object, key));
@@ -27,7 +21,7 @@ static bool happened_before(const json_t *lines, size_t index)
 {
     const json_t *line = json_array_get(lines, index);
     for (size_t i = 0; i < index; i++)
-        if (strcmp(text_of(json_array_get(lines, i), "event"), text_of(line, "event")) == 0 &&
+        if (strcmp(lines_text(json_array_get(lines, i), "event"), lines_text(line, "event")) == 0 &&
             number_of(json_array_get(lines, i), "line") == number_of(line, "line"))
             return true;
     return false;
@@ -41,14 +35,14 @@ static void add_events(json_t *events, struct outcome outcome, const char *side,
     for (size_t i = 0, bonds = 0; i < json_array_size(lines); i++) {
         const json_t *line = json_array_get(lines, i);
         char words[512] = "";
-        text_append(words, sizeof words, "%s %s %s %s %s by:%s %s", side, text_of(line, "atom"),
-                    text_of(line, "event"), text_of(line, "call"), text_of(line, "object"),
-                    text_of(line, "thread"), happened_before(lines, i) ? "again" : "");
-        if (strcmp(text_of(line, "event"), "bond-begin") == 0)
+        text_append(words, sizeof words, "%s %s %s %s %s by:%s %s", side, lines_text(line, "atom"),
+                    lines_text(line, "event"), lines_text(line, "call"), lines_text(line, "object"),
+                    lines_text(line, "thread"), happened_before(lines, i) ? "again" : "");
+        if (strcmp(lines_text(line, "event"), "bond-begin") == 0)
             text_append(words, sizeof words, " molecule:%zu", 1 + bonds++ / (size_t)group_size);
         json_t *rules = json_object_get(line, "rules");
         if (rules)
-            text_append(words, sizeof words, " result:%s molecules:%d", text_of(line, "result"),
+            text_append(words, sizeof words, " result:%s molecules:%d", lines_text(line, "result"),
                         number_of(line, "molecules"));
         for (void *at = json_object_iter(rules); at; at = json_object_iter_next(rules, at))
             text_append(words, sizeof words, " %s:%s", json_object_iter_key(at),

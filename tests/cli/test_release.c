@@ -16,19 +16,13 @@ static bool is_one_of(const char *key, const char *const *keys)
     return *keys != NULL;
 }
 
-static const char *string_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 /* Whether the released value of `key` may change, so long as its type does not. */
 static bool may_vary(const json_t *released, const char *key)
 {
     if (strcmp(key, "text") == 0) /* a note's is the scenario's own */
-        return strcmp(string_at(released, "event"), "note") != 0;
+        return strcmp(lines_text(released, "event"), "note") != 0;
     if (strcmp(key, "object") == 0) /* what has no name is described */
-        return strchr(string_at(released, key), ' ') != NULL;
+        return strchr(lines_text(released, key), ' ') != NULL;
     return is_one_of(
         key, LIST("causes", "warnings", "error", "reason", "stopped", "states", "schedule"));
 }
@@ -103,7 +97,7 @@ static json_t *read_lines(const char *name)
  * of its counter, and so missed that `boundary` breaks. */
 static void correct(json_t *released)
 {
-    if (strcmp(string_at(released, "subject"), "solutions/bug_unlocked_counter.c") != 0 ||
+    if (strcmp(lines_text(released, "subject"), "solutions/bug_unlocked_counter.c") != 0 ||
         !json_object_get(released, "fails_at"))
         return;
     json_object_set_new(json_object_get(released, "rules"), "boundary", json_string("broken"));
@@ -148,16 +142,16 @@ static void replay(const json_t *released, const char *scratch)
 
     const struct outcome outcome =
         command_run((struct command){ .arguments = (const char *const *)arguments,
-                                      .input = string_at(released, "input"),
+                                      .input = lines_text(released, "input"),
                                       .folder = fixtures });
     if (outcome.status != json_integer_value(json_object_get(released, "status")))
         test_fail("%s\nnow exits %d:\n%s", json_dumps(released, JSON_COMPACT), outcome.status,
                   outcome.err);
-    if (*string_at(released, "output"))
-        check_output(string_at(released, "output"), outcome.out,
+    if (*lines_text(released, "output"))
+        check_output(lines_text(released, "output"), outcome.out,
                      json_is_true(json_object_get(released, "measured")));
-    if (*string_at(released, "writes")) {
-        char *written = scratch_read(scratch, string_at(released, "writes"));
+    if (*lines_text(released, "writes")) {
+        char *written = scratch_read(scratch, lines_text(released, "writes"));
         assert_matches(written, ".");
         free(written);
     }

@@ -41,12 +41,6 @@ static struct field expected(const char *path, const char *key)
     return field;
 }
 
-static const char *text_of(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 static long number_in(const char *path, const char *key)
 {
     return strtol(expected(path, key).text, NULL, 10);
@@ -62,15 +56,15 @@ static long bound_of(const char *path)
 static bool is_beyond_this_processor(const char *path, const json_t *verdict)
 {
     return test_matches(path, "/(bug_dead_frame|bug_unset_local|crash_unset_condition)\\.c$") &&
-           strstr(text_of(json_object_get(verdict, "unchecked_because"), "crash"),
+           strstr(lines_text(json_object_get(verdict, "unchecked_because"), "crash"),
                   "only on x86-64");
 }
 
 /* What the verdict gets wrong, or NULL. */
 static const char *mismatch(const char *path, const json_t *verdict, const char *printed)
 {
-    const char *result = text_of(verdict, "result");
-    if (strcmp(text_of(verdict, "subject"), path) != 0)
+    const char *result = lines_text(verdict, "result");
+    if (strcmp(lines_text(verdict, "subject"), path) != 0)
         return "subject";
     if (is_beyond_this_processor(path, verdict))
         return NULL;
@@ -163,15 +157,6 @@ static void every_cpp_sample_gets_its_verdict(void **state)
     grade_all(SEARCH_BOUND("tests/solutions/cpp/*", "tests/solutions/cpp/*_{queues,worker}.*"));
 }
 
-static void assert_ends(struct outcome outcome, enum status status, const char *pattern)
-{
-    char *both = test_format("%s%s", outcome.out, outcome.err);
-    assert_status(outcome, (int)status);
-    assert_matches(both, pattern);
-    free(both);
-    outcome_free(outcome);
-}
-
 static void a_saved_failure_replays(void **state)
 {
     static const char *const cases[][2] = {
@@ -182,10 +167,11 @@ static void a_saved_failure_replays(void **state)
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         char *saved = test_format("%s/%zu.yaml", (char *)*state, i);
         char *broken = test_format("broken +%s", cases[i][1]);
-        assert_ends(RUN("verify", cases[i][0], "--molecules", "2", "--save", saved), STATUS_BROKEN,
-                    cases[i][1]);
-        assert_ends(RUN("run", saved, "--strategy", cases[i][0], "--quiet"), STATUS_BROKEN, broken);
-        assert_ends(RUN("run", saved), STATUS_USAGE, "--strategy");
+        assert_outcome(RUN("verify", cases[i][0], "--molecules", "2", "--save", saved),
+                       STATUS_BROKEN, cases[i][1]);
+        assert_outcome(RUN("run", saved, "--strategy", cases[i][0], "--quiet"), STATUS_BROKEN,
+                       broken);
+        assert_outcome(RUN("run", saved), STATUS_USAGE, "--strategy");
         free(broken);
         free(saved);
     }
@@ -195,7 +181,7 @@ static void a_bad_file_does_not_stop_the_rest(void **state)
 {
     scratch_write(*state, "typo.c", "\nvoid hydrogen(void *obj) { misspelt = 1; }\n");
     char *typo = test_format("%s/typo.c", (char *)*state);
-    assert_ends(RUN("verify", typo), STATUS_USAGE, "typo\\.c:2:[0-9]+: error: .*misspelt");
+    assert_outcome(RUN("verify", typo), STATUS_USAGE, "typo\\.c:2:[0-9]+: error: .*misspelt");
     const struct outcome outcome =
         RUN("verify", "--json", "--molecules=2", SAMPLE("bug_empty"), typo, SAMPLE("ok_barrier"));
     assert_status(outcome, STATUS_USAGE);
@@ -213,7 +199,7 @@ static void joining_a_wild_id_is_the_files_crash(void **state)
     scratch_write(*state, "wild.c",
                   "void hydrogen(void) { releaseHydrogen(); }\n"
                   "void oxygen(void) { pthread_join(123456, NULL); releaseOxygen(); }\n");
-    assert_ends(
+    assert_outcome(
         command_run((struct command){ .arguments = LIST("verify", "wild.c"), .folder = *state }),
         STATUS_BROKEN, "segmentation fault");
 }
@@ -222,12 +208,12 @@ static void the_gravest_result_sets_the_status(void **state)
 {
     (void)state;
     const char *good = SAMPLE("ok_monitor"), *bad = SAMPLE("bug_no_predicate");
-    assert_ends(RUN("verify", "--molecules=1", good, SAMPLE("ok_barrier")), STATUS_PASS, "pass");
-    assert_ends(RUN("verify", "--molecules=1", bad, good), STATUS_BROKEN, "pass");
-    assert_ends(RUN("verify", "--molecules=20", "--timeout=1ms", good, good), STATUS_INCONCLUSIVE,
-                "inconclusive");
-    assert_ends(RUN("verify", "--molecules=20", "--timeout=2s", good, bad), STATUS_BROKEN,
-                "inconclusive");
+    assert_outcome(RUN("verify", "--molecules=1", good, SAMPLE("ok_barrier")), STATUS_PASS, "pass");
+    assert_outcome(RUN("verify", "--molecules=1", bad, good), STATUS_BROKEN, "pass");
+    assert_outcome(RUN("verify", "--molecules=20", "--timeout=1ms", good, good),
+                   STATUS_INCONCLUSIVE, "inconclusive");
+    assert_outcome(RUN("verify", "--molecules=20", "--timeout=2s", good, bad), STATUS_BROKEN,
+                   "inconclusive");
 }
 
 static void a_name_is_not_given_to_a_shell(void **state)
@@ -236,9 +222,9 @@ static void a_name_is_not_given_to_a_shell(void **state)
     char *source = scratch_read(".", SAMPLE("ok_barrier"));
     char *made = test_format("%s/made", (char *)*state);
     scratch_write(*state, name, source);
-    assert_ends(command_run((struct command){ .arguments = LIST("verify", "--molecules=1", name),
-                                              .folder = *state }),
-                STATUS_PASS, "Ann's \"h2o\" \\$\\(touch made\\)");
+    assert_outcome(command_run((struct command){ .arguments = LIST("verify", "--molecules=1", name),
+                                                 .folder = *state }),
+                   STATUS_PASS, "Ann's \"h2o\" \\$\\(touch made\\)");
     assert_int_not_equal(access(made, F_OK), 0);
     free(made);
     free(source);

@@ -8,15 +8,6 @@
 
 #define PROGRAM(name) ("tests/programs/" name ".c")
 
-static void assert_ends(struct outcome outcome, enum status status, const char *pattern)
-{
-    char *both = test_format("%s%s", outcome.out, outcome.err);
-    assert_status(outcome, (int)status);
-    assert_matches(both, pattern);
-    free(both);
-    outcome_free(outcome);
-}
-
 static void the_refusal_prints_a_command_that_works(void **state)
 {
     (void)state;
@@ -37,9 +28,9 @@ static void the_refusal_prints_a_command_that_works(void **state)
                 words[k][strcspn(words[k], " ")] = '=';
             arguments[2 + k] = words[k];
         }
-        assert_ends(RUN("verify", cases[i][0]), STATUS_USAGE, printed);
-        assert_ends(command_run((struct command){ .arguments = arguments }), STATUS_PASS,
-                    "progress +ok");
+        assert_outcome(RUN("verify", cases[i][0]), STATUS_USAGE, printed);
+        assert_outcome(command_run((struct command){ .arguments = arguments }), STATUS_PASS,
+                       "progress +ok");
     }
 }
 
@@ -50,11 +41,11 @@ static void a_saved_failure_remembers_the_options(void **state)
     scratch_write(*state, "mine.c", source);
     char *mine = test_format("%s/mine.c", (char *)*state),
          *saved = test_format("%s/run.yaml", (char *)*state);
-    assert_ends(RUN("verify", mine, "--hydrogen=h_atom", "--oxygen=o_atom()", "--bond=printf",
-                    "--molecules=2", "--save", saved),
-                STATUS_BROKEN, "composition +broken");
-    assert_ends(RUN("run", saved, "--strategy", mine, "--quiet"), STATUS_BROKEN,
-                "broken +composition");
+    assert_outcome(RUN("verify", mine, "--hydrogen=h_atom", "--oxygen=o_atom()", "--bond=printf",
+                       "--molecules=2", "--save", saved),
+                   STATUS_BROKEN, "composition +broken");
+    assert_outcome(RUN("run", saved, "--strategy", mine, "--quiet"), STATUS_BROKEN,
+                   "broken +composition");
     free(saved);
     free(mine);
     free(source);
@@ -63,12 +54,13 @@ static void a_saved_failure_remembers_the_options(void **state)
 static void atoms_get_the_arguments_that_main_made_and_no_more(void **state)
 {
     (void)state;
-    assert_ends(RUN("verify", PROGRAM("own_arguments"), "--molecules", SEARCH_BOUND("2", "1")),
-                STATUS_PASS, "race +ok");
-    assert_ends(RUN("run", "--strategy", PROGRAM("own_arguments"), "--arrivals=HHOHHO", "--free"),
-                STATUS_PASS, "pass");
-    assert_ends(RUN("run", "--strategy", PROGRAM("own_arguments"), "--arrivals=HHHHHO"),
-                STATUS_INCONCLUSIVE, "makes too few");
+    assert_outcome(RUN("verify", PROGRAM("own_arguments"), "--molecules", SEARCH_BOUND("2", "1")),
+                   STATUS_PASS, "race +ok");
+    assert_outcome(
+        RUN("run", "--strategy", PROGRAM("own_arguments"), "--arrivals=HHOHHO", "--free"),
+        STATUS_PASS, "pass");
+    assert_outcome(RUN("run", "--strategy", PROGRAM("own_arguments"), "--arrivals=HHHHHO"),
+                   STATUS_INCONCLUSIVE, "makes too few");
 }
 
 static void a_wrong_option_is_explained(void **state)
@@ -83,11 +75,11 @@ static void a_wrong_option_is_explained(void **state)
         { "--oxygen=-Wl,x", "--oxygen: expected the name of a function" },
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++)
-        assert_ends(RUN("verify", PROGRAM("prints_its_bond"), "--hydrogen=h_atom",
-                        "--oxygen=o_atom", cases[i][0]),
-                    STATUS_USAGE, cases[i][1]);
-    assert_ends(RUN("run", "--arrivals=HHO", "--bond=3"), STATUS_USAGE,
-                "--bond names a part of your own file");
+        assert_outcome(RUN("verify", PROGRAM("prints_its_bond"), "--hydrogen=h_atom",
+                           "--oxygen=o_atom", cases[i][0]),
+                       STATUS_USAGE, cases[i][1]);
+    assert_outcome(RUN("run", "--arrivals=HHO", "--bond=3"), STATUS_USAGE,
+                   "--bond names a part of your own file");
 }
 
 static void library_calls_give_what_glibc_gives(void **state)
@@ -96,19 +88,19 @@ static void library_calls_give_what_glibc_gives(void **state)
     char *native = test_format("cc -pthread %s -lm -o %s/native && %s/native", path, (char *)*state,
                                (char *)*state);
     assert_int_equal(system(native), 0); // NOLINT(cert-env33-c)
-    assert_ends(RUN("verify", path, "--molecules=1"), STATUS_PASS, "crash +ok");
-    assert_ends(RUN("run", "--strategy", path, "--arrivals=HHO"), STATUS_PASS,
-                "takes \"lock\" for writing");
-    assert_ends(RUN("run", "--strategy", path, "--arrivals=HHO", "--free"), STATUS_PASS, "pass");
+    assert_outcome(RUN("verify", path, "--molecules=1"), STATUS_PASS, "crash +ok");
+    assert_outcome(RUN("run", "--strategy", path, "--arrivals=HHO"), STATUS_PASS,
+                   "takes \"lock\" for writing");
+    assert_outcome(RUN("run", "--strategy", path, "--arrivals=HHO", "--free"), STATUS_PASS, "pass");
     free(native);
 }
 
 static void a_barrier_may_be_made_anew_on_free_threads(void **state)
 {
     (void)state;
-    assert_ends(RUN("run", "--strategy", "tests/solutions/ok_barrier_made_anew.c", "--arrivals=HHO",
-                    "--repeat=300", "--free", "--quiet"),
-                STATUS_PASS, "pass");
+    assert_outcome(RUN("run", "--strategy", "tests/solutions/ok_barrier_made_anew.c",
+                       "--arrivals=HHO", "--repeat=300", "--free", "--quiet"),
+                   STATUS_PASS, "pass");
 }
 
 int main(void)

@@ -77,3 +77,12 @@ void outcome_free(struct outcome outcome)
     free(outcome.out);
     free(outcome.err);
 }
+
+void assert_outcome(struct outcome outcome, enum status status, const char *pattern)
+{
+    char *both = test_format("%s%s", outcome.out, outcome.err);
+    assert_status(outcome, (int)status);
+    assert_matches(both, pattern);
+    free(both);
+    outcome_free(outcome);
+}

@@ -36,4 +36,7 @@ struct outcome command_run(struct command command);
 void outcome_check(struct outcome outcome, int status, const char *file, int line);
 void outcome_free(struct outcome outcome);
 
+/* It has this status, and the pattern is in its output or its errors. Frees the outcome. */
+void assert_outcome(struct outcome outcome, enum status status, const char *pattern);
+
 #endif

@@ -42,6 +42,18 @@ double figure_median(double *values, size_t count)
     return values[count / 2];
 }
 
+double figure_seconds(const char *const *command, const char *wanted)
+{
+    enum { ROUNDS = 3 };
+    double seconds[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        const struct figure_run run = figure_measure(command, NULL, wanted);
+        seconds[round] = run.seconds;
+        free(run.output);
+    }
+    return figure_median(seconds, ROUNDS);
+}
+
 static bool report(const char *what, double figure, bool at_most, double target, const char *unit,
                    char *detail)
 {

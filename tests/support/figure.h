@@ -15,6 +15,9 @@ struct figure_run {
 struct figure_run figure_measure(const char *const *command, const char *folder,
                                  const char *wanted);
 
+/* The median time of three such runs. */
+double figure_seconds(const char *const *command, const char *wanted);
+
 /* Sorts the values. */
 double figure_median(double *values, size_t count);
 

@@ -95,3 +95,9 @@ void expect_verdict(struct outcome outcome, int status, const char *subset)
     assert_has(verdict, subset);
     json_decref(verdict);
 }
+
+const char *lines_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}

@@ -12,6 +12,9 @@ json_t *lines_parse(const char *text);
 
 size_t lines_count(const json_t *lines, const char *subset);
 
+/* The string under this key; empty if there is none. */
+const char *lines_text(const json_t *object, const char *key);
+
 /* The last line, which must be the only verdict. */
 json_t *lines_verdict(const json_t *lines);
 
