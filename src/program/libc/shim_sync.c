@@ -359,7 +359,7 @@ const struct shim sync_shims[] = {
          "pthread_condattr_setclock pthread_condattr_setpshared pthread_condattr_destroy "
          "pthread_barrierattr_setpshared pthread_barrierattr_destroy",
          shim_succeed),
-    SHIM("pthread_condattr_init pthread_barrierattr_init pthread_rwlockattr_init",
+    SHIM("pthread_attr_init pthread_condattr_init pthread_barrierattr_init pthread_rwlockattr_init",
          other_attributes_init),
     SHIM("pthread_rwlock_init", rwlock_init),
     SHIM("pthread_rwlock_destroy", rwlock_destroy),

@@ -79,15 +79,6 @@ static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
     return host_call(OP_THREAD_CREATE, &routine, id, 0, NULL, line);
 }
 
-/* A thread's attributes change nothing here, but libc reads them, so they must have been set. */
-static int attributes_init(int *attributes)
-{
-    if (!loaded.version_1)
-        shim_write(attributes, sizeof *attributes, CALLER);
-    *attributes = 0;
-    return 0;
-}
-
 static int posix_create(pthread_t *id, const void *attributes, void *(*body)(void *),
                         void *argument)
 {
@@ -162,7 +153,6 @@ static void cleanup_push(struct _pthread_cleanup_buffer *handler, void (*routine
 
 const struct shim thread_shims[] = {
     SHIM("pthread_create", posix_create),
-    SHIM("pthread_attr_init", attributes_init),
     SHIM("pthread_join", posix_join),
     SHIM("pthread_detach pthread_attr_setdetachstate "
          "pthread_attr_setstacksize pthread_attr_destroy thrd_detach "

@@ -130,7 +130,7 @@ static bool calls_callback(const struct assembly *at)
            (!mangling_is_library(at->function) || strstr(at->function, "EclE"));
 }
 
-bool solution_check_releases(const struct solution *solution, struct error *error)
+bool bond_sites_check_releases(const struct solution *solution, struct error *error)
 {
     static const char *const releases[ROLES] = { "releaseHydrogen", "releaseOxygen" };
     if (solution->language)

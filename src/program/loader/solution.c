@@ -166,7 +166,7 @@ bool solution_is_file(const char *path)
     return (extension && strcmp(extension, ".c") == 0) || cpp_is_named(path) || language_of(path);
 }
 
-struct solution *solution_compile_as(const char *path, const struct shape *shape,
+static struct solution *compile_file(const char *path, const struct shape *shape,
                                      enum solution_build build, char **diagnostics,
                                      struct error *error)
 {
@@ -187,8 +187,8 @@ struct solution *solution_prepare(const char *path, const struct shape *shape,
                                   enum solution_build build, char **diagnostics,
                                   struct error *error)
 {
-    struct solution *solution = solution_compile_as(path, shape, build, diagnostics, error);
-    if (!solution || solution_check_releases(solution, error))
+    struct solution *solution = compile_file(path, shape, build, diagnostics, error);
+    if (!solution || bond_sites_check_releases(solution, error))
         return solution;
     solution_free(solution);
     return NULL;
@@ -197,7 +197,7 @@ struct solution *solution_prepare(const char *path, const struct shape *shape,
 struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
                                   struct error *error)
 {
-    return solution_compile_as(path, &(struct shape){ 0 }, build, diagnostics, error);
+    return compile_file(path, &(struct shape){ 0 }, build, diagnostics, error);
 }
 
 struct solution *solution_compile_bundled(const struct embedded *file, enum solution_build build,

@@ -25,19 +25,12 @@ bool solution_is_file(const char *path);
 struct solution *solution_compile(const char *path, enum solution_build build, char **diagnostics,
                                   struct error *error);
 
-/* The same for a file whose parts have other names. */
-struct solution *solution_compile_as(const char *path, const struct shape *shape,
-                                     enum solution_build build, char **diagnostics,
-                                     struct error *error);
-
 /* The same for a file that is built into the program. */
 struct solution *solution_compile_bundled(const struct embedded *file, enum solution_build build,
                                           struct error *error);
 
-/* False, saying how to name one, if it never makes a release: it could only be seen to hang. */
-bool solution_check_releases(const struct solution *solution, struct error *error);
-
-/* Both of those: the file as a command takes it. */
+/* The file as a command takes it: compiled with its parts named by `shape`, and its releases
+ * checked. */
 struct solution *solution_prepare(const char *path, const struct shape *shape,
                                   enum solution_build build, char **diagnostics,
                                   struct error *error);
