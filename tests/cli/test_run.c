@@ -16,6 +16,17 @@ static void narration_says_why_the_third_hydrogen_waits(void **state)
     outcome_free(outcome);
 }
 
+static void notes_name_no_key_of_the_screen(void **state)
+{
+    struct outcome text = RUN("run", "overlap"), json = RUN("run", "overlap", "--json");
+    (void)state;
+    assert_matches(text.out, "Note: The triples read HHO HHO");
+    assert_no_match(text.out, "Press");
+    assert_matches(json.out, "Press t");
+    outcome_free(text);
+    outcome_free(json);
+}
+
 static void a_semaphore_that_both_elements_use_belongs_to_neither(void **state)
 {
     struct outcome outcome = RUN("run", "--arrivals", "OHH", "--strategy",
@@ -206,6 +217,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narration_says_why_the_third_hydrogen_waits),
+        cmocka_unit_test(notes_name_no_key_of_the_screen),
         cmocka_unit_test(a_semaphore_that_both_elements_use_belongs_to_neither),
         cmocka_unit_test(narration_gives_the_true_reason),
         cmocka_unit_test(a_users_monitor_is_explained_by_its_molecule),

@@ -1,8 +1,11 @@
 #include "cli/report/plain.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/text.h"
+#include "ui/export/keyless.h"
 
 /* Up to where its reason begins. */
 static void print_question(const struct question *question)
@@ -18,20 +21,28 @@ static void print_question(const struct question *question)
         printf("[%d] ", question->answer);
 }
 
+static void print_line(const struct scene_line *line)
+{
+    char *text = memory_string(line->note ? line->note : line->text);
+    if (line->tone == TONE_NOTE && !line->question)
+        keyless_cut(&text);
+    if (!text)
+        return;
+    printf("%4" PRIu64 "  ", line->step);
+    if (line->question)
+        print_question(line->question);
+    else if (line->tone == TONE_NOTE)
+        fputs("Note: ", stdout);
+    text_print(stdout, text);
+    putchar('\n');
+    free(text);
+}
+
 void report_narration(const struct scene *scene, uint64_t *printed)
 {
-    for (; *printed < scene_line_count(scene); ++*printed) {
-        const struct scene_line *line = scene_line(scene, *printed);
-        if (!line)
-            continue;
-        printf("%4" PRIu64 "  ", line->step);
-        if (line->question)
-            print_question(line->question);
-        else if (line->tone == TONE_NOTE)
-            fputs("Note: ", stdout);
-        text_print(stdout, line->note ? line->note : line->text);
-        putchar('\n');
-    }
+    for (; *printed < scene_line_count(scene); ++*printed)
+        if (scene_line(scene, *printed))
+            print_line(scene_line(scene, *printed));
 }
 
 static void list_rules(const struct verdict *verdict, enum rule_state state)

@@ -15,8 +15,7 @@ static char *next_sentence(char *sentence)
     return *at ? at + 1 + strspn(at + 1, " \n") : at;
 }
 
-/* Frees a text of which nothing is left, and makes it NULL. */
-static bool cut_keys(char **text)
+bool keyless_cut(char **text)
 {
     bool cut = false;
     for (char *at = *text; at && *at;) {
@@ -41,14 +40,14 @@ static bool cut_keys(char **text)
 
 bool keyless_rewrite(struct scenario *scenario)
 {
-    bool cut = cut_keys(&scenario->description);
+    bool cut = keyless_cut(&scenario->description);
     for (size_t i = 0; i < scenario->batch_count; i++)
-        cut |= cut_keys(&scenario->batches[i].note);
+        cut |= keyless_cut(&scenario->batches[i].note);
     size_t kept = 0;
     for (size_t i = 0; i < scenario->note_count; i++) {
         struct timed_note note = scenario->notes[i];
         if (!note.question.ask) /* a question must keep a reason */
-            cut |= cut_keys(&note.text);
+            cut |= keyless_cut(&note.text);
         if (note.text)
             scenario->notes[kept++] = note;
     }
