@@ -179,6 +179,24 @@ static void keys_and_saves_are_taken_while_it_compiles(void **state)
     terminal_quit(terminal);
 }
 
+static void quitting_does_not_wait_for_the_compiler(void **state)
+{
+    const char *folder = folder_of(state);
+    scratch_write(folder, "mine.c", MIXES);
+    scratch_write(folder, "slow", "echo >started; flock slow true");
+    char *slow = file_join(folder, "slow"), *started = file_join(folder, "started");
+    const int lock = open(slow, O_RDONLY | O_CLOEXEC);
+    REQUIRE(flock(lock, LOCK_EX) == 0 && mkfifo(started, S_IRWXU) == 0);
+    struct terminal *terminal = launch_with(state, LIST("mine.c"), "CC=sh slow");
+    const int pipe_end = open(started, O_RDONLY | O_CLOEXEC);
+    free(scratch_drain(pipe_end));
+    terminal_await(terminal, "Compiling");
+    terminal_quit(terminal);
+    close(lock);
+    free(slow);
+    free(started);
+}
+
 static void restarting_reads_the_scenario_again(void **state)
 {
     scratch_write(folder_of(state), "run.yaml", "{name: Before, arrivals: HHO}");
@@ -221,6 +239,7 @@ int main(void)
         TERMINAL_TEST(errors_are_shown_from_the_start),
         TERMINAL_TEST(no_verdict_outlives_its_source),
         TERMINAL_TEST(keys_and_saves_are_taken_while_it_compiles),
+        TERMINAL_TEST(quitting_does_not_wait_for_the_compiler),
         TERMINAL_TEST(restarting_reads_the_scenario_again),
         cmocka_unit_test(bad_usage_ends_it_at_once),
     };

@@ -59,6 +59,36 @@ static void a_run_too_long_to_save_is_refused_and_goes_on(void **state)
     scenario_free(scenario);
 }
 
+static bool allow(const struct meter *meter)
+{
+    assert_int_equal(meter->kind, METER_LOAD);
+    return *(const bool *)meter->context;
+}
+
+static void opening_a_large_file_can_be_cancelled(void **state)
+{
+    char *text = test_format("name: Large\narrivals: HHO\n#%*s\n", 1 << 20, "");
+    char *path = test_format("%s/large.yaml", (char *)*state);
+    scratch_write(*state, "large.yaml", text);
+    struct session *session = open_text("{name: Small, arrivals: HO}");
+    bool allowed = false;
+    session_set_meter(session, (struct meter){ .report = allow, .context = &allowed });
+    struct error error;
+    assert_false(session_load(session, path, &error));
+    assert_matches(error.text, "cancelled");
+    assert_string_equal(session_scenario(session)->name, "Small");
+    allowed = true;
+    assert_true(session_load(session, path, &error));
+    assert_string_equal(session_scenario(session)->name, "Large");
+    *text = 'x';
+    scratch_write(*state, "large.yaml", text);
+    assert_false(session_load(session, path, &error));
+    assert_matches(error.text, "large.yaml:1:1: .*xame");
+    session_close(session);
+    free(path);
+    free(text);
+}
+
 static int64_t stopped_clock(void)
 {
     return 0;
@@ -171,6 +201,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_run_too_long_to_save_is_refused_and_goes_on),
+        SCRATCH_TEST(opening_a_large_file_can_be_cancelled),
         cmocka_unit_test(each_key_that_meets_the_rewind_limit_states_it),
         cmocka_unit_test(notes_of_one_step_show_in_the_order_written),
         cmocka_unit_test(copies_of_a_scene_keep_their_own_notes),

@@ -120,11 +120,7 @@ static bool replay(struct recording *branch, struct request request, struct mete
                    struct error *error)
 {
     const enum step_result stepped = recording_request(branch, request, error);
-    if (stepped != STEPPED)
-        return stepped != STEPPED_FAILED;
-    meter->done++;
-    return !meter->report || meter->report(meter) ||
-           error_set(error, "cancelled; the run is as it was");
+    return stepped == STEPPED ? meter_advance(meter, error) : stepped != STEPPED_FAILED;
 }
 
 struct recording *recording_branch(const struct recording *recording, struct meter *meter,

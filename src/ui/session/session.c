@@ -11,6 +11,7 @@
 #include "model/scenario/lessons.h"
 #include "strategies/catalog.h"
 #include "ui/session/line_diff.h"
+#include "ui/session/loading.h"
 #include "ui/session/session_private.h"
 
 enum { CHECKED_STEPS = 5000 };
@@ -262,8 +263,7 @@ bool session_load(struct session *session, const char *source, struct error *err
 {
     if (strcmp(source, "-") == 0)
         return error_set(error, "standard input is the keyboard here; name a file or a lesson");
-    const struct strategy_names known = catalog_names();
-    return session_take(session, scenario_load(source, NULL, known.names, error), error);
+    return session_take(session, loading_run(source, session->meter, error), error);
 }
 
 static bool runs_users_file(const struct session *session)

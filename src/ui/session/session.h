@@ -127,8 +127,8 @@ uint64_t session_previous_arrival(const struct session *session);
 /* REQUEST_ADD, REQUEST_THREAD or REQUEST_DELAYS, at the cursor. In the past it branches the run. */
 bool session_request(struct session *session, struct request request, struct error *error);
 
-/* A branch replays the run from its start. It reports to this meter, which must leave the session
- * alone; if it is cancelled, the request fails. */
+/* A branch, which replays the run from its start, and session_load() of a large file report to this
+ * meter. It must leave the session alone. If it cancels them, they fail. */
 void session_set_meter(struct session *session, struct meter meter);
 
 /* Begins the shutdown; further steps finish it. */

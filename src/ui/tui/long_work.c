@@ -1,4 +1,4 @@
-#include "ui/tui/branching.h"
+#include "ui/tui/long_work.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,12 +11,23 @@ enum { LEAST_STEPS = 2000 };
 
 enum { WIDTH = 56, ROWS = 5, ESTIMATE_AFTER = SECOND / 2 };
 
-static void draw(const struct canvas *screen, const struct meter *meter, int64_t elapsed)
+static struct canvas draw_frame(const struct canvas *screen, const char *title, int rows)
 {
     static const struct panel_kind modal = { .live = false };
-    const struct canvas inside =
-        panel_frame(screen, &(struct panel){ .kind = &modal }, (struct point){ WIDTH, ROWS },
-                    "Branching", "Esc cancel");
+    return panel_frame(screen, &(struct panel){ .kind = &modal }, (struct point){ WIDTH, rows },
+                       title, "Esc cancel");
+}
+
+static void draw_loading(const struct canvas *screen, const struct meter *meter, int64_t elapsed)
+{
+    const struct canvas inside = draw_frame(screen, "Opening", 1);
+    canvas_print(&inside, 0, 0, bold(HUE_PLAIN), "Reading a scenario of %.1f MiB: %.1f s so far",
+                 (double)meter->total / (1 << 20), (double)elapsed / SECOND);
+}
+
+static void draw_branching(const struct canvas *screen, const struct meter *meter, int64_t elapsed)
+{
+    const struct canvas inside = draw_frame(screen, "Branching", ROWS);
     const double share = (double)meter->done / (double)meter->total;
     const int done = (int)(share * inside.width);
     canvas_fill(&inside, (struct rect){ 0, 0, inside.width, 1 }, ink(HUE_MUTED), "·");
@@ -44,54 +55,54 @@ static int clicked_key(const struct targets *targets)
 
 /* False to cancel. After other keys a q may be part of a file's name, so there it waits its turn.
  */
-static bool read_keys(struct branching *branching, const struct targets *targets)
+static bool read_keys(struct long_work *work, const struct targets *targets)
 {
     for (int key; (key = terminal_key()) != KEY_NONE;) {
         if (key == SPECIAL(KEY_MOUSE))
             key = clicked_key(targets);
-        branching->app->quit = !branching->key_count && keys_lookup(key).action == ACTION_QUIT;
-        if (key == KEY_ESCAPE || branching->app->quit) {
-            branching->key_count = 0;
+        work->app->quit = !work->key_count && keys_lookup(key).action == ACTION_QUIT;
+        if (key == KEY_ESCAPE || work->app->quit) {
+            work->key_count = 0;
             return false;
         }
         if (key == SPECIAL(KEY_RESIZE))
             erase();
-        else if (key != KEY_NONE && branching->key_count < MOST_KEYS_AHEAD)
-            branching->keys[branching->key_count++] = key;
+        else if (key != KEY_NONE && work->key_count < MOST_KEYS_AHEAD)
+            work->keys[work->key_count++] = key;
     }
     return true;
 }
 
 static bool report(const struct meter *meter)
 {
-    struct branching *branching = meter->context;
+    struct long_work *work = meter->context;
     const int64_t now = clock_now();
-    player_skip_time(&branching->app->player);
+    player_skip_time(&work->app->player);
     if (meter->done == 1)
-        branching->began = branching->next_frame = now;
-    if (meter->total < LEAST_STEPS || now < branching->next_frame)
+        work->began = work->next_frame = now;
+    if ((meter->kind == METER_BRANCH && meter->total < LEAST_STEPS) || now < work->next_frame)
         return true;
-    branching->next_frame = now + FRAME_TIME;
+    work->next_frame = now + FRAME_TIME;
 
     struct targets targets = { .count = 0 };
-    struct canvas screen = canvas_of(stdscr, branching->theme);
+    struct canvas screen = canvas_of(stdscr, work->theme);
     screen.targets = &targets;
-    draw(&screen, meter, now - branching->began);
+    (meter->kind == METER_LOAD ? draw_loading : draw_branching)(&screen, meter, now - work->began);
     terminal_refresh();
-    return terminal_wait(branching->terminal, (const int[]){ -1, -1, -1 }, 0) &&
-           read_keys(branching, &targets);
+    return terminal_wait(work->terminal, (const int[]){ -1, -1, -1 }, 0) &&
+           read_keys(work, &targets);
 }
 
-struct meter branching_meter(struct branching *branching)
+struct meter long_work_meter(struct long_work *work)
 {
-    return (struct meter){ .report = report, .context = branching };
+    return (struct meter){ .report = report, .context = work };
 }
 
-int branching_key(struct branching *branching)
+int long_work_key(struct long_work *work)
 {
-    if (!branching->key_count)
+    if (!work->key_count)
         return terminal_key();
-    const int key = *branching->keys;
-    memmove(branching->keys, branching->keys + 1, (size_t)--branching->key_count * sizeof key);
+    const int key = *work->keys;
+    memmove(work->keys, work->keys + 1, (size_t)--work->key_count * sizeof key);
     return key;
 }

@@ -1,7 +1,7 @@
-/* The panel that shows a long branch's progress and cancels it. A branch runs within the key that
- * asked for it, so this has the terminal until it ends. */
-#ifndef UI_TUI_BRANCHING_H
-#define UI_TUI_BRANCHING_H
+/* The panel that shows the progress of a long branch or load, and cancels it. Such work runs within
+ * the key that asked for it, so this has the terminal until it ends. */
+#ifndef UI_TUI_LONG_WORK_H
+#define UI_TUI_LONG_WORK_H
 
 #include "ui/tui/app.h"
 #include "ui/tui/terminal.h"
@@ -9,7 +9,7 @@
 enum { MOST_KEYS_AHEAD = 64 };
 
 /* All but the first three start zeroed. */
-struct branching {
+struct long_work {
     struct app *app;
     const struct terminal *terminal;
     const struct theme *theme;
@@ -18,9 +18,9 @@ struct branching {
     int key_count;
 };
 
-struct meter branching_meter(struct branching *branching);
+struct meter long_work_meter(struct long_work *work);
 
-/* As terminal_key(), but first those that were typed during a branch. */
-int branching_key(struct branching *branching);
+/* As terminal_key(), but first those that were typed during long work. */
+int long_work_key(struct long_work *work);
 
 #endif

@@ -1,13 +1,14 @@
-/* The main loop. Only this file and branching.c read the real clock. */
+/* The main loop. Only this file and long_work.c read the real clock. */
 #include "ui/tui/tui.h"
 
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/signals.h"
 #include "ui/tui/app.h"
-#include "ui/tui/branching.h"
 #include "ui/tui/keys.h"
 #include "ui/tui/lecture.h"
+#include "ui/tui/long_work.h"
 #include "ui/tui/terminal.h"
 
 /* Waking this much later than asked means that the program was stopped. */
@@ -49,12 +50,12 @@ static void read_mouse(struct app *app, const struct theme *theme)
 /* Stops after a frame's time, so that a flood of keys leaves time to draw; true if some may be
  * left. A key may start a free run, whose descriptor stays silent until it is asked for a step,
  * so the player advances after the last key. */
-static bool read_keys(struct app *app, const struct theme *theme, struct branching *branching)
+static bool read_keys(struct app *app, const struct theme *theme, struct long_work *work)
 {
     bool any = false;
     const int64_t deadline = clock_now() + FRAME_TIME;
     while (!app->quit && !app->repair.command && clock_now() < deadline) {
-        const int key = branching_key(branching);
+        const int key = long_work_key(work);
         if (key == KEY_NONE) {
             if (any && player_descriptor(&app->player) >= 0)
                 advance(app);
@@ -120,8 +121,8 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         .progress = options->progress,
         .start_paused = options->paused,
     };
-    struct branching branching = { .app = &app, .terminal = &terminal, .theme = &theme };
-    session_set_meter(session, branching_meter(&branching));
+    struct long_work work = { .app = &app, .terminal = &terminal, .theme = &theme };
+    session_set_meter(session, long_work_meter(&work));
     app_begin_run(&app, !options->paused);
     if (options->pick)
         panel_open(&app, &lessons_panel);
@@ -132,7 +133,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
         const int64_t frame_began = clock_now();
         const uint64_t shown = app.view.step;
         advance(&app);
-        const bool more_keys = read_keys(&app, &theme, &branching);
+        const bool more_keys = read_keys(&app, &theme, &work);
         if (app.quit)
             break;
         run_editor(&app, &terminal);
@@ -150,6 +151,7 @@ bool tui_run(struct session *session, const struct tui_options *options, struct 
     panel_close(&app.panel);
     challenge_end(&app);
     terminal_close(&terminal);
+    signals_interrupt(); /* the program is ending, so a compiler need not finish */
     workbench_close(app.repair.bench);
     free(app.repair.command);
     return true;
