@@ -1,10 +1,12 @@
 /* A container's memory limit, from control-group files in a scratch folder. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "base/container.h"
 #include "base/file.h"
 #include "engine/verify/verification.h"
+#include "program/api/fault.h"
 #include "strategies/catalog.h"
 #include "support/scratch.h"
 #include "support/test.h"
@@ -91,12 +93,21 @@ static void a_search_ends_inconclusive_and_names_the_limit(void **state)
     search_in(LIST(V2 "memory.max", "536870912\n"), 2, RESULT_PASS, "^$");
 }
 
+static void a_solution_is_not_blamed_when_the_kernel_kills_it(void **state)
+{
+    (void)state;
+    const struct fault_report silent = { .limit = false };
+    assert_int_equal(fault_diagnose(&silent, W_EXITCODE(0, SIGKILL), "").cause, DEATH_OTHER);
+    assert_int_equal(fault_diagnose(&silent, W_EXITCODE(0, SIGSEGV), "").cause, DEATH_CRASH);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tightest_limit_is_found),
         cmocka_unit_test(no_limit_is_no_limit),
         cmocka_unit_test(a_search_ends_inconclusive_and_names_the_limit),
+        cmocka_unit_test(a_solution_is_not_blamed_when_the_kernel_kills_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
