@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -95,12 +96,22 @@ static void show_progress(struct grading *grading, const struct subject *subject
     grading->next_progress = clock_now() + (terminal ? 0 : LOGGED_PROGRESS_EVERY);
 }
 
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static void start(struct grading *grading, struct subject *subject)
 {
     struct error *error = &subject->not_started.stop;
     clear_progress(grading);
     if (*grading->interrupted) {
         error_limit(error, "interrupted before it began");
+        return;
+    }
+    if (grading->arguments->operand_count && is_folder(subject->name)) {
+        error_set(error, "%s: is a folder with no C, C++, Python or Java file", subject->name);
         return;
     }
     if (grading->files) {

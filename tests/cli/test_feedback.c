@@ -85,6 +85,7 @@ static void no_student_in_a_folder_goes_unnoticed(void **state)
                         "class/bob: has no C, C++, Python or Java file, so it is left out\n");
     assert_page(*state, "marks/class_cy_a.c.txt", LIST("^a.c:[0-9:]+ error"));
     outcome_free(outcome);
+    assert_ends(*state, LIST("verify", "class/bob"), STATUS_USAGE, "folder with no C, ");
 }
 
 static void marking_again_leaves_no_old_failure(void **state)

@@ -117,7 +117,10 @@ struct course *course_of_folder(const char *folder, struct error *error)
     free((void *)entries);
     if (course->count)
         return course;
-    error_set(error, "%s has no scenarios: a course is a folder of .yaml or .yml files", folder);
+    error_set(error,
+              "%s has no scenarios: a course is a folder of .yaml or .yml files. To work on a "
+              "solution, name its file; to mark a folder, use h2oviz verify",
+              folder);
     course_free(course);
     return NULL;
 }
