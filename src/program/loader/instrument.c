@@ -37,7 +37,6 @@ static const char frame_end[] = "\tpushq %rbx; pushq %rbx; movq %rsp, %rdi; movq
 struct function {
     FILE *out;
     const struct instruction *lines;
-    const struct demand *demands;
     size_t count;
     uint32_t unset_word;
     bool guarded;     /* by flow/guards.c, so it returns no result that it did not set */
@@ -374,7 +373,6 @@ static void emit_function(FILE *out, const struct instruction *lines, size_t cou
     struct demand *demands = memory_new(count, sizeof *demands);
     struct function function = { out,
                                  lines,
-                                 demands,
                                  count,
                                  compiled->unset_word,
                                  .guarded = !compiled->cpp && !compiled->unguarded,
