@@ -67,6 +67,11 @@ static void add_subfolders(struct submissions *list, const char *folder, int dep
     free((void *)entries);
 }
 
+static int by_path(const void *left, const void *right)
+{
+    return strcoll(*(char *const *)left, *(char *const *)right);
+}
+
 struct submissions submissions_list(char *const *operands, int count)
 {
     struct submissions list = { 0 };
@@ -76,6 +81,7 @@ struct submissions submissions_list(char *const *operands, int count)
         add_subfolders(&list, operands[i], add_files(&list, operands[i]) ? 0 : DEEPEST);
         if (list.count == before)
             add(&list, operands[i]);
+        qsort((void *)(list.paths + before), list.count - before, sizeof *list.paths, by_path);
     }
     return list;
 }
