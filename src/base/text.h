@@ -31,7 +31,8 @@ void text_append(char *text, size_t size, const char *format, ...)
  * become spaces. */
 void text_clean(char *text);
 
-/* A copy in valid UTF-8: each stray byte is read as Latin-1. The caller frees it. */
+/* A copy in valid UTF-8: each stray byte is read as Latin-1, so that two strings of a solution
+ * that differ still differ. The caller frees it. */
 char *text_as_utf8(const char *text);
 
 /* The text as one word of a shell command, quoted only if it must be. The caller frees it. */

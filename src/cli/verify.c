@@ -146,9 +146,12 @@ static void save(struct grading *grading, const struct subject *subject,
     } else if (!scenario_save(failure, path, FILE_REPLACE, &error)) {
         merge_status(grading, command_fail(&error));
     } else if (!grading->json && !grading->quiet) {
-        error_set(&error, "Saved. To watch it: h2oviz %s%s%s\n", path,
-                  grading->files ? " --strategy " : "", grading->files ? subject->name : "");
+        char *saved = text_for_shell(path), *source = text_for_shell(subject->name);
+        error_set(&error, "Saved. To watch it: h2oviz %s%s%s\n", saved,
+                  grading->files ? " --strategy " : "", grading->files ? source : "");
         text_print(stdout, error.text);
+        free(source);
+        free(saved);
     }
 }
 

@@ -34,6 +34,22 @@ static void the_refusal_prints_a_command_that_works(void **state)
     }
 }
 
+static void printed_commands_quote_their_paths(void **state)
+{
+    char *source = scratch_read(".", PROGRAM("prints_its_bond"));
+    strstr(source, "door_h, 0, 2")[strlen("door_h, 0, ")] = '3';
+    scratch_write(*state, "jo's.c", source);
+    char *mine = test_format("%s/jo's.c", (char *)*state),
+         *saved = test_format("%s/my run.yaml", (char *)*state);
+    assert_outcome(RUN("verify", mine), STATUS_USAGE, "h2oviz verify '.*/jo'.''s.c' --hydrogen");
+    assert_outcome(RUN("verify", mine, "--hydrogen=h_atom", "--oxygen=o_atom", "--bond=printf",
+                       "--molecules=2", "--save", saved),
+                   STATUS_BROKEN, "h2oviz '.*/my run.yaml' --strategy '.*/jo'.''s.c'$");
+    free(saved);
+    free(mine);
+    free(source);
+}
+
 static void a_saved_failure_remembers_the_options(void **state)
 {
     char *source = scratch_read(".", PROGRAM("prints_its_bond"));
@@ -107,6 +123,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_refusal_prints_a_command_that_works),
+        SCRATCH_TEST(printed_commands_quote_their_paths),
         SCRATCH_TEST(a_saved_failure_remembers_the_options),
         cmocka_unit_test(atoms_get_the_arguments_that_main_made_and_no_more),
         cmocka_unit_test(a_wrong_option_is_explained),

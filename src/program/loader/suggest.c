@@ -285,9 +285,10 @@ static void suggest_command(struct outline *outline, struct function *const atom
                             struct error *error)
 {
     const struct solution *solution = outline->solution;
-    const char *quote = strpbrk(solution->path, " \"$&();<>|*?`\\") ? "'" : "";
-    text_append(error->text, sizeof error->text, ". This will probably work: h2oviz verify %s%s%s",
-                quote, solution->path, quote);
+    char *path = text_for_shell(solution->path);
+    text_append(error->text, sizeof error->text, ". This will probably work: h2oviz verify %s",
+                path);
+    free(path);
     for (int role = 0; role < ROLES; role++) {
         reach(outline, atoms[role], 1U << role);
         if (strcmp(atoms[role]->symbol.name,
