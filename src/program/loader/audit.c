@@ -289,7 +289,9 @@ bool solution_audit(struct solution *solution, struct error *error)
         !check_imports(solution, error) || !check_set_up(solution, error) ||
         !check_flow(solution, error))
         return false;
-    if (solution->build != SOLUTION_PLAIN && !solution->compiled.rewritten)
+    /* Nearly every C++ file passes a std::function. solution_not_checked() speaks for those. */
+    if (solution->build != SOLUTION_PLAIN && !solution->compiled.rewritten &&
+        !solution->compiled.cpp)
         doubt_copies(solution);
     return solution->build == SOLUTION_PLAIN || check_assembly(solution, error);
 }

@@ -253,6 +253,10 @@ bool solution_is_partly_watched(const struct solution *solution)
 
 const char *solution_not_checked(const struct solution *solution)
 {
+    if (solution_is_partly_watched(solution) && solution->compiled.cpp)
+        return "races on a long double, a vector, a bit-field, a __builtin_memset or a plain "
+               "struct "
+               "that is passed by value, since some such accesses are seen only on x86-64";
     if (solution_is_partly_watched(solution))
         return "races on a long double, a vector, a bit-field or a __builtin_memset, since some "
                "such accesses are seen only on x86-64";
