@@ -37,7 +37,7 @@ ifneq ($(FIRST_GOALS),)
 # The tests need a browser and a JDK, which is too much to install for a first lesson.
 TEST_GROUP := $(if $(filter-out all run install install-library,$(or $(LATER_GOALS),test)),test)
 deps:
-	$(Q)$(PACKAGES_SH) install build $(TEST_GROUP) $(filter lint format bench picture fuzz,$(LATER_GOALS))
+	$(Q)$(PACKAGES_SH) install build $(TEST_GROUP) $(filter lint format bench picture fuzz arm64,$(LATER_GOALS))
 clean:
 	$(Q)rm -rf $(BUILD)
 $(LATER_GOALS): later-goals

@@ -108,6 +108,15 @@ if wants fuzz; then
     need clang has_program clang
     need libclang-rt-dev is_installed libclang-rt-dev
 fi
+if wants arm64; then
+    need gcc-aarch64-linux-gnu has_program aarch64-linux-gnu-gcc
+    need g++-aarch64-linux-gnu has_program aarch64-linux-gnu-g++
+    need clang has_program clang
+    need qemu-user has_program qemu-aarch64
+    for library in ncurses cyaml yaml jansson xxhash dw; do
+        need "lib$library-dev:arm64" is_installed "lib$library-dev:arm64"
+    done
+fi
 
 if [ -z "$missing" ]; then
     [ "$action" = check ] || echo 'Every package is already installed.'
@@ -120,6 +129,7 @@ has_program apt-get ||
     give_up "There is no sudo here. As root, run: apt-get install$missing"
 
 echo "Installing:$missing"
+if wants arm64; then as_root dpkg --add-architecture arm64; fi
 # One dead source fails the update, though the others may well have the packages.
 as_root apt-get update -qq || true
 as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \

@@ -52,12 +52,15 @@ static long bound_of(const char *path)
     return molecules ? molecules : from ? from : 2;
 }
 
-/* Whether only a check that is made on x86-64 alone finds its bug, and the verdict says so. */
+/* Whether its verdict needs a check that is made only on x86-64, and says that it was not made. */
 static bool is_beyond_this_processor(const char *path, const json_t *verdict)
 {
-    return test_matches(path, "/(bug_dead_frame|bug_unset_local|crash_unset_condition)\\.c$") &&
-           strstr(lines_text(json_object_get(verdict, "unchecked_because"), "crash"),
-                  "only on x86-64");
+    const char *why = lines_text(json_object_get(verdict, "unchecked_because"), "crash");
+    if (!strstr(why, "only on x86-64"))
+        return false;
+    if (test_matches(path, "/ok_(struct_by_value|static_local)\\."))
+        return strcmp(lines_text(verdict, "result"), "fail") != 0;
+    return test_matches(path, "/(bug_dead_frame|bug_unset_local|crash_unset_condition)\\.");
 }
 
 /* What the verdict gets wrong, or NULL. */

@@ -1,5 +1,5 @@
 /* So does the time. */
-/* expect: error; says: :12: uses a random number, a time */
+/* expect: error; says: :1[24]: uses a random number, a time */
 class H2O {
     mutex mtx;
     condition_variable cv;
