@@ -1,4 +1,5 @@
 /* What `h2oviz run` tells a person. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/command.h"
@@ -25,6 +26,28 @@ static void notes_name_no_key_of_the_screen(void **state)
     assert_matches(json.out, "Press t");
     outcome_free(text);
     outcome_free(json);
+}
+
+static void a_reader_writer_lock_names_its_holders(void **state)
+{
+    scratch_write(*state, "mine.c",
+                  "pthread_rwlock_t rw = PTHREAD_RWLOCK_INITIALIZER;\n"
+                  "void releaseHydrogen(void), releaseOxygen(void);\n"
+                  "void hydrogen(void) { pthread_rwlock_rdlock(&rw); releaseHydrogen();\n"
+                  "                      pthread_rwlock_unlock(&rw); }\n"
+                  "void oxygen(void) { pthread_rwlock_wrlock(&rw); releaseOxygen();\n"
+                  "                    pthread_rwlock_unlock(&rw); }\n");
+    scratch_write(*state, "run.yaml",
+                  "{version: 2, strategy: external, arrivals: HHOO,"
+                  " schedule: H1 H1 H2 H2 O1 O1 H1 H1 H1 H2 H2 H2 O1 O2 O2}");
+    char *file = test_format("%s/mine.c", (char *)*state),
+         *run = test_format("%s/run.yaml", (char *)*state);
+    struct outcome outcome = RUN("run", run, "--strategy", file);
+    assert_matches(outcome.out, "O1 waits for the lock; H1 and H2 hold it for reading\\.");
+    assert_matches(outcome.out, "O2 waits for the lock; O1 holds it\\.");
+    outcome_free(outcome);
+    free(file);
+    free(run);
 }
 
 static void a_semaphore_that_both_elements_use_belongs_to_neither(void **state)
@@ -218,6 +241,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narration_says_why_the_third_hydrogen_waits),
         cmocka_unit_test(notes_name_no_key_of_the_screen),
+        SCRATCH_TEST(a_reader_writer_lock_names_its_holders),
         cmocka_unit_test(a_semaphore_that_both_elements_use_belongs_to_neither),
         cmocka_unit_test(narration_gives_the_true_reason),
         cmocka_unit_test(a_users_monitor_is_explained_by_its_molecule),

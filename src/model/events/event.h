@@ -60,7 +60,8 @@ static inline bool op_uses_rwlock(enum op op)
 enum part_role {
     PART_GATE,      /* a semaphore that admits one element; value: free permits */
     PART_SEMAPHORE, /* any other semaphore; value: its count */
-    PART_LOCK,      /* a mutex, or a semaphore used as one; value: 1 free, 0 held */
+    PART_LOCK,      /* a mutex, or a semaphore used as one; value: 1 free, 0 held. Or a
+                       reader-writer lock, whose value is only declared */
     PART_CONDITION, /* value: unused */
     PART_BARRIER,   /* value: threads waiting for it to trip; the PART event's value is its size */
     PART_TICKETS,   /* a counter of places on offer: an atom that lowers it is admitted */

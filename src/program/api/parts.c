@@ -62,6 +62,8 @@ void parts_add_variables(struct parts *parts,
         struct part *part = &parts->items[i];
         if (part->spinlock)
             memcpy(&part->initial, part->address, sizeof part->initial);
+        else if (part->rwlock)
+            part->initial = 1;
         else
             part->initial = role_is_counter(part->role) || part->role == PART_CONDITION
                                 ? 0

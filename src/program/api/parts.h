@@ -12,6 +12,7 @@ struct part {
     int initial;   /* a semaphore's count, a lock's 1, a barrier's size */
     int shown;     /* a counter's value as last reported */
     bool spinlock; /* a lock that is one int, 1 while it is free */
+    bool rwlock;   /* a reader-writer lock, whose calls alone say who holds it */
     char name[40];
 };
 

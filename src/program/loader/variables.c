@@ -1,6 +1,7 @@
 #include "program/loader/variables.h"
 
 #include <dwarf.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,7 +22,7 @@ static const struct {
     { "pthread_cond_t", PART_CONDITION },
     { "cnd_t", PART_CONDITION },
     { "pthread_barrier_t", PART_BARRIER },
-    { "pthread_rwlock_t", NOT_SHOWN },
+    { "pthread_rwlock_t", PART_LOCK },
     { "pthread_rwlockattr_t", NOT_SHOWN },
     { "pthread_once_t", NOT_SHOWN },
     { "once_flag", NOT_SHOWN },
@@ -83,7 +84,8 @@ static void visit_leaf(struct walk *walk, const struct variable *variable, size_
         *part = (struct part){ .address = variable->address,
                                .role = (enum part_role)role,
                                .element = NO_ELEMENT,
-                               .spinlock = role == PART_LOCK && size == sizeof(int) };
+                               .spinlock = role == PART_LOCK && size == sizeof(int),
+                               .rwlock = role == PART_LOCK && size == sizeof(pthread_rwlock_t) };
         snprintf(part->name, sizeof part->name, "%.*s", (int)sizeof part->name - 1, name.text);
     }
 }

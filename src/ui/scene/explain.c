@@ -57,8 +57,11 @@ static struct scene_text lock_reason(const struct scene *scene, const struct tra
 {
     if (!lock->holder_count)
         return phrase("it is not free");
-    if (actor_same(lock->holders[0], waiter))
+    if (part_held_by(lock, waiter))
         return phrase("it holds that lock itself");
+    if (lock->holder_count > 1)
+        return phrase("%s hold it for reading",
+                      phrase_names(scene, lock->holders, lock->holder_count).text);
     const struct slot *holder = slot_find(scene, lock->holders[0]);
     return phrase(holder && !holder->thread.left ? "%s holds it" : "%s took it and has left",
                   phrase_name(scene, lock->holders[0]).text);

@@ -169,6 +169,18 @@ void part_forget_thread(struct scene *scene, const struct slot *cancelled)
     }
 }
 
+/* Any number of readers hold it together, and the oldest are remembered. */
+static void follow_rwlock(struct tracked_part *lock, const struct event *event)
+{
+    if (event->value)
+        return;
+    if (event->op != OP_RWUNLOCK && lock->holder_count < ARRAY_LEN(lock->holders))
+        lock->holders[lock->holder_count++] = event->thread;
+    else if (event->op == OP_RWUNLOCK && part_held_by(lock, event->thread))
+        drop_holder(lock, holder_index(lock, event->thread));
+    lock->shown.value = !lock->holder_count;
+}
+
 static void apply_call(struct scene *scene, struct tracked_part *part, const struct event *event)
 {
     enum { MOST_FOLLOWED = ARRAY_LEN(part->holders) };
@@ -193,7 +205,8 @@ static void apply_call(struct scene *scene, struct tracked_part *part, const str
         part->taker = event->thread;
         break;
     default:
-        break;
+        if (op_uses_rwlock(event->op))
+            follow_rwlock(part, event);
     }
 }
 

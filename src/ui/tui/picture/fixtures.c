@@ -66,6 +66,8 @@ struct text_line station_state(const struct scene *scene, const struct station *
             return text_format("%d of %d", part->value, part->size);
         return text_format(scene_sleepers(scene, station->part, NULL, 0) ? "full" : "open");
     case STATION_LOCK:
+        if (scene_holders(scene, station->part, NULL, 0) > 1)
+            return text_format("held by %zu readers", scene_holders(scene, station->part, NULL, 0));
         if (scene_holders(scene, station->part, &holder, 1))
             return text_format("held by %s", actor_name(scene_molecule(scene), holder).text);
         return text_format(part->value > 0 ? "free" : "held");
