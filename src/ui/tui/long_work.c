@@ -9,7 +9,8 @@
 /* A shorter branch is over in a moment, so it shows nothing and reads no key. */
 enum { LEAST_STEPS = 2000 };
 
-enum { WIDTH = 56, ROWS = 5, ESTIMATE_AFTER = SECOND / 2 };
+/* As wide as the prompt for a file, which it covers. */
+enum { WIDTH = 64, ROWS = 5, ESTIMATE_AFTER = SECOND / 2 };
 
 static struct canvas draw_frame(const struct canvas *screen, const char *title, int rows)
 {
