@@ -22,7 +22,8 @@ static const struct {
     size_t size;
 } kinds[] = {
     [OBJECT_SEMAPHORE] = { "semaphore", sizeof(sem_t) },
-    [OBJECT_MUTEX] = { "mutex", sizeof(pthread_mutex_t) },
+    /* On ARM64 a mutex ends in spare bytes, which clang's static initializer leaves unset. */
+    [OBJECT_MUTEX] = { "mutex", sizeof(((pthread_mutex_t *)NULL)->__data) },
     [OBJECT_CONDITION] = { "condition variable", sizeof(pthread_cond_t) },
     [OBJECT_BARRIER] = { "barrier", sizeof(pthread_barrier_t) },
     [OBJECT_RWLOCK] = { "reader-writer lock", sizeof(pthread_rwlock_t) },
