@@ -40,4 +40,5 @@ for file in ok_atomic_counter.c cpp/ok_atomic_wait.cpp; do
     expect 0 'pass: 2 molecules' run --arrivals=HHOHHO --free --strategy $samples/$file
 done
 
-TEST_TIMEOUT=${TEST_TIMEOUT:-1800} exec sh assets/scripts/run-tests.sh "$stand_in"/tests/arm64/*
+export TEST_EMULATED=1 TEST_TIMEOUT="${TEST_TIMEOUT:-1800}"
+exec sh assets/scripts/run-tests.sh "$stand_in"/tests/arm64/*

@@ -62,7 +62,8 @@ int process_wait(pid_t child)
     int status;
 
     REQUIRE(ending.fd >= 0);
-    bool ended = poll(&ending, 1, DEADLINE_MS) == 1;
+    /* Under emulation one command may take minutes, and only TEST_TIMEOUT limits it. */
+    bool ended = poll(&ending, 1, getenv("TEST_EMULATED") ? -1 : DEADLINE_MS) == 1;
     close(ending.fd);
     if (!ended)
         kill(child, SIGKILL);
