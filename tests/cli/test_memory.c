@@ -285,6 +285,18 @@ static void a_whole_element_too_far_is_an_overrun(void **state)
             "p = calloc(2, sizeof *p); int i = 5; p->s[i] = 1;" });
 }
 
+#define PAIR                                                                                       \
+    "pthread_barrier_t b; pthread_once_t once;\n"                                                  \
+    "void make(void) { pthread_barrier_init(&b, 0, 2); }"
+#define AS_LAST(action) "pthread_once(&once, make); if (pthread_barrier_wait(&b)) { " action " }"
+
+static void a_barrier_must_be_destroyed_before_it_is_made_again(void **state)
+{
+    CHECK({ "\"result\":\"inconclusive\".*\"progress\":\"At line 2, a barrier is initialized again",
+            PAIR, AS_LAST("make();"), "" },
+          { PASSES, PAIR, AS_LAST("pthread_barrier_destroy(&b); make();"), "" });
+}
+
 #define SWAP "atomic_int n; bool swap(int e) { return atomic_compare_exchange_weak(&n, &e, 1); }"
 
 static void a_weak_swap_may_fail_without_cause(void **state)
@@ -431,6 +443,7 @@ int main(void)
         SCRATCH_TEST(an_owner_can_race_on_its_own_local),
         SCRATCH_TEST(a_whole_element_too_far_is_an_overrun),
         SCRATCH_TEST(an_overwritten_primitive_is_doubted_behind_another_race),
+        SCRATCH_TEST(a_barrier_must_be_destroyed_before_it_is_made_again),
         SCRATCH_TEST(a_weak_swap_may_fail_without_cause),
         SCRATCH_TEST(a_failure_that_only_retries_adds_few_states),
         SCRATCH_TEST(too_weak_a_memory_order_leaves_race_unchecked),

@@ -114,7 +114,8 @@ static void try_mutant(void *context, const struct mutant *mutant)
     if (tally->made && tally->made % PRINT_EVERY == 0)
         print_tally(tally);
     tally->made++;
-    if (strstr(mutant->source, "<threads.h>")) /* whose locks ThreadSanitizer does not see */
+    /* ThreadSanitizer does not see C11's locks, and the driver does not run a file's main(). */
+    if (strstr(mutant->source, "<threads.h>") || strstr(mutant->original, "_in_main"))
         return;
     scratch_write(tally->folder, "mutant.c", mutant->source);
     for (size_t i = 0; i < ARRAY_LEN(sanitizers); i++) {
@@ -126,7 +127,10 @@ static void try_mutant(void *context, const struct mutant *mutant)
         char *seen = output_of(LIST("./mutant", sanitizer->rule), tally->folder), *rest = seen;
         assert_non_null(seen);
         const char *rule = strsep(&rest, " ");
-        if (rule && rest)
+        /* ThreadSanitizer reads a barrier after its wait, and so blames even a correct destroy. */
+        const bool unfounded =
+            rule && strcmp(rule, "race") == 0 && strstr(mutant->source, "pthread_barrier_destroy");
+        if (rule && rest && !unfounded)
             check_fault(tally, mutant, rule, strsep(&rest, "\n"));
         free(seen);
     }

@@ -59,6 +59,8 @@ static void on_event(void *context, const struct event *event)
     if (event->kind == EVENT_WARNING && !exec->reduction->frozen) {
         exec->warning = event->text;
         exec->warning_line = event->line;
+        if (strcmp(event->text, WARNING_BARRIER_RENEWED) == 0)
+            exec->checker->caveats.renewed_line = event->line;
         reduction_ignore_locks(exec->reduction);
     } else if (event->kind == EVENT_WAIT && exec->search->mode != SEARCH_PLAIN) {
         if (!exec->tracking)

@@ -13,6 +13,11 @@ struct fault_report {
 
 #define FAULT_ENDLESS_LOOP "loops for ever, touching nothing shared"
 
+/* A warning that also leaves `progress` unproved. */
+#define WARNING_BARRIER_RENEWED                                                                    \
+    "a barrier is initialized again without pthread_barrier_destroy, so a thread that has not "    \
+    "yet left it may never wake"
+
 /* Until this is called, reports are lost. `report` may be in memory shared with another process. */
 void fault_listen(struct fault_report *report);
 

@@ -73,6 +73,10 @@ static void overwrite(enum object_kind kind, void *object, int line)
 static int set_up(enum object_kind kind, void *object, int value, int line)
 {
     overwrite(kind, object, line);
+    /* On the machine a woken thread has left the barrier. In glibc it has yet to read it again. */
+    if (kind == OBJECT_BARRIER && loaded.instrumented && !loaded.version_1 &&
+        !is_unset(object, kinds[kind].size) && !is_zero(object, kinds[kind].size))
+        host_warn(WARNING_BARRIER_RENEWED, line);
     memset(object, 0, kinds[kind].size);
     host_prepare(kind, object, value);
     return 0;
