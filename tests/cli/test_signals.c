@@ -17,11 +17,12 @@
 #include "support/threads.h"
 
 /* Stands for any compiler. It and its child never finish, and hold the FIFO open while they live.
- */
+ * It reports once its memory is limited, which h2oviz does after it has recorded the process. */
 static const char endless_compiler[] = "#!/bin/sh\n"
                                        "exec 3>\"$HOME/alive\"\n"
                                        "mkdir \"$TMPDIR/classes\" && : >\"$TMPDIR/classes/half\"\n"
                                        "sleep 600 &\n"
+                                       "while [ $(ulimit -d) = unlimited ]; do :; done\n"
                                        "echo $! >&3\n"
                                        "wait\n";
 

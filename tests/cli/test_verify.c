@@ -144,9 +144,11 @@ static void it_honours_its_options(void **state)
                    STATUS_BROKEN, "{'failure':{'rule':'quorum'}}");
     expect_verdict(RUN("verify", "--strategy", "if-not-while", "--molecules", "2", "--json"),
                    STATUS_PASS, "{'molecules':2,'spurious_tried':false}");
-    assert_matches(RUN("verify", "--strategy", "monitor").out, "^Assumes: .*no spurious wake-ups");
-    assert_matches(RUN("verify", "--strategy", "monitor", "--spurious").out, "hashed states\\.$");
-    assert_matches(RUN("verify", "--strategy", "barrier").out, "hashed states\\.$");
+    assert_outcome(RUN("verify", "--strategy", "monitor"), STATUS_PASS,
+                   "^Assumes: .*no spurious wake-ups");
+    assert_outcome(RUN("verify", "--strategy", "monitor", "--spurious"), STATUS_PASS,
+                   "hashed states\\.$");
+    assert_outcome(RUN("verify", "--strategy", "barrier"), STATUS_PASS, "hashed states\\.$");
     const struct outcome spurious =
         RUN("verify", "--strategy", "if-not-while", "--molecules", "2", "--spurious", "--json");
     assert_matches(spurious.out, "[HO][0-9]~");

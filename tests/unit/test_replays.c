@@ -99,7 +99,9 @@ int main(void)
         const char *from = fails ? strstr(fails, "from: ") : NULL;
         const int molecules = from ? (int)strtol(from + strlen("from: "), NULL, 10) : 0;
         free(source);
-        if (!molecules || molecules > SEARCH_BOUND(4, 1))
+        /* Each replay of an endless loop spins for seconds, and a sanitizer learns nothing. */
+        const bool endless = test_matches(paths.gl_pathv[i], "endless|flood");
+        if (!molecules || molecules > SEARCH_BOUND(4, endless ? 0 : 1))
             continue;
         samples[count] = (struct sample){ paths.gl_pathv[i], molecules };
         tests[count] = (struct CMUnitTest){ paths.gl_pathv[i], its_failures_replay,

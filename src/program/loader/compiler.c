@@ -92,7 +92,8 @@ static int start(const struct compiler *compiler, const struct tool *tool, char 
     char tmpdir[sizeof compiler->folder.path + sizeof "TMPDIR="];
     snprintf(tmpdir, sizeof tmpdir, "TMPDIR=%s", compiler->folder.path);
     char **environment = environment_with(tmpdir, tool->output_file != NULL);
-    /* A signal waits until its handler can find the new process. */
+    /* On this thread, a signal waits until its handler can find the new process. If the program
+     * ends first, through SIGKILL or another thread, the compiler runs on without its folder. */
     sigset_t all, usual;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &usual);
