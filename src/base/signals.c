@@ -20,7 +20,7 @@ static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 /* Sets that a handler can read while any thread changes them. A free slot holds 0. */
 static atomic_int groups[SLOTS], cleaners[SLOTS];
 
-static volatile sig_atomic_t interrupted;
+static atomic_bool interrupted;
 static _Atomic int64_t first_interrupt;
 
 static void replace(atomic_int *set, int from, int to)
@@ -103,7 +103,7 @@ static void on_interrupt(int number)
         first_interrupt = clock_now();
     if (number == SIGINT && clock_now() - first_interrupt >= SAME_REQUEST)
         on_ending(number);
-    interrupted = 1;
+    interrupted = true;
 }
 
 void signals_stop_with(void (*stop)(int))
@@ -144,7 +144,7 @@ void signals_start(void)
     install_unless_ignored(SIGTSTP, on_stop);
 }
 
-volatile sig_atomic_t *signals_catch_interrupt(void)
+atomic_bool *signals_catch_interrupt(void)
 {
     install(SIGINT, on_interrupt);
     install(SIGTERM, on_interrupt);
@@ -153,7 +153,7 @@ volatile sig_atomic_t *signals_catch_interrupt(void)
 
 void signals_interrupt(void)
 {
-    interrupted = 1;
+    interrupted = true;
 }
 
 bool signals_interrupted(void)

@@ -4,6 +4,7 @@
 #define BASE_SIGNALS_H
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -13,7 +14,7 @@ void signals_start(void);
 
 /* For a command that ends with what it has so far: SIGINT and SIGTERM now only set the flag that
  * this returns. One more Ctrl-C, half a second or more later, ends the program. */
-volatile sig_atomic_t *signals_catch_interrupt(void);
+atomic_bool *signals_catch_interrupt(void);
 
 /* Set and read that flag. Safe in a signal handler. */
 void signals_interrupt(void);

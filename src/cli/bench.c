@@ -109,7 +109,7 @@ static bool choose_rows(struct series *series, const struct arguments *arguments
 }
 
 static void measure(const struct series *series, struct bench_row *row, int number,
-                    const volatile sig_atomic_t *interrupted)
+                    const atomic_bool *interrupted)
 {
     const bool terminal = isatty(STDERR_FILENO);
     if (!series->quiet)
@@ -124,7 +124,7 @@ static void measure(const struct series *series, struct bench_row *row, int numb
 
 static enum status run_series(const struct series *series)
 {
-    const volatile sig_atomic_t *interrupted = signals_catch_interrupt();
+    const atomic_bool *interrupted = signals_catch_interrupt();
     unsigned ends = 0;
     int number = 0;
     for (int size = 0; size < series->size_count && !(ends & 1U << TRIAL_UNFINISHED); size++) {

@@ -20,7 +20,7 @@ struct printer {
     bool json, quiet;
     uint64_t printed;
     struct table notes; /* the texts of those shown */
-    volatile sig_atomic_t *stop;
+    atomic_bool *stop;
 };
 
 static void print_event(void *context, const struct event *event)
@@ -38,7 +38,7 @@ static void print_event(void *context, const struct event *event)
     else
         report_narration(printer->scene, &printer->printed);
     if (ferror(stdout))
-        *printer->stop = 1;
+        *printer->stop = true;
 }
 
 /* `expect` describes the scenario as it is written, so any option that changes it sets it aside. */
@@ -108,8 +108,7 @@ static void print_missed_notes(const struct printer *printer, const struct scena
     }
 }
 
-static bool step_to_end(struct session *session, const volatile sig_atomic_t *stop,
-                        struct error *error)
+static bool step_to_end(struct session *session, const atomic_bool *stop, struct error *error)
 {
     enum step_result stepped = STEPPED;
     while (stepped == STEPPED && !*stop)
@@ -119,7 +118,7 @@ static bool step_to_end(struct session *session, const volatile sig_atomic_t *st
 
 /* The verdict that the screen would show for `compare`. It has no say in the exit status. */
 static void print_second(const struct scenario *scenario, const struct solution *solution,
-                         const volatile sig_atomic_t *stop)
+                         const atomic_bool *stop)
 {
     struct error error;
     struct session *session = session_open(

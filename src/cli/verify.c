@@ -37,7 +37,7 @@ struct grading {
     int pages;             /* of feedback written */
     int count, started, reported, width;
     bool json, quiet, files;
-    const volatile sig_atomic_t *interrupted;
+    const atomic_bool *interrupted;
     int64_t next_progress;
     bool progress_shown;
     enum status status;

@@ -108,6 +108,16 @@ static void print_tally(const struct tally *tally)
     fflush(stdout);
 }
 
+/* ThreadSanitizer blames even a correct destroy of a barrier, and lets a foreign unlock order
+ * nothing. The driver takes a long timed wait for a hang. */
+static bool is_unfounded(const struct mutant *mutant, const char *rule)
+{
+    if (strcmp(rule, "race") == 0)
+        return strstr(mutant->source, "pthread_barrier_destroy") ||
+               strstr(mutant->original, "foreign_unlock");
+    return strcmp(rule, "progress") == 0 && test_matches(mutant->source, "_(timed|clock)[a-z]+\\(");
+}
+
 static void try_mutant(void *context, const struct mutant *mutant)
 {
     struct tally *tally = context;
@@ -127,10 +137,7 @@ static void try_mutant(void *context, const struct mutant *mutant)
         char *seen = output_of(LIST("./mutant", sanitizer->rule), tally->folder), *rest = seen;
         assert_non_null(seen);
         const char *rule = strsep(&rest, " ");
-        /* ThreadSanitizer reads a barrier after its wait, and so blames even a correct destroy. */
-        const bool unfounded =
-            rule && strcmp(rule, "race") == 0 && strstr(mutant->source, "pthread_barrier_destroy");
-        if (rule && rest && !unfounded)
+        if (rule && rest && !is_unfounded(mutant, rule))
             check_fault(tally, mutant, rule, strsep(&rest, "\n"));
         free(seen);
     }

@@ -7,7 +7,7 @@
 
 static struct reading read_bytes(struct check_setup setup, const char *bytes, size_t size)
 {
-    static const volatile sig_atomic_t never = 0;
+    static const atomic_bool never = false;
     struct reading reading;
     const int file = memfd_create("output", MFD_CLOEXEC);
     REQUIRE(file >= 0 && pwrite(file, bytes, size, 0) == (ssize_t)size);

@@ -53,7 +53,7 @@ struct recording *recording_open(const char *yaml, const struct program *program
 
 const struct verdict *recording_finish(struct recording *recording)
 {
-    const sig_atomic_t never = 0;
+    const atomic_bool never = false;
     struct error error;
     if (!run_to_end(recording->run, &never, &error))
         test_fail("%s", error.text);

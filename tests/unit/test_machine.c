@@ -189,7 +189,7 @@ static void an_impossible_step_is_named(void **state)
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         char *yaml = test_format("{arrivals: HHO, schedule: [%s]}", cases[i][0]);
         struct recording *recording = recording_open(yaml, NULL);
-        const sig_atomic_t never = 0;
+        const atomic_bool never = false;
         struct error error;
         assert_false(run_to_end(recording->run, &never, &error));
         assert_int_equal(error.kind, ERROR_INPUT);

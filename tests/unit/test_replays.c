@@ -101,7 +101,7 @@ int main(void)
         free(source);
         /* Each replay of an endless loop spins for seconds, and a sanitizer learns nothing. */
         const bool endless = test_matches(paths.gl_pathv[i], "endless|flood");
-        if (!molecules || molecules > SEARCH_BOUND(4, endless ? 0 : 1))
+        if (!molecules || molecules > SEARCH_BOUND(4, 1) || (endless && SEARCH_BOUND(0, 1)))
             continue;
         samples[count] = (struct sample){ paths.gl_pathv[i], molecules };
         tests[count] = (struct CMUnitTest){ paths.gl_pathv[i], its_failures_replay,

@@ -3,7 +3,7 @@
 #define CLI_CHECK_CHECK_H
 
 #include <regex.h>
-#include <signal.h>
+#include <stdatomic.h>
 
 #include "cli/check/tally.h"
 
@@ -12,8 +12,8 @@ struct check_setup {
     const char *name; /* for errors */
     const struct molecule *molecule;
     bool skip_other_lines;
-    const regex_t *pattern;            /* if not NULL, each line that it matches is one atom */
-    const volatile sig_atomic_t *stop; /* once it is set, what has been read is judged */
+    const regex_t *pattern;  /* if not NULL, each line that it matches is one atom */
+    const atomic_bool *stop; /* once it is set, what has been read is judged */
 };
 
 struct check_result {

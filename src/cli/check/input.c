@@ -17,7 +17,7 @@ struct input {
     yaml_parser_t parser;
     int descriptor;
     int fault; /* an errno */
-    const volatile sig_atomic_t *stop;
+    const atomic_bool *stop;
 };
 
 /* poll() comes first because a signal always ends it, where read() would start again. */
@@ -39,7 +39,7 @@ static int read_bytes(void *context, unsigned char *bytes, size_t room, size_t *
     return 0;
 }
 
-struct input *input_new(int descriptor, const volatile sig_atomic_t *stop)
+struct input *input_new(int descriptor, const atomic_bool *stop)
 {
     struct input *input = memory_new(1, sizeof *input);
     input->descriptor = descriptor;

@@ -2,7 +2,7 @@
 #ifndef CLI_CHECK_INPUT_H
 #define CLI_CHECK_INPUT_H
 
-#include <signal.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
 #include "base/error.h"
@@ -12,7 +12,7 @@ enum input_state { INPUT_MORE, INPUT_ENDED, INPUT_STOPPED, INPUT_FAILED };
 struct input;
 
 /* The descriptor stays the caller's. Once *stop is set, reading ends as INPUT_STOPPED. */
-struct input *input_new(int descriptor, const volatile sig_atomic_t *stop);
+struct input *input_new(int descriptor, const atomic_bool *stop);
 void input_free(struct input *input);
 
 /* The next whole characters, valid until the next call. In every state there may be some: on

@@ -47,7 +47,7 @@ static void report_death(struct measurement *measurement, const struct fault_rep
 }
 
 static void supervise(struct child *child, const struct trial_memory *shared,
-                      const volatile sig_atomic_t *interrupted, struct measurement *measurement)
+                      const atomic_bool *interrupted, struct measurement *measurement)
 {
     const int64_t deadline = clock_now() + shared->trial->micros + GRACE;
     bool exiting = false;
@@ -62,7 +62,7 @@ static void supervise(struct child *child, const struct trial_memory *shared,
         give_up(measurement, "the measurement overran by 20 seconds");
 }
 
-void trial_measure(const struct trial *trial, const volatile sig_atomic_t *interrupted,
+void trial_measure(const struct trial *trial, const atomic_bool *interrupted,
                    struct measurement *measurement)
 {
     *measurement = (struct measurement){ .end = TRIAL_UNFINISHED };

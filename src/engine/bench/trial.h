@@ -2,7 +2,7 @@
 #ifndef ENGINE_BENCH_TRIAL_H
 #define ENGINE_BENCH_TRIAL_H
 
-#include <signal.h>
+#include <stdatomic.h>
 
 #include "model/events/rule.h"
 #include "program/api/parts.h"
@@ -45,7 +45,7 @@ struct measurement {
 };
 
 /* TRIAL_UNFINISHED if it was interrupted. */
-void trial_measure(const struct trial *trial, const volatile sig_atomic_t *interrupted,
+void trial_measure(const struct trial *trial, const atomic_bool *interrupted,
                    struct measurement *measurement);
 
 /* The trial's process: warm up, time the waits, then count molecules with the clocks off. */

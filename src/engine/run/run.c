@@ -61,7 +61,7 @@ bool run_check(const struct run_setup *setup, struct error *error)
     return catalog_check(strategy->name, strategy->abilities, &problem, error);
 }
 
-bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error)
+bool run_to_end(struct run *run, const atomic_bool *interrupted, struct error *error)
 {
     const struct request next = { .kind = REQUEST_CLOCK }, close = { .kind = REQUEST_CLOSE };
     enum step_result stepped = STEPPED;

@@ -3,7 +3,7 @@
 #ifndef ENGINE_RUN_RUN_H
 #define ENGINE_RUN_RUN_H
 
-#include <signal.h>
+#include <stdatomic.h>
 
 #include "model/rules/rules.h"
 #include "model/scenario/scenario.h"
@@ -95,7 +95,7 @@ bool run_check(const struct run_setup *setup, struct error *error);
 
 /* Take every step, then shut down; shut down early once *interrupted is set. False if a step
  * failed, though even then the run has been shut down. */
-bool run_to_end(struct run *run, const volatile sig_atomic_t *interrupted, struct error *error);
+bool run_to_end(struct run *run, const atomic_bool *interrupted, struct error *error);
 
 /* The build of a user's file that such a run uses. */
 enum solution_build run_build(const struct scenario *scenario, bool free);
