@@ -5,8 +5,6 @@
 #include "base/duration.h"
 #include "base/memory.h"
 
-enum { NANOS_PER_MICRO = 1000 };
-
 /* One word, so that it is read whole. If positive, the clock is paused at that reading. Otherwise
  * it is what to add to the system's clock. */
 static _Atomic int64_t unshared, *adjustment = &unshared;

@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <time.h>
 
+enum { NANOS_PER_MICRO = 1000 };
+
 /* Since some fixed moment; it never goes back. Until the first pause it is CLOCK_MONOTONIC. */
 int64_t clock_now(void);
 int64_t clock_nanos(void);

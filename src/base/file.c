@@ -144,6 +144,12 @@ bool file_is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool file_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool file_make_folder(const char *folder, mode_t permissions, struct error *error)
 {
     char *path = file_join(folder, "");

@@ -23,6 +23,9 @@ bool file_write_temporary(const char *path, const char *text, struct error *erro
 /* False for a folder, a pipe or a device, and if there is no such file. */
 bool file_is_regular(const char *path);
 
+/* True of a link to one as well. */
+bool file_is_folder(const char *path);
+
 /* With the folders above it. One that exists will do. */
 bool file_make_folder(const char *folder, mode_t permissions, struct error *error);
 

@@ -4,10 +4,10 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/signals.h"
@@ -96,12 +96,6 @@ static void show_progress(struct grading *grading, const struct subject *subject
     grading->next_progress = clock_now() + (terminal ? 0 : LOGGED_PROGRESS_EVERY);
 }
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static void start(struct grading *grading, struct subject *subject)
 {
     struct error *error = &subject->not_started.stop;
@@ -110,7 +104,7 @@ static void start(struct grading *grading, struct subject *subject)
         error_limit(error, "interrupted before it began");
         return;
     }
-    if (grading->arguments->operand_count && is_folder(subject->name)) {
+    if (grading->arguments->operand_count && file_is_folder(subject->name)) {
         error_set(error, "%s: is a folder with no C, C++, Python or Java file", subject->name);
         return;
     }

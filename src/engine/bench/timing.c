@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 
-enum { BUCKETS_PER_DOUBLING = 16, NANOS_PER_MICRO = 1000 };
+enum { BUCKETS_PER_DOUBLING = 16 };
 
 /* clock_now() is too coarse: a wait may be shorter than a microsecond. */
 int64_t timing_stamp(const struct timing *timing)

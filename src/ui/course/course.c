@@ -141,10 +141,9 @@ void course_free(struct course *course)
 
 bool course_names_folder(const char *operand)
 {
-    struct stat status;
     struct lesson lesson;
     struct error unused;
-    return strcmp(operand, "-") != 0 && stat(operand, &status) == 0 && S_ISDIR(status.st_mode) &&
+    return strcmp(operand, "-") != 0 && file_is_folder(operand) &&
            (strchr(operand, '/') || !lesson_find(operand, &lesson, &unused));
 }
 

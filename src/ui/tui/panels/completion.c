@@ -4,8 +4,8 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "model/scenario/lessons.h"
 #include "ui/course/course.h"
@@ -47,11 +47,10 @@ static void offer_files(struct matches *matches, const char *folder)
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         char path[PATH_MAX + NAME_MAX + 2];
-        struct stat status;
         snprintf(path, sizeof path, "%s/%s", folder, name);
         const bool wanted = (*name != '.' || *matches->start == '.') && strcmp(name, ".") != 0 &&
                             text_starts_with(name, matches->start);
-        if (wanted && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        if (wanted && file_is_folder(path))
             offer(matches, name, "/");
         else if (wanted && course_is_scenario_file(name))
             offer(matches, name, "");
