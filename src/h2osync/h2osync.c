@@ -223,14 +223,21 @@ int h2osync_submit(struct h2osync *sync, const char *element,
     *w = (struct waiter){
         .submitted = true, .release = release, .cancel = cancel, .arg = arg
     };
-    bool soon = false;
-    const int state = defer_cancellation();
-    const bool queued = arrive(sync, e, w, &soon);
-    restore_cancellation(state);
-    if (queued)
-        return 0;
-    free(w);
-    return ECANCELED;
+    pthread_mutex_lock(&sync->lock);
+    if (sync->closed) {
+        pthread_mutex_unlock(&sync->lock);
+        free(w);
+        return ECANCELED;
+    }
+    enqueue(sync, e, w);
+    struct waiter *called = call_next(sync);
+    /* Deferring costs as much as the lock, and only a callback needs it. */
+    if (called) {
+        const int state = defer_cancellation();
+        start(sync, called);
+        restore_cancellation(state);
+    }
+    return 0;
 }
 
 struct h2osync *h2osync_new(const char *formula)
