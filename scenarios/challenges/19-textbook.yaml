@@ -3,7 +3,7 @@ chapter: Challenges
 description: >-
   A real C file, in which every read and write is a step. It is right for six
   atoms. Press Space to run a thread until it must wait.
-strategy: external
+strategy: textbook
 arrivals: HHOHHOHHO
 goal: progress
 hints:

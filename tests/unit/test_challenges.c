@@ -10,6 +10,7 @@
 #include "support/loading.h"
 #include "support/playing.h"
 #include "support/recording.h"
+#include "support/scratch.h"
 
 enum { POSITIONS = SEARCH_BOUND(8, 2) };
 
@@ -155,6 +156,30 @@ static void every_broken_strategy_has_a_challenge_and_the_textbook_is_last(void 
             assert_string_not_equal(lesson_at(i).name, lesson_at(lesson_count() + k).name);
 }
 
+static void an_edited_textbook_keeps_its_file_until_another_is_given(void **state)
+{
+    (void)state;
+    char *folder = scratch_create(), *path = test_format("%s/week3.yaml", folder);
+    const struct strategy_names known = catalog_names();
+    struct error error;
+    struct scenario *scenario = challenge_at(challenge_count() - 1);
+    scenario->seed++;
+    REQUIRE(scenario_save(scenario, path, FILE_REPLACE, &error));
+    struct scenario *copy = scenario_load(path, NULL, known.names, &error);
+    struct scenario *own = scenario_load(path, &(struct overrides){ .strategy = STRATEGY_EXTERNAL },
+                                         known.names, &error);
+    REQUIRE(copy && copy->bundled_file && own);
+    assert_string_equal(copy->bundled_file->name, "textbook.c");
+    assert_int_equal(copy->hint_count, 3);
+    assert_null(own->bundled_file);
+    assert_int_equal(own->hint_count, 0);
+    scenario_free(own);
+    scenario_free(copy);
+    scenario_free(scenario);
+    free(path);
+    scratch_remove(folder);
+}
+
 static void advisory_rules_and_other_molecules_can_be_goals(void **state)
 {
     (void)state;
@@ -290,6 +315,7 @@ int main(void)
         cmocka_unit_test(leaving_moves_out_of_the_search_changes_no_count),
         cmocka_unit_test(no_listed_move_beats_the_hint),
         cmocka_unit_test(every_broken_strategy_has_a_challenge_and_the_textbook_is_last),
+        cmocka_unit_test(an_edited_textbook_keeps_its_file_until_another_is_given),
         cmocka_unit_test(advisory_rules_and_other_molecules_can_be_goals),
         cmocka_unit_test(a_users_file_can_be_played),
         cmocka_unit_test(nobody_can_win_against_a_correct_strategy),

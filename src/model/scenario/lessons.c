@@ -49,11 +49,18 @@ struct lesson lesson_at(size_t index)
     struct lesson lesson = named_after(yaml->name);
     lesson.text = yaml->text;
     lesson.size = yaml->size;
-    const size_t length = strlen(lesson.name);
-    for (const struct embedded *file = embedded_solutions; file->name; file++)
-        if (strncmp(file->name, lesson.name, length) == 0 && strcmp(file->name + length, ".c") == 0)
-            lesson.file = file;
     return lesson;
+}
+
+const struct embedded *lesson_file(const char *strategy)
+{
+    for (const struct embedded *file = embedded_solutions; file->name; file++) {
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(file->name, "."), file->name);
+        if (names_index((const char *[]){ name, NULL }, strategy) == 0)
+            return file;
+    }
+    return NULL;
 }
 
 bool lesson_find(const char *name, struct lesson *lesson, struct error *error)

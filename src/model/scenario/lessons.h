@@ -11,7 +11,6 @@ struct lesson {
     char name[64];
     const char *text;
     size_t size;
-    const struct embedded *file; /* the C file that bears its name, or NULL */
 };
 
 size_t lesson_count(void);
@@ -22,5 +21,8 @@ struct lesson lesson_at(size_t index);
 
 /* A lesson or a challenge, by name, with or without its number and ".yaml". */
 bool lesson_find(const char *name, struct lesson *lesson, struct error *error);
+
+/* The bundled C file that a scenario's `strategy` names, without ".c"; or NULL. */
+const struct embedded *lesson_file(const char *strategy);
 
 #endif

@@ -63,24 +63,7 @@ struct scenario *scenario_parse(const char *origin, const char *text, size_t siz
 struct scenario *scenario_of_lesson(const struct lesson *lesson, const struct overrides *overrides,
                                     const char *const *strategies, struct error *error)
 {
-    struct scenario *scenario =
-        scenario_parse(lesson->name, lesson->text, lesson->size, overrides, strategies, error);
-    if (scenario && !(overrides && overrides->strategy))
-        scenario->bundled_file = lesson->file;
-    else if (scenario && lesson->file)
-        scenario_forget_hints(scenario);
-    return scenario;
-}
-
-/* A copy of a bundled challenge is played on the same C file. */
-static const struct embedded *bundled_file_of(const char *text, size_t size)
-{
-    for (size_t i = 0; i < challenge_count(); i++) {
-        const struct lesson challenge = lesson_at(lesson_count() + i);
-        if (challenge.size == size && memcmp(challenge.text, text, size) == 0)
-            return challenge.file;
-    }
-    return NULL;
+    return scenario_parse(lesson->name, lesson->text, lesson->size, overrides, strategies, error);
 }
 
 /* A file wins over a lesson of the same name; a folder does not. */
@@ -115,8 +98,6 @@ struct scenario *scenario_load(const char *source, const struct overrides *overr
         return NULL;
     const char *origin = strcmp(source, "-") == 0 ? "<stdin>" : source;
     struct scenario *scenario = scenario_parse(origin, text, size, overrides, strategies, error);
-    if (scenario && !(overrides && overrides->strategy))
-        scenario->bundled_file = bundled_file_of(text, size);
     free(text);
     return scenario;
 }

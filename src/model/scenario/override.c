@@ -129,6 +129,10 @@ static bool override_scheduling(struct scenario *scenario, const struct override
 
     if (seed != scenario->seed || wakeup != scenario->wakeup || spurious != scenario->spurious)
         scenario_forget_run(scenario);
+    if (overrides->strategy && scenario->bundled_file) {
+        scenario->bundled_file = NULL;
+        scenario_forget_hints(scenario);
+    }
     scenario_set_strategy(scenario, strategy);
     scenario->seed = seed;
     scenario->wakeup = wakeup;

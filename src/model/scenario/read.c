@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "model/scenario/goal.h"
+#include "model/scenario/lessons.h"
 #include "model/scenario/scalar.h"
 #include "model/scenario/values.h"
 
@@ -88,10 +89,13 @@ static bool read_settings(const struct document_reader *reader)
     scenario->chapter = scalar_copy_line(document->chapter);
     scenario->description = copy_text(document->description);
 
-    const char *strategy = scenario->strategy;
-    if (!READ(reader, value_strategy, document->strategy, reader->strategies, &strategy))
+    const struct embedded *file =
+        document->strategy ? lesson_file(scalar_text(document->strategy)) : NULL;
+    const char *strategy = file ? STRATEGY_EXTERNAL : scenario->strategy;
+    if (!file && !READ(reader, value_strategy, document->strategy, reader->strategies, &strategy))
         return false;
     scenario_set_strategy(scenario, strategy);
+    scenario->bundled_file = file;
     return read_shape(reader) && READ(reader, value_seed, document->seed, &scenario->seed) &&
            READ(reader, value_wakeup, document->wakeup, &scenario->wakeup) &&
            READ(reader, value_flag, document->spurious, &scenario->spurious) &&

@@ -66,7 +66,9 @@ static void write_settings(struct document *document, const struct scenario *sce
     document->name = memory_string(scenario->name);
     document->chapter = memory_string(scenario->chapter);
     document->description = memory_string(scenario->description);
-    document->strategy = memory_string(scenario->strategy);
+    const struct embedded *file = scenario->bundled_file;
+    document->strategy = file ? memory_checked(strndup(file->name, strcspn(file->name, ".")))
+                              : memory_string(scenario->strategy);
     if (external && shape_is_given(&scenario->shape))
         document->program = program_of(&scenario->shape);
     document->compare = memory_string(scenario->compare);
