@@ -37,6 +37,16 @@ $(FUZZ_PROGRAMS): %: %.o $(FUZZ_SOURCES:%.c=$(FUZZ_BUILD)/%.o) \
 	$(call say,LINK,$@)
 	$(Q)$(FUZZ_COMPILE) -o $@ $^ $(LIBS) $(TEST_LIBS)
 
+# For CI, which has no time to fuzz: each target must compile, and FUZZ_SOURCES must be all that it
+# needs. These programs lack libFuzzer, and are never run.
+FUZZ_LINKS := $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/fuzz_%.linked)
+.PHONY: fuzz-links
+fuzz-links: $(FUZZ_LINKS)
+$(FUZZ_LINKS): %.linked: %.o $(FUZZ_SOURCES:%.c=$(BUILD)/%.o) \
+		$(patsubst %,$(BUILD)/%.o,scenarios challenges solutions)
+	$(call say,LINK,$@)
+	$(Q)$(LINK) -Wl,--defsym=main=LLVMFuzzerTestOneInput -o $@ $^ $(LIBS) $(TEST_LIBS)
+
 $(FUZZ_BUILD)/%.o: %.c | needs-build needs-test
 	$(call say,CC,$<)
 	@mkdir -p $(@D)
