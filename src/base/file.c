@@ -11,7 +11,7 @@
 
 #include "base/memory.h"
 
-enum { CHUNK = 1 << 16, MEBIBYTE = 1 << 20, TEMPORARY_NAMES = 100 };
+enum { FIRST_CHUNK = 1000, CHUNK = 1 << 16, MEBIBYTE = 1 << 20, TEMPORARY_NAMES = 100 };
 
 char *file_read(const char *path, size_t limit, size_t *size, struct error *error)
 {
@@ -27,8 +27,10 @@ char *file_read(const char *path, size_t limit, size_t *size, struct error *erro
     size_t capacity = 0;
     size_t length = 0;
     do {
-        text = memory_reserve(text, &capacity, length + CHUNK + 1, 1);
-        length += fread(text + length, 1, CHUNK, file);
+        /* A small file should touch few pages, and a large one take few reads. */
+        const size_t chunk = length < CHUNK ? length + FIRST_CHUNK : CHUNK;
+        text = memory_reserve(text, &capacity, length + chunk + 1, 1);
+        length += fread(text + length, 1, chunk, file);
     } while (length <= limit && !feof(file) && !ferror(file));
 
     bool whole = true;
