@@ -33,17 +33,19 @@ void process_become(const char *const *command, const char *const *environment, 
     const char *search = getenv("PATH");
     const char *path = test_format("PATH=%s", search ? search : "/usr/bin:/bin");
     /* TSan would sleep for a second in each child that exits with threads alive. */
-    const char **words =
-        test_join(LIST("env", "-i", path, "LC_ALL=C.UTF-8", "TSAN_OPTIONS=atexit_sleep_ms=0"),
-                  environment, command);
+    const char **settings = test_join(
+        LIST(path, "LC_ALL=C.UTF-8", "TSAN_OPTIONS=atexit_sleep_ms=0"), environment, NULL);
     sigset_t none;
 
+    clearenv();
+    for (; *settings; settings++)
+        putenv((char *)*settings);
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     if (!folder || chdir(folder) == 0)
-        execvp(words[0], (char *const *)words);
+        execvp(command[0], (char *const *)command);
     perror(command[0]);
     _exit(CANNOT_RUN);
 }
