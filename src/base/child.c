@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -14,6 +15,8 @@
 
 #include "base/clock.h"
 #include "base/duration.h"
+#include "base/memory.h"
+#include "base/sanitizer.h"
 #include "base/signals.h"
 
 enum { CHILD_SOCKET = 3 };
@@ -21,7 +24,7 @@ enum { CHILD_SOCKET = 3 };
 /* A child's own children stay in its process group, and so stop when it does. */
 static bool is_child;
 
-static void detach(int socket, pid_t parent, enum child_stderr messages)
+static void detach(int socket, pid_t parent, enum child_stderr messages, int held_stderr)
 {
     prctl(PR_SET_PDEATHSIG, (unsigned long)SIGKILL, 0UL, 0UL, 0UL);
     if (getppid() != parent)
@@ -37,6 +40,8 @@ static void detach(int socket, pid_t parent, enum child_stderr messages)
     for (int stream = 0; stream <= (messages == CHILD_SILENT ? STDERR_FILENO : STDOUT_FILENO);
          stream++)
         dup2(nothing, stream);
+    if (held_stderr > CHILD_SOCKET)
+        dup2(held_stderr, STDERR_FILENO);
     closefrom(CHILD_SOCKET + 1);
 }
 
@@ -46,27 +51,43 @@ bool child_start(struct child *child, void (*work)(int socket, void *context), v
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_limit(error, "cannot start a child process: %s", strerror(errno));
+    const int held_stderr =
+        ADDRESS_SANITIZER && messages == CHILD_SILENT ? memfd_create("stderr", MFD_CLOEXEC) : -1;
     fflush(NULL);
     const pid_t parent = getpid();
     /* No handler of ours may run in the child, nor here before the child is tracked. */
     sigset_t all, usual;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &usual);
-    *child = (struct child){ fork(), ends[0] };
+    *child = (struct child){ fork(), ends[0], held_stderr };
     if (child->pid == 0) {
-        detach(ends[1], parent, messages);
+        detach(ends[1], parent, messages, held_stderr);
         work(CHILD_SOCKET, context);
         _exit(0);
     }
     if (child->pid < 0) {
         error_limit(error, "cannot start a child process: %s", strerror(errno));
         close(ends[0]);
+        if (held_stderr >= 0)
+            close(held_stderr);
     } else {
         signals_track_group(child->pid);
     }
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     close(ends[1]);
     return child->pid > 0;
+}
+
+/* AddressSanitizer also warns about healthy coroutines, so only a fatal report is passed on. */
+static void release_stderr(int held, int status)
+{
+    enum { SANITIZER_EXIT = 1 };
+    char text[4096];
+    ssize_t got;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == SANITIZER_EXIT)
+        for (off_t at = 0; (got = pread(held, text, sizeof text, at)) > 0; at += got)
+            fwrite(text, 1, (size_t)got, stderr);
+    close(held);
 }
 
 int child_reap(struct child *child, bool exiting)
@@ -78,8 +99,20 @@ int child_reap(struct child *child, bool exiting)
     int status = 0;
     while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
         continue;
-    *child = (struct child){ 0, -1 };
+    if (child->held_stderr >= 0)
+        release_stderr(child->held_stderr, status);
+    *child = (struct child){ 0, -1, -1 };
     return status;
+}
+
+struct child_ending child_ending(int status)
+{
+    struct child_ending ending = { "out of memory" };
+    if (WIFSIGNALED(status))
+        snprintf(ending.text, sizeof ending.text, "%s", strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) != EXIT_OUT_OF_MEMORY)
+        snprintf(ending.text, sizeof ending.text, "exit status %d", WEXITSTATUS(status));
+    return ending;
 }
 
 int64_t child_processor_time(const struct child *child)

@@ -9,7 +9,8 @@
 
 struct child {
     pid_t pid;
-    int socket; /* to the other side */
+    int socket;      /* to the other side */
+    int held_stderr; /* what a silent child writes there under AddressSanitizer; otherwise -1 */
 };
 
 enum child_stderr { CHILD_KEEPS_STDERR, CHILD_SILENT };
@@ -20,8 +21,15 @@ bool child_start(struct child *child, void (*work)(int socket, void *context), v
                  enum child_stderr messages, struct error *error);
 
 /* Close the socket and reap the child, killing it first unless it is known to be exiting.
- * Returns its wait status. */
+ * Returns its wait status. If a sanitizer ended a silent child, this prints the report. */
 int child_reap(struct child *child, bool exiting);
+
+struct child_ending {
+    char text[48];
+};
+
+/* A wait status in words: a signal's name, "out of memory" or "exit status 1". */
+struct child_ending child_ending(int status);
 
 /* What all its threads have used, in microseconds; 0 if that cannot be known. */
 int64_t child_processor_time(const struct child *child);

@@ -9,7 +9,7 @@ void *memory_checked(void *block)
 {
     if (!block) {
         fputs("h2oviz: out of memory\n", stderr);
-        exit(3);
+        exit(EXIT_OUT_OF_MEMORY);
     }
     return block;
 }

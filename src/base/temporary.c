@@ -81,7 +81,7 @@ void temporary_close(struct temporary *folder)
     dismiss_cleaner(folder);
 }
 
-void temporary_set_writer(const struct temporary *folder, pid_t group)
+bool temporary_set_writer(const struct temporary *folder, pid_t group)
 {
-    child_send(folder->cleaner.socket, &group, sizeof group);
+    return child_send(folder->cleaner.socket, &group, sizeof group);
 }

@@ -17,7 +17,8 @@ struct temporary {
 bool temporary_open(struct temporary *folder, struct error *error);
 void temporary_close(struct temporary *folder);
 
-/* Name the process group that is writing in it; and 0 before its leader is reaped. */
-void temporary_set_writer(const struct temporary *folder, pid_t group);
+/* Name the process group that is writing in it; and 0 before its leader is reaped. False if the
+ * folder's removal has begun. */
+bool temporary_set_writer(const struct temporary *folder, pid_t group);
 
 #endif

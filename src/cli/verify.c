@@ -311,8 +311,11 @@ static enum status verify_files(const struct arguments *arguments)
     if (table)
         report_table_head(grading.width);
     grade(&grading);
+    bool pointers = false;
+    for (int i = 0; i < grading.count; i++)
+        pointers |= solution_is_compiled(grading.subjects[i].name);
     if (table && !grading.quiet)
-        report_table_foot(request.scenario->spurious);
+        report_table_foot(request.scenario->spurious, pointers);
     finish_feedback(&grading);
     free(grading.subjects);
     scenario_free(scenario);

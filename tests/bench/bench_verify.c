@@ -15,7 +15,7 @@
 
 #define SAMPLES "tests/solutions/"
 
-enum { ROUNDS = 3, QUICK_SECONDS = 2, SLOW_SECONDS = 10 };
+enum { ROUNDS = 9, QUICK_SECONDS = 2, SLOW_SECONDS = 10 };
 
 static const char *const compilers[] = { "gcc", "clang" };
 

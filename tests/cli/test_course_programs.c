@@ -42,6 +42,21 @@
     "\nfor (int i = 0; i < nh + no; i++) pthread_create(&id, 0, " hydrogen                         \
     " ? h_atom : o_atom, 0);\n"                                                                    \
     "pthread_exit(0); }\n"
+#define STARTS(locals, argument, each, after)                                                      \
+    "int main(void) { " locals "\n"                                                                \
+    "sem_init(&h, 0, 2); sem_init(&o, 0, 1); pthread_barrier_init(&trio, 0, 3);\n"                 \
+    "for (i = 0; i < 6; i++) {\n"                                                                  \
+    "pthread_create(&t[i], 0, i % 3 ? h_atom : o_atom, " argument "); " each " }\n" after          \
+    "\npthread_exit(0); }\n"
+#define SHUFFLES(set_up, start)                                                                    \
+    "void swap(int *a, int *b) { int x = *a; *a = *b; *b = x; }\n"                                 \
+    "void mix(int *a) { for (int i = 5; i > 0; i--) swap(&a[i], &a[rand() % (i + 1)]); }\n"        \
+    "int main(void) { int kinds[6] = { 1, 1, 1, 1 }; mix(kinds); " set_up "\n"                     \
+    "sem_init(&h, 0, 2); sem_init(&o, 0, 1); pthread_barrier_init(&trio, 0, 3);\n"                 \
+    "for (int i = 0; i < 6; i++) pthread_create(&t[i], 0, " start ", 0);\npthread_exit(0); }\n"
+#define BY_KIND "kinds[i] ? h_atom : o_atom"
+#define PRINTS_ID "printf(\"%d\", *(int *)id);"
+#define LOCKED(body) "pthread_mutex_lock(&m); " body " pthread_mutex_unlock(&m);"
 #define PASSES(body)                                                                               \
     "sem_t h, o; pthread_barrier_t trio; pthread_t t[99]; int total = 6;\n"                        \
     "void pass(sem_t *door)\n{\n" body "\n}\n" ATOMS("", "") MAIN("i % 3", "")
@@ -99,10 +114,23 @@ static const struct {
       "pthread_create(&t, 0, add_o, 0); pthread_join(t, 0); }\n",
       STATUS_PASS, "--bond-all 11" },
     { GATES ATOMS("", "") MAIN("rand() % 3", ""), STATUS_PASS, "progress +ok" },
+    { GATES ATOMS("", "") SHUFFLES("", BY_KIND), STATUS_PASS, "an index that main\\(\\) draws" },
+    { GATES ATOMS("if (stop) sem_wait(&o);", "") SHUFFLES("stop = \"01\"[kinds[0]] - 48;", BY_KIND),
+      STATUS_USAGE, "uses rand, which is refused" },
+    { "sem_t s[2];\n" GATES ATOMS("sem_trywait(s);", "")
+          SHUFFLES("sem_post(&s[kinds[0]]);", BY_KIND),
+      STATUS_USAGE, "uses rand, which is refused" },
+    { "void *idle(void *p) { return p; }\n" GATES ATOMS("", "")
+          SHUFFLES("", "i < 4 ? h_atom : kinds[i] ? idle : o_atom"),
+      STATUS_USAGE, "uses rand, which is refused" },
     { GATES ATOMS("while (1)", "") MAIN("i % 3", ""), STATUS_USAGE,
       "h_atom\\(\\) never returns.*--match" },
     { GATES ATOMS("for (int i = 0; i < 5; i++)", "") MAIN("i % 3", ""), STATUS_INCONCLUSIVE,
       "bonds twice in one thread" },
+    { "#include <stdarg.h>\nvoid say(const char *f, ...) { va_list a; va_start(a, f); vprintf(f, "
+      "a); }\n" PASSES("say(\"here\"); sem_wait(door);\nsay(\"bonds\");\n"
+                       "pthread_barrier_wait(&trio); sem_post(door);\nsay(\"gone\");"),
+      STATUS_PASS, "--bond 7" },
     { GATES ATOMS("", "") MAIN("i == 0", ""), STATUS_INCONCLUSIVE, "only one hydrogen thread" },
     { GATES ATOMS("if (!stop)", "") MAIN("i % 3", "sleep(5);\nstop = 1;\n"), STATUS_INCONCLUSIVE,
       "sleeps and then sets a flag" },
@@ -114,6 +142,49 @@ static const struct {
       STATUS_INCONCLUSIVE, "total is also how many atoms" },
     { GATES ATOMS("", "sem_wait(&o);") MAIN("i % 3", ""), STATUS_BROKEN, "progress +broken" },
     { GATES RECORDS("", "", ""), STATUS_PASS, "race +ok" },
+    { GATES ATOMS(PRINTS_ID, "") STARTS("int i;", "&i", "usleep(9);", ""), STATUS_BROKEN,
+      "both use i of" },
+    { GATES ATOMS(PRINTS_ID, "") STARTS("int i, *p = malloc(4);", "p", "*p = i;", ""),
+      STATUS_BROKEN, "race +broken" },
+    { GATES ATOMS(PRINTS_ID, "") STARTS("int i, *p = calloc(1, 4);", "p", "", "free(p);"),
+      STATUS_BROKEN, "race +broken" },
+    { GATES ATOMS("free(id);", "")
+          STARTS("int i, *p;", "p = calloc(1, 4)", "printf(\"%d\", *p);", ""),
+      STATUS_BROKEN, "race +broken" },
+    { GATES ATOMS("", "free(id);")
+          STARTS("int i, *p;", "p = calloc(1, 4)", "printf(\"%d\", *p);", ""),
+      STATUS_BROKEN, "race +broken" },
+    { GATES ATOMS(PRINTS_ID, "")
+          STARTS("int i, *p;", "p = calloc(1, 4)", "printf(\"%d\", *p);", ""),
+      STATUS_PASS, "race +ok" },
+    { GATES ATOMS("", "") STARTS("int i;", "0", "", "free(malloc(1)); sem_destroy(&h);"),
+      STATUS_BROKEN, "both use h " },
+    { "sem_t go;\n" GATES ATOMS("sem_wait(&go); sem_post(&go);", "")
+          STARTS("int i;", "0", "free(malloc(1));", "sem_post(&go);"),
+      STATUS_PASS, "progress +ok" },
+    { "pthread_mutex_t m; pthread_cond_t c;\n" GATES ATOMS(
+          "", LOCKED("seen++; pthread_cond_signal(&c);"))
+          STARTS("int i;", "0", "", LOCKED("while (seen < 6) pthread_cond_wait(&c, &m);")),
+      STATUS_PASS, "progress +ok" },
+    { "sem_t done;\n" GATES ATOMS("", "sem_post(&done);")
+          STARTS("int i;", "0", "", "while (sem_trywait(&done));"),
+      STATUS_PASS, "progress +ok" },
+    { GATES ATOMS("", "") STARTS("int i;", "0", "pthread_detach(t[i]);", "pthread_join(*t, 0);"),
+      STATUS_BROKEN, "joins a thread that is detached" },
+    { "void *boxed(int n) { void *p = &n; return p; }\n" GATES ATOMS(PRINTS_ID, "")
+          STARTS("int i;", "boxed(i)", "", ""),
+      STATUS_BROKEN, "function or thread that has returned" },
+    { GATES ATOMS("", "") STARTS("int i;", "0", "if (!i) sem_init(&o, 0, 1);", ""), STATUS_BROKEN,
+      "both use o " },
+    { GATES ATOMS("", "") STARTS("int i;", "0", "if (!i) sem_init(&h, 0, 2);", ""), STATUS_PASS,
+      "race +ok" },
+    { "pthread_mutex_t m; struct all { int next, ids[7]; } all;\n" GATES ATOMS(
+          "struct all *a = id; " LOCKED("printf(\"%d\", a->ids[a->next++]);"), "")
+          STARTS("int i;", "&all", "all.ids[i + 1] = i;", ""),
+      STATUS_PASS, "race +ok" },
+    { "pthread_mutex_t m;\n" GATES ATOMS(LOCKED("seen++;"), "")
+          STARTS("int i;", "0", "", LOCKED("seen = 0;")),
+      STATUS_PASS, "race +ok" },
     { GATES RECORDS("if (me->id == 2) sem_wait(&o);", "", ""), STATUS_BROKEN, "progress +broken" },
     { "#define pass releaseHydrogen\n" GATES ATOMS("", "") MAIN("i % 3", ""), STATUS_PASS,
       "--bond 6" },
@@ -150,6 +221,9 @@ static const struct {
       STATUS_INCONCLUSIVE, "only with more atoms than main" },
     { "char said[3];\n" GATES ATOMS("said[__sync_fetch_and_add(&seen, 1)] = 1;", "")
           MAIN("i % 3", ""),
+      STATUS_BROKEN, "crash +broken" },
+    { GATES ATOMS("assert(__sync_fetch_and_add(&seen, 1) < 3 && \"past the end\");", "")
+          MAIN("i % 3 && (total = 3)", ""),
       STATUS_BROKEN, "crash +broken" },
     { "int main(void) { return fork(); }\n", STATUS_USAGE, "--match" },
     { NAMED(""), STATUS_PASS, "composition +ok" },

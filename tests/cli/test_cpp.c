@@ -58,6 +58,23 @@ static void a_chain_of_output_is_one_bond(void **state)
         STATUS_PASS, "up to 2 molecules");
 }
 
+#define STARTS(arguments)                                                                          \
+    "sem_t h, o; pthread_barrier_t b; void releaseHydrogen() {} void releaseOxygen() {}\n"         \
+    "void *pass(sem_t *s, void (*f)()) { sem_wait(s); f(); pthread_barrier_wait(&b); sem_post(s);" \
+    "return 0; }\nvoid *hydrogen(void *) { return pass(&h, releaseHydrogen); }\n"                  \
+    "void *oxygen(void *) { return pass(&o, releaseOxygen); }\n"                                   \
+    "int main() { sem_init(&h, 0, 2); sem_init(&o, 0, 1); pthread_barrier_init(&b, 0, 3);\n"       \
+    "std::thread t[6]; for (int i = 0; i < 6; i++) t[i] = std::thread(" arguments ");\n"           \
+    "for (auto &each : t) each.join(); }\n"
+
+static void an_atom_that_main_starts_is_not_blamed_for_its_release(void **state)
+{
+    assert_outcome(verify_text(*state, STARTS("i % 3 ? hydrogen : oxygen, nullptr"), NULL),
+                   STATUS_PASS, "up to 2 molecules");
+    assert_outcome(verify_text(*state, STARTS("[i] { (i % 3 ? hydrogen : oxygen)(0); }"), NULL),
+                   STATUS_INCONCLUSIVE, "with an atom's own function");
+}
+
 static void a_c_program_may_be_named_cpp(void **state)
 {
     char *text = scratch_read("tests/solutions", "ok_barrier.c");
@@ -107,6 +124,7 @@ int main(void)
         cmocka_unit_test(steps_have_the_users_lines_and_names),
         cmocka_unit_test(free_threads_run_it),
         SCRATCH_TEST(a_chain_of_output_is_one_bond),
+        SCRATCH_TEST(an_atom_that_main_starts_is_not_blamed_for_its_release),
         SCRATCH_TEST(a_c_program_may_be_named_cpp),
         SCRATCH_TEST(an_extension_may_be_in_capitals),
         SCRATCH_TEST(what_is_not_modelled_is_named),

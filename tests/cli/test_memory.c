@@ -87,6 +87,8 @@ static void every_access_is_seen(void **state)
     CHECK({ RACES, "struct { unsigned h : 10, o : 10; _Bool c; } s;", "s.h++;", "" },
           { "\"unchecked_because\".*attribute",
             "int n; __attribute__((optimize(\"O2\"))) int f(void) { return n; }", "f();", "" },
+          { "\"result\":\"inconclusive\"",
+            "__attribute__((target(\"bmi2\"))) int f(void) { int k; return k > 1; }", "", "f();" },
           { RACES, "#pragma GCC optimize(\"O3\")\nint n;", "n = 1; n = 0;", "" },
           { RACES, "char s[8];", "__builtin_memset(s, 1, 8);", "" },
           { RACES, "long double x;", "x += 1;", "" }, { RACES, VECTOR, "v += v;", "" },
@@ -162,11 +164,90 @@ static void each_bit_of_a_local_is_set_or_not(void **state)
         { UNSET, FIELDS, "", "struct fields s; s.a = 1;" YIELD_IF("s.b") },
         { UNSET, "", "", "long x; memset(&x, 0, 5);" YIELD_IF("x") },
         { UNSET, NODE "bool ready(void) { return lent->ready; }",
-          "while (!lent); ready(); sem_post(&used);", LEND_NODE("me.kind = 1") },
+          "while (!lent); " YIELD_IF("ready()") "sem_post(&used);", LEND_NODE("me.kind = 1") },
         { UNSET, "", "", "char s[8]; s[0] = 'H';" YIELD_IF("strlen(s)") },
-        { PASSES ".*the copy is not checked", "bool f(void) {}", "", "char a, b = a; f();" },
+        { PASSES, "bool f(void) {} char same(char c) { return c; }", "",
+          "char a, b = same(a); f();" },
+        { UNSET, "char same(char c) { return c; }", "", "char a, b = same(a);" YIELD_IF("b") },
+        { UNSET, "", "", "char s[900]; s[898] = 1; int i = 899;" YIELD_IF("s[i]") },
         { UNSET, "sem_t s;", "", "struct timespec t; t.tv_sec = 1; sem_timedwait(&s, &t);" },
-        { UNSET, "int f(int n) { if (n) return 1; }", "", YIELD_IF("f(0) < 0") });
+        { UNSET, "int f(int n) { if (n) return 1; }", "", YIELD_IF("f(0) < 0") },
+        { UNSET, "float f(int n) { if (n) return 1; }", "", YIELD_IF("f(0) < 0") },
+        { UNSET, "", "", "void (*f)(void); f();" });
+}
+
+#define TOP "struct top { unsigned a : 3, b : 20; int c : 9; }; int one = 1;"
+
+static void a_comparison_needs_only_the_bits_that_decide_it(void **state)
+{
+    CHECK({ PASSES, TOP, "",
+            "struct top s; s.c = -5; assert(s.c > -6 && s.c < 3);"
+            "struct { unsigned a : 23, c : 9; } u; u.c = 5; assert(u.c > 4 && u.c <= 5);"
+            "long x; x |= 1L << 40; x |= 1L << one; assert(x & 1L << 40 && x >> one & 1);" });
+    CHECK_BY_TURNS({ UNSET, TOP, "", "struct top s; s.a = 5;" YIELD_IF("s.c > 4") },
+                   { UNSET, TOP, "", "long x; x |= 1L << 40;" YIELD_IF("x & 1L << 42") });
+}
+
+#define PAIR "typedef struct { bool set, unset; } pair;"
+#define THREAD(body) "void *f(void *p) { " body " }"
+#define JOINED "pthread_t t; void *r; pthread_create(&t, 0, f, 0); pthread_join(t, &r);"
+#define SORTED "pair s[2]; s[0].set = s[0].unset = 1; s[1].set = 0; qsort(s, 2, sizeof *s, by_set);"
+#define BY_SET PAIR "int by_set(const void *a, const void *b) { return *(bool *)a - *(bool *)b; }"
+
+static void unset_bits_pass_through_the_library(void **state)
+{
+    CHECK_BY_TURNS(
+        { CRASHES("gives sem_init\\(\\) a value"), "sem_t s;", "", "int n; sem_init(&s, 0, n);" },
+        { UNSET, PAIR "_Atomic pair g;", "",
+          "pair a, b; a.set = 1; g = a; b = g;" YIELD_IF("b.unset") },
+        { UNSET, BY_SET, "", SORTED YIELD_IF("s[0].unset") },
+        { UNSET, THREAD("void *r; return r;"), "", JOINED YIELD_IF("r") },
+        { UNSET, PAIR, "", "pair a, b = { 1 }; a.set = 1; int order = memcmp(&a, &b, sizeof a);" },
+        { UNSET, "", "", "char s[2]; s[0] = 1; void *found = memchr(s, 2, 2);" },
+        { UNSET, "int order() {}", "", "int a[2] = { 0 }; qsort(a, 2, sizeof *a, order);" },
+        { UNSET, "", "", "void *p; pthread_cleanup_push(free, p); pthread_cleanup_pop(0);" },
+        { UNSET, "", "", "char s[16]; int n; sprintf(s, \"%d\", n);" },
+        { UNSET, "", "", "char s[64]; int n; sprintf(s, \"%d%d%d%d%d\", 1, 2, 3, 4, n);" },
+        { UNSET,
+          "#include <stdarg.h>\nvoid put(char *s, ...) { va_list l; va_start(l, s);"
+          "vsprintf(s, \"%d%f\", l); }",
+          "", "char s[400]; double d; put(s, 1, d);" },
+        { PASSES ".*such as a struct's padding", "struct s { char c; int n; }; _Atomic struct s g;",
+          "", "struct s e; e.c = e.n = 0; atomic_compare_exchange_strong(&g, &e, e);" },
+        { UNSET, "", "", "int saved; errno = saved;" },
+        { UNSET, "", "", "long m; int k = 1 + __builtin_ctzl(m);" YIELD_IF("k") },
+        { UNSET, "", "", "__int128 m, k = 3; k = m / k;" },
+        { UNSET, "", "", "int m, (*f)(int) = abs; f(m);" },
+        { UNSET, "", "", "union { atomic_int a; char c; } u; u.c = 0; u.a++;" });
+    CHECK(
+        { ALL_CHECKED,
+          BY_SET THREAD("") "int *lent; void set(void) { *lent = 1; } void clean(void *p) { "
+                            "*(int *)p = 1; } struct padded { char c; int n; };"
+                            "_Atomic struct padded g; int (*take)(sem_t *) = sem_trywait; sem_t m;"
+                            "void ignore(void *p) {}",
+          "",
+          SORTED JOINED
+          "assert(s[1].unset && take(&m)); int x, y, z; printf(\"%d\", z);"
+          "lent = &x; pthread_once_t once = PTHREAD_ONCE_INIT; pthread_once(&once, set);"
+          "pthread_cleanup_push(clean, &y); pthread_cleanup_pop(1); assert(x + y);"
+          "struct padded old = g, new; new.c = new.n = 1;"
+          "while (!atomic_compare_exchange_strong(&g, &old, new)); old = g; assert(old.n);"
+          "struct padded half; half.n = 1; g = half; half = g; void (*own)(void *) = ignore;"
+          "void *unset; own(unset); char a[2], b[2]; *a = 1; *b = 2; assert(memcmp(a, b, 2) && "
+          "*strdup(\"H\"));" });
+}
+
+static void a_crash_names_its_variable(void **state)
+{
+    CHECK_BY_TURNS(
+        { CRASHES("initialized \\(count of O1\\)"), "", "", "int count; count++;" },
+        { CRASHES("\\(t.tv_nsec of O1\\)"), "", "",
+          "struct timespec t; t.tv_sec = 0; nanosleep(&t, 0);" },
+        { CRASHES("pointer .*\\(obj->head\\)"), "struct s { int *head; } *obj;", "",
+          "obj = malloc(8); *obj->head = 1;" },
+        { CRASHES("mutex .*\\(f.m of O1\\)"), "", "",
+          "struct { int n; pthread_mutex_t m; } f; pthread_mutex_lock(&f.m);" },
+        { CRASHES("global .*\\(after a\\[2\\]\\)"), "int a[3], *p = a;", "", "p[3] = 1;" });
 }
 
 static void a_local_lives_only_in_its_block(void **state)
@@ -184,18 +265,24 @@ static void a_pointer_cannot_walk_into_the_next_local(void **state)
                      "int b[3] = { 0 }, a[3] = { 0 }; for (int *p = a; p <= a + 3; p++) *p = 1;" },
                    { LOCAL, NODE, "while (!lent); int *p = lent->a, x = p[4]; sem_post(&used);",
                      LEND_NODE("") });
+    CHECK({ LOCAL, "void f(int a, int b) { int *p = &b; p[1] = 1; }", "", "f(1, 2);" },
+          { LOCAL,
+            "struct s { int a[6]; }; void f(struct s x, struct s y) { int *p = x.a; p[6] = 1; }",
+            "", "struct s x = { 0 }; f(x, x);" },
+          { LOCAL, "int n = 3;", "", "int a[n], b[n], *p = b; p[n] = 1;" },
+          { LOCAL, "int n = 3;", "", "char a[n], *p = a; p[-1] = 1;" });
 }
 
 static void guarded_locals_take_any_value_and_any_declaration(void **state)
 {
     CHECK({ ALL_CHECKED,
             "#include <err.h>\n"
-            "unsigned g = 0xB7E9A3D5; int n = 3; add(p) int *p; { n += *p; }"
+            "unsigned g = 0xc6c6c6c6; int n = 3; add(p) int *p; { n += *p; }"
             "struct s { unsigned char a, b; long c : 3, d : 40; };"
             "struct s make(int i) { return (struct s){ i, i, i, i }; }"
             "struct odd { short a, b; char c; }; struct odd same(struct odd o) { return o; }",
             "",
-            "unsigned u = 0xB7E9A3D4, *w = malloc(4); *w = u + 1; if (*w != g) errx(1, \"no\");"
+            "unsigned u = 0xc6c6c6c5, *w = malloc(4); *w = u + 1; if (*w != g) errx(1, \"no\");"
             "for (int i = 0; i < 256; i++) { unsigned char a, b = 7; short d; struct s s, t;"
             "a = i; d = i * 257; s.a = 1; s = make(i); t.d = i; t.d++;"
             "assert(a == i && b == 7 && d == (short)(i * 257) && s.b == i && t.d == i + 1); }"
@@ -209,6 +296,24 @@ static void guarded_locals_take_any_value_and_any_declaration(void **state)
             "switch (n) { char k[2]; default: *k = 0xc6; assert(*k); } __auto_type one = 1; "
             "add(&one);"
             "for (char a[2], *p = a; p < a + 2; p++) *p = 1; assert(v[0] && r);" });
+}
+
+static void frames_of_every_shape_keep_their_shadows(void **state)
+{
+    CHECK({ ALL_CHECKED,
+            "#include <stdarg.h>\n"
+            "int n = 3; void add(int *p) { ++*p; }"
+            "int shrinks(void) { int c = 0; { int v[n]; v[1] = 1; add(&c); } return c; }"
+            "\n#define NEST(v) for (int i = 0; i < 2; i++) { int v[n]; *v = i;\n"
+            "void nests(void) { NEST(a) NEST(b) NEST(c) NEST(d) NEST(e) NEST(f) add(a); }}}}}} }"
+            "int aligned(void) { _Alignas(64) int a = 1; int v[n]; add(&a); return *v = a; }"
+            "static inline __attribute__((always_inline)) void inlined(int *p) { *p = 1; }"
+            "bool missing(int k) { if (k) return 1; } int last(double d, int k) { return k; }"
+            "int listed(int k, ...) { va_list l; va_start(l, k); return va_arg(l, long double); }",
+            "",
+            "nests(); assert(shrinks() == 1 && aligned() == 2 && listed(1, 3.0L) == 3);"
+            "int x, *p = &x; inlined(p); missing(0); double d; assert(missing(*p) && last(d, "
+            "abs(n)));" });
 }
 
 static void overruns_are_crashes(void **state)
@@ -265,6 +370,12 @@ static void an_owner_can_race_on_its_own_local(void **state)
           { RACES, LENDS("long double"), BORROW("lent a = *p"), OWN("mine = 1") });
 }
 
+static void an_atomic_in_a_local_is_read_only_atomically(void **state)
+{
+    CHECK({ PASSES, LENDS("struct { int n; atomic_int go; }"), BORROW("p->go = 1"),
+            OWN("while (!atomic_load(&mine.go)) sched_yield()") });
+}
+
 static void an_overwritten_primitive_is_doubted_behind_another_race(void **state)
 {
     CHECK({ "\"progress\":\"In this file, a primitive is overwritten", "int n; sem_t s, go;",
@@ -283,18 +394,6 @@ static void a_whole_element_too_far_is_an_overrun(void **state)
             "p = calloc(1, sizeof *p); int i = 5; p->s[i] = 1;" },
           { PASSES, "struct { int n; char s[1]; } *p;", "",
             "p = calloc(2, sizeof *p); int i = 5; p->s[i] = 1;" });
-}
-
-#define PAIR                                                                                       \
-    "pthread_barrier_t b; pthread_once_t once;\n"                                                  \
-    "void make(void) { pthread_barrier_init(&b, 0, 2); }"
-#define AS_LAST(action) "pthread_once(&once, make); if (pthread_barrier_wait(&b)) { " action " }"
-
-static void a_barrier_must_be_destroyed_before_it_is_made_again(void **state)
-{
-    CHECK({ "\"result\":\"inconclusive\".*\"progress\":\"At line 2, a barrier is initialized again",
-            PAIR, AS_LAST("make();"), "" },
-          { PASSES, PAIR, AS_LAST("pthread_barrier_destroy(&b); make();"), "" });
 }
 
 #define SWAP "atomic_int n; bool swap(int e) { return atomic_compare_exchange_weak(&n, &e, 1); }"
@@ -381,10 +480,11 @@ static void every_report_of_a_pass_says_what_was_not_checked(void **state)
     free(weak);
     write_solution(*state, &(struct example){ "", "", "void *p = &&on; goto *p; on:;", "" });
     const char *const *both = LIST("verify", "--molecules=1", "weak.c", "mine.c");
+    assert_prints(*state, both, "^Assumes of pointers: none skips far past its object");
     assert_prints(*state, both, "^weak.c +pass .*race unchecked: At line 3, a memory order");
     assert_prints(*state, both, "^mine.c +pass .*not checked: (a pointer that walks|races on)");
     assert_prints(*state, LIST("verify", "--molecules=1", "--json", "mine.c"),
-                  "\"not_checked\":\"(a pointer that walks|races on)");
+                  "\"not_checked\":\"(a pointer that walks|races on).*\"assumed_of_pointers\"");
 }
 
 static void a_run_is_saved_with_the_version_of_its_steps(void **state)
@@ -434,15 +534,19 @@ int main(void)
         SCRATCH_TEST(deciding_on_an_unset_value_is_a_crash),
         SCRATCH_TEST(any_value_may_be_set_and_unset_bytes_may_be_copied),
         SCRATCH_TEST(each_bit_of_a_local_is_set_or_not),
+        SCRATCH_TEST(a_comparison_needs_only_the_bits_that_decide_it),
+        SCRATCH_TEST(unset_bits_pass_through_the_library),
+        SCRATCH_TEST(a_crash_names_its_variable),
         SCRATCH_TEST(a_local_lives_only_in_its_block),
         SCRATCH_TEST(guarded_locals_take_any_value_and_any_declaration),
         SCRATCH_TEST(a_pointer_cannot_walk_into_the_next_local),
+        SCRATCH_TEST(frames_of_every_shape_keep_their_shadows),
         SCRATCH_TEST(overruns_are_crashes),
         SCRATCH_TEST(a_frame_that_has_returned_is_gone_even_if_reused),
         SCRATCH_TEST(an_owner_can_race_on_its_own_local),
+        SCRATCH_TEST(an_atomic_in_a_local_is_read_only_atomically),
         SCRATCH_TEST(a_whole_element_too_far_is_an_overrun),
         SCRATCH_TEST(an_overwritten_primitive_is_doubted_behind_another_race),
-        SCRATCH_TEST(a_barrier_must_be_destroyed_before_it_is_made_again),
         SCRATCH_TEST(a_weak_swap_may_fail_without_cause),
         SCRATCH_TEST(a_failure_that_only_retries_adds_few_states),
         SCRATCH_TEST(too_weak_a_memory_order_leaves_race_unchecked),

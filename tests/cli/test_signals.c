@@ -17,12 +17,11 @@
 #include "support/threads.h"
 
 /* Stands for any compiler. It and its child never finish, and hold the FIFO open while they live.
- * It reports once its memory is limited, which h2oviz does after it has recorded the process. */
+ */
 static const char endless_compiler[] = "#!/bin/sh\n"
                                        "exec 3>\"$HOME/alive\"\n"
                                        "mkdir \"$TMPDIR/classes\" && : >\"$TMPDIR/classes/half\"\n"
                                        "sleep 600 &\n"
-                                       "while [ $(ulimit -d) = unlimited ]; do :; done\n"
                                        "echo $! >&3\n"
                                        "wait\n";
 
@@ -36,11 +35,12 @@ struct job {
 };
 
 /* On a terminal, as a job of a shell: the kernel lets Ctrl-Z stop nothing else. */
-static struct job start(const char *folder, const char *const *arguments)
+static struct job start_with(const char *folder, const char *const *arguments,
+                             const char *compiler_text)
 {
     struct job job = { .temporary = file_join(folder, "tmp") };
     char *fifo = file_join(folder, "alive"), *compiler = file_join(folder, "compiler");
-    scratch_write(folder, "compiler", endless_compiler);
+    scratch_write(folder, "compiler", compiler_text);
     REQUIRE(chmod(compiler, 0700) == 0 && mkdir(job.temporary, 0700) == 0);
     remove(fifo);
     REQUIRE(mkfifo(fifo, 0600) == 0);
@@ -58,6 +58,11 @@ static struct job start(const char *folder, const char *const *arguments)
     free(fifo);
     free(compiler);
     return job;
+}
+
+static struct job start(const char *folder, const char *const *arguments)
+{
+    return start_with(folder, arguments, endless_compiler);
 }
 
 static pid_t number_in(char *text)
@@ -149,6 +154,20 @@ static void a_signal_during_compilation_leaves_nothing(void **state)
     }
 }
 
+/* No kill can come sooner after a compiler's start than its own first command. */
+static void a_kill_as_a_compiler_starts_leaves_nothing(void **state)
+{
+    char *file = realpath("assets/template.c", NULL);
+    for (int i = 0; i < 10; i++) {
+        struct job job =
+            start_with(*state, LIST("verify", file),
+                       "#!/bin/sh\nexec 3>\"$HOME/alive\"\nkill -9 $PPID\nexec sleep 600\n");
+        assert_int_equal(next_from_compiler(&job), 0);
+        assert_int_equal(finish(&job, true), SIGNALLED + SIGKILL);
+    }
+    free(file);
+}
+
 static void stop_and_resume(const struct job *job, pid_t child)
 {
     pty_press(job->pty, CTRL('z'));
@@ -198,6 +217,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_signal_during_compilation_leaves_nothing),
+        SCRATCH_TEST(a_kill_as_a_compiler_starts_leaves_nothing),
         SCRATCH_TEST(ctrl_z_stops_a_compiler_even_on_the_screen),
         SCRATCH_TEST(a_search_stops_resumes_and_keeps_its_verdict_under_many_sigterms),
     };

@@ -98,11 +98,45 @@ static void a_hang_says_where_each_thread_waits(void **state)
     free(path);
 }
 
+static void a_step_in_a_header_has_the_line_that_led_to_it(void **state)
+{
+    scratch_write(*state, "gate.h", "sem_t gate;\n\n\n\nvoid down(void) { sem_wait(&gate); }\n");
+    scratch_write(*state, "mine.c",
+                  "#include \"gate.h\"\n"
+                  "void hydrogen(void) { down(); releaseHydrogen(); }\n"
+                  "void oxygen(void) { down(); releaseOxygen(); }\n");
+    char *path = test_format("%s/mine.c", (char *)*state);
+    assert_tells(VERIFY("--molecules=1", path), STATUS_BROKEN,
+                 LIST("H. wait at line 2 for a post to gate", "O1 waits at line 3 for a post"));
+    scratch_write(*state, "all.c", "#include \"mine.c\"\n");
+    char *all = test_format("%s/all.c", (char *)*state);
+    assert_tells(VERIFY("--molecules=1", all), STATUS_BROKEN,
+                 LIST("O1 wait in a header for a post"));
+    free(all);
+    free(path);
+}
+
 static void a_race_is_told_through_both_accesses(void **state)
 {
     (void)state;
     assert_tells(VERIFY(SAMPLE("bug_unlocked_counter")), STATUS_BROKEN,
                  LIST("H1 writes \"count\".* line 28\n.*H2 reads \"count\".* line 28\n\n"));
+}
+
+static void a_step_says_what_an_atomic_did_and_names_bit_fields_together(void **state)
+{
+    scratch_write(
+        *state, "mine.c",
+        "atomic_int n; struct { long first; unsigned h : 2, o : 2; } s;\n"
+        "void hydrogen(void) { s.h = 1; releaseHydrogen(); }\n"
+        "void oxygen(void) { int e = n + 1; atomic_compare_exchange_strong(&n, &e, 2);\n"
+        "  atomic_compare_exchange_strong(&n, &e, 2); n = 3; s.o = 1; releaseOxygen(); }");
+    char *path = test_format("%s/mine.c", (char *)*state);
+    assert_tells(VERIFY("--arrivals=HO", path), STATUS_BROKEN,
+                 LIST("O1 reads \"n\" atomically", "\"n\" not as it expected, so its swap fails",
+                      "\"n\" as it expected, and swaps it; now n = 2", "O1 writes \"n\" atomically",
+                      "both use the bit-fields in s "));
+    free(path);
 }
 
 /* With glibc this hangs, though the machine would wake H4. */
@@ -126,7 +160,9 @@ static void a_block_keeps_the_name_that_its_thread_gave_it(void **state)
     (void)state;
     const struct outcome outcome =
         RUN("run", "--strategy", SAMPLE("ok_heap_nodes"), "--arrivals=HHO");
-    assert_tells(outcome, STATUS_PASS, LIST("O1 posts .*me->go of H1", "O1 posts .*me->go of H2"));
+    assert_tells(outcome, STATUS_PASS,
+                 LIST("O1 posts .*me->go of H1", "O1 posts .*me->go of H2",
+                      "H1 frees the block that holds .*me->"));
 }
 
 int main(void)
@@ -136,7 +172,9 @@ int main(void)
         cmocka_unit_test(a_bound_is_searched_and_nothing_beyond_it),
         SCRATCH_TEST(a_sampled_failure_is_shortened_and_replays),
         cmocka_unit_test(samples_repeat),
+        SCRATCH_TEST(a_step_says_what_an_atomic_did_and_names_bit_fields_together),
         SCRATCH_TEST(a_hang_says_where_each_thread_waits),
+        SCRATCH_TEST(a_step_in_a_header_has_the_line_that_led_to_it),
         cmocka_unit_test(a_race_is_told_through_both_accesses),
         SCRATCH_TEST(progress_is_in_doubt_once_a_semaphore_in_use_is_overwritten),
         cmocka_unit_test(a_block_keeps_the_name_that_its_thread_gave_it),

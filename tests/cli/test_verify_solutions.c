@@ -207,6 +207,20 @@ static void joining_a_wild_id_is_the_files_crash(void **state)
         STATUS_BROKEN, "segmentation fault");
 }
 
+/* Each spin ends at the call where it began, among the padding that another call has left. */
+static void dead_values_in_a_spin_add_no_states(void **state)
+{
+    scratch_write(*state, "spins.c",
+                  "atomic_int h, o, done;\n"
+                  "void await(int molecule) { int spins = 0;\n"
+                  "  while (done / 3 != molecule) if (spins < 2) spins++; else sched_yield(); }\n"
+                  "void hydrogen(void) { await(h++ / 2); releaseHydrogen(); done++; }\n"
+                  "void oxygen(void) { await(o++); releaseOxygen(); done++; }\n");
+    assert_outcome(command_run((struct command){
+                       .arguments = LIST("verify", "--molecules=2", "spins.c"), .folder = *state }),
+                   STATUS_PASS, "\\(1?[0-9]{3} states\\)");
+}
+
 static void the_gravest_result_sets_the_status(void **state)
 {
     (void)state;
@@ -241,6 +255,7 @@ int main(void)
         SCRATCH_TEST(a_saved_failure_replays),
         SCRATCH_TEST(a_bad_file_does_not_stop_the_rest),
         SCRATCH_TEST(joining_a_wild_id_is_the_files_crash),
+        SCRATCH_TEST(dead_values_in_a_spin_add_no_states),
         cmocka_unit_test(the_gravest_result_sets_the_status),
         SCRATCH_TEST(a_name_is_not_given_to_a_shell),
     };

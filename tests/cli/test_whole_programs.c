@@ -34,6 +34,39 @@ static void the_refusal_prints_a_command_that_works(void **state)
     }
 }
 
+static void a_pass_says_what_of_main_is_not_checked(void **state)
+{
+    assert_outcome(RUN("verify", "--molecules=1", "tests/solutions/ok_set_up_in_main.c"),
+                   STATUS_PASS, "^Not checked: .*some races between main\\(\\) and the atoms");
+    scratch_write(
+        *state, "peeks.c",
+        "int made; void hydrogen(void) { releaseHydrogen(); }\n"
+        "void oxygen(void) { made++; releaseOxygen(); } int main(void) { return made; }\n");
+    assert_outcome(command_run((struct command){
+                       .arguments = LIST("verify", "--molecules=1", "peeks.c"), .folder = *state }),
+                   STATUS_PASS, "^Not checked: .*what main\\(\\) does with the atoms' variables");
+}
+
+static void a_misplaced_bond_is_no_failure(void **state)
+{
+    scratch_write(*state, "mine.c",
+                  "void say(void) {}\nvoid hydrogen(void) { say(); say(); }\n"
+                  "void oxygen(void) { say(); }\n");
+    assert_outcome(command_run((struct command){
+                       .arguments = LIST("verify", "--bond=say", "mine.c"), .folder = *state }),
+                   STATUS_INCONCLUSIVE, "bonds twice in one thread. Check --bond");
+    scratch_write(*state, "late.c",
+                  "sem_t s; void *hydrogen(void *p) { releaseHydrogen(); return p; }\n"
+                  "void *oxygen(void *p) { sem_trywait(&s); releaseOxygen(); return p; }\n"
+                  "void *late(void *p) { usleep(9); return hydrogen(p); }\n"
+                  "int main(void) { pthread_t t; sem_init(&s, 0, 1);\n"
+                  "for (int i = 0; i < 8; i++) pthread_create(&t, 0, i % 3 ? hydrogen : oxygen, 0);"
+                  "pthread_create(&t, 0, late, 0); pthread_join(t, 0); }\n");
+    assert_outcome(
+        command_run((struct command){ .arguments = LIST("verify", "late.c"), .folder = *state }),
+        STATUS_INCONCLUSIVE, "^Stopped at");
+}
+
 static void printed_commands_quote_their_paths(void **state)
 {
     char *source = scratch_read(".", PROGRAM("prints_its_bond"));
@@ -101,8 +134,8 @@ static void a_wrong_option_is_explained(void **state)
 static void library_calls_give_what_glibc_gives(void **state)
 {
     const char *path = PROGRAM("libc_results");
-    char *native = test_format("cc -pthread %s -lm -o %s/native && %s/native", path, (char *)*state,
-                               (char *)*state);
+    char *native = test_format("cc -pthread %s -lm -o %s/native && %s/native >/dev/null 2>&1", path,
+                               (char *)*state, (char *)*state);
     assert_int_equal(system(native), 0); // NOLINT(cert-env33-c)
     assert_outcome(RUN("verify", path, "--molecules=1"), STATUS_PASS, "crash +ok");
     assert_outcome(RUN("run", "--strategy", path, "--arrivals=HHO"), STATUS_PASS,
@@ -123,6 +156,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_refusal_prints_a_command_that_works),
+        SCRATCH_TEST(a_pass_says_what_of_main_is_not_checked),
+        SCRATCH_TEST(a_misplaced_bond_is_no_failure),
         SCRATCH_TEST(printed_commands_quote_their_paths),
         SCRATCH_TEST(a_saved_failure_remembers_the_options),
         cmocka_unit_test(atoms_get_the_arguments_that_main_made_and_no_more),

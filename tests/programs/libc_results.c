@@ -3,13 +3,20 @@
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>
+#include <error.h>
+#include <fcntl.h>
 #include <math.h>
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/select.h>
 #include <time.h>
+#include <unistd.h>
 
 static const struct timespec bad = { 0, 1000000000 }, past = { 0, 0 };
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -120,11 +127,55 @@ static void the_rest(void)
     assert(!getenv("H2OVIZ_NOT_SET") && strlen(getenv("PATH")) > 0);
 }
 
+static void text(void)
+{
+    char list[] = ",H,,O", again[] = "a  b", fields[] = "x,,", *rest = fields, *made, *label;
+    assert(!strcmp(strtok(list, ","), "H") && *strtok(NULL, ",") == 'O' && !strtok(NULL, ","));
+    assert(*strsep(&rest, ",") == 'x' && !*strsep(&rest, ",") && !*strsep(&rest, ",") && !rest);
+    assert(strtok_r(again, " ", &rest) == again && strtok_r(NULL, " ", &rest) == again + 3);
+    struct {
+        short small, after;
+        long wide;
+        double real;
+        char word[4], letter;
+    } got = { .after = 7 };
+    assert(sscanf("-2% 9 ff 1.5 ab]c!", "%hd%% %*d %lx %lf %3[]a-z]%c", &got.small, &got.wide,
+                  &got.real, got.word, &got.letter) == 5);
+    assert(got.small == -2 && got.after == 7 && got.wide == 255 && got.real == 1.5);
+    assert(!strcmp(got.word, "ab]") && got.letter == 'c');
+    assert(sscanf("", "%hd", &got.small) == EOF &&
+           sscanf("1 x", "%hd %ld", &got.small, &got.wide) == 1);
+    assert(asprintf(&made, "H%dO", 2) == 3 && strcspn(made, "O") == 2 && ffs(12) == 3);
+    assert(!strcmp(strndup(made, 2), "H2"));
+    free(made);
+    if (asprintf(&label, "%d", getpid()) < 0)
+        abort();
+    puts(label);
+}
+
+static void the_system(void)
+{
+    sigset_t all;
+    char *page = mmap(NULL, 8, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    assert(page[4095] == 0 && munmap(page, 8) == 0);
+    assert(sigfillset(&all) == 0 && pthread_sigmask(SIG_UNBLOCK, &all, NULL) == 0);
+    assert(signal(SIGUSR1, SIG_IGN) != SIG_ERR);
+    assert(poll(NULL, 0, 0) == 0 && select(0, NULL, NULL, NULL, &(struct timeval){ 0 }) == 0);
+    const int log = open("/dev/null", O_WRONLY | O_APPEND);
+    assert(write(log, "H", 1) == 1 && close(log) == 0 && !strcmp(basename("a/b.c"), "b.c"));
+    opterr = 0;
+    const int option = getopt(1, (char *[]){ "h2o", NULL }, "n:");
+    assert(option == -1 && optind == 1 && !optarg);
+    error(0, 0, "no status, so this returns");
+}
+
 void *h2oCreate(void)
 {
     deadlines();
     readers_and_writers();
     the_rest();
+    text();
+    the_system();
     return NULL;
 }
 

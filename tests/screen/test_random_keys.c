@@ -162,11 +162,11 @@ static bool replays(const char *path, const char *solution)
     return replayed;
 }
 
-/* The keys may have gone on to an exercise, or to the challenge that has a file. */
-static bool replays_with_a_bundled_file(const char *path)
+/* The keys may have gone on to an exercise. */
+static bool replays_with_an_exercise(const char *path)
 {
     glob_t files;
-    REQUIRE(glob("{scenarios/challenges,assets/exercises}/*.c", GLOB_BRACE, NULL, &files) == 0);
+    REQUIRE(glob("assets/exercises/*.c", 0, NULL, &files) == 0);
     bool replayed = false;
     for (size_t i = 0; !replayed && i < files.gl_pathc; i++)
         replayed = replays(path, files.gl_pathv[i]);
@@ -186,7 +186,7 @@ static void assert_saved_runs_replay(const char *folder, const char *solution)
         char *text = scratch_read(folder, name);
         const bool external = strstr(text, "strategy: external") != NULL;
         if (!replays(path, external ? solution : NULL) &&
-            !(external && replays_with_a_bundled_file(path)))
+            !(external && replays_with_an_exercise(path)))
             test_fail("this does not replay:\n%s", text);
         free(text);
     }

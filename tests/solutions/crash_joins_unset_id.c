@@ -1,5 +1,5 @@
 /* Oxygen joins its helper before it has started it. */
-/* expect: fail; broken: crash; from: 1; says: never started */
+/* expect: fail; broken: crash; from: 1; says: never (started|initialized) */
 #include <pthread.h>
 
 void releaseHydrogen(void);

@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "engine/checker/coroutines.h"
 #include "engine/checker/search.h"
+#include "program/libc/unset.h"
 #include "strategies/catalog.h"
 
 #define ORDER RULE_BIT(RULE_ORDER)
@@ -196,6 +199,24 @@ static void a_search_stops_at_its_memory_limit(void **state)
     assert_matches(findings.limit.text, "memory limit of 1 MB");
 }
 
+static void an_int_over_half_a_pointer_is_no_pointer(void **state)
+{
+    (void)state;
+    const uint32_t ints[] = { 0, 1000000000, INT32_MAX, UNSET_WORD, (uint32_t)-1000000 };
+    struct coroutines *sets[4];
+    for (size_t set = 0; set < ARRAY_LEN(sets); set++) {
+        sets[set] = coroutines_new(catalog_find("monitor")->program, 3 + set);
+        const uintptr_t base = (uintptr_t)sets[set]->base;
+        const uintptr_t end = base + sets[set]->stride * sets[set]->count;
+        assert_int_equal(base >> 32, end >> 32);
+        assert_in_range((uint32_t)base, 0xe0000000, 0xf0000000);
+        for (size_t i = 0; i < ARRAY_LEN(ints); i++)
+            assert_int_equal(coroutines_owner(sets[set], base >> 32 << 32 | ints[i]), -1);
+    }
+    for (size_t set = 0; set < ARRAY_LEN(sets); set++)
+        coroutines_free(sets[set]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +224,7 @@ int main(void)
         cmocka_unit_test(reductions_change_no_verdict_of_a_mutant),
         cmocka_unit_test(the_shortest_search_finds_a_shortest_schedule),
         cmocka_unit_test(a_search_stops_at_its_memory_limit),
+        cmocka_unit_test(an_int_over_half_a_pointer_is_no_pointer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

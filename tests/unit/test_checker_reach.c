@@ -71,6 +71,9 @@ static void each_reduction_keeps_its_kind_of_file_small(void **state)
         { "tests/solutions/ok_downey.c", 1000 },         /* a semaphore as a lock */
         { "tests/solutions/ok_heap_nodes.c", 3000 },     /* freeing at once */
         { "tests/solutions/ok_ticket_monitor.c", 600 },  /* futile wake-ups */
+        { "tests/solutions/ok_lazy_monitor.c", 1000 },   /* set-up under pthread_once() */
+        { "tests/solutions/ok_once.c", 400 },            /* by a thread that it starts */
+        { "tests/solutions/ok_set_up_in_main.c", 600 },  /* and in main() */
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         const struct findings findings = search(cases[i].path, 3, cases[i].most_states);

@@ -96,9 +96,9 @@ static void a_search_ends_inconclusive_and_names_the_limit(void **state)
 static void a_solution_is_not_blamed_when_the_kernel_kills_it(void **state)
 {
     (void)state;
-    const struct fault_report silent = { .limit = false };
-    assert_int_equal(fault_diagnose(&silent, W_EXITCODE(0, SIGKILL), "").cause, DEATH_OTHER);
-    assert_int_equal(fault_diagnose(&silent, W_EXITCODE(0, SIGSEGV), "").cause, DEATH_CRASH);
+    const struct fault_report silent = { .kind = FAULT_CRASH };
+    assert_int_equal(fault_diagnose(&silent, W_EXITCODE(0, SIGKILL)).cause, DEATH_OTHER);
+    assert_int_equal(fault_diagnose(&silent, W_EXITCODE(0, SIGSEGV)).cause, DEATH_CRASH);
 }
 
 int main(void)

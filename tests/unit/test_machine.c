@@ -199,6 +199,20 @@ static void an_impossible_step_is_named(void **state)
     }
 }
 
+/* In other calls, the same argument is a size, an element or a barrier's action. */
+static void only_a_wait_can_be_timed(void **state)
+{
+    (void)state;
+    static const enum op waits[] = { OP_SEM_WAIT, OP_LOCK, OP_RDLOCK, OP_WRLOCK, OP_COND_WAIT };
+    static const enum op others[] = { OP_READ, OP_WRITE, OP_ATOMIC, OP_BOND_BEGIN,
+                                      OP_BARRIER_WAIT };
+    for (size_t i = 0; i < sizeof waits / sizeof *waits; i++) {
+        assert_true(call_is_timed(&(struct call){ .op = waits[i], .argument = CALL_TIMED }));
+        assert_false(call_is_timed(&(struct call){ .op = waits[i] }));
+        assert_false(call_polls(&(struct call){ .op = others[i], .argument = CALL_TIMED }));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +227,7 @@ int main(void)
         cmocka_unit_test(each_waiting_atom_is_a_real_thread),
         cmocka_unit_test(a_stream_does_not_outrun_the_threads),
         cmocka_unit_test(an_impossible_step_is_named),
+        cmocka_unit_test(only_a_wait_can_be_timed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

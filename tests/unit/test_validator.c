@@ -201,6 +201,19 @@ static void composition_agrees_with_counting(void **state)
     }
 }
 
+static void a_pass_names_every_required_rule_that_it_leaves_unchecked(void **state)
+{
+    (void)state;
+    struct verdict verdict = { .required = RULE_BIT(RULE_RACE) | RULE_BIT(RULE_CRASH) };
+    verdict_add_doubt(&verdict, RULE_RACE, 1, "an order is weak");
+    verdict_add_doubt(&verdict, RULE_CRASH, 0, "a check is missing");
+    verdict_add_doubt(&verdict, RULE_SPIN, 2, "it is only advisory");
+    verdict.result = RESULT_FAIL;
+    assert_matches(verdict_unproved(&verdict).text, "^$");
+    verdict.result = RESULT_PASS;
+    assert_matches(verdict_unproved(&verdict).text, "^race and crash$");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +222,7 @@ int main(void)
         cmocka_unit_test(a_rule_is_ok_only_once_checked),
         cmocka_unit_test(the_first_malformed_group_is_kept),
         cmocka_unit_test(composition_agrees_with_counting),
+        cmocka_unit_test(a_pass_names_every_required_rule_that_it_leaves_unchecked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,13 +21,24 @@ static bool repeats_a_cause(const struct scene *scene, const struct scene_line *
     return false;
 }
 
+/* As when a loop over an array of variable length reads the same name each time. */
+static bool reads_again(const struct position *call)
+{
+    const struct position *before = call - 1;
+    return call->op == OP_READ && before->op == OP_READ && call->line == before->line &&
+           actor_same(call->thread, before->thread) && call->object && before->object &&
+           strcmp(call->object, before->object) == 0;
+}
+
 /* A long schedule leaves out what changes nothing, unless another thread moves next or just before:
  * that is where the order matters. */
 static bool is_left_out(const struct replay *replay, uint64_t step, uint64_t last)
 {
-    if (last <= TOLD_WHOLE || step < 2 || step >= last || step >= replay->length)
+    if (step < 2 || step >= last || step >= replay->length)
         return false;
     const struct position *call = &replay->calls[step - 1];
+    if (last <= TOLD_WHOLE)
+        return reads_again(call) && actor_same(replay->moves[step].thread, call->thread);
     return (call->op == OP_READ || call->op == OP_BOND_END) &&
            actor_same(replay->moves[step - 2].thread, call->thread) &&
            actor_same(replay->moves[step].thread, call->thread);
@@ -63,6 +74,14 @@ void report_steps(const struct subject_report *report, const struct scenario *fa
     struct scene *scene = scene_for_run(
         &(struct run_setup){ .scenario = failure, .solution = report->request->solution });
     uint64_t read = 0, told = UINT64_MAX;
+    if (report->request->solution && solution_runs_main(report->request->solution)) {
+        tell(context,
+             &(struct told_step){
+                 .sentence =
+                     "T1 runs main(). T2 waits until it has set up, and only then do atoms arrive.",
+                 .first = true });
+        told = 0;
+    }
     for (size_t i = 0; i < replay->event_count && replay->events[i].step <= last; i++) {
         /* The verdict gives the first race, and others only follow from it. */
         if (replay->events[i].kind != EVENT_RACE && replay->events[i].kind != EVENT_END)
@@ -137,12 +156,15 @@ static const char *awaited(enum op op)
 static void print_wait(FILE *out, const struct molecule *molecule, const struct position *position,
                        int count)
 {
+    char place[32] = "in a header";
+    if (position->line)
+        snprintf(place, sizeof place, "at line %d", position->line);
     if (!position->asleep) {
-        fprintf(out, " go%s round a loop at line %d.\n", count > 1 ? "" : "es", position->line);
+        fprintf(out, " go%s round a loop %s.\n", count > 1 ? "" : "es", place);
         return;
     }
-    fprintf(out, " wait%s at line %d for %s", count > 1 ? "" : "s", position->line,
-            awaited(position->op));
+    fprintf(out, " wait%s %s for %s", count > 1 ? "" : "s", place,
+            awaited(position->on_lock ? OP_LOCK : position->op));
     if (position->object) {
         fputc(' ', out);
         text_print(out, position->object);
@@ -158,7 +180,8 @@ void report_stuck(FILE *out, const struct subject_report *report, const char *in
     const struct replay *replay = verification_replay(report->verification, RULE_PROGRESS);
     const struct position *positions = replay->positions;
     for (size_t slot = 0; replay->confirmed && slot < replay->slots; slot++) {
-        if (positions[slot].asleep && !positions[slot].line) /* a main() that has set up */
+        if (positions[slot].asleep && !positions[slot].line &&
+            positions[slot].thread.element == NO_ELEMENT) /* a main() that has set up */
             continue;
         int count = 0;
         for (size_t other = 0; other < replay->slots; other++) {

@@ -212,7 +212,7 @@ static void write_page(struct page *page, const char *saved)
     };
     const struct subject_report *report = page->feedback->report;
     const enum result result = report->verdict->result;
-    const struct rule_list unproved = report_unproved(report->verdict);
+    const struct rule_list unproved = verdict_unproved(report->verdict);
     fprintf(page->out, "Feedback on %s\n\n", report->subject);
     if (*unproved.text)
         fprintf(page->out,

@@ -14,10 +14,27 @@ static const char *const assumptions[] = {
     "hashed states",
 };
 
-static void print_assumptions(bool no_spurious)
+/* An overrun through a pointer is seen only in the gap after its object. */
+static const char of_pointers[] = "none skips far past its object, or runs on into the next member";
+
+static bool has_pointers(const struct subject_report *report)
+{
+    const struct solution *solution = report->request->solution;
+    return solution && report->verdict->result == RESULT_PASS &&
+           solution_is_compiled(solution_path(solution));
+}
+
+static bool skips_free(const struct subject_report *report)
+{
+    return has_pointers(report) && solution_skips_free(report->request->solution);
+}
+
+static void print_assumptions(bool no_spurious, bool pointers)
 {
     printf("Assumes: %s, %s, %s%s.\n", assumptions[0], assumptions[1], assumptions[2],
            no_spurious ? ", no spurious wake-ups (--spurious tries them)" : "");
+    if (pointers)
+        printf("Assumes of pointers: %s.\n", of_pointers);
 }
 
 static int bound_of(const struct subject_report *report, int rule)
@@ -30,16 +47,6 @@ static int bound_of(const struct subject_report *report, int rule)
 const char *report_not_checked(const struct subject_report *report)
 {
     return report->verification ? verification_not_checked(report->verification) : NULL;
-}
-
-struct rule_list report_unproved(const struct verdict *verdict)
-{
-    struct rule_list list = { "" };
-    for (enum rule rule = 0; rule < RULE_COUNT && verdict->result == RESULT_PASS; rule++)
-        if ((verdict->required & RULE_BIT(rule)) && verdict_doubt(verdict, rule))
-            text_append(list.text, sizeof list.text, "%s%s", *list.text ? " and " : "",
-                        rule_names[rule]);
-    return list;
 }
 
 static json_t *sampled_json(const struct proof *proof)
@@ -83,6 +90,10 @@ void report_proof_json(const struct subject_report *report)
     json_object_set_new(object, "assumptions", assumes);
     if (report_not_checked(report))
         json_object_set_new(object, "not_checked", json_string(report_not_checked(report)));
+    if (skips_free(report))
+        json_object_set_new(object, "not_run", json_string("h2oFree"));
+    if (has_pointers(report))
+        json_object_set_new(object, "assumed_of_pointers", json_string(of_pointers));
     if (proof->caveats.needs_signal)
         json_object_set_new(object, "spurious_tried", json_false());
     if (proof->broken)
@@ -174,13 +185,15 @@ static void print_coverage(const struct subject_report *report)
                proof->wants_time ? "; --timeout allows more time" : "");
     if (report_not_checked(report))
         printf("Not checked: %s.\n", report_not_checked(report));
-    print_assumptions(proof->caveats.needs_signal);
+    if (skips_free(report))
+        puts("Not run: h2oFree().");
+    print_assumptions(proof->caveats.needs_signal, has_pointers(report));
 }
 
 void report_proof(const struct subject_report *report)
 {
     text_print(stdout, report->subject);
-    const struct rule_list unproved = report_unproved(report->verdict);
+    const struct rule_list unproved = verdict_unproved(report->verdict);
     printf(": %s", result_names[report->verdict->result]);
     if (*unproved.text)
         printf(", with %s unchecked", unproved.text);
@@ -238,9 +251,9 @@ void report_table_row(const struct subject_report *report, int width)
     putchar('\n');
 }
 
-void report_table_foot(bool spurious)
+void report_table_foot(bool spurious, bool pointers)
 {
     putchar('\n');
-    print_assumptions(!spurious);
+    print_assumptions(!spurious, pointers);
     puts("For the schedule behind a row: h2oviz verify FILE");
 }

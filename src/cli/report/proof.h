@@ -21,16 +21,10 @@ void report_proof(const struct subject_report *report);
 /* A table of several. `width` is that of the longest subject. */
 void report_table_head(int width);
 void report_table_row(const struct subject_report *report, int width);
-void report_table_foot(bool spurious);
+/* `pointers` says that some file was C or C++. */
+void report_table_foot(bool spurious, bool pointers);
 
 /* What a pass of this file does not rule out, though no rule is in doubt for it; or NULL. */
 const char *report_not_checked(const struct subject_report *report);
-
-struct rule_list {
-    char text[128];
-};
-
-/* "race and crash": the required rules that a pass leaves unchecked. Empty if there are none. */
-struct rule_list report_unproved(const struct verdict *verdict);
 
 #endif

@@ -35,10 +35,12 @@ static void give_up(struct measurement *measurement, const char *reason)
 static void report_death(struct measurement *measurement, const struct fault_report *fault,
                          int status)
 {
-    const struct death death =
-        fault_diagnose(fault, status, "the process that ran the threads ended early");
+    const struct death death = fault_diagnose(fault, status);
     if (death.cause != DEATH_CRASH) {
-        give_up(measurement, death.text);
+        struct error early;
+        error_limit(&early, "the process that ran the threads ended early (%s)",
+                    child_ending(status).text);
+        give_up(measurement, death.cause == DEATH_LIMIT ? death.text : early.text);
         return;
     }
     measurement->end = TRIAL_BROKEN;

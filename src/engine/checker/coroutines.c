@@ -9,13 +9,10 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/sanitizer.h"
+#include "engine/checker/placement.h"
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define __SANITIZE_ADDRESS__ 1
-#endif
-#endif
-#ifdef __SANITIZE_ADDRESS__
+#if ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
 /* A snapshot cannot carry the sanitizer's marks, nor locals that it has moved off the stack. */
 const char *__asan_default_options(void)
@@ -30,7 +27,7 @@ const char *__asan_default_options(void)
 
 enum {
     BUILT_IN_STACK = 64 * 1024,
-    ARENA_SIZE = 1024 * 1024,
+    ARENA_SIZE = 2 * 1024 * 1024, /* half is for shadows */
     SIGNAL_STACK = 64 * 1024,
     /* A record stands this far into a page, which then has the top of its stack too. */
     RECORD_OFFSET = 3072,
@@ -244,8 +241,7 @@ struct coroutines *coroutines_new(const struct program *program, size_t count)
         .count = count,
     };
     coroutines->stride = coroutines->stack_size - RECORD_OFFSET + 2 * page + arena_size;
-    coroutines->base = mmap(NULL, coroutines->stride * count, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    coroutines->base = placement_map(coroutines->stride * count);
     if (coroutines->base == MAP_FAILED) {
         free(coroutines);
         return NULL;

@@ -6,7 +6,8 @@
 #include "base/memory.h"
 #include "engine/checker/checker.h"
 
-enum { SPARE_COROUTINES = 8 }; /* for set-up, close and background threads */
+/* For set-up, close and background threads. A built-in strategy starts at most one of the last. */
+enum { SPARE_FOR_FILE = 8, SPARE_FOR_BUILT_IN = 3 };
 
 /* The `order` check tracks one sleeping atom in each run, and the search tries every atom as that
  * one. This keeps the order of the other sleepers out of the state. True until one is chosen. */
@@ -59,8 +60,6 @@ static void on_event(void *context, const struct event *event)
     if (event->kind == EVENT_WARNING && !exec->reduction->frozen) {
         exec->warning = event->text;
         exec->warning_line = event->line;
-        if (strcmp(event->text, WARNING_BARRIER_RENEWED) == 0)
-            exec->checker->caveats.renewed_line = event->line;
         reduction_ignore_locks(exec->reduction);
     } else if (event->kind == EVENT_WAIT && exec->search->mode != SEARCH_PLAIN) {
         if (!exec->tracking)
@@ -84,7 +83,8 @@ bool execution_open(struct execution *exec, struct checker *checker, const struc
         balanced &=
             search->atoms[e] == search->atoms[0] / molecule->need[0][0] * molecule->need[0][e];
     }
-    const size_t slots = (checker->program->instrumented ? 2 * atoms : atoms) + SPARE_COROUTINES;
+    const size_t slots =
+        checker->program->instrumented ? 2 * atoms + SPARE_FOR_FILE : atoms + SPARE_FOR_BUILT_IN;
     *exec = (struct execution){
         .search = search,
         .checker = checker,
@@ -97,6 +97,7 @@ bool execution_open(struct execution *exec, struct checker *checker, const struc
                     .checked = search->wanted,
                     .anonymous = balanced && !problem->has_leader },
     };
+    exec->reduction->initialized = &exec->aux.initialized;
     if (!exec->coroutines)
         return false;
     if (checker->program->instrumented && search->mode != SEARCH_PLAIN) {

@@ -13,6 +13,7 @@ struct aux_state {
     uint16_t slots, setting_up;
     uint16_t closed;
     uint16_t failed_swaps; /* weak ones, without cause */
+    uint64_t initialized;  /* see reduction_late_written() */
     struct rules rules;
 };
 

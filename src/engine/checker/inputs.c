@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "engine/checker/checker.h"
 #include "program/api/parts.h"
+#include "program/api/stack_shadow.h"
 
 enum { WORD = sizeof(uintptr_t) };
 
@@ -52,8 +53,10 @@ add_bytes(struct inputs *inputs, const struct coroutine *coroutine, const char *
         return;
     }
     for (const char *at = start; at < start + size; at++)
-        if (liveness_is_exposed(&checker->liveness, coroutine, (uintptr_t)at))
-            add(inputs, coroutine, (unsigned char)*at);
+        if (liveness_is_exposed(&checker->liveness, coroutine, (uintptr_t)at)) {
+            const unsigned char *unset = stack_shadow_of(coroutine->thread.host.shadows, at);
+            add(inputs, coroutine, (unset ? (uintptr_t)*unset << 8 : 0) | (unsigned char)*at);
+        }
 }
 
 static void before_resume(struct inputs *inputs, struct coroutine *coroutine)
@@ -105,10 +108,17 @@ static void resume_and_record(struct thread *thread)
         coroutine->published || (!coroutine->all->faulted && publishes(coroutine, &made));
 }
 
+static void learn(struct thread *thread, uintptr_t word)
+{
+    const struct coroutine *coroutine = coroutine_of(thread);
+    add(coroutine->all->inputs, coroutine, word);
+}
+
 void inputs_attach(struct inputs *inputs, const struct checker *checker,
                    struct coroutines *coroutines)
 {
     inputs->checker = checker;
     coroutines->inputs = inputs;
     coroutines->contexts.resume = resume_and_record;
+    coroutines->contexts.learn = learn;
 }

@@ -1,5 +1,6 @@
 /* All that the threads learn from outside their own stacks in one move: each call, its result, and
- * the bytes that it names. A thread with the same state and the same inputs does the same. */
+ * the bytes that it names, with their shadows. A thread with the same state and the same inputs
+ * does the same. */
 #ifndef ENGINE_CHECKER_INPUTS_H
 #define ENGINE_CHECKER_INPUTS_H
 

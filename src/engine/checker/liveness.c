@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "program/api/parts.h"
+#include "program/api/stack_shadow.h"
 
 /* A primitive keeps its state in its first bytes. */
 enum { PRIMITIVE_BYTES = 32 };
@@ -70,9 +71,15 @@ bool liveness_expose(struct liveness *liveness, const struct coroutines *corouti
                      const struct thread *thread)
 {
     const struct call *call = &thread->host.call;
-    if (op_uses_memory(call->op))
-        return coroutines_owner(coroutines, (uintptr_t)call->object) != thread->actor.slot &&
-               expose(liveness, coroutines, call->object, (size_t)call->argument);
+    if (op_uses_memory(call->op)) {
+        const int slot = coroutines_owner(coroutines, (uintptr_t)call->object);
+        if (slot < 0 || slot == thread->actor.slot)
+            return false;
+        const size_t size = (size_t)call->argument;
+        struct stack_shadow *shadows = coroutines_at(coroutines, (size_t)slot)->thread.host.shadows;
+        const bool fresh = expose(liveness, coroutines, call->object, size);
+        return expose(liveness, coroutines, stack_shadow_of(shadows, call->object), size) || fresh;
+    }
     if (!op_uses_primitive(call->op))
         return false;
     const bool fresh = expose(liveness, coroutines, call->object, PRIMITIVE_BYTES);

@@ -1,4 +1,5 @@
 /* Making each kind of move, and judging its outcome. */
+#include "engine/checker/checker.h"
 #include "engine/checker/steps.h"
 
 enum { MAX_SET_UP_STEPS = 4000000 }; /* it runs outside the graph, where no cycle could show */
@@ -19,10 +20,14 @@ static enum outcome finish_move(struct execution *exec, bool stepped)
     exec->aux.slots = (uint16_t)machine->threads.used;
     exec->aux.setting_up = machine->setting_up != NULL;
 
-    if (exec->coroutines->faulted && exec->coroutines->fault.limit)
+    if (exec->coroutines->faulted && fault_is_limit(exec->coroutines->fault.kind)) {
+        exec->checker->caveats.wrong_shape |= exec->coroutines->fault.kind == FAULT_WRONG_SHAPE;
         stepped = error_limit(&machine->failure, "%s", exec->coroutines->fault.text);
+    }
     if (!stepped)
         return OUTCOME_LIMIT;
+    if (exec->search->mode == SEARCH_REDUCED)
+        reduction_note_losses(exec->reduction, exec->coroutines, &machine->leavers);
     if (exec->coroutines->faulted && exec->search->mode == SEARCH_REDUCED)
         reduction_retire_late(exec->reduction);
     if ((exec->broken & RULE_BIT(RULE_BOUNDARY)) && execution_begins_early(exec))
@@ -67,7 +72,7 @@ static enum outcome arrive(struct execution *exec, int element)
     enum visibility visibility;
     for (int steps = 0;
          (visibility = steps_inspect(exec, thread)) >= INVISIBLE && steps < MAX_INVISIBLE_STEPS &&
-         (op_uses_memory(call->op) || call->op == OP_YIELD);
+         (op_uses_memory(call->op) || call->op == OP_YIELD || call_is_once(call));
          steps++)
         steps_take(exec, thread, NULL);
     /* A race shows only in a state where both threads stand before their accesses. */
@@ -141,10 +146,13 @@ enum outcome execution_move(struct execution *exec, struct choice choice)
 {
     exec->coroutines->faulted = false;
     exec->coroutines->fault.text[0] = '\0';
+    exec->coroutines->fault.kind = FAULT_CRASH;
     exec->coroutines->moves++;
     exec->inputs.count = 0;
     exec->only_looked = true;
     exec->broadcast = false;
+    exec->machine->leavers.lost_condition = NULL;
+    exec->machine->leavers.lost_barrier = false;
     exec->broken = 0;
     exec->tracking = choice.track;
     exec->tracked = false;

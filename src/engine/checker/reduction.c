@@ -15,12 +15,15 @@ enum { GRAIN = 4 };
 #define IN_THREAD ((uint64_t)1 << 63)
 
 struct usage {
-    uint32_t locks_missed; /* the locks that some access did not hold */
+    const struct soft_semaphore *once; /* a global one, whose routine writes it */
+    uint32_t locks_missed;             /* the locks that some access did not hold */
     bool accessed, written, shared;
     bool plain, atomic, contested; /* the last: two windows conflicted on it */
     bool primitive, polled, strands;
     bool destroyed, touched_by_others; /* the second by a read or a write */
-    bool padding[1];                   /* so that memcmp() compares usages */
+    bool used_early;                   /* before that routine had ended */
+    uint8_t late;                      /* its place in `late_primitives`, plus one; or 0 */
+    bool padding[7];                   /* so that memcmp() compares usages */
 };
 
 struct observer {
@@ -85,6 +88,27 @@ static enum visibility visibility_of(const struct reduction *reduction, const st
     return usage->contested ? VISIBLE : IN_WINDOW;
 }
 
+/* A primitive that seems to be overwritten gets one more chance: perhaps that was its first write.
+ */
+static bool takes_as_late(struct reduction *reduction, uint64_t location, struct usage *usage)
+{
+    if (usage->late || reduction->late_count == MAX_LATE_PRIMITIVES)
+        return false;
+    reduction->late_primitives[reduction->late_count++] = location / GRAIN;
+    *usage = (struct usage){ .primitive = true,
+                             .shared = true,
+                             .once = usage->once,
+                             .used_early = usage->used_early,
+                             .late = (uint8_t)reduction->late_count };
+    return reduction->refuted = true;
+}
+
+/* Whether it is taken to be written once, before any use, and this run has yet to write it. */
+static bool awaits_first_write(const struct reduction *reduction, const struct usage *usage)
+{
+    return usage->late && !usage->written && !(*reduction->initialized >> (usage->late - 1) & 1);
+}
+
 static void update(struct reduction *reduction, uint64_t location, struct usage *usage,
                    struct usage next)
 {
@@ -93,6 +117,9 @@ static void update(struct reduction *reduction, uint64_t location, struct usage 
     /* Calls modify a primitive, so even a plain read of its bytes conflicts with a write. */
     next.written |= next.primitive && next.accessed;
     const bool overwritten = next.primitive && next.written && next.shared;
+    if (overwritten && takes_as_late(reduction, location, usage))
+        return;
+    reduction->refuted |= usage->late && next.written != usage->written;
     next.polled |= overwritten;
     reduction->overwrites |= overwritten;
     if (overwritten)
@@ -100,7 +127,7 @@ static void update(struct reduction *reduction, uint64_t location, struct usage 
     if (next.destroyed && next.touched_by_others)
         reduction_retire_late(reduction);
     if (overwritten && !(location & IN_THREAD) && !reduction->rewrites) {
-        reduction->rewrites = true;
+        reduction->refuted = reduction->rewrites = true;
         reduction_ignore_locks(reduction);
     }
     reduction->refuted |=
@@ -154,6 +181,29 @@ static bool is_unpublished(const struct observer *observer, const void *address)
     return &owner->thread == observer->thread;
 }
 
+/* What a pthread_once() routine writes is as if set up beforehand, so long as no other thread comes
+ * to it until the routine has ended. Its accesses are visible, so one that could is met in the
+ * state before them. True if this is such an access, which is then not counted. */
+static bool is_set_up_once(const struct observer *observer, struct usage *usage)
+{
+    struct reduction *reduction = observer->reduction;
+    const struct host *host = &observer->thread->host;
+    const struct coroutine *owner = owner_of(observer, host->call.object);
+    const bool on_stack = owner && (uintptr_t)host->call.object < (uintptr_t)owner;
+    if (!usage->once && host->once && !owner_of(observer, host->once) && !on_stack &&
+        host->call.op == OP_WRITE && !reduction->frozen) {
+        usage->once = host->once;
+        reduction->refuted |= usage->accessed || usage->primitive;
+    }
+    if (!usage->once || usage->used_early || reduction->rewrites) /* which may reset the once */
+        return false;
+    if (host->once == usage->once)
+        return !call_retires(&host->call);
+    if (usage->once->count != 1 && !reduction->frozen)
+        reduction->refuted = usage->used_early = true;
+    return false;
+}
+
 static enum visibility least(enum visibility a, enum visibility b)
 {
     return a < b ? a : b;
@@ -170,14 +220,20 @@ static enum visibility observe_access(const struct observer *observer, size_t si
     const bool foreign = is_foreign(observer, call->object);
     enum visibility visibility = may_vanish(observer, call->object) ? VISIBLE : LOCAL;
     for (uint64_t location = first - first % GRAIN; location < first + size; location += GRAIN) {
-        struct usage *usage = usage_of(reduction, location), next = *usage;
+        struct usage *usage = usage_of(reduction, location);
+        if (((usage->once || observer->thread->host.once) && is_set_up_once(observer, usage)) ||
+            (call->op == OP_WRITE && !call_retires(call) && awaits_first_write(reduction, usage))) {
+            visibility = VISIBLE;
+            continue;
+        }
+        struct usage next = *usage;
         next.locks_missed |= ~held;
         next.accessed = true;
         next.written |= writes;
         next.shared |= foreign;
         *(call->op == OP_ATOMIC ? &next.atomic : &next.plain) = true;
         next.touched_by_others |= foreign && op_uses_memory(call->op);
-        next.destroyed |= call_retires(call) && call->other != call->object && !foreign;
+        next.destroyed |= call_destroys(call) && !foreign;
         if (memcmp(usage, &next, sizeof next) != 0)
             update(reduction, location, usage, next);
         visibility = least(visibility, visibility_of(reduction, usage));
@@ -190,9 +246,13 @@ static bool observe_primitive(const struct observer *observer, const void *objec
 {
     const uint64_t location = location_of(observer->coroutines, object);
     is_unpublished(observer, object);
-    struct usage *usage = usage_of(observer->reduction, location), next = *usage;
+    struct usage *usage = usage_of(observer->reduction, location);
+    if (usage->once)
+        is_set_up_once(observer, usage);
+    struct usage next = *usage;
     next.primitive = true;
     next.polled |= polls;
+    next.accessed |= awaits_first_write(observer->reduction, usage); /* which may yet come */
     next.shared |= is_foreign(observer, object);
     if (memcmp(usage, &next, sizeof next) != 0)
         update(observer->reduction, location, usage, next);
@@ -226,6 +286,8 @@ enum visibility reduction_observe(struct reduction *reduction, const struct coro
     if (call->op == OP_SIGNAL ||
         (call->op == OP_COND_WAIT && (polls || mutex_is_ordered(call->other))))
         reduction_wake_all(reduction);
+    if (call_is_once(call) && ((const struct soft_semaphore *)call->object)->count == 1)
+        return observe_release(&observer, call->object, false);
     switch (call->op) {
     case OP_READ:
     case OP_WRITE:
@@ -267,13 +329,27 @@ enum visibility reduction_observe(struct reduction *reduction, const struct coro
         return RACE_FREE;
     case OP_BOND_END: /* a release that ends later can only break more rules */
         return DEFERRABLE;
-    case OP_BARRIER_OPEN:
     case OP_BARRIER_RETURN:
+        return reduction->returns_late ? VISIBLE : INVISIBLE;
+    case OP_BARRIER_OPEN:
     case OP_THREAD_START:
         return INVISIBLE;
     default:
         return call->op == OP_YIELD ? LOCAL : VISIBLE;
     }
+}
+
+uint64_t reduction_late_written(const struct reduction *reduction,
+                                const struct coroutines *coroutines, const struct call *write)
+{
+    const uint64_t first = location_of(coroutines, write->object);
+    uint64_t written = 0;
+    for (int i = 0; i < reduction->late_count; i++) {
+        const uint64_t start = reduction->late_primitives[i] * GRAIN;
+        if (start < first + (uint64_t)write->argument && first < start + GRAIN)
+            written |= (uint64_t)1 << i;
+    }
+    return written;
 }
 
 static bool names(const struct call *call, const struct call *retiring)
@@ -311,6 +387,19 @@ void reduction_begin_late(struct reduction *reduction)
 {
     if (!reduction->frozen)
         reduction->refuted = reduction->begins_late = true;
+}
+
+void reduction_note_losses(struct reduction *reduction, const struct coroutines *coroutines,
+                           const struct leavers *leavers)
+{
+    if (leavers->lost_barrier && !reduction->returns_late && !reduction->frozen)
+        reduction->refuted = reduction->returns_late = true;
+    if (leavers->lost_condition) {
+        const uint64_t location = location_of(coroutines, leavers->lost_condition);
+        struct usage *usage = usage_of(reduction, location), next = *usage;
+        next.primitive = next.accessed = next.shared = true;
+        update(reduction, location, usage, next);
+    }
 }
 
 void reduction_note_conflict(struct reduction *reduction, const struct coroutines *coroutines,

@@ -11,9 +11,10 @@
 
 #include "base/table.h"
 #include "engine/checker/coroutines.h"
+#include "engine/machine/leavers.h"
 #include "program/api/parts.h"
 
-enum { MAX_LOCKS = 32 };
+enum { MAX_LOCKS = 32, MAX_LATE_PRIMITIVES = 64 };
 
 struct reduction {
     struct table locations;
@@ -21,13 +22,17 @@ struct reduction {
     size_t capacity;
     uint64_t locks[MAX_LOCKS]; /* the locations of mutexes */
     int lock_count;
-    bool ignores_locks;  /* a mutex was unlocked by a thread that did not hold it */
-    bool rewrites;       /* a shared primitive is overwritten while threads run */
+    uint64_t late_primitives[MAX_LATE_PRIMITIVES]; /* see reduction_late_written() */
+    int late_count;
+    const uint64_t *initialized; /* in the current state: a bit for each of those */
+    bool ignores_locks;          /* a mutex was unlocked by a thread that did not hold it */
+    bool rewrites;               /* a shared primitive is overwritten while threads run */
     bool hides_pointers; /* a thread reached memory whose address was not seen to be published */
     bool overwrites;     /* some shared primitive is overwritten, if only one of a thread's own */
     bool retired_early, retires_late; /* see reduction_may_retire() */
     bool left_asleep, wakes_all;      /* wakeups.h has been used; it may not be */
     bool begins_late;                 /* see reduction_begin_late() */
+    bool returns_late;                /* from a barrier: see reduction_note_losses() */
     bool frozen;  /* steps are being tried that no run may reach, so learn nothing from them */
     bool refuted; /* set when an assumption falls; the search clears it */
 };
@@ -46,6 +51,13 @@ enum visibility {
 enum visibility reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
                                   const struct thread *thread);
 
+/* A late primitive is initialized while threads run, as under pthread_once() or by main(). That is
+ * no overwrite, so long as it is the only write and no thread stands before a use until it is made.
+ * The write is visible, so a use that could come first is met in the state before it. This gives a
+ * bit for each late primitive that the call writes. */
+uint64_t reduction_late_written(const struct reduction *reduction,
+                                const struct coroutines *coroutines, const struct call *write);
+
 /* Whether the thread may free or destroy its own object at once. Another thread's use that could
  * have come just before then comes after, and is a fault. So at the first fault the search starts
  * again, and takes such steps in every order. */
@@ -55,6 +67,11 @@ void reduction_retire_late(struct reduction *reduction);
 
 /* Groups can overlap, so it matters just when a release begins: see execution_begins_early(). */
 void reduction_begin_late(struct reduction *reduction);
+
+/* Once a barrier has ended without being destroyed, it matters when each thread leaves one. Once a
+ * condition variable has ended under a sleeper, it is no longer treated as guarded memory. */
+void reduction_note_losses(struct reduction *reduction, const struct coroutines *coroutines,
+                           const struct leavers *leavers);
 
 /* Two windows conflict on these bytes. */
 void reduction_note_conflict(struct reduction *reduction, const struct coroutines *coroutines,

@@ -85,10 +85,11 @@ static size_t gather(struct snapshots *snapshots, const struct piece_layout *lay
     return size;
 }
 
-/* A pointer into another coroutine always counts: what it equals depends on the other threads. */
+/* A pointer into another thread always counts: what it equals depends on the other threads. */
 static void erase_dead(const struct execution *exec, const struct site *site, uintptr_t *stack)
 {
-    const uintptr_t others = (uintptr_t)exec->coroutines->base + exec->coroutines->stride;
+    const uintptr_t others =
+        (uintptr_t)exec->coroutines->base + OUTLINE_OTHER * exec->coroutines->stride;
     stack_unit *units = (stack_unit *)stack;
     const struct liveness liveness = *exec->liveness;
     const size_t stride = exec->coroutines->stride, in_word = WORD / sizeof *units;
@@ -126,12 +127,12 @@ static struct outline outline_of(struct snapshots *snapshots, size_t index, size
                     own = self < 0 ? extent : (size_t)self * stride;
     for (uintptr_t *word = words; word < stack; word++) {
         const uintptr_t offset = *word - base;
-        if (offset >= extent)
+        if (offset >= extent || offset < stride)
             continue;
         if (offset - own < stride) { /* most are, and need no division */
-            *word -= own;
+            *word += OUTLINE_OWN * stride - own;
         } else {
-            *word = base + stride + offset % stride;
+            *word = base + OUTLINE_OTHER * stride + offset % stride;
             references[outline.reference_count++] = (uint16_t)(offset / stride);
         }
     }

@@ -32,13 +32,15 @@ struct piece {
     _Alignas(uintptr_t) char bytes[];
 };
 
+/* The slots to which an outline moves pointers into its own coroutine, and into any other but the
+ * set-up's. That one is never renamed, so a pointer into it is a value like any other. */
+enum { OUTLINE_OWN = 1, OUTLINE_OTHER = 2 };
+
 /* What a piece would be. Its arrays last until the next call on the snapshots. */
 struct outline {
     struct key shape;
     struct site *site;
-    /* If there is a site: the stack, dead values and all. Pointers into its own coroutine are moved
-     * to slot 0, and those into any other to slot 1. */
-    const uintptr_t *stack;
+    const uintptr_t *stack; /* if there is a site: with dead values, and its pointers moved */
     const uint16_t *references;
     size_t reference_count;
 };

@@ -22,6 +22,8 @@ void steps_record(struct execution *exec, enum move_kind kind, struct actor thre
     };
 }
 
+static const char overrun[] = "goes past the end of a block of memory";
+
 const char *steps_memory_fault(const struct execution *exec, const struct call *call)
 {
     const bool access = op_uses_memory(call->op);
@@ -46,7 +48,7 @@ const char *steps_memory_fault(const struct execution *exec, const struct call *
     return end <= (uintptr_t)coroutine || start == error_number ||
                    (start >= heap && end <= heap + coroutine->arena->used)
                ? NULL
-               : "goes past the end of a block of memory";
+               : overrun;
 }
 
 bool steps_is_ready(const struct execution *exec, const struct thread *thread)
@@ -64,6 +66,7 @@ enum visibility steps_inspect(struct execution *exec, const struct thread *threa
         steps_record(exec, MOVE_STEP, thread->actor, NULL);
         exec->coroutines->faulted = true;
         exec->coroutines->fault.line = call->line;
+        exec->coroutines->fault.kind = fault == overrun ? FAULT_OVERRUN : FAULT_CRASH;
         snprintf(exec->coroutines->fault.text, sizeof exec->coroutines->fault.text, "%s at line %d",
                  fault, call->line);
         return VISIBLE;
@@ -98,6 +101,10 @@ bool steps_take(struct execution *exec, struct thread *thread, struct thread *sl
     if (sleepers)
         sleeper = sleepers->oldest;
     steps_record(exec, MOVE_STEP, thread->actor, sleeper);
+    if (thread->host.call.op == OP_WRITE && exec->reduction->late_count &&
+        exec->search->mode == SEARCH_REDUCED)
+        exec->aux.initialized |=
+            reduction_late_written(exec->reduction, exec->coroutines, &thread->host.call);
     exec->broadcast |= thread->host.call.op == OP_BROADCAST;
     return machine_step(exec->machine, thread, sleeper);
 }

@@ -178,6 +178,7 @@ static struct key key_of_move(struct variants *variants, size_t slot, const stru
         memory_reserve(variants->words, &variants->word_capacity, most, sizeof *variants->words);
     struct mentions mentions;
     mentions.count = 0;
+    mention(&mentions, 0);
     mention(&mentions, (int)slot);
     uint64_t *end = append_piece(variants->words, before, &mentions);
     for (size_t i = 0; i < exec->inputs.count; i++) {
@@ -282,9 +283,11 @@ static size_t list_differences(const struct trial *trial, const uintptr_t *varia
     size_t count = 0;
     for (size_t i = 0; i < words_in(trial->site); i++) {
         const int owner = coroutines_owner(coroutines, variant[i]);
-        trial->other[i] = owner < 0    ? variant[i]
-                          : owner == 0 ? variant[i] + trial->witness->slot * coroutines->stride
-                                       : trial->own[i];
+        const uintptr_t to_own =
+            ((uintptr_t)trial->witness->slot - OUTLINE_OWN) * coroutines->stride;
+        trial->other[i] = owner <= 0             ? variant[i]
+                          : owner == OUTLINE_OWN ? variant[i] + to_own
+                                                 : trial->own[i];
         if (trial->other[i] == trial->own[i])
             continue;
         for (size_t unit = i * UNITS_IN_WORD; unit < (i + 1) * UNITS_IN_WORD; unit++)
@@ -316,7 +319,7 @@ static void bisect_and_mark_live(const struct trial *trial, size_t count)
     trial->variants->refuted = true;
 }
 
-static void try_variant(const struct trial *trial, size_t number)
+static void try_variant(struct trial *trial, size_t number)
 {
     struct variants *variants = trial->variants;
     const size_t index = PIECE_FIRST_COROUTINE + trial->witness->slot;
@@ -329,6 +332,8 @@ static void try_variant(const struct trial *trial, size_t number)
             return;
         if (!key_same(effect_with(trial, count, &outcome), trial->expected)) {
             bisect_and_mark_live(trial, count);
+            /* The move may end at this same site, and then its effect has that unit too. */
+            trial->expected = effect_with(trial, 0, &outcome);
             continue;
         }
         if (outcome == OUTCOME_MOVED && trial->witness->then && !variants->refuted) {

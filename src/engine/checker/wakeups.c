@@ -18,14 +18,6 @@ static const struct thread *thread_in(const struct piece *piece)
     return (const struct thread *)(piece->bytes + piece->sizes[0] - THREAD_STATE_SIZE);
 }
 
-static bool sees_only_set_up(const struct piece *piece)
-{
-    for (size_t i = 0; i < piece->reference_count; i++)
-        if (piece->references[i] != 0)
-            return false;
-    return true;
-}
-
 static uint32_t *copy_current(struct wakeups *wakeups)
 {
     const struct snapshots *snapshots = wakeups->variants->snapshots;
@@ -71,8 +63,8 @@ static enum trial_result result_of(struct wakeups *wakeups, const uint32_t *from
     struct piece *const *pieces = wakeups->variants->snapshots->pieces;
     const uint32_t memory = from[1 + PIECE_MEMORY], set_up = from[1 + PIECE_FIRST_COROUTINE];
     const struct piece *sleeper = pieces[from[1 + index]];
-    if (!sees_only_set_up(pieces[memory]) || !sees_only_set_up(pieces[set_up]) ||
-        !sees_only_set_up(sleeper))
+    if (pieces[memory]->reference_count || pieces[set_up]->reference_count ||
+        sleeper->reference_count)
         return wake_on_trial(wakeups, from, index);
     struct key key = sleeper->shape;
     key.low += key_of_word((uint64_t)memory << 32 | set_up).low + memory;
@@ -95,6 +87,7 @@ static bool was_only_woken(const struct piece *before, const struct piece *after
     struct thread woken;
     memcpy(&woken, thread_in(before), THREAD_STATE_SIZE);
     woken.host.call = thread_in(after)->host.call;
+    woken.leaving = thread_in(after)->leaving;
     woken.wait_object = NULL;
     woken.state = THREAD_READY;
     const size_t end = before->sizes[0], rest = before->sizes[1] + before->sizes[2];

@@ -101,8 +101,7 @@ static enum step_result handle_death(struct child_run *self, enum child_state st
     self->run_status = (struct run_status){ .due = NEVER };
     if (state == CHILD_LOOPING)
         return report_crash(self, FAULT_ENDLESS_LOOP);
-    const struct death death =
-        fault_diagnose(crash_record ? &crash_record->fault : NULL, status, "it exited");
+    const struct death death = fault_diagnose(crash_record ? &crash_record->fault : NULL, status);
     if (state == CHILD_BLOCKED)
         error_limit(error, "the solution has been blocked for %d seconds", IDLE_LIMIT / SECOND);
     else if (death.cause == DEATH_CRASH)
@@ -110,7 +109,8 @@ static enum step_result handle_death(struct child_run *self, enum child_state st
     else if (death.cause == DEATH_LIMIT)
         error_limit(error, "%s: the solution %s", solution_path(self->setup.solution), death.text);
     else
-        error_limit(error, "the process that ran the threads ended early (%s)", death.text);
+        error_limit(error, "the process that ran the threads ended early (%s)",
+                    child_ending(status).text);
     return STEPPED_FAILED;
 }
 

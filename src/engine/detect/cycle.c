@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "base/memory.h"
+#include "base/span.h"
 #include "base/table.h"
 #include "engine/machine/primitives.h"
 
@@ -23,12 +24,14 @@ struct memory_hash {
 struct thread_hash {
     uint64_t place; /* its stack and its call */
     uint64_t whole; /* that, and whether it sleeps there; 0 once it has ended */
+    struct span stack;
 };
 
 struct cycle {
     struct memory_hash memory;
     uint64_t threads_sum;
-    struct call call; /* that is being carried out */
+    struct call call;  /* that is being carried out; zeroed if it is private */
+    struct map shared; /* the words that a thread has used outside its own stack */
     struct memory_hash touched;
     bool forgotten; /* during this step */
 
@@ -66,6 +69,7 @@ void cycle_forget(struct cycle *cycle)
     map_clear(&cycle->states);
     map_clear(&cycle->steps);
     map_clear(&cycle->departures);
+    map_clear(&cycle->shared);
     reset_repeats(cycle);
     cycle->forgotten = true;
 }
@@ -118,6 +122,24 @@ static struct memory_hash touched_by(const struct call *call)
     }
 }
 
+/* A thread's own hash covers its locals. In the hash of memory they would make each lap look new,
+ * since a frame is filled afresh with no step. True if the call uses a local that no other
+ * thread has; any other memory is noted as shared. */
+static bool stays_private(struct cycle *cycle, const struct thread *thread)
+{
+    const struct call *call = &thread->host.call;
+    if (!op_uses_memory(call->op))
+        return false;
+    const uintptr_t start = (uintptr_t)call->object, end = start + (uintptr_t)call->argument;
+    const bool own = span_holds(cycle->threads[thread->actor.slot].stack, start);
+    for (uintptr_t word = start / sizeof word; word * sizeof word < end; word++)
+        if (!own)
+            map_put(&cycle->shared, map_key(word, 0), 1);
+        else if (map_get(&cycle->shared, map_key(word, 0)))
+            return false;
+    return own;
+}
+
 static uint64_t step_key(const struct cycle *cycle, const struct thread *thread)
 {
     return map_key(cycle->threads[thread->actor.slot].whole,
@@ -155,12 +177,10 @@ void cycle_before(struct cycle *cycle, const struct thread *thread)
     cycle->variety += fresh != FRESH_JUST_TRIED;
     cycle->repeats = fresh == FRESH_JUST_TRIED ? cycle->repeats + 1 : 0;
 
-    cycle->call = thread->host.call;
+    cycle->call = stays_private(cycle, thread) ? (struct call){ 0 } : thread->host.call;
     cycle->touched = touched_by(&cycle->call);
     cycle->forgotten = false;
-    const enum op op = cycle->call.op;
-    cycle->timing_dependent |= op_tries(op) || op == OP_SEM_GETVALUE ||
-                               (op_uses_primitive(op) && cycle->call.argument == CALL_TIMED);
+    cycle->timing_dependent |= call_polls(&cycle->call);
 }
 
 bool cycle_after(struct cycle *cycle)
@@ -179,7 +199,7 @@ bool cycle_after(struct cycle *cycle)
 void cycle_changed(struct cycle *cycle, const struct thread *thread, const void *stack, size_t size)
 {
     struct thread_hash *hash = &cycle->threads[thread->actor.slot];
-    struct thread_hash next = { 0, 0 };
+    struct thread_hash next = { .stack = { (uintptr_t)stack, (uintptr_t)stack + size } };
     if (thread->state == THREAD_GONE) {
         cycle_forget(cycle);
     } else {

@@ -14,12 +14,22 @@ static int perform(struct host *host)
     thread->machine->config.contexts->yield(thread);
     const int result = thread->result;
     thread->result = 0;
+    if (result && host->call.op == OP_WRITE)
+        leavers_blame(thread);
     return result;
 }
 
-static void prepare(struct host *host, enum object_kind kind, void *object, int value)
+static void scrub(const struct thread *thread)
 {
-    const struct thread *thread = (struct thread *)host;
+    const struct contexts *contexts = thread->machine->config.contexts;
+    if (contexts->scrub)
+        contexts->scrub();
+}
+
+/* It is not inlined, so that its frame is scrubbed too. */
+__attribute__((noinline)) static void add_object(const struct thread *thread, enum object_kind kind,
+                                                 void *object, int value)
+{
     struct machine *machine = thread->machine;
     const struct machine_config *config = &machine->config;
     if (kind == OBJECT_MEMORY || kind == OBJECT_FRAME)
@@ -36,12 +46,24 @@ static void prepare(struct host *host, enum object_kind kind, void *object, int 
                    config->sink);
 }
 
-static void warn(struct host *host, const char *text, int line)
+static void prepare(struct host *host, enum object_kind kind, void *object, int value)
 {
-    const struct thread *thread = (struct thread *)host;
+    add_object((struct thread *)host, kind, object, value);
+    scrub((struct thread *)host);
+}
+
+__attribute__((noinline)) static void emit_warning(const struct thread *thread, const char *text,
+                                                   int line)
+{
     const struct sink sink = thread->machine->config.sink;
     const struct event event = event_warning(thread->actor, line, text);
     sink.emit(sink.context, &event);
+}
+
+static void warn(struct host *host, const char *text, int line)
+{
+    emit_warning((struct thread *)host, text, line);
+    scrub((struct thread *)host);
 }
 
 static struct arena *arena_at(struct host *host, const void *address)
@@ -50,31 +72,50 @@ static struct arena *arena_at(struct host *host, const void *address)
     return contexts->arena_at ? contexts->arena_at(contexts, address) : NULL;
 }
 
-/* Among more threads, each looks only at its own stack, or a run's cost would grow with its square.
- */
-enum { CROWD = 256 };
-
 static void edit_threads(struct host *host, void *from, memory_editor *edit, void *context)
 {
     struct thread *self = (struct thread *)host;
-    const struct machine *machine = self->machine;
+    struct machine *machine = self->machine;
+    leavers_end_locals(machine, edit, context);
     machine->config.contexts->edit(self, from, edit, context);
-    for (int slot = 0; slot < machine->threads.used && machine->threads.used <= CROWD; slot++)
+    for (int slot = 0; slot < machine->threads.used && machine->threads.used <= MACHINE_CROWD;
+         slot++)
         if (machine->threads.slots[slot] && machine->threads.slots[slot] != self)
             machine->config.contexts->edit(machine->threads.slots[slot], NULL, edit, context);
 }
 
-static const void *frame_below(struct host *host, const void *address)
+static const struct host *of_stack(struct host *host, const void *address)
 {
     const struct machine *machine = ((struct thread *)host)->machine;
-    const void *nearest = NULL;
-    for (int slot = 0; slot < machine->threads.used && machine->threads.used <= CROWD; slot++) {
+    const struct host *nearest = NULL;
+    uintptr_t highest = 0;
+    for (int slot = 0; slot < machine->threads.used; slot++) {
         const struct thread *thread = machine->threads.slots[slot];
         const void *frame = thread && thread->state != THREAD_GONE ? thread->host.frame : NULL;
-        if ((uintptr_t)frame > (uintptr_t)nearest && (uintptr_t)frame < (uintptr_t)address)
-            nearest = frame;
+        if ((uintptr_t)frame > highest && (uintptr_t)frame < (uintptr_t)address) {
+            highest = (uintptr_t)frame;
+            nearest = &thread->host;
+        }
     }
     return nearest;
+}
+
+static const char *name(struct host *host, const void *address)
+{
+    const struct thread *thread = (struct thread *)host;
+    struct machine *machine = thread->machine;
+    struct origins *origins = &machine->parts.origins;
+    if (!machine->config.changed || !machine->parts.program)
+        return NULL;
+    map_put(&origins->reached, thread->actor.slot, origins->serial);
+    return parts_name(&machine->parts, address, thread->actor);
+}
+
+static void learn(struct host *host, uintptr_t word)
+{
+    struct thread *thread = (struct thread *)host;
+    if (thread->machine->config.contexts->learn)
+        thread->machine->config.contexts->learn(thread, word);
 }
 
 static int lock_depth(struct host *host, const void *object)
@@ -85,8 +126,8 @@ static int lock_depth(struct host *host, const void *object)
     return mutex->owner ? -1 : 0;
 }
 
-static const struct host_type machine_host = { perform,      prepare,     warn,      arena_at,
-                                               edit_threads, frame_below, lock_depth };
+static const struct host_type machine_host = { perform,  prepare, warn,  arena_at,  edit_threads,
+                                               of_stack, name,    learn, lock_depth };
 
 void thread_main(struct thread *thread)
 {
@@ -197,6 +238,9 @@ bool machine_step(struct machine *machine, struct thread *thread, struct thread 
         returns = primitive_perform(machine, thread, sleeper);
     else if (!start_helper(machine, thread))
         return false;
+    /* Only the thread itself can raise a fault. */
+    if (op == OP_WRITE && !leavers_allow_write(machine, thread))
+        thread->result = EBUSY;
     if (returns)
         resume(machine, thread);
     return true;
@@ -326,5 +370,6 @@ void machine_free(struct machine *machine)
     machine_cancel_all(machine);
     origins_free(&machine->parts.origins);
     sleepers_free(&machine->sleepers);
+    free(machine->leavers.barriers);
     free(machine);
 }

@@ -3,9 +3,14 @@
 #ifndef ENGINE_MACHINE_MACHINE_H
 #define ENGINE_MACHINE_MACHINE_H
 
+#include "engine/machine/leavers.h"
 #include "engine/machine/sleepers.h"
 #include "engine/machine/thread_table.h"
 #include "program/api/parts.h"
+
+/* Among more threads, none looks at what the others hold, or a run's cost would grow with its
+ * square. */
+enum { MACHINE_CROWD = 256 };
 
 struct machine_config {
     const struct program *program;
@@ -25,6 +30,7 @@ struct machine {
     struct machine_config config;
     struct parts parts;
     struct sleepers sleepers;
+    struct leavers leavers;
     struct thread_table threads;
     struct thread *setting_up; /* no atom may arrive until it has returned */
     struct error failure;      /* of the step that returned false */

@@ -7,10 +7,6 @@
 
 #include "engine/machine/turns.h"
 
-struct __attribute__((may_alias)) soft_barrier {
-    int size, waiting;
-};
-
 _Static_assert(sizeof(struct soft_mutex) <= sizeof(pthread_mutex_t), "kept in the real object");
 
 void primitive_prepare(enum object_kind kind, void *object, int value)
@@ -24,7 +20,8 @@ void primitive_prepare(enum object_kind kind, void *object, int value)
         *(struct soft_mutex *)object = (struct soft_mutex){ .type = value };
         break;
     case OBJECT_BARRIER:
-        *(struct soft_barrier *)object = (struct soft_barrier){ .size = value };
+        *(struct soft_barrier *)object =
+            (struct soft_barrier){ .size = value, .mark = BARRIER_MARK };
         break;
     case OBJECT_CONDITION:
     case OBJECT_RWLOCK:
@@ -60,6 +57,21 @@ void primitive_changed(struct machine *machine, struct thread *thread)
         machine->config.changed(machine->config.sink.context, thread);
 }
 
+/* The thread has yet to touch the object. Of one that is wider than `expected`, too little is
+ * known. */
+static enum atomic_effect atomic_effect(const struct thread *thread)
+{
+    const struct host *host = &thread->host;
+    if (host->atomic.use == ATOMIC_LOADS) /* also where the caller gave no use */
+        return host->call.other ? ATOMIC_UNTOLD : ATOMIC_READ;
+    if (host->atomic.use == ATOMIC_STORES)
+        return ATOMIC_WROTE;
+    if (host->atomic.use != ATOMIC_COMPARES ||
+        (size_t)host->call.argument > sizeof host->atomic.expected)
+        return ATOMIC_UNTOLD;
+    return machine_would_swap(thread) ? ATOMIC_SWAPPED : ATOMIC_DID_NOT_SWAP;
+}
+
 void primitive_emit(struct machine *machine, enum event_kind kind, const struct thread *thread)
 {
     if (!detailed(machine) && kind != EVENT_WAIT)
@@ -67,6 +79,8 @@ void primitive_emit(struct machine *machine, enum event_kind kind, const struct 
     struct event event = parts_event(&machine->parts, kind, thread->actor, &thread->host.call);
     if (kind == EVENT_CALL && thread->result > 0)
         event.value = thread->result;
+    else if (kind == EVENT_CALL && event.op == OP_ATOMIC)
+        event.atomic = atomic_effect(thread);
     emit(machine, &event);
 }
 
@@ -107,10 +121,12 @@ static void make_ready(struct machine *machine, struct thread *thread)
     struct call *call = &thread->host.call;
     set_wait_object(machine, thread, NULL);
     if (call->op == OP_COND_WAIT) {
+        leavers_add(machine, thread);
         turn_end(&machine->threads, thread, call->object);
         *call = (struct call){ .op = OP_RELOCK, .line = call->line, .object = call->other };
         primitive_emit(machine, EVENT_NEXT, thread);
     } else if (call->op == OP_BARRIER_WAIT) {
+        leavers_add(machine, thread);
         call->op = OP_BARRIER_RETURN;
         primitive_emit(machine, EVENT_NEXT, thread);
     }
@@ -211,6 +227,7 @@ static bool mutex_take(struct machine *machine, struct thread *thread)
     const struct call *call = &thread->host.call;
     struct soft_mutex *mutex = call->object;
     const int waited = call->op == OP_RELOCK ? thread->result : 0; /* ETIMEDOUT, or 0 */
+    thread->leaving = NULL;
     if (mutex->owner == thread->identity && is_recursive(mutex)) {
         mutex->depth++;
         return complete(machine, thread, waited);
@@ -228,7 +245,8 @@ static bool may_unlock(const struct soft_mutex *mutex, const struct thread *thre
 {
     if (mutex->type == MUTEX_OWNERLESS)
         return mutex->owner != 0;
-    return mutex->owner == thread->identity || !checks_owner(mutex);
+    return mutex->owner == thread->identity ||
+           !(checks_owner(mutex) || mutex->type == MUTEX_INHERITING);
 }
 
 static bool frees(const struct soft_mutex *mutex, const struct thread *thread)
@@ -317,6 +335,18 @@ static bool cond_wait(struct machine *machine, struct thread *thread, struct thr
     return false;
 }
 
+/* Where leavers are tracked, the thread that opens a barrier is one too, and so has a step left. */
+static bool barrier_open(struct machine *machine, struct thread *thread, const void *wait_object)
+{
+    primitive_wake_all(machine, thread, wait_object);
+    if (!leavers_add(machine, thread))
+        return true;
+    thread->host.call.op = OP_BARRIER_RETURN;
+    primitive_emit(machine, EVENT_NEXT, thread);
+    primitive_changed(machine, thread);
+    return false;
+}
+
 static bool barrier_wait(struct machine *machine, struct thread *thread)
 {
     struct soft_barrier *barrier = thread->host.call.object;
@@ -330,10 +360,8 @@ static bool barrier_wait(struct machine *machine, struct thread *thread)
     barrier->waiting = 0;
     complete(machine, thread, PTHREAD_BARRIER_SERIAL_THREAD);
     emit_value(machine, thread, barrier, 0);
-    if (!thread->host.call.argument) {
-        primitive_wake_all(machine, thread, barrier);
-        return true;
-    }
+    if (!thread->host.call.argument)
+        return barrier_open(machine, thread, barrier);
     /* While the action runs, this trip's sleepers wait apart from the next trip's. */
     for (const struct wait_queue *queue; (queue = sleepers_on(&machine->sleepers, barrier));)
         set_wait_object(machine, queue->oldest, &thread->wait_object);
@@ -446,6 +474,12 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
         return cond_wait(machine, thread, sleeper);
     case OP_BARRIER_WAIT:
         return barrier_wait(machine, thread);
+    case OP_BARRIER_OPEN:
+        complete(machine, thread, 0);
+        return barrier_open(machine, thread, &thread->wait_object);
+    case OP_BARRIER_RETURN:
+        thread->leaving = NULL;
+        return complete(machine, thread, thread->result);
     case OP_THREAD_JOIN:
         if (call->other)
             *(void **)call->other = ((const struct thread *)call->object)->routine.argument;
@@ -456,8 +490,6 @@ bool primitive_perform(struct machine *machine, struct thread *thread, struct th
     complete(machine, thread, 0);
     if (call->op == OP_SIGNAL || call->op == OP_BROADCAST)
         cond_signal(machine, thread, sleeper);
-    else if (call->op == OP_BARRIER_OPEN)
-        primitive_wake_all(machine, thread, &thread->wait_object);
     return true;
 }
 

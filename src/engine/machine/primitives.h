@@ -20,6 +20,13 @@ struct __attribute__((may_alias)) soft_mutex {
     int type; /* where glibc's static initializers put it */
 };
 
+enum { BARRIER_MARK = 0x42415252 };
+
+struct __attribute__((may_alias)) soft_barrier {
+    int size, waiting;
+    int mark; /* BARRIER_MARK until it is destroyed */
+};
+
 static inline bool mutex_is_ordered(const struct soft_mutex *mutex)
 {
     return mutex->type == MUTEX_ORDERED || mutex->type == MUTEX_FAIR;

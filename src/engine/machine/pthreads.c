@@ -17,7 +17,7 @@ struct pthreads {
     sem_t machine_turn;
     uintptr_t created;
     size_t extra_stack;
-    bool one_core, scrubs;
+    bool one_core;
     cpu_set_t usual_cores;
 };
 
@@ -38,12 +38,22 @@ static void await(sem_t *turn)
         continue;
 }
 
-/* What sem_wait() leaves below the stack pointer varies, and would show in the padding of later
- * frames. Equal states must have equal stacks. */
+/* What sem_wait() or the machine leaves below the stack pointer varies, and would show in the
+ * padding of later frames. Equal states must have equal stacks. */
 __attribute__((noinline, no_sanitize("address"))) static void scrub(void)
 {
     char dead[SCRUBBED_BYTES];
     explicit_bzero(dead, sizeof dead);
+#ifdef __x86_64__
+    /* Likewise the scratch registers, which a variadic function or an added hook spills. */
+    __asm__ volatile(".irp r, eax, ecx, edx, esi, edi, r8d, r9d, r10d, r11d\n"
+                     "xorl %%\\r, %%\\r\n.endr\n"
+                     ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
+                     "xorps %%xmm\\n, %%xmm\\n\n.endr"
+                     :
+                     :
+                     : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc");
+#endif
 }
 
 static void *thread_entry(void *argument)
@@ -56,7 +66,7 @@ static void *thread_entry(void *argument)
     pthread_setname_np(pthread_self(),
                        actor_name(&self->thread.host.problem->molecule, self->thread.actor).text);
     self->top = __builtin_frame_address(0);
-    if (self->all->scrubs)
+    if (self->all->contexts.scrub)
         scrub();
     if (setjmp(self->exit) == 0) {
         thread_main(&self->thread);
@@ -98,7 +108,7 @@ static void yield(struct thread *thread)
     struct pthread_context *self = (struct pthread_context *)thread;
     __builtin_unwind_init(); /* spills the registers into this frame */
     park(self);
-    if (self->all->scrubs)
+    if (self->all->contexts.scrub)
         scrub();
     if (self->ending)
         longjmp(self->exit, 1);
@@ -130,9 +140,10 @@ static void edit_thread(struct thread *thread, void *from, memory_editor *edit, 
 struct contexts *pthreads_new(const struct program *program, bool one_core)
 {
     struct pthreads *all = memory_new(1, sizeof *all);
-    all->contexts = (struct contexts){ create, resume, yield, finish, destroy, edit_thread, NULL };
+    all->contexts =
+        (struct contexts){ create, resume, yield, finish, destroy, .edit = edit_thread };
     all->extra_stack = program->stack_size;
-    all->scrubs = program->instrumented;
+    all->contexts.scrub = program->instrumented ? scrub : NULL;
     sem_init(&all->machine_turn, 0, 0);
     spawn_expect_many();
     const int core = sched_getcpu();

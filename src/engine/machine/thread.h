@@ -34,6 +34,7 @@ struct thread {
     struct atom atom;
     struct start_routine routine; /* once it has returned, `argument` holds its result */
     const void *wait_object;
+    const void *leaving; /* a condition variable or a barrier, or NULL: see leavers.h */
     struct turn turn;
     struct thread *releasing; /* between the edges of a release: whose, if anybody's */
     enum thread_state state;
@@ -100,6 +101,10 @@ struct contexts {
     void (*edit)(struct thread *thread, void *from, memory_editor *edit, void *context);
     /* NULL if threads have no arenas. */
     struct arena *(*arena_at)(struct contexts *contexts, const void *address);
+    /* See host_learn(). NULL if nobody listens. */
+    void (*learn)(struct thread *thread, uintptr_t word);
+    /* Erase what the machine's own code has left below the caller's frame. NULL if not needed. */
+    void (*scrub)(void);
 };
 
 void thread_main(struct thread *thread);

@@ -139,7 +139,8 @@ static void end_step(struct stepper *stepper)
             return;
     } else if (still && setting_up && stepper->crash_record) {
         /* No atom can arrive, so no other rule would notice. */
-        fault_raise(setting_up->host.call.line, "never finishes setting up: it is stuck at line %d",
+        fault_raise(FAULT_CRASH, setting_up->host.call.line,
+                    "never finishes setting up: it is stuck at line %d",
                     setting_up->host.call.line);
     } else if (still &&
                (rests_by_schedule(stepper) || !arrivals_next(&stepper->arrivals) || setting_up)) {

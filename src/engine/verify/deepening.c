@@ -299,9 +299,8 @@ static bool replay_hangs(void *context, const struct counterexample *example)
 /* Whether it is an overrun, by more atoms than a whole program has sized its arrays for. */
 static bool outgrows(const struct deepening *deepening, const struct counterexample *example)
 {
-    const char *fault = example->trace.fault.text;
     return deepening->own.known && example->molecules > deepening->own.molecules &&
-           (strstr(fault, "past the end") || strstr(fault, "outside an array"));
+           example->trace.fault.kind == FAULT_OVERRUN;
 }
 
 /* One run cannot show `spin`, nor `order` when its threads are not put to sleep. */
@@ -347,7 +346,7 @@ static void search_as_usual(struct deepening *deepening)
     const bool covered = deepen(deepening, USUAL_BOUND - 1);
     if (covered && !deepening->request->timeout)
         deepening->time_limit = LONG_TIME;
-    if (!deepening->failed_at)
+    if (!deepening->failed_at && !proof->caveats.wrong_shape)
         take_samples(deepening);
     proof->reached = covered && deepen(deepening, USUAL_BOUND);
     keep_sampled_failure(deepening);
@@ -393,6 +392,20 @@ static void search_arrivals(struct deepening *deepening)
     proof->covered = proof->any ? proof->searching : 0;
 }
 
+/* Only a race or a crash is a fault wherever the bonds are. */
+static void withdraw_verdict(struct proof *proof)
+{
+    proof->broken &= RULE_BIT(RULE_RACE) | RULE_BIT(RULE_CRASH);
+    proof->any = proof->reached = false;
+    if (!*proof->stop.text)
+        error_limit(&proof->stop, "some run bonds where no atom was expected to; check the options "
+                                  "that name the program's parts");
+    if (proof->reported != RULE_COUNT && !(proof->broken & RULE_BIT(proof->reported))) {
+        proof->reported = proof->broken ? shortest_rule(proof, proof->broken) : RULE_COUNT;
+        proof->shortest = false;
+    }
+}
+
 void deepening_main(int socket, void *context)
 {
     const struct verify_request *request = context;
@@ -430,6 +443,8 @@ void deepening_main(int socket, void *context)
             search_as_usual(&deepening);
         if (!request->own_arrivals)
             try_own_number(&deepening);
+        if (deepening.proof.caveats.wrong_shape)
+            withdraw_verdict(&deepening.proof);
         deepening.proof.caveats.outgrows =
             outgrows(&deepening, &deepening.proof.counterexamples[RULE_CRASH]);
     }

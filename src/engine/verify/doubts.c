@@ -119,8 +119,6 @@ void doubts_apply(const struct verify_request *request, const struct caveats *ca
         verdict_add_doubt(verdict, RULE_PROGRESS, 0,
                           "a primitive is overwritten while it is in use, so a thread that sleeps "
                           "on it may never be woken");
-    if (caveats->renewed_line)
-        verdict_add_doubt(verdict, RULE_PROGRESS, caveats->renewed_line, WARNING_BARRIER_RENEWED);
     if (caveats->outgrows)
         excuse(verdict, RULE_CRASH,
                &(struct doubt){ .reason = "an overrun was found, but only with more atoms than "

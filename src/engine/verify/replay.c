@@ -74,6 +74,7 @@ static void track_position(struct replay *replay, const struct event *event)
         event->text,
         event->kind == EVENT_WAIT,
         NOBODY,
+        event->part != NO_PART && event->role == PART_LOCK,
     };
 }
 

@@ -13,6 +13,7 @@ struct position {
     const char *object; /* or NULL */
     bool asleep;
     struct actor holder; /* at the end: who took the lock that it sleeps on, or nobody */
+    bool on_lock; /* the object is one, even if the call is a semaphore's, as a spinlock's is */
 };
 
 struct replay {

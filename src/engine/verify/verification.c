@@ -172,7 +172,7 @@ static void conclude(struct verification *verification)
     else if (proof->broken & proof->required)
         verdict->result = RESULT_FAIL;
     else
-        verdict->result = proof->reached ? RESULT_PASS : RESULT_INCONCLUSIVE;
+        verdict->result = proof->reached && proof->any ? RESULT_PASS : RESULT_INCONCLUSIVE;
     struct caveats caveats = proof->caveats;
     caveats.strands |= verification->replays[RULE_RACE].on_primitive;
     doubts_apply(&verification->request, &caveats, verdict);
@@ -206,7 +206,7 @@ static void explain_death(struct verification *verification, int status)
                     limit >> 20);
     else
         error_limit(&verification->proof.stop, "the search ended early (%s)",
-                    fault_diagnose(NULL, status, "out of memory").text);
+                    child_ending(status).text);
 }
 
 void verification_update(struct verification *verification)

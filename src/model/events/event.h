@@ -105,6 +105,14 @@ enum event_kind {
     EVENT_KINDS,
 };
 
+enum atomic_effect {
+    ATOMIC_UNTOLD,
+    ATOMIC_READ,
+    ATOMIC_WROTE,
+    ATOMIC_SWAPPED,
+    ATOMIC_DID_NOT_SWAP
+};
+
 struct event {
     uint64_t step;
     int64_t micros;
@@ -114,10 +122,12 @@ struct event {
     int part; /* what `op` acts on; NO_PART for an object of the thread's own */
     int line; /* in the solution's source; 0 if unknown */
     int value;
-    int more_permits;    /* that a semaphore's call moves, beyond the usual one */
-    struct actor thread; /* who acted */
-    struct actor atom;   /* whom it concerns: the same as `thread` unless stated above */
-    const char *text;    /* with an `op`, the object's name: "gate[H]". Lives as long as the run */
+    int more_permits;          /* that a semaphore's call moves, beyond the usual one */
+    bool frees;                /* the write is that of a free() */
+    enum atomic_effect atomic; /* of an OP_ATOMIC that has been carried out */
+    struct actor thread;       /* who acted */
+    struct actor atom;         /* whom it concerns: the same as `thread` unless stated above */
+    const char *text; /* with an `op`, the object's name: "gate[H]". Lives as long as the run */
 };
 
 /* An event that names no part. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/rules/validator_private.h"
 
 const char *const rule_state_names[] = { "unchecked", "ok", "broken" };
@@ -171,6 +172,16 @@ const char *verdict_doubt(const struct verdict *verdict, enum rule rule)
 {
     const char *cause = verdict->findings[rule].cause;
     return verdict->rules[rule] == RULE_UNCHECKED && *cause ? cause : NULL;
+}
+
+struct rule_list verdict_unproved(const struct verdict *verdict)
+{
+    struct rule_list list = { "" };
+    for (enum rule rule = 0; rule < RULE_COUNT && verdict->result == RESULT_PASS; rule++)
+        if ((verdict->required & RULE_BIT(rule)) && verdict_doubt(verdict, rule))
+            text_append(list.text, sizeof list.text, "%s%s", *list.text ? " and " : "",
+                        rule_names[rule]);
+    return list;
 }
 
 rule_set verdict_broken(const struct verdict *verdict)

@@ -61,6 +61,13 @@ void verdict_add_doubt(struct verdict *verdict, enum rule rule, int line, const 
 /* Why the rule is unchecked, as a sentence with no final stop; NULL if no doubt was raised. */
 const char *verdict_doubt(const struct verdict *verdict, enum rule rule);
 
+struct rule_list {
+    char text[128];
+};
+
+/* "race and crash": the required rules that a pass leaves unchecked. Empty if there are none. */
+struct rule_list verdict_unproved(const struct verdict *verdict);
+
 rule_set verdict_broken(const struct verdict *verdict);
 
 /* The word for `leftover`: "stuck" if the run hung with enough there for a group. */

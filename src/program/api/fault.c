@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,20 +26,19 @@ static _Noreturn void die(void)
     _exit(1);
 }
 
-void fault_raise(int line, const char *format, ...)
+void fault_raise(enum fault_kind kind, int line, const char *format, ...)
 {
     if (destination) {
         FORMAT_ARGUMENTS(destination->text, format);
         destination->line = line;
+        destination->kind = kind;
     }
     die();
 }
 
 void fault_limit(const char *text)
 {
-    if (destination)
-        destination->limit = true;
-    fault_raise(0, "%s", text);
+    fault_raise(FAULT_LIMIT, 0, "%s", text);
 }
 
 const char *fault_of_signal(int number)
@@ -58,15 +56,16 @@ const char *fault_of_signal(int number)
     }
 }
 
-struct death fault_diagnose(const struct fault_report *report, int status, const char *plain_exit)
+struct death fault_diagnose(const struct fault_report *report, int status)
 {
-    if (report && (report->limit || *report->text))
-        return (struct death){ report->limit ? DEATH_LIMIT : DEATH_CRASH, report->text };
+    if (report && *report->text)
+        return (struct death){ fault_is_limit(report->kind) ? DEATH_LIMIT : DEATH_CRASH,
+                               report->text };
     /* A solution's exit() writes a report, so an exit without one is ours: no memory, for one. */
     if (!WIFSIGNALED(status))
-        return (struct death){ DEATH_OTHER, plain_exit };
+        return (struct death){ DEATH_OTHER, NULL };
     /* SIGKILL comes from outside, as when a container runs out of memory. */
     return report && WTERMSIG(status) != SIGKILL
                ? (struct death){ DEATH_CRASH, fault_of_signal(WTERMSIG(status)) }
-               : (struct death){ DEATH_OTHER, strsignal(WTERMSIG(status)) };
+               : (struct death){ DEATH_OTHER, NULL };
 }

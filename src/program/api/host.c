@@ -13,6 +13,11 @@ struct host *host_current(void)
     return current;
 }
 
+const void *host_variable(void)
+{
+    return (const void *)&current;
+}
+
 int host_call(enum op op, void *object, void *other, intptr_t argument, const char *name, int line)
 {
     struct host *host = current;
@@ -46,9 +51,20 @@ void host_edit_threads(void *from, memory_editor *edit, void *context)
         current->type->edit_threads(current, from, edit, context);
 }
 
-const void *host_frame_below(const void *address)
+const struct host *host_of_stack(const void *address)
 {
-    return current->type->frame_below ? current->type->frame_below(current, address) : NULL;
+    return current->type->of_stack ? current->type->of_stack(current, address) : NULL;
+}
+
+const char *host_name(const void *address)
+{
+    return current->type->name ? current->type->name(current, address) : NULL;
+}
+
+void host_learn(uintptr_t word)
+{
+    if (current->type->learn)
+        current->type->learn(current, word);
 }
 
 int host_lock_depth(const void *mutex)

@@ -26,14 +26,18 @@ struct problem {
     int leader_element; /* NO_ELEMENT for any */
 };
 
-enum { CALL_TIMED = 1 };
+/* CALL_ONCE marks the wait and the broadcast in pthread_once(). A count of 1 means that the routine
+ * has run: a waiter puts the permit back in the same step, so that the count never changes again.
+ */
+enum { CALL_TIMED = 1, CALL_ONCE = 2 };
 
 /* Further types of mutex, which only the machine has. */
 enum {
     MUTEX_OWNERLESS =
-        100,       /* as Python's Lock: any thread may unlock it, but not while it is free */
-    MUTEX_ORDERED, /* recursive, and a signal wakes the longest waiter */
-    MUTEX_FAIR,    /* ordered, and those who were signalled get it back in that order */
+        100,          /* as Python's Lock: any thread may unlock it, but not while it is free */
+    MUTEX_ORDERED,    /* recursive, and a signal wakes the longest waiter */
+    MUTEX_FAIR,       /* ordered, and those who were signalled get it back in that order */
+    MUTEX_INHERITING, /* a normal one that inherits priority: only its holder can unlock it */
 };
 
 /*   op                 object       other             argument
@@ -60,7 +64,14 @@ struct call {
 
 static inline bool call_is_timed(const struct call *call)
 {
-    return call->argument == CALL_TIMED && call->op != OP_BARRIER_WAIT;
+    const enum op op = call->op;
+    return call->argument == CALL_TIMED && (op == OP_SEM_WAIT || op == OP_LOCK || op == OP_RDLOCK ||
+                                            op == OP_WRLOCK || op == OP_COND_WAIT);
+}
+
+static inline bool call_is_once(const struct call *call)
+{
+    return (call->op == OP_SEM_WAIT || call->op == OP_BROADCAST) && call->argument == CALL_ONCE;
 }
 
 static inline bool call_writes(const struct call *call)
@@ -87,6 +98,12 @@ static inline int call_permits(const struct call *call)
 static inline bool call_retires(const struct call *call)
 {
     return call->op == OP_WRITE && call->other;
+}
+
+/* Whether it is the write that destroys a semaphore, a condition variable or a barrier. */
+static inline bool call_destroys(const struct call *call)
+{
+    return call_retires(call) && call->other != call->object;
 }
 
 struct start_routine {
@@ -136,6 +153,8 @@ static inline bool order_releases(int order)
     return order >= __ATOMIC_RELEASE;
 }
 
+enum thread_claim { CLAIM_NONE, CLAIM_JOINED, CLAIM_DETACHED };
+
 struct host;
 
 /* Changes some memory. Returns whether it did. */
@@ -151,7 +170,9 @@ struct host_type {
     /* These are NULL unless the host knows its threads' memory. See host_arena_at() and below. */
     struct arena *(*arena_at)(struct host *host, const void *address);
     void (*edit_threads)(struct host *host, void *from, memory_editor *edit, void *context);
-    const void *(*frame_below)(struct host *host, const void *address);
+    const struct host *(*of_stack)(struct host *host, const void *address);
+    const char *(*name)(struct host *host, const void *address);
+    void (*learn)(struct host *host, uintptr_t word);
     int (*lock_depth)(struct host *host, const void *mutex);
 };
 
@@ -163,16 +184,23 @@ struct host {
     const struct timespec *deadline; /* during a CALL_TIMED call; only libc heeds it */
     struct arena *arena;             /* NULL outside a search */
     const void *frame;               /* of host_call(), while the thread is in it; else NULL */
+    struct stack_shadow *shadows;    /* the innermost of a user's frames; or NULL */
     int error_number;                /* a user's errno */
     uint32_t exit_offset;            /* locates where a user's pthread_exit() jumps to */
     void *cleanup;                   /* a user's newest pthread_cleanup_push(), or NULL */
+    const void *once;                /* whose routine it is running, or NULL */
     uint32_t role;                   /* of a user's atom, plus one, if it has a --bond; else 0 */
-    uint32_t deadline_overflowed;    /* a flag: until the user next reads a clock */
+    uint16_t deadline_overflowed;    /* a flag: until the user next reads a clock */
+    uint8_t claim;                   /* an enum thread_claim */
+    uint8_t cancellation;            /* a user's settings, which are only read back */
 };
 
 /* The host of the calling thread. Coroutines set it at each switch. */
 void host_enter(struct host *host);
 struct host *host_current(void);
+
+/* Where the calling thread keeps that, for code that cannot make a call. */
+const void *host_variable(void);
 
 int host_call(enum op op, void *object, void *other, intptr_t argument, const char *name, int line);
 void host_prepare(enum object_kind kind, void *object, int value);
@@ -181,12 +209,18 @@ void host_warn(const char *text, int line);
 /* In a search: the arena that may hold this address, whichever thread's it is; or NULL. */
 struct arena *host_arena_at(const void *address);
 
-/* Apply `edit` to each thread's stack, argument and arena. The caller's stack counts from `from`.
- */
+/* Some of the caller's stack ends, and `edit` changes the pointers to it. Apply that to each
+ * thread's stack, argument and arena. The caller's stack counts from `from`. */
 void host_edit_threads(void *from, memory_editor *edit, void *context);
 
-/* The `frame` of the waiting thread whose stack may hold this address; or NULL. */
-const void *host_frame_below(const void *address);
+/* The waiting thread whose stack may hold this address; or NULL. */
+const struct host *host_of_stack(const void *address);
+
+/* What the source calls this memory, until the next call; NULL unless the run is narrated. */
+const char *host_name(const void *address);
+
+/* The caller has read this from a shadow outside its own stack. A search counts it as an input. */
+void host_learn(uintptr_t word);
 
 /* Only on the machine, and no step: how many times the caller holds the mutex; or -1 if another
  * thread does. */

@@ -14,7 +14,10 @@ void native_prepare(enum object_kind kind, void *object, int value)
         break;
     case OBJECT_MUTEX:
         pthread_mutexattr_init(&attributes);
-        pthread_mutexattr_settype(&attributes, value);
+        if (value == MUTEX_INHERITING)
+            pthread_mutexattr_setprotocol(&attributes, PTHREAD_PRIO_INHERIT);
+        else
+            pthread_mutexattr_settype(&attributes, value);
         pthread_mutex_init(object, &attributes);
         pthread_mutexattr_destroy(&attributes);
         break;

@@ -135,6 +135,7 @@ struct event parts_event(struct parts *parts, enum event_kind kind, struct actor
 {
     struct event event = event_of(kind, thread, thread, call->line);
     event.op = call->op;
+    event.frees = call_retires(call) && !call_destroys(call);
     event.more_permits = call_permits(call) - 1;
     if (kind == EVENT_NEXT && parts->origins.serial)
         map_put(&parts->origins.reached, thread.slot, parts->origins.serial);

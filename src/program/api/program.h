@@ -50,6 +50,9 @@ struct program {
     size_t globals_size;
     /* Once it is set up, append its variables to `parts`: address, role, element and name. */
     void (*list_variables)(const struct water *water, struct parts *parts);
+    /* Raise the fault of ending an object before a thread has left its wait at
+     * `wait_line`. `write` is NULL if a local's scope ends. NULL if that is not checked. */
+    void (*blame_early_end)(enum object_kind kind, const struct call *write, int wait_line);
     /* What the source calls the memory at an address; never empty. */
     struct variable_name (*name_of)(const struct water *water, const struct name_query *query);
 };

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/flow/allocators.h"
 #include "program/flow/parser.h"
 
 enum call_kind {
@@ -15,11 +16,17 @@ enum call_kind {
     CALL_ATOMIC,
 };
 
+/* They return the length of what they print. */
+#define PRINTERS "printf fprintf dprintf vprintf vfprintf vdprintf puts"
+
 /* `arguments` has a letter for each, and its last letter stands for the rest:
  *   s  must be clean                    -  may be anything
  *   i  a thread's id, to be compared    v  the result is computed from it and what it points to
  *   p  the result may point into it     c  what it points to is copied to the `w` argument
  *   w  it points to where the result is written too
+ *   n  it points to where a pointer to a new block with the result is written
+ *   t  it points to a pointer that is as `p`
+ *   m  what it points to moves to where the result points
  *   f  a function, which is called with each `a` argument
  *   r  a thread's result                j  points to where a thread's result goes             */
 static const struct library_function {
@@ -28,7 +35,7 @@ static const struct library_function {
     bool returns_address; /* so the taint is on what the result points to */
 } library[] = {
     { "rand random lrand48 mrand48 drand48 arc4random arc4random_uniform gettid getpid getppid "
-      "sched_getcpu",
+      "sched_getcpu sysconf get_nprocs",
       "-", CALL_DRAW, false },
     { "syscall", "s", CALL_DRAW, false },
     { "rand_r erand48", "w", CALL_DRAW, false },
@@ -50,21 +57,35 @@ static const struct library_function {
     { "pthread_cond_timedwait cnd_timedwait sem_clockwait pthread_mutex_clocklock "
       "pthread_rwlock_clockrdlock pthread_rwlock_clockwrlock",
       "ss-", CALL_EFFECT, false },
+    { "pthread_getname_np", "-ws", CALL_DRAW, true },
+    { "prctl", "s-", CALL_QUIET, false },
+    { "select", "ssss-", CALL_QUIET, false },
+    { "poll", "ss-", CALL_QUIET, false },
+    { "error", "s-", CALL_EFFECT, false },
+    { "pthread_setaffinity_np pthread_setschedparam sched_setaffinity pthread_attr_setaffinity_np",
+      "-", CALL_QUIET, false },
     { "pthread_cond_clockwait", "sss-", CALL_EFFECT, false },
     { "sleep usleep nanosleep clock_nanosleep thrd_sleep sched_yield pthread_yield thrd_yield "
-      "srand srandom srand48 tzset printf fprintf dprintf vprintf vfprintf puts fputs fwrite write "
+      "srand srandom srand48 tzset fputs fwrite write "
       "warn warnx syslog perror fflush fputs_unlocked pthread_detach thrd_detach "
-      "pthread_setname_np "
+      "pthread_setname_np vsyslog "
       "__errno_location __builtin_va_start __builtin_va_end __builtin_va_copy",
       "-", CALL_QUIET, false },
+    { PRINTERS, "v", CALL_QUIET, false },
     { "putchar putc fputc putchar_unlocked putc_unlocked fputc_unlocked "
       "difftime abs labs llabs div ldiv toupper tolower atoi atol atoll atof strlen strnlen strcmp "
       "strncmp strcasecmp memcmp fabs fabsf fmin fminf fmax fmaxf fmod fmodf floor floorf ceil "
       "ceilf trunc truncf round roundf lround lroundf sqrt sqrtf pow powf exp expf log logf log2 "
-      "log2f log10 log10f sin sinf cos cosf tan tanf atan atanf atan2 atan2f __builtin_expect",
+      "log2f log10 log10f sin sinf cos cosf tan tanf atan atanf atan2 atan2f __builtin_expect "
+      "llround llroundf rint rintf lrint lrintf exp2 exp2f ffs ffsl ffsll strspn strcspn "
+      "strncasecmp",
       "v", CALL_QUIET, false },
     { "strtol strtoll strtoul strtoull strtod", "vws", CALL_QUIET, false },
-    { "strchr strrchr strstr memchr", "pv", CALL_QUIET, false },
+    { "strchr strrchr strstr strpbrk memchr basename", "pv", CALL_QUIET, false },
+    { "strtok strtok_r", "pv", CALL_EFFECT, false },
+    { "strsep", "tv", CALL_EFFECT, false },
+    { "sscanf", "vvs", CALL_EFFECT, false },
+    { "asprintf vasprintf", "nv", CALL_EFFECT, true },
     { "localtime gmtime ctime asctime", "v", CALL_QUIET, true },
     { "localtime_r gmtime_r ctime_r asctime_r", "vw", CALL_QUIET, true },
     { "sprintf snprintf vsprintf vsnprintf strftime", "wv", CALL_QUIET, false },
@@ -72,7 +93,8 @@ static const struct library_function {
     { "strncpy strncat memset __builtin_memset", "wvs", CALL_EFFECT, true },
     { "memcpy memmove __builtin_memcpy __builtin_memmove", "wcs", CALL_EFFECT, true },
     { "strdup", "v", CALL_EFFECT, true },
-    { "realloc", "ps", CALL_EFFECT, true },
+    { "strndup", "vs", CALL_EFFECT, true },
+    { "realloc", "ms", CALL_EFFECT, true },
 };
 
 static struct library_function look_up(const char *name)
@@ -81,7 +103,8 @@ static struct library_function look_up(const char *name)
         if (text_has_word(library[i].names, name, strlen(name)))
             return library[i];
     const bool atomic = text_starts_with(name, "__atomic_") || text_starts_with(name, "__sync_") ||
-                        text_starts_with(name, "__c11_atomic_");
+                        text_starts_with(name, "__c11_atomic_") ||
+                        strcmp(name, "__tsan_atomic_compare") == 0; /* see loader/unit.c */
     return (struct library_function){ name, "s", atomic ? CALL_ATOMIC : CALL_EFFECT, false };
 }
 
@@ -94,8 +117,12 @@ bool flow_is_source(const char *function)
 struct operand parse_call(struct parser *parser, node_id function)
 {
     struct taint_graph *graph = &parser->graph;
-    const struct c_symbol *callee = parser_symbol(parser, &parser->lexemes.items[parser->at - 2]);
+    const struct lexeme *word = &parser->lexemes.items[parser->at - 2];
+    const struct c_symbol *callee = parser_symbol(parser, word);
     const struct c_type type = callee ? callee->type : (struct c_type){ 0 };
+    const bool allocates = type.shape.base == BASE_VOID && shape_within(type.shape).levels &&
+                           !lexeme_is(word - 1, ". ->") &&
+                           allocators_include(&parser->lexemes, word->text);
     parser_sink(parser, function);
     for (int32_t n = 0; parser_until(parser, ")"); n++, parser_accept(parser, ",")) {
         const node_id argument = parse_assignment(parser).node;
@@ -107,25 +134,35 @@ struct operand parse_call(struct parser *parser, node_id function)
     /* A pointer may be to a release or to a library function. */
     if (!callee || callee->kind != SYMBOL_FUNCTION)
         parser_effect(parser, CONSTANT);
+    else if (allocates)
+        return (struct operand){ .node = taint_node(graph) };
     return (struct operand){ taint_child(graph, function, CHILD_RESULT), .real = type.real };
 }
 
-/* Each argument after the first is a value for the object, or points to one. */
+/* Whether the argument at this index points to a value for the object, and is not itself one. */
+static bool is_indirect(const char *name, int index)
+{
+    if (strcmp(name, "__atomic_compare_exchange") == 0 || strcmp(name, "__atomic_exchange") == 0)
+        return index <= 2;
+    return index == 1 && (text_has_word("__atomic_load __atomic_store", name, strlen(name)) ||
+                          (strstr(name, "compare") && !text_starts_with(name, "__sync_")));
+}
+
 static struct operand parse_atomic(struct parser *parser, const char *name)
 {
     struct taint_graph *graph = &parser->graph;
     node_id object = CONSTANT;
-    for (; parser_until(parser, ")"); parser_accept(parser, ",")) {
+    for (int n = 0; parser_until(parser, ")"); n++, parser_accept(parser, ",")) {
         const node_id argument = parse_assignment(parser).node;
-        const node_id target = taint_child(graph, argument, CHILD_TARGET);
-        if (!object) {
-            parser_sink(parser, argument);
-            object = target;
-        } else if (argument) {
+        if (n > 0 && !is_indirect(name, n)) {
             taint_assign(graph, argument, object);
-            taint_assign(graph, target, object);
-            taint_edge(graph, object, target, EDGE_COPY);
+            continue;
         }
+        const node_id target = taint_child(graph, argument, CHILD_TARGET);
+        parser_sink(parser, argument);
+        taint_assign(graph, target, object);
+        taint_edge(graph, object, target, EDGE_COPY);
+        object = n ? object : target;
     }
     parser_effect(parser, CONSTANT);
     if (strstr(name, "fetch"))
@@ -141,7 +178,7 @@ static struct operand parse_atomic(struct parser *parser, const char *name)
 struct library_call {
     node_id value; /* what it computes */
     node_id result, written, callback, callback_argument;
-    bool returns_address;
+    bool returns_address, starts_thread;
 };
 
 static void pass_argument(struct parser *parser, struct library_call *call, char use,
@@ -149,13 +186,19 @@ static void pass_argument(struct parser *parser, struct library_call *call, char
 {
     struct taint_graph *graph = &parser->graph;
     const node_id target = taint_child(graph, argument, CHILD_TARGET);
-    if (strchr("scpfj", use))
+    if (use == 'f' && call->starts_thread)
+        parser_sink_start(parser, argument);
+    else if (strchr("scpfjntm", use))
         parser_sink(parser, argument);
+    if (use == 't')
+        pass_argument(parser, call, 'p', target);
+    if (use == 'n')
+        call->written = taint_child(graph, target, CHILD_TARGET);
     if (use == 'v' || use == 'p') {
         taint_edge(graph, argument, call->value, EDGE_COMPUTE);
         taint_edge(graph, target, call->value, EDGE_COMPUTE);
     }
-    if (use == 'p' || (use == 'w' && call->returns_address))
+    if (use == 'p' || use == 'm' || (use == 'w' && call->returns_address))
         taint_share(graph, argument, call->result);
     if (use == 'i') {
         taint_edge(graph, argument, parser->compared, EDGE_COPY);
@@ -190,6 +233,15 @@ static void call_back(struct parser *parser, const struct library_call *call, en
     }
 }
 
+/* Whether "< 0" or "== -1" comes next, and ends a condition. */
+static bool sees_failure_test(const struct parser *parser)
+{
+    const bool minus = parser_sees(parser, "== !=") && lexeme_is(parser_peek(parser, 1), "-");
+    return (minus || parser_sees(parser, "< >=")) &&
+           strcmp(parser_peek(parser, 1 + minus)->text, minus ? "1" : "0") == 0 &&
+           lexeme_is(parser_peek(parser, 2 + minus), ")");
+}
+
 struct operand parse_library_call(struct parser *parser, uint32_t name)
 {
     struct taint_graph *graph = &parser->graph;
@@ -199,22 +251,24 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
     if (kind == CALL_ATOMIC)
         return parse_atomic(parser, word->text);
 
-    struct library_call call = { .returns_address = function.returns_address };
+    struct library_call call = { .returns_address = function.returns_address,
+                                 .starts_thread = kind == CALL_CREATE };
     call.value = taint_node(graph);
     call.result = taint_node(graph);
     call.callback_argument = taint_node(graph);
     bool starts_atom = false; /* which is no effect: a search chooses the arrivals */
     for (const char *use = function.arguments; parser_until(parser, ")"); use += use[1] != '\0') {
-        const char *first = parser_peek(parser, parser_sees(parser, "&"))->text;
-        starts_atom |= *use == 'f' && (strcmp(first, parser->request->atoms[0]) == 0 ||
-                                       strcmp(first, parser->request->atoms[1]) == 0);
+        starts_atom |=
+            *use == 'f' && parser_is_atom(parser, parser_peek(parser, parser_sees(parser, "&")));
         pass_argument(parser, &call, *use, parse_assignment(parser).node);
         parser_accept(parser, ",");
     }
     if (call.callback)
         call_back(parser, &call, kind);
-    if (text_starts_with(word->text, "vs"))
+    if (*word->text == 'v' && strstr(word->text, "printf"))
         taint_edge(graph, parser->variadic, call.value, EDGE_COMPUTE);
+    if (lexeme_is(word, PRINTERS) && sees_failure_test(parser))
+        call.value = CONSTANT;
     if (kind == CALL_DRAW || kind == CALL_CLOCK)
         graph->nodes[call.value].taint.opaque = name;
     else if (kind == CALL_SELF || kind == CALL_CREATE)
@@ -232,6 +286,8 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
     else if (kind == CALL_EFFECT)
         parser_sink(parser, call.value);
     else if (kind != CALL_CREATE)
+        taint_edge(graph, call.value, call.result, EDGE_COPY);
+    if (*function.arguments == 'n' && !sees_failure_test(parser)) /* the result is a length */
         taint_edge(graph, call.value, call.result, EDGE_COPY);
     const struct c_symbol *declared = parser_symbol(parser, word);
     return (struct operand){ call.result, .real = declared && declared->type.real };

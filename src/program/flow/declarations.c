@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/flow/main_only.h"
 #include "program/flow/parser.h"
 
 #define QUALIFIERS                                                                                 \
@@ -56,6 +57,15 @@ static void skip_to(struct parser *parser, const char *enders)
         parser_skip_group(parser);
 }
 
+/* The members of an anonymous struct are the union's own. */
+static void put_in_union(struct parser *parser, const struct c_member *member)
+{
+    if (member->key)
+        parser->names[member->key].in_union = true;
+    for (uint32_t at = member->key ? 0 : member->type.members; at; at = parser->members[at].next)
+        put_in_union(parser, &parser->members[at]);
+}
+
 static uint32_t add_member(struct parser *parser, struct declarator member, bool in_union)
 {
     const uint32_t number = (uint32_t)++parser->member_count;
@@ -64,9 +74,10 @@ static uint32_t add_member(struct parser *parser, struct declarator member, bool
     parser->members[number] =
         (struct c_member){ .key = member.name ? (int32_t)member.name->name : 0,
                            .type = member.type };
+    if (in_union)
+        put_in_union(parser, &parser->members[number]);
     if (member.name) {
         struct c_name *name = &parser->names[member.name->name];
-        name->in_union |= in_union;
         *(member.type.narrow && !member.type.dimensions ? &name->narrow_member
                                                         : &name->wide_member) = true;
     }
@@ -75,6 +86,7 @@ static uint32_t add_member(struct parser *parser, struct declarator member, bool
 
 static uint32_t parse_members(struct parser *parser, bool in_union)
 {
+    const uint32_t body = parser->at;
     uint32_t first = 0, last = 0;
     while (parser_until(parser, "}")) {
         if (parser_accept(parser, "_Static_assert"))
@@ -86,10 +98,11 @@ static uint32_t parse_members(struct parser *parser, bool in_union)
             const uint32_t member = add_member(parser, parse_declarator(parser, base), in_union);
             *(last ? &parser->members[last].next : &first) = member;
             last = member;
-            parser->members[member].type.small |= in_union || parser_sees(parser, ":");
             skip_to(parser, ", ; }");
         } while (parser_accept(parser, ","));
     }
+    if (first)
+        parser->members[first].position = body;
     return first;
 }
 
@@ -118,7 +131,8 @@ static struct c_type parse_tagged(struct parser *parser)
         const uint32_t members = parse_members(parser, is_union);
         parser->names[tag].members = members;
     }
-    return (struct c_type){ .members = parser->names[tag].members, .tag = tag };
+    const uint32_t members = parser->names[tag].members;
+    return (struct c_type){ members, tag, .shape = { members, tag, BASE_RECORD, 0 } };
 }
 
 static struct specifiers parse_specifiers(struct parser *parser)
@@ -133,7 +147,8 @@ static struct specifiers parse_specifiers(struct parser *parser)
         found.is_typedef |= parser_sees(parser, "typedef");
         found.is_static |= parser_sees(parser, "static");
         found.is_extern |= parser_sees(parser, "extern");
-        found.type.small |= parser_sees(parser, "char short _Bool");
+        if (parser_sees(parser, "void __auto_type " TYPEOF))
+            found.type.shape.base = parser_sees(parser, TYPEOF) ? BASE_UNKNOWN : BASE_VOID;
         if (parser_sees(parser, "_Atomic") && *parser_peek(parser, 1)->text == '(') {
             parser->at += 2;
             found.type = parse_type_name(parser);
@@ -160,15 +175,25 @@ static struct specifiers parse_specifiers(struct parser *parser)
     }
     /* A typedef may name a struct before the struct is defined. */
     if (found.type.tag && !found.type.members)
-        found.type.members = parser->names[found.type.tag].members;
+        found.type.shape.members = found.type.members = parser->names[found.type.tag].members;
     found.type.narrow |= (narrow && !wide) || found.type.real || !typed;
     parser->depth--;
     return found;
 }
 
+/* Put these levels outside those that the shape has. */
+static struct c_shape wrapped(struct c_shape shape, uint64_t levels)
+{
+    for (uint64_t rest = levels; rest; rest >>= LEVEL_BITS)
+        shape.levels <<= LEVEL_BITS;
+    shape.levels |= levels;
+    return shape;
+}
+
 static void parse_suffixes(struct parser *parser, struct c_type *type)
 {
     while (parser_sees(parser, "( [")) {
+        type->shape = wrapped(type->shape, parser_sees(parser, "(") ? LEVEL_FUNCTION : LEVEL_ARRAY);
         if (parser_sees(parser, "("))
             type->parameters = parser->at;
         else
@@ -193,7 +218,9 @@ static struct declarator parse_declarator(struct parser *parser, struct c_type b
         return found;
     for (skip_annotations(parser); parser_sees(parser, "* " QUALIFIERS); skip_annotations(parser))
         if (*parser_next(parser)->text == '*')
-            found.type = (struct c_type){ .pointer = true, .narrow_target = found.type.narrow };
+            found.type = (struct c_type){ .shape = wrapped(found.type.shape, LEVEL_POINTER),
+                                          .pointer = true,
+                                          .narrow_target = found.type.narrow };
     if (parser_peek(parser, 0)->name) {
         found.name = parser_next(parser);
     } else if (parser_sees(parser, "(") && *parser_peek(parser, 1)->text != ')' &&
@@ -206,6 +233,7 @@ static struct declarator parse_declarator(struct parser *parser, struct c_type b
     parse_suffixes(parser, &found.type);
     skip_annotations(parser);
     parser->depth--;
+    inner.type.shape = wrapped(found.type.shape, inner.type.shape.levels);
     return inner.type.pointer || inner.type.dimensions || inner.type.parameters ? inner : found;
 }
 
@@ -295,9 +323,30 @@ static node_id declare(struct parser *parser, struct declarator declared, enum s
                                    : node;
         parser->graph.nodes[scalar].narrow |= type.narrow || type.narrow_target;
     }
+    /* The temporaries of <stdatomic.h> have the type of the object. */
+    if (type.shape.base != BASE_UNKNOWN || !declared.name ||
+        !text_starts_with(declared.name->text, "__"))
+        parser_view(parser, node, type);
     if (declared.name)
         parser_declare(parser, (struct c_symbol){ kind, type, node, .name = declared.name->name });
     return node;
+}
+
+static struct c_type as_parameter(struct c_type type)
+{
+    if (!type.dimensions && !type.parameters)
+        return type;
+    const bool decays = shape_outermost(type.shape) == LEVEL_ARRAY;
+    return (struct c_type){ .shape = decays ? wrapped(shape_within(type.shape), LEVEL_POINTER)
+                                            : type.shape,
+                            .pointer = true };
+}
+
+static void add_local(struct parser *parser, struct c_local local)
+{
+    parser->locals = memory_reserve(parser->locals, &parser->local_capacity,
+                                    parser->local_count + 1, sizeof *parser->locals);
+    parser->locals[parser->local_count++] = local;
 }
 
 static void parse_parameters(struct parser *parser)
@@ -315,11 +364,16 @@ static void parse_parameters(struct parser *parser)
         struct c_type base = parse_specifiers(parser).type;
         base.narrow &= parser->at > start; /* an old-style parameter's type comes later */
         struct declarator parameter = parse_declarator(parser, base);
-        if (parameter.type.dimensions || parameter.type.parameters)
-            parameter.type = (struct c_type){ .pointer = true };
+        parameter.type = as_parameter(parameter.type);
         const node_id node = declare(parser, parameter, SYMBOL_LOCAL, taint_node(&parser->graph));
         taint_assign(&parser->graph,
                      taint_child(&parser->graph, parser->function, CHILD_PARAMETER - n), node);
+        if (parameter.name)
+            add_local(parser,
+                      (struct c_local){ .name = (uint32_t)(parameter.name - parser->lexemes.items),
+                                        .type = parameter.type,
+                                        .initialized = true,
+                                        .parameter = true });
         if (!parser_sees(parser, ")"))
             parser_expect(parser, ",");
     }
@@ -334,8 +388,7 @@ static void parse_old_parameters(struct parser *parser)
             struct declarator parameter = parse_declarator(parser, base);
             const struct c_symbol *named =
                 parameter.name ? parser_symbol(parser, parameter.name) : NULL;
-            if (parameter.type.dimensions || parameter.type.parameters)
-                parameter.type = (struct c_type){ .pointer = true };
+            parameter.type = as_parameter(parameter.type);
             if (named) {
                 const node_id untyped = named->node;
                 taint_assign(&parser->graph, untyped,
@@ -360,22 +413,28 @@ static void parse_function(struct parser *parser, struct declarator function)
     const size_t scope = parser->symbol_count;
     const uint32_t body = parser->at;
     parser->function = parser_external(parser, function.name->name);
+    parser->in_main = !request->skips_system && function.name->line &&
+                      request->is_reachable(request->context, "main") &&
+                      main_only_includes(&parser->lexemes, function.name->text);
     parser->branch = taint_child(&parser->graph, parser->function, CHILD_CONTROL);
     const node_id result = taint_child(&parser->graph, parser->function, CHILD_RESULT);
     parser->graph.nodes[result].narrow = function.type.narrow;
+    parser_view(parser, parser->function, function.type);
     parser->at = function.type.parameters;
+    const size_t first_parameter = parser->local_count;
     parse_parameters(parser);
+    const size_t first_local = parser->local_count;
     parser->at = body;
     parse_old_parameters(parser);
+    const uint32_t brace = parser->at;
     parse_block(parser);
+    for (size_t i = first_parameter; i < first_local; i++) {
+        parser->locals[i].end = brace + 1;
+        parser->locals[i].last = parser->at - 1;
+    }
     parser_leave_scope(parser, scope);
     parser->function = parser->branch = parser->returned = CONSTANT;
-    parser->after_label = false;
-    parser->functions = memory_reserve(parser->functions, &parser->function_capacity,
-                                       parser->function_count + 1, sizeof *parser->functions);
-    parser->functions[parser->function_count++] =
-        (struct c_function){ (uint32_t)(function.name - parser->lexemes.items), parser->at - 1,
-                             function.type };
+    parser->after_label = parser->in_main = false;
 }
 
 static void note_local(struct parser *parser, struct c_local local)
@@ -383,9 +442,7 @@ static void note_local(struct parser *parser, struct c_local local)
     local.end = parser->at;
     local.nested = parser->depth > 1;
     local.repeats = parser->continues || parser->after_label;
-    parser->locals = memory_reserve(parser->locals, &parser->local_capacity,
-                                    parser->local_count + 1, sizeof *parser->locals);
-    parser->locals[parser->local_count++] = local;
+    add_local(parser, local);
 }
 
 void parse_declaration(struct parser *parser)

@@ -22,11 +22,26 @@ static struct operand either(struct parser *parser, struct operand first, struct
     return (struct operand){ .node = node };
 }
 
+/* A pointer or an index picks this place. In main() it may be tainted, and then so is the place. */
+static struct operand chosen(struct parser *parser, struct operand place, node_id by)
+{
+    if (!parser->in_main) {
+        parser_sink(parser, by);
+        return place;
+    }
+    place.chosen_by = taint_join(&parser->graph, place.chosen_by, by, EDGE_COMPUTE);
+    if (!place.node) /* as in a string literal */
+        place.node = taint_node(&parser->graph);
+    taint_edge(&parser->graph, place.chosen_by, place.node, EDGE_COPY);
+    taint_edge(&parser->graph, place.chosen_by, parser->main_addresses, EDGE_COPY);
+    return place;
+}
+
 static struct operand follow(struct parser *parser, struct operand pointer)
 {
-    parser_sink(parser, pointer.node);
-    return (struct operand){ taint_child(&parser->graph, pointer.node, CHILD_TARGET),
-                             .local = pointer.array && pointer.local };
+    const struct operand target = { taint_child(&parser->graph, pointer.node, CHILD_TARGET),
+                                    .local = pointer.array && pointer.local };
+    return chosen(parser, target, pointer.node);
 }
 
 static void modify(struct parser *parser, struct operand place)
@@ -49,6 +64,16 @@ static struct operand parse_generic(struct parser *parser)
     return value;
 }
 
+static struct operand parse_va_arg(struct parser *parser)
+{
+    parser_expect(parser, "(");
+    while (parser_until(parser, ","))
+        parser_skip_group(parser);
+    parser_view(parser, parser->variadic, parse_type_name(parser));
+    parser_expect(parser, ")");
+    return (struct operand){ .node = parser->variadic };
+}
+
 /* *global becomes the variable's node, if it is one that other threads can name. */
 static struct operand parse_word(struct parser *parser, node_id *global)
 {
@@ -58,18 +83,23 @@ static struct operand parse_word(struct parser *parser, node_id *global)
     if (symbol && symbol->kind != SYMBOL_FUNCTION) {
         *global = symbol->kind == SYMBOL_GLOBAL ? symbol->node : CONSTANT;
         return (struct operand){ symbol->node, symbol->type.real, symbol->type.dimensions > 0,
-                                 .local = symbol->kind == SYMBOL_LOCAL };
+                                 .local = symbol->kind == SYMBOL_LOCAL,
+                                 .narrow = symbol->type.narrow && !symbol->type.dimensions };
     }
     if (lexeme_is(word, "_Generic"))
         return parse_generic(parser);
-    if (lexeme_is(word, "__builtin_va_arg __builtin_offsetof __builtin_types_compatible_p")) {
+    if (lexeme_is(word, "__builtin_va_arg"))
+        return parse_va_arg(parser);
+    if (lexeme_is(word, "__builtin_offsetof __builtin_types_compatible_p")) {
+        parser->uses_offsetof |= lexeme_is(word, "__builtin_offsetof");
         parser_skip_group(parser);
-        return (struct operand){ .node =
-                                     strstr(word->text, "va_arg") ? parser->variadic : CONSTANT };
+        return (struct operand){ 0 };
     }
-    if (parser_sees(parser, "(") &&
+    if (parser_sees(parser, "(") && parser->request->is_bond &&
         parser->request->is_bond(parser->request->context, word->text, word->line))
         parser_effect(parser, CONSTANT);
+    if (symbol && !parser_sees(parser, "(") && !parser_is_atom(parser, word))
+        parser->graph.nodes[parser->other_functions].written = true;
     if (parser->request->is_reachable(parser->request->context, word->text))
         return (struct operand){ .node = parser_external(parser, word->name) };
     if (parser_accept(parser, "("))
@@ -110,7 +140,7 @@ static struct operand parse_postfixes(struct parser *parser, struct operand valu
             loads += !value.local;
         }
         if (lexeme_is(sign, "[")) {
-            parser_sink(parser, parse_expression(parser).node);
+            value = chosen(parser, value, parse_expression(parser).node);
             parser_expect(parser, "]");
         } else if (lexeme_is(sign, "(")) {
             value = parse_call(parser, value.node);
@@ -120,7 +150,8 @@ static struct operand parse_postfixes(struct parser *parser, struct operand valu
             const struct lexeme *member = parser_next(parser);
             time_field = lexeme_is(member, "tv_sec tv_nsec tv_usec");
             value = (struct operand){ parser_member(parser, value.node, member->name),
-                                      .local = value.local };
+                                      .local = value.local, .chosen_by = value.chosen_by };
+            taint_edge(&parser->graph, value.chosen_by, value.node, EDGE_COPY);
             indirect |= global != CONSTANT; /* a write to a member does not mark the variable */
         }
     }
@@ -141,12 +172,14 @@ static struct operand parse_cast(struct parser *parser)
     if (parser_sees(parser, "{")) {
         const struct operand literal = { taint_node(&parser->graph), .array = type.dimensions > 0,
                                          .local = true };
+        parser_view(parser, literal.node, type);
         parse_initializer(parser, literal.node, type);
         return parse_postfixes(parser, literal, CONSTANT, false);
     }
     struct operand value = parse_unary(parser);
     if (type.narrow)
         value = computed(parser, value, EDGE_COMPUTE);
+    parser_view(parser, value.node, type);
     return (struct operand){ value.node, .real = type.real };
 }
 
@@ -158,6 +191,7 @@ static struct operand address_of(struct parser *parser, struct operand place)
     const node_id target = taint_child(&parser->graph, address, CHILD_TARGET);
     taint_assign(&parser->graph, place.node, target);
     taint_edge(&parser->graph, target, place.node, EDGE_COPY);
+    taint_edge(&parser->graph, place.chosen_by, address, EDGE_COPY);
     parser->graph.nodes[place.node].written = true;
     return (struct operand){ .node = address };
 }
@@ -197,6 +231,10 @@ static struct operand parse_unary(struct parser *parser)
     struct operand value = { 0 };
     if (!parser_descend(parser))
         return value;
+    /* To read a place that is about to be written adds no race, whatever decides that read. */
+    const node_id branch = parser->branch;
+    if (lexemes_repeat(parser->assigned, parser_peek(parser, 0)))
+        parser->branch = parser->assigning_branch;
     if (parser_accept(parser, "sizeof _Alignof __alignof__ __alignof")) {
         if (parser_sees(parser, "("))
             parser_skip_group(parser);
@@ -213,8 +251,16 @@ static struct operand parse_unary(struct parser *parser)
         value = parse_primary(parser, &global);
         value = parse_postfixes(parser, value, global, addressed);
     }
+    parser->branch = branch;
     parser->depth--;
     return value;
+}
+
+/* What is computed from an address may still be one. */
+static void keep_address(struct taint_graph *graph, struct operand from, struct operand result)
+{
+    if (!from.narrow)
+        taint_share(graph, result.node, from.node);
 }
 
 static struct operand combine(struct parser *parser, const struct lexeme *sign, struct operand left,
@@ -234,9 +280,11 @@ static struct operand combine(struct parser *parser, const struct lexeme *sign, 
         taint_edge(graph, right.node, parser->compared, EDGE_COPY);
     } else if (strchr("/%", *sign->text) && !result.real) {
         parser_sink(parser, right.node);
-    } else if (strchr("+-&|^", *sign->text) && !logical) { /* it may still be an address */
-        taint_share(graph, result.node, left.node);
-        taint_share(graph, result.node, right.node);
+    } else if (strchr("+-&|^", *sign->text) && !logical) {
+        keep_address(graph, left, result);
+        keep_address(graph, right, result);
+    } else if (lexeme_is(sign, "<< >> <<= >>=")) {
+        keep_address(graph, left, result);
     }
     return result;
 }
@@ -276,16 +324,30 @@ static struct operand parse_choice(struct parser *parser, struct operand conditi
     return value;
 }
 
+static struct operand parse_new_value(struct parser *parser, struct lexeme_range place,
+                                      const struct lexeme *sign)
+{
+    const struct lexeme_range outer = parser->assigned;
+    const node_id outer_branch = parser->assigning_branch;
+    parser->assigned = place.end == sign ? place : (struct lexeme_range){ 0 };
+    parser->assigning_branch = parser->branch;
+    const struct operand value = parse_assignment(parser);
+    parser->assigned = outer;
+    parser->assigning_branch = outer_branch;
+    return value;
+}
+
 struct operand parse_assignment(struct parser *parser)
 {
     if (!parser_descend(parser))
         return (struct operand){ 0 };
+    const struct lexeme_range place = lexemes_place(parser_peek(parser, 0));
     struct operand left = parse_binary(parser, 0);
     if (parser_accept(parser, "?")) {
         left = parse_choice(parser, left);
     } else if (parser_sees(parser, "= += -= *= /= %= &= |= ^= <<= >>=")) {
         const struct lexeme *sign = parser_next(parser);
-        struct operand right = parse_assignment(parser);
+        struct operand right = parse_new_value(parser, place, sign);
         if (sign->text[1])
             right = combine(parser, sign, left, right);
         taint_assign(&parser->graph, right.node, left.node);

@@ -5,13 +5,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "program/flow/parser.h"
+#include "program/flow/punning.h"
 
 /* The function of this name, or CONSTANT. */
 static node_id function_named(struct parser *parser, const char *name)
 {
-    const int64_t number = table_find(&parser->lexemes.names, key_of(name, strlen(name)));
-    return number < 0 ? CONSTANT : parser_external(parser, (uint32_t)number + 1);
+    const uint32_t number = lexemes_name(&parser->lexemes, name);
+    return number ? parser_external(parser, number) : CONSTANT;
 }
 
 static node_id parameter_of(struct parser *parser, const char *function, int32_t n)
@@ -31,36 +31,6 @@ static void connect_entries(struct parser *parser)
     for (size_t i = 0; i < ARRAY_LEN(request->atoms); i++)
         for (int32_t n = 0; n < MOST_PARAMETERS; n++)
             taint_assign(graph, object, parameter_of(parser, request->atoms[i], n));
-}
-
-/* How many of the members from `first` on, and of those of its anonymous members, the node uses. */
-static int members_used(struct parser *parser, node_id node, uint32_t first)
-{
-    int count = 0;
-    for (uint32_t at = first; at; at = parser->members[at].next) {
-        const struct c_member *member = &parser->members[at];
-        if (!member->key)
-            count += members_used(parser, node, member->type.members);
-        else if (member->key != CHILD_UNION)
-            count += taint_has_member(&parser->graph, node, member->key);
-    }
-    return count;
-}
-
-/* Memory whose members fit no one struct is read as two types, so any member may overlay another.
- */
-static void merge_punned_members(struct parser *parser)
-{
-    struct taint_graph *graph = &parser->graph;
-    for (node_id node = CONSTANT + 1; node < graph->node_count; node++) {
-        const int used =
-            taint_member_count(graph, node) - taint_has_member(graph, node, CHILD_UNION);
-        bool fits = used < 2;
-        for (uint32_t first = 1; !fits && first <= parser->member_count; first++)
-            fits = members_used(parser, node, first) >= used;
-        if (!fits)
-            taint_edge(graph, node, node, EDGE_COMPUTE);
-    }
 }
 
 static const struct sink_use *first_tainted_sink(const struct parser *parser)
@@ -149,6 +119,7 @@ static bool judge(const struct parser *parser, struct flow_result *result, struc
                          lexemes[parser->failed_at].text);
     }
     result->compares_self = nodes[parser->compared].taint.self != 0;
+    result->shuffles = nodes[parser->main_addresses].taint.opaque != 0;
     const struct sink_use *sink = first_tainted_sink(parser);
     if (sink) {
         const uint32_t source = nodes[sink->node].taint.opaque;
@@ -170,11 +141,17 @@ static bool judge(const struct parser *parser, struct flow_result *result, struc
 bool flow_check(const struct flow_request *request, struct flow_result *result, struct error *error)
 {
     struct parser parser = parser_read(request);
-    connect_entries(&parser);
-    merge_punned_members(&parser);
+    /* main() gives each kind of atom its own argument, perhaps of a type of its own. */
+    const bool runs_main = request->is_reachable(request->context, "main");
+    if (!runs_main || request->is_reachable(request->context, request->set_up))
+        connect_entries(&parser);
+    punning_resolve(&parser);
     taint_spread(&parser.graph);
     const bool accepted = judge(&parser, result, error);
-    if (accepted && request->is_reachable(request->context, "main")) {
+    if (accepted && runs_main) {
+        connect_entries(&parser);
+        punning_resolve(&parser);
+        taint_spread(&parser.graph);
         result->labels = arguments_are_labels(&parser);
         if (!result->labels)
             list_members(&parser, &result->members);

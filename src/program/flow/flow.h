@@ -4,8 +4,8 @@
  *
  * This is a taint analysis of the preprocessed source, so it is the same for every compiler and
  * processor. It ignores the order of statements and merges all calls of a function: it may refuse
- * a harmless file, but does not miss a flow, short of reading a struct as another type whose
- * members have the same names. */
+ * a harmless file, but does not miss a flow, short of a pointer that overruns its array or member.
+ */
 #ifndef PROGRAM_FLOW_FLOW_H
 #define PROGRAM_FLOW_FLOW_H
 
@@ -15,7 +15,7 @@ struct flow_request {
     const char *text;              /* preprocessed, with line markers */
     const char *file;              /* as those name the user's own */
     const char *set_up, *atoms[2]; /* the names of its entry points */
-    bool (*is_bond)(const void *context, const char *function, int line); /* of a call */
+    bool (*is_bond)(const void *context, const char *function, int line); /* of a call; or NULL */
     bool (*is_reachable)(const void *context, const char *function);
     const void *context;
     bool skips_system; /* the bodies of functions from headers whose names begin with "_" */
@@ -31,6 +31,7 @@ struct flow_members {
 struct flow_result {
     int line;           /* of the call that is refused; 0 if it is in a header */
     bool compares_self; /* some value of pthread_self() is compared or joined */
+    bool shuffles;      /* main() picks some place in memory by a random number */
     bool labels; /* the atoms' argument, or else the number that it points to, steers nothing */
     struct flow_members members; /* if not */
 };

@@ -7,33 +7,25 @@
 #include "base/text.h"
 #include "program/flow/parser.h"
 
-enum { LARGEST_SHADOW = 512 };
-
 struct guards {
-    bool gaps, shadow;
+    bool gaps;
     bool renewed; /* made unset at its declaration */
     bool ended;   /* pointers to it dangle once its block has ended */
 };
-
-static bool is_small(struct c_type type)
-{
-    return type.small;
-}
 
 static bool is_array(struct c_type type)
 {
     return type.dimensions > 0;
 }
 
-/* Whether the type or a member of it is so. The C library's members, which begin with two
+/* Whether the type or a member of it is one. The C library's members, which begin with two
  * underscores, are never touched by the solution. `reserved` has a flag for each name. */
-static bool has_part(const struct parser *parser, const bool *reserved, struct c_type type,
-                     bool (*is_so)(struct c_type))
+static bool has_array(const struct parser *parser, const bool *reserved, struct c_type type)
 {
-    bool found = is_so(type);
+    bool found = is_array(type);
     for (uint32_t at = type.members; at && !found; at = parser->members[at].next)
         found = !reserved[parser->members[at].key] &&
-                has_part(parser, reserved, parser->members[at].type, is_so);
+                has_array(parser, reserved, parser->members[at].type);
     return found;
 }
 
@@ -60,24 +52,21 @@ static bool is_used_whole(const struct lexeme *address_sign)
     return false;
 }
 
-/* Reads the rest of the local's block for what is done with its address. */
-static void follow_address(const struct parser *parser, const struct c_local *local, bool *lent,
-                           bool *cut_up)
+/* Whether its address is taken in the rest of its block. */
+static bool is_lent(const struct parser *parser, const struct c_local *local)
 {
     const struct lexeme *lexemes = parser->lexemes.items;
     int depth = 0;
-    for (const struct lexeme *at = lexemes + local->name + 1; at->kind != LEXEME_END && depth >= 0;
-         at++) {
+    for (const struct lexeme *at = lexemes + (local->parameter ? local->end : local->name + 1);
+         at->kind != LEXEME_END && depth >= 0; at++) {
         depth += lexeme_is(at, "{") - lexeme_is(at, "}");
         if (at->name != lexemes[local->name].name || lexeme_is(at - 1, ". ->"))
             continue;
         const struct lexeme *before = at - 1 - lexeme_is(at - 1, "(");
-        const bool taken = lexeme_is(before, "&") && !lexeme_is(at + 1, "->");
-        *lent |= taken && !is_used_whole(before);
-        if (taken || is_array(local->type))
-            *cut_up |= text_starts_with(callee_around(at), "mem") ||
-                       (lexeme_is(before - taken, ")") && lexeme_is(before - taken - 1, "*"));
+        if (lexeme_is(before, "&") && !lexeme_is(at + 1, "->") && !is_used_whole(before))
+            return true;
     }
+    return false;
 }
 
 /* Whether the declaration can take another declarator, to no other effect. */
@@ -107,12 +96,9 @@ static struct guards guards_of(const struct parser *parser, const bool *reserved
 {
     if (reserved[parser->lexemes.items[local->name].name] || !is_extensible(parser, local))
         return (struct guards){ 0 };
-    bool lent = has_part(parser, reserved, local->type, is_array);
-    bool cut_up = has_part(parser, reserved, local->type, is_small);
-    follow_address(parser, local, &lent, &cut_up);
+    const bool lent = has_array(parser, reserved, local->type) || is_lent(parser, local);
     return (struct guards){ .gaps = lent,
-                            .shadow = !local->initialized && cut_up,
-                            .renewed = !local->initialized && (cut_up || local->repeats),
+                            .renewed = !local->initialized && local->repeats,
                             .ended = lent && local->nested &&
                                      !has_label_ahead(&parser->lexemes.items[local->end]) };
 }
@@ -145,32 +131,39 @@ static char *text_before(const struct c_local *local)
 /* gcc gives no place to a variable that is not mentioned, so the hook is passed the gaps too. */
 static char *text_after(const struct c_local *local, const char *name, struct guards guards)
 {
-    const bool is_short = local->type.small && !local->type.dimensions;
     char *text = NULL;
     size_t size = 0;
     FILE *out = text_stream(&text, &size);
-    if (guards.shadow)
-        fprintf(out,
-                ", *" GUARD_SHADOW "%s[__builtin_choose_expr(__builtin_constant_p(sizeof %s), "
-                "sizeof %s < %d ? (sizeof %s + 7) / 8 : %d / 8, 1)]",
-                name, name, name, LARGEST_SHADOW, name, LARGEST_SHADOW);
-    else if (guards.renewed || guards.ended)
+    if (guards.renewed || guards.ended)
         fprintf(out, ", *" GUARD_MARK "%s[1]", name);
     if (guards.ended)
         fputs(" __attribute__((__cleanup__(" GUARD_END_HOOK ")))", out);
-    fprintf(out, ", *" GUARD_PREFIX "end%u[1] = { %s(", local->name,
-            !guards.shadow ? GUARD_HOOK
-            : is_short     ? GUARD_SHORT_HOOK
-                           : GUARD_SHADOW_HOOK);
-    if (guards.renewed)
-        fprintf(out, "%s%s", guards.shadow ? GUARD_SHADOW : GUARD_MARK, name);
-    else
-        fputs("0", out);
+    fprintf(out, ", *" GUARD_PREFIX "end%u[1] = { " GUARD_HOOK "(%s%s, ", local->name,
+            guards.renewed ? GUARD_MARK : "", guards.renewed ? name : "0");
     if (guards.gaps)
-        fprintf(out, ", " GUARD_GAP "%u) }", local->name);
+        fprintf(out, GUARD_GAP "%u, ", local->name);
     else
-        fputs(", 0) }", out);
+        fputs("0, ", out);
+    if (is_array(local->type) && !local->initialized)
+        fprintf(out, "__builtin_choose_expr(__builtin_constant_p(sizeof %s), 0, %s), sizeof %s) }",
+                name, name, name);
+    else
+        fputs("0, 0) }", out);
     fclose(out);
+    return text;
+}
+
+/* It opens a block, in which the copy hides the parameter. */
+static char *text_for_parameter(const struct c_local *local, const char *name, struct guards guards)
+{
+    char *before = text_before(local), *after = text_after(local, name, guards), *text = NULL;
+    size_t size = 0;
+    FILE *out = text_stream(&text, &size);
+    fprintf(out, " __typeof__(%s) __passed_%s = %s; { __typeof__(%s) %s %s = __passed_%s %s; ",
+            name, name, name, name, before, name, name, after);
+    fclose(out);
+    free(before);
+    free(after);
     return text;
 }
 
@@ -183,9 +176,8 @@ static char *with_insertions(const struct parser *parser, struct insertion *inse
     /* The first line names the file, and must stay first. */
     const char *rest = parser->lexemes.items[1].source;
     fprintf(out,
-            "%.*s void *" GUARD_HOOK "(void *, void *), *" GUARD_SHADOW_HOOK
-            "(void *, void *), *" GUARD_SHORT_HOOK "(void *, void *), " GUARD_END_HOOK
-            "(void *); long " GUARD_MISSING "(void); ",
+            "%.*s void *" GUARD_HOOK
+            "(void *, void *, const volatile void *, unsigned long), " GUARD_END_HOOK "(void *); ",
             (int)(rest - parser->request->text), parser->request->text);
     qsort(insertions, count, sizeof *insertions, compare_insertions);
     for (size_t i = 0; i < count; i++) {
@@ -199,43 +191,9 @@ static char *with_insertions(const struct parser *parser, struct insertion *inse
     return text;
 }
 
-/* Whether some call of it is more than a statement. */
-static bool is_result_used(const struct lexeme *lexemes, uint32_t name)
-{
-    for (const struct lexeme *at = lexemes + 1; at->kind != LEXEME_END; at++)
-        if (at->name == name && lexeme_is(at + 1, "(") &&
-            (at[-1].kind == LEXEME_WORD ? lexeme_is(at - 1, "return")
-                                        : !lexeme_is(at - 1, "; { } ) :")))
-            return true;
-    return false;
-}
-
-/* A short result cannot hold the unset word, so the fault is in returning it.
- * Only of integers and pointers. A thread's `void *` is often left out, and seldom read. */
-static bool may_miss_return(const struct lexeme *lexemes, const struct c_function *function)
-{
-    const struct lexeme *name = &lexemes[function->name], *at = &lexemes[function->end - 1];
-    if (function->result.real || function->result.tag || function->result.members ||
-        !strcmp(name->text, "main") || lexeme_is(name - 1 - lexeme_is(name - 1, "*"), "void"))
-        return false;
-    if (function->result.small && !is_result_used(lexemes, name->name))
-        return false;
-    if (!lexeme_is(at, ";"))
-        return true;
-    while (!lexeme_is(at - 1, "; { }"))
-        at--;
-    return !lexeme_is(at, "return");
-}
-
 static bool may_run(const void *runs_main, const char *function)
 {
     return strcmp(function, "main") != 0 || *(const bool *)runs_main;
-}
-
-static bool is_never_bond(const void *context, const char *function, int line)
-{
-    (void)context, (void)function, (void)line;
-    return false;
 }
 
 bool guards_add(const char *text, const char *file, bool runs_main, char **guarded)
@@ -243,7 +201,6 @@ bool guards_add(const char *text, const char *file, bool runs_main, char **guard
     const struct flow_request request = { .text = text,
                                           .file = file,
                                           .skips_system = true,
-                                          .is_bond = is_never_bond,
                                           .is_reachable = may_run,
                                           .context = &runs_main };
     struct parser parser = parser_read(&request);
@@ -251,13 +208,19 @@ bool guards_add(const char *text, const char *file, bool runs_main, char **guard
     bool *reserved = memory_new(parser.lexemes.names.count + 1, sizeof *reserved);
     for (size_t i = 0; i < parser.lexemes.count; i++)
         reserved[lexemes[i].name] = text_starts_with(lexemes[i].text, "__");
-    struct insertion *insertions =
-        memory_new(2 * parser.local_count + parser.function_count + 1, sizeof *insertions);
+    struct insertion *insertions = memory_new(2 * parser.local_count + 1, sizeof *insertions);
     size_t count = 0;
     const bool parsed = !parser.failed_at;
     for (size_t i = 0; parsed && i < parser.local_count; i++) {
         const struct c_local *local = &parser.locals[i];
         const struct guards guards = guards_of(&parser, reserved, local);
+        if (guards.gaps && local->parameter) {
+            insertions[count++] =
+                (struct insertion){ local->end,
+                                    text_for_parameter(local, lexemes[local->name].text, guards) };
+            insertions[count++] = (struct insertion){ local->last, memory_string("} ") };
+            continue;
+        }
         if (guards.gaps)
             insertions[count++] = (struct insertion){ local->declarator, text_before(local) };
         if (guards.gaps || guards.renewed)
@@ -265,11 +228,6 @@ bool guards_add(const char *text, const char *file, bool runs_main, char **guard
                 (struct insertion){ local->end,
                                     text_after(local, lexemes[local->name].text, guards) };
     }
-    for (size_t i = 0; parsed && i < parser.function_count; i++)
-        if (may_miss_return(lexemes, &parser.functions[i]))
-            insertions[count++] =
-                (struct insertion){ parser.functions[i].end,
-                                    memory_string("; return " GUARD_MISSING "(); ") };
     *guarded = count ? with_insertions(&parser, insertions, count) : NULL;
     free(insertions);
     free(reserved);

@@ -110,3 +110,55 @@ void lexemes_free(struct lexemes *lexemes)
     free(lexemes->items);
     free(lexemes->texts);
 }
+
+uint32_t lexemes_name(const struct lexemes *lexemes, const char *word)
+{
+    return (uint32_t)(table_find(&lexemes->names, key_of(word, strlen(word))) + 1);
+}
+
+const struct lexeme *lexemes_after_group(const struct lexeme *opener)
+{
+    const struct lexeme *at = opener;
+    for (int open = 0; at->kind != LEXEME_END; at++)
+        if ((open += lexeme_is(at, "( {") - lexeme_is(at, ") }")) == 0)
+            return at + 1;
+    return at;
+}
+
+struct lexeme_range lexemes_place(const struct lexeme *first)
+{
+    const struct lexeme *at = first + lexeme_is(first, "*");
+    if (at++->kind != LEXEME_WORD)
+        return (struct lexeme_range){ first, first };
+    for (;;) {
+        if (lexeme_is(at, ". ->") && at[1].kind == LEXEME_WORD) {
+            at += 2;
+            continue;
+        }
+        if (!lexeme_is(at, "["))
+            return (struct lexeme_range){ first, at };
+        const struct lexeme *closer =
+            at[1].kind == LEXEME_LITERAL ? at + 2 : lexemes_place(at + 1).end;
+        if (!lexeme_is(closer, "]"))
+            return (struct lexeme_range){ first, first };
+        at = closer + 1;
+    }
+}
+
+bool lexemes_repeat(struct lexeme_range place, const struct lexeme *at)
+{
+    for (const struct lexeme *own = place.first; own < place.end; own++, at++)
+        if (at->kind != own->kind || strcmp(at->text, own->text) != 0)
+            return false;
+    return place.first < place.end && !lexeme_is(at, ". -> [ ( ++ --");
+}
+
+const struct lexeme *lexemes_body_of(const struct lexemes *lexemes, const char *function)
+{
+    const uint32_t name = lexemes_name(lexemes, function);
+    for (const struct lexeme *at = lexemes->items + 1; name && at->kind != LEXEME_END; at++)
+        if (at->name == name && lexeme_is(at + 1, "(") &&
+            lexeme_is(lexemes_after_group(at + 1), "{"))
+            return lexemes_after_group(at + 1);
+    return NULL;
+}

@@ -27,4 +27,24 @@ struct lexemes {
 struct lexemes lexemes_read(const char *text, const char *file);
 void lexemes_free(struct lexemes *lexemes);
 
+struct lexeme_range {
+    const struct lexeme *first, *end;
+};
+
+/* The `name` of this word, or 0 if the text does not have it. */
+uint32_t lexemes_name(const struct lexemes *lexemes, const char *word);
+
+/* The lexeme after the parentheses or braces that open here. */
+const struct lexeme *lexemes_after_group(const struct lexeme *opener);
+
+/* The variable, member or element that is named from here on, with no operator that has an effect.
+ */
+struct lexeme_range lexemes_place(const struct lexeme *first);
+
+/* Whether the same place is named, and no part of it, from `at` on. */
+bool lexemes_repeat(struct lexeme_range place, const struct lexeme *at);
+
+/* The "{" of the definition of this function, or NULL. */
+const struct lexeme *lexemes_body_of(const struct lexemes *lexemes, const char *function);
+
 #endif

@@ -15,6 +15,8 @@ struct parser parser_read(const struct flow_request *request)
     parser.variadic = taint_node(&parser.graph);
     parser.thread_results = taint_node(&parser.graph);
     parser.compared = taint_node(&parser.graph);
+    parser.main_addresses = taint_node(&parser.graph);
+    parser.other_functions = taint_node(&parser.graph);
     while (parser_peek(&parser, 0)->kind != LEXEME_END)
         parse_declaration(&parser);
     return parser;
@@ -29,7 +31,8 @@ void parser_free(struct parser *parser)
     free(parser->members);
     free(parser->sinks);
     free(parser->locals);
-    free(parser->functions);
+    free(parser->views);
+    free(parser->ifs);
 }
 
 const struct lexeme *parser_peek(const struct parser *parser, uint32_t ahead)
@@ -120,6 +123,12 @@ void parser_leave_scope(struct parser *parser, size_t symbol_count)
     }
 }
 
+bool parser_is_atom(const struct parser *parser, const struct lexeme *word)
+{
+    const char *const *atoms = parser->request->atoms;
+    return atoms[0] && (strcmp(word->text, atoms[0]) == 0 || strcmp(word->text, atoms[1]) == 0);
+}
+
 node_id parser_external(struct parser *parser, uint32_t name)
 {
     if (!parser->names[name].external)
@@ -127,11 +136,24 @@ node_id parser_external(struct parser *parser, uint32_t name)
     return parser->names[name].external;
 }
 
+int32_t parser_key(const struct parser *parser, uint32_t name)
+{
+    return parser->names[name].in_union ? CHILD_UNION : (int32_t)name;
+}
+
+void parser_view(struct parser *parser, node_id node, struct c_type type)
+{
+    if (!node)
+        return;
+    parser->views = memory_reserve(parser->views, &parser->view_capacity, parser->view_count + 1,
+                                   sizeof *parser->views);
+    parser->views[parser->view_count++] = (struct c_view){ node, type.shape };
+}
+
 node_id parser_member(struct parser *parser, node_id parent, uint32_t name)
 {
     const struct c_name *known = &parser->names[name];
-    const node_id member =
-        taint_child(&parser->graph, parent, known->in_union ? CHILD_UNION : (int32_t)name);
+    const node_id member = taint_child(&parser->graph, parent, parser_key(parser, name));
     parser->graph.nodes[member].narrow |= known->narrow_member && !known->wide_member;
     return member;
 }
@@ -154,6 +176,12 @@ static void add_sink(struct parser *parser, node_id node, node_id if_written)
 void parser_sink(struct parser *parser, node_id node)
 {
     add_sink(parser, taint_join(&parser->graph, node, CONSTANT, EDGE_COMPUTE), CONSTANT);
+}
+
+void parser_sink_start(struct parser *parser, node_id function)
+{
+    add_sink(parser, taint_join(&parser->graph, function, CONSTANT, EDGE_COMPUTE),
+             parser->in_main ? parser->other_functions : CONSTANT);
 }
 
 void parser_effect(struct parser *parser, node_id if_written)

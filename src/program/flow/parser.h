@@ -7,21 +7,50 @@
 #include "program/flow/lexer.h"
 #include "program/flow/taint.h"
 
+enum c_level { LEVEL_NONE, LEVEL_POINTER, LEVEL_ARRAY, LEVEL_FUNCTION };
+enum c_base { BASE_NUMBER, BASE_VOID, BASE_RECORD, BASE_UNKNOWN };
+enum { LEVEL_BITS = 2, MOST_LEVELS = 64 / LEVEL_BITS };
+
+/* A type down to what its pointers, arrays and functions finally give. */
+struct c_shape {
+    uint32_t members, tag; /* of a BASE_RECORD; no members if it was not yet defined */
+    enum c_base base;
+    uint64_t levels; /* a stack, with the outermost in the low bits */
+};
+
+static inline enum c_level shape_outermost(struct c_shape shape)
+{
+    return (enum c_level)(shape.levels % (1 << LEVEL_BITS));
+}
+
+static inline struct c_shape shape_within(struct c_shape shape)
+{
+    shape.levels >>= LEVEL_BITS;
+    return shape;
+}
+
+/* The source treats the node as having this type. */
+struct c_view {
+    node_id node;
+    struct c_shape shape;
+};
+
 struct c_type {
     uint32_t members; /* the first, if it is a struct or a union or an array of them */
     uint32_t tag;
     int dimensions;
     bool narrow; /* too small for a thread's id */
-    bool small;  /* it may be shorter than 4 bytes */
     bool real;   /* floating, so that dividing by it cannot fault */
     bool pointer, narrow_target;
     uint32_t parameters; /* of a function: the position of its "(" */
+    struct c_shape shape;
 };
 
 struct c_member {
     int32_t key; /* 0 if it has no name */
     struct c_type type;
     uint32_t next;
+    uint32_t position; /* of the first in a struct: where the body begins; else 0 */
 };
 
 enum symbol_kind { SYMBOL_TYPE, SYMBOL_LOCAL, SYMBOL_GLOBAL, SYMBOL_FUNCTION, SYMBOL_ENUMERATOR };
@@ -53,14 +82,15 @@ struct c_local {
     uint32_t specifiers, declarator, name, end; /* `end` is the "," or ";" after it */
     struct c_type type;
     bool initialized;
+    bool parameter; /* then `end` follows its function's first "{", and `last` is the last "}" */
+    uint32_t last;
     bool nested;  /* its block ends before its function does */
     bool repeats; /* one call of its function may reach it twice */
 };
 
-/* The definition of a function, likewise. */
-struct c_function {
-    uint32_t name, end; /* `end` is its last "}" */
-    struct c_type result;
+struct c_if {
+    uint32_t keyword; /* its position */
+    node_id condition;
 };
 
 /* Counts of what has been parsed, from which a loop learns what it holds. */
@@ -83,8 +113,12 @@ struct parser {
     size_t symbol_count, symbol_capacity, member_count, member_capacity, sink_count, sink_capacity;
     struct c_local *locals;
     size_t local_count, local_capacity;
-    struct c_function *functions;
-    size_t function_count, function_capacity;
+    struct c_view *views;
+    size_t view_count, view_capacity;
+    struct c_if *ifs; /* in the order in which their conditions end */
+    size_t if_count, if_capacity;
+    bool uses_offsetof;
+    bool in_main;     /* this function is one of main_only.h's */
     bool after_label; /* in this function, one that a goto may name */
 
     struct taint_graph graph;
@@ -92,15 +126,21 @@ struct parser {
     node_id branch;   /* what decides the branches and loops around this point */
     node_id returned; /* what decides whether the function has returned before it */
     node_id breaks, continues;
+    struct lexeme_range assigned; /* the place whose new value is being parsed, if it is simple */
+    node_id assigning_branch;     /* `branch` as it was at that "=" */
     node_id variadic, thread_results, compared; /* each merges all of its kind */
+    node_id main_addresses;  /* merges the pointers and indexes that only main() follows */
+    node_id other_functions; /* counts as written if any but an atom's has its address taken */
     struct effects effects;
 };
 
 struct operand {
     node_id node;
     bool real, array;
-    bool local;   /* a place that no other thread can name, or an array of them */
-    bool ordered; /* the result of <, <=, > or >= */
+    bool local;        /* a place that no other thread can name, or an array of them */
+    bool narrow;       /* a variable that is too small for an address */
+    bool ordered;      /* the result of <, <=, > or >= */
+    node_id chosen_by; /* in main(): the pointers and indexes that led to this place */
 };
 
 /* Parse the whole of the request's text. */
@@ -121,14 +161,20 @@ bool parser_descend(struct parser *parser); /* false if too deep; else the calle
 const struct c_symbol *parser_symbol(const struct parser *parser, const struct lexeme *word);
 void parser_declare(struct parser *parser, struct c_symbol symbol);
 void parser_leave_scope(struct parser *parser, size_t symbol_count);
+bool parser_is_atom(const struct parser *parser, const struct lexeme *word); /* its function */
 node_id parser_external(struct parser *parser, uint32_t name);
 node_id parser_member(struct parser *parser, node_id parent, uint32_t name);
+int32_t parser_key(const struct parser *parser, uint32_t name); /* of that member */
+void parser_view(struct parser *parser, node_id node, struct c_type type);
 
 /* What decides whether this point is reached. */
 node_id parser_control(struct parser *parser);
 
 /* The value must not be tainted. */
 void parser_sink(struct parser *parser, node_id node);
+
+/* The same for a thread's function, unless it can only be an atom's that main() starts. */
+void parser_sink_start(struct parser *parser, node_id function);
 
 /* Others can see what happens here, so no tainted value may decide whether it does. */
 void parser_effect(struct parser *parser, node_id if_written);

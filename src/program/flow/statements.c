@@ -1,4 +1,5 @@
 /* Statements, and what decides whether each runs. */
+#include "base/memory.h"
 #include "program/flow/parser.h"
 
 static struct operand parse_statement(struct parser *parser);
@@ -19,7 +20,11 @@ static struct operand parse_condition(struct parser *parser)
 
 static void parse_if(struct parser *parser)
 {
+    const uint32_t keyword = parser->at - 1;
     const node_id outer = parser->branch, condition = truth_of(parser, parse_condition(parser));
+    parser->ifs = memory_reserve(parser->ifs, &parser->if_capacity, parser->if_count + 1,
+                                 sizeof *parser->ifs);
+    parser->ifs[parser->if_count++] = (struct c_if){ keyword, condition };
     parser->branch = taint_join(&parser->graph, outer, condition, EDGE_COPY);
     parse_statement(parser);
     if (parser_accept(parser, "else"))

@@ -4,12 +4,6 @@
 
 #include "base/memory.h"
 
-struct taint_child {
-    int32_t key;
-    node_id node;
-    uint32_t next;
-};
-
 struct taint_edge {
     node_id from, to;
     enum edge_kind kind;
@@ -25,7 +19,7 @@ node_id taint_node(struct taint_graph *graph)
     return node;
 }
 
-static node_id owner_of(struct taint_graph *graph, node_id node)
+node_id taint_owner(struct taint_graph *graph, node_id node)
 {
     struct taint_node *nodes = graph->nodes;
     while (nodes[node].shares != node)
@@ -33,9 +27,9 @@ static node_id owner_of(struct taint_graph *graph, node_id node)
     return node;
 }
 
-static node_id find_child(struct taint_graph *graph, node_id parent, int32_t key)
+node_id taint_find(struct taint_graph *graph, node_id parent, int32_t key)
 {
-    uint32_t at = graph->nodes[owner_of(graph, parent)].children;
+    uint32_t at = graph->nodes[taint_owner(graph, parent)].children;
     while (at && graph->children[at].key != key)
         at = graph->children[at].next;
     return at ? graph->children[at].node : CONSTANT;
@@ -43,7 +37,7 @@ static node_id find_child(struct taint_graph *graph, node_id parent, int32_t key
 
 static void add_child(struct taint_graph *graph, node_id parent, int32_t key, node_id node)
 {
-    uint32_t *first = &graph->nodes[owner_of(graph, parent)].children;
+    uint32_t *first = &graph->nodes[taint_owner(graph, parent)].children;
     const uint32_t at = (uint32_t)++graph->child_count;
     graph->children =
         memory_reserve(graph->children, &graph->child_capacity, at + 1U, sizeof *graph->children);
@@ -53,7 +47,7 @@ static void add_child(struct taint_graph *graph, node_id parent, int32_t key, no
 
 node_id taint_child(struct taint_graph *graph, node_id parent, int32_t key)
 {
-    node_id child = parent ? find_child(graph, parent, key) : CONSTANT;
+    node_id child = parent ? taint_find(graph, parent, key) : CONSTANT;
     if (child)
         return child;
     child = taint_node(graph);
@@ -75,14 +69,14 @@ void taint_share(struct taint_graph *graph, node_id first, node_id second)
 {
     if (!first || !second)
         return;
-    first = owner_of(graph, first);
-    second = owner_of(graph, second);
+    first = taint_owner(graph, first);
+    second = taint_owner(graph, second);
     if (first == second)
         return;
     graph->nodes[second].shares = first;
     for (uint32_t at = graph->nodes[second].children; at; at = graph->children[at].next) {
         const struct taint_child child = graph->children[at];
-        const node_id twin = find_child(graph, first, child.key);
+        const node_id twin = taint_find(graph, first, child.key);
         if (!twin)
             add_child(graph, first, child.key, child.node);
         taint_edge(graph, twin, child.node, EDGE_COPY);
@@ -120,7 +114,7 @@ static bool absorb(struct taint *into, struct taint from, enum edge_kind kind)
  * struct's bytes as a whole. */
 static bool spread_within(struct taint_graph *graph, node_id id)
 {
-    struct taint_node *node = &graph->nodes[id], *owner = &graph->nodes[owner_of(graph, id)];
+    struct taint_node *node = &graph->nodes[id], *owner = &graph->nodes[taint_owner(graph, id)];
     bool changed = node->narrow && absorb(&node->taint, node->taint, EDGE_COMPUTE);
     for (uint32_t at = owner->children; at; at = graph->children[at].next) {
         const struct taint_child child = graph->children[at];
@@ -130,7 +124,7 @@ static bool spread_within(struct taint_graph *graph, node_id id)
         changed |= absorb(member, node->taint, EDGE_COPY);
         changed |= absorb(&owner->inner, *member, EDGE_COPY);
         changed |=
-            absorb(&owner->inner, graph->nodes[owner_of(graph, child.node)].inner, EDGE_COPY);
+            absorb(&owner->inner, graph->nodes[taint_owner(graph, child.node)].inner, EDGE_COPY);
     }
     return changed;
 }
@@ -144,7 +138,7 @@ void taint_spread(struct taint_graph *graph)
             struct taint *to = &graph->nodes[edge.to].taint;
             changed |= absorb(to, graph->nodes[edge.from].taint, edge.kind);
             if (edge.kind != EDGE_COPY)
-                changed |= absorb(to, graph->nodes[owner_of(graph, edge.from)].inner, edge.kind);
+                changed |= absorb(to, graph->nodes[taint_owner(graph, edge.from)].inner, edge.kind);
         }
         for (node_id node = CONSTANT + 1; node < graph->node_count; node++)
             changed |= spread_within(graph, node);
@@ -154,15 +148,15 @@ void taint_spread(struct taint_graph *graph)
 int taint_member_count(struct taint_graph *graph, node_id node)
 {
     int count = 0;
-    for (uint32_t at = graph->nodes[owner_of(graph, node)].children; at;
+    for (uint32_t at = graph->nodes[taint_owner(graph, node)].children; at;
          at = graph->children[at].next)
-        count += graph->children[at].key > 0;
+        count += graph->children[at].key > 0 && graph->children[at].key != CHILD_ELEMENTS;
     return count;
 }
 
 bool taint_has_member(struct taint_graph *graph, node_id node, int32_t key)
 {
-    return find_child(graph, node, key) != CONSTANT;
+    return taint_find(graph, node, key) != CONSTANT;
 }
 
 void taint_free(const struct taint_graph *graph)

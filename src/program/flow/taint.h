@@ -16,7 +16,10 @@ enum { CONSTANT = 0 };
 /* A child's key is one of these, or a member's name, which is positive. Parameter n has
  * CHILD_PARAMETER - n. CHILD_CONTROL is what decides whether a function is called. */
 enum { CHILD_TARGET = -1, CHILD_RESULT = -2, CHILD_CONTROL = -3, CHILD_PARAMETER = -4 };
-enum { CHILD_UNION = INT32_MAX }; /* any member of a union */
+enum {
+    CHILD_UNION = INT32_MAX,        /* any member of a union */
+    CHILD_ELEMENTS = INT32_MAX - 1, /* has the taint of the arrays within its parent */
+};
 
 /* Each is the position of a call that the value comes from, or 0. */
 struct taint {
@@ -40,6 +43,12 @@ struct taint_node {
     struct taint inner; /* of its members, if it has the list */
 };
 
+struct taint_child {
+    int32_t key;
+    node_id node;
+    uint32_t next;
+};
+
 /* Starts zeroed. */
 struct taint_graph {
     struct taint_node *nodes;
@@ -50,6 +59,13 @@ struct taint_graph {
 
 node_id taint_node(struct taint_graph *graph);
 node_id taint_child(struct taint_graph *graph, node_id parent, int32_t key);
+
+/* The child if it exists, or else CONSTANT. */
+node_id taint_find(struct taint_graph *graph, node_id parent, int32_t key);
+
+/* Of the nodes that share children, the one that has the list. */
+node_id taint_owner(struct taint_graph *graph, node_id node);
+
 void taint_edge(struct taint_graph *graph, node_id from, node_id to, enum edge_kind kind);
 
 /* From now on the two have the same children. */

@@ -255,7 +255,7 @@ static _Noreturn void crash(const struct object *exception)
         text_append(text, sizeof text, ": %s", text_numbered(message.index));
     text[strcspn(text, "\n")] = '\0';
     text_clean(text);
-    fault_raise(exception->label, "%s", text);
+    fault_raise(FAULT_CRASH, exception->label, "%s", text);
 }
 
 static const struct handler *handler_in(const struct object *frame)

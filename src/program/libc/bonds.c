@@ -20,12 +20,14 @@ static void begin_whole(bool ends, int line)
 static void note_bond(bool whole)
 {
     if (host_current()->role & HAS_BONDED)
-        fault_limit("bonds twice in one thread, but a search needs a thread to be one atom; "
+        fault_raise(FAULT_WRONG_SHAPE, 0,
+                    "bonds twice in one thread. Check --bond; if a thread is many atoms, "
                     "`h2oviz check --match` can judge what it prints");
     if (host_current()->role)
         host_current()->role |= HAS_BONDED;
     else if (!whole)
-        fault_limit("reaches its --bond in a thread that is no atom; if that call makes a whole "
+        fault_raise(FAULT_WRONG_SHAPE, 0,
+                    "reaches its --bond in a thread that is no atom; if that call makes a whole "
                     "molecule, name it with --bond-all");
 }
 

@@ -1,7 +1,8 @@
 #include "program/libc/frames.h"
 
+#include "program/api/stack_shadow.h"
 #include "program/libc/heap.h"
-#include "program/libc/shim.h"
+#include "program/libc/main_thread.h"
 
 /* No address. A pointer keeps its distance from the top of its frame, and so its arithmetic. */
 #define DANGLING UINT64_C(0xdeadf4a380000000)
@@ -39,6 +40,8 @@ static void replace_everywhere(struct ending ending, void *from)
     replace_pointers(&ending, loaded.base + (loaded.constants.end - loaded.whole.start),
                      loaded.whole.end - loaded.constants.end);
     heap_each_block(replace_in_block, &ending);
+    if (main_thread_is_caller())
+        replace_pointers(&ending, (void *)loaded.main->arguments, sizeof loaded.main->arguments);
     host_edit_threads(from, replace_pointers, &ending);
 }
 
@@ -113,58 +116,14 @@ size_t frames_in_composite(const void *code, const void *frame, const void *addr
     return 0;
 }
 
-bool frames_in_temporary(const void *code, const void *frame, const void *address)
+UNSANITIZED struct local_place frames_marked(const void *mark)
 {
-    const ptrdiff_t offset = (const char *)address - (const char *)frame;
-    if (offset >= 0 || (uintptr_t)address < (uintptr_t)__builtin_frame_address(0))
-        return false;
-    for (const struct local_variable *local = loaded.locals; local->code.end; local++)
-        if ((size_t)(offset - local->offset) < local->size &&
-            span_holds(local->code, (uintptr_t)code - loaded.code.start))
-            return false;
-    return true;
-}
-
-/* As below(), in any thread. Only a file with guarded locals pays for looking at the others. */
-UNSANITIZED static const struct frame_record *below_in_any(const struct frame_record *own,
-                                                           const void *address)
-{
-    const struct frame_record *record = below(own, (uintptr_t)address);
-    if (record || !loaded.guards_locals || span_holds(loaded.whole, (uintptr_t)address))
-        return record;
-    record = host_frame_below(address);
-    return record ? below(record, (uintptr_t)address) : NULL;
-}
-
-UNSANITIZED static struct shadowed shadowed_in(const struct frame_record *record,
-                                               const struct local_variable *local)
-{
-    unsigned char *frame = (unsigned char *)record->caller;
-    return (struct shadowed){ frame + local->offset, frame + local->companion, local->size,
-                              local->shadow_size };
-}
-
-UNSANITIZED struct shadowed frames_shadowed(const void *address)
-{
-    const struct frame_record *record = below_in_any(__builtin_frame_address(0), address);
-    for (const struct local_variable *local = loaded.locals; record && local->code.end; local++) {
-        const ptrdiff_t within =
-            (const char *)address - (const char *)record->caller - local->offset;
-        if ((size_t)within < local->shadow_size &&
-            span_holds(local->code, record->return_address - loaded.code.start))
-            return shadowed_in(record, local);
-    }
-    return (struct shadowed){ 0 };
-}
-
-UNSANITIZED struct shadowed frames_local_of(const void *companion)
-{
-    const struct frame_record *record = below(__builtin_frame_address(0), (uintptr_t)companion);
+    const struct frame_record *record = below(__builtin_frame_address(0), (uintptr_t)mark);
     for (const struct local_variable *local = loaded.locals; record && local->code.end; local++)
-        if ((const char *)record->caller + local->companion == companion &&
+        if ((const char *)record->caller + local->mark == mark &&
             span_holds(local->code, record->return_address - loaded.code.start))
-            return shadowed_in(record, local);
-    return (struct shadowed){ 0 };
+            return (struct local_place){ (char *)record->caller + local->offset, local->size };
+    return (struct local_place){ 0 };
 }
 
 UNSANITIZED void frames_end_local(const void *start, size_t size)
@@ -175,16 +134,30 @@ UNSANITIZED void frames_end_local(const void *start, size_t size)
         replace_everywhere((struct ending){ span, OUT_OF_BLOCK }, (void *)(record + 1));
 }
 
+/* Every variable of a frame, and each array of variable length, lies within one shadow. */
+UNSANITIZED static bool leaves_shadow(const struct host *owner, const void *address, size_t size)
+{
+    const struct stack_shadow *shadow = stack_shadow_find(owner->shadows, address);
+    return !shadow || size > shadow->size - stack_shadow_index(shadow, address);
+}
+
 UNSANITIZED bool frames_overrun(const void *address, size_t size)
 {
     const uintptr_t start = (uintptr_t)address;
-    const struct frame_record *record =
-        loaded.locals ? below_in_any(__builtin_frame_address(0), address) : NULL;
+    if (!loaded.locals || span_holds(loaded.whole, start))
+        return false;
+    const struct host *owner = host_current();
+    const struct frame_record *record = below(__builtin_frame_address(0), start);
+    /* Only a file with guarded locals pays for looking at the other threads. */
+    if (!record && loaded.guards_locals && (owner = host_of_stack(address)))
+        record = below(owner->frame, start);
     if (!record)
         return false;
     const uintptr_t frame = (uintptr_t)record->caller;
-    return start + size > frame || overruns_local(record->return_address - loaded.code.start,
-                                                  (ptrdiff_t)(start - frame), size);
+    return start + size > frame ||
+           (loaded.all_frames_shadowed && leaves_shadow(owner, address, size)) ||
+           overruns_local(record->return_address - loaded.code.start, (ptrdiff_t)(start - frame),
+                          size);
 }
 
 UNSANITIZED enum frame_owner frames_owner(const void *address)

@@ -12,27 +12,22 @@ struct local_variable {
     struct span code; /* of its function, as offsets into the solution's; empty ends a list */
     ptrdiff_t offset; /* from the frame pointer */
     size_t size;
-    bool composite;      /* a struct, a union, or wider than a register */
-    bool gap;            /* flow/guards.c added it, so the solution has no business there */
-    ptrdiff_t companion; /* the offset of the shadow or mark that was added for it, or 0 */
-    size_t shadow_size;
+    bool composite; /* a struct, a union, or wider than a register */
+    bool gap;       /* flow/guards.c added it, so the solution has no business there */
+    ptrdiff_t mark; /* the offset of the mark that was added for it, or 0 */
 };
 
 /* Whether these bytes begin in a gap, or begin in a local and end beyond it, or take in the record
  * that links a frame to its caller's. It follows frame pointers, which shims must keep. */
 bool frames_overrun(const void *address, size_t size);
 
-/* A variable, and the unset bits of its first `shadow_size` bytes. All zero if there is none. */
-struct shadowed {
-    unsigned char *bytes, *shadow;
-    size_t size, shadow_size;
+struct local_place {
+    void *start;
+    size_t size;
 };
 
-/* The local with a shadow that has this byte, in whichever thread. */
-struct shadowed frames_shadowed(const void *address);
-
-/* The local whose shadow or mark this is. */
-struct shadowed frames_local_of(const void *companion);
+/* The calling thread's local that has this mark; all zero if there is none. */
+struct local_place frames_marked(const void *mark);
 
 enum frame_owner { FRAME_NONE, FRAME_USER, FRAME_LIBRARY };
 
@@ -41,9 +36,6 @@ enum frame_owner frames_owner(const void *address);
 
 /* How many of these bytes lie in a composite local of the function that is running `code`. */
 size_t frames_in_composite(const void *code, const void *frame, const void *address, size_t size);
-
-/* Whether it lies in that function's frame, and in none of its variables. */
-bool frames_in_temporary(const void *code, const void *frame, const void *address);
 
 /* The calling thread's stack from `low` up to `high` is about to be popped. */
 void frames_end(void *low, void *high);

@@ -13,7 +13,7 @@
 enum { ALIGNMENT = 16, QUARANTINE = 4096, LARGEST_BLOCK = 256 << 20, PAGE = 4096 };
 enum block_state { BLOCK_LIVE = 0x4c495645, BLOCK_FREED = 0x44454144, BLOCK_GAP = 0x47415020 };
 
-/* It is followed by the block, a gap, and the block's shadow if the solution needs one. */
+/* It is followed by the block, a gap, and the block's shadow unless threads run free. */
 struct header {
     _Alignas(ALIGNMENT) uint32_t size;
     uint32_t length; /* of all that, from the header on */
@@ -41,8 +41,7 @@ static unsigned char *bytes_of(const struct header *header)
 
 static unsigned char *shadow_of(const struct header *header)
 {
-    return loaded.sets_parts ? bytes_of(header) + round_up(header->size) + gap_after(header->size)
-                             : NULL;
+    return bytes_of(header) + round_up(header->size) + gap_after(header->size);
 }
 
 static int compare_to_block(const void *address, const void *block)
@@ -89,12 +88,13 @@ bool heap_holds(const void *address)
     return find(address) != NULL;
 }
 
-unsigned char *heap_shadow(const void *address, size_t size)
+struct shadow heap_shadow(const void *address)
 {
-    const struct header *header = loaded.sets_parts ? find(address) : NULL;
-    if (!header || judge(header, address, size) != HEAP_FINE)
-        return NULL;
-    return shadow_of(header) + ((const unsigned char *)address - bytes_of(header));
+    const struct header *header = find(address);
+    if (!header || judge(header, address, 1) != HEAP_FINE)
+        return (struct shadow){ 0 };
+    const size_t offset = (size_t)((const unsigned char *)address - bytes_of(header));
+    return (struct shadow){ shadow_of(header) + offset, header->size - offset };
 }
 
 static size_t lead_at(const void *start, size_t alignment)
@@ -126,11 +126,11 @@ static struct header *take_from_libc(size_t length, size_t alignment)
     return header;
 }
 
-static void *allocate_aligned(size_t alignment, size_t size)
+void *heap_allocate_aligned(size_t alignment, size_t size)
 {
     struct arena *arena = host_current()->arena;
     const size_t length =
-        sizeof(struct header) + round_up(size) * (1U + loaded.sets_parts) + gap_after(size);
+        sizeof(struct header) + round_up(size) * (1U + loaded.instrumented) + gap_after(size);
     if (alignment < ALIGNMENT)
         alignment = ALIGNMENT;
     if (size > LARGEST_BLOCK || alignment > PAGE)
@@ -140,7 +140,9 @@ static void *allocate_aligned(size_t alignment, size_t size)
     if (!header)
         fault_limit("allocates more memory than a run can give it");
     *header = (struct header){ (uint32_t)size, (uint32_t)length, header->lead, BLOCK_LIVE };
-    unset_fill(bytes_of(header), round_up(size));
+    memset(bytes_of(header), UNSET_BYTE, round_up(size));
+    if (loaded.instrumented)
+        memset(shadow_of(header), UINT8_MAX, size);
     if (!arena && loaded.instrumented && !tsearch(header, &tree, compare_to_block))
         fault_limit("allocates more memory than a run can give it");
     if (!arena && loaded.instrumented)
@@ -152,7 +154,21 @@ static void *allocate_aligned(size_t alignment, size_t size)
 
 void *heap_allocate(size_t size)
 {
-    return allocate_aligned(ALIGNMENT, size);
+    return heap_allocate_aligned(ALIGNMENT, size);
+}
+
+void *heap_allocate_zeroed(size_t size)
+{
+    void *block = memset(heap_allocate(size), 0, size);
+    unset_clear(block, size);
+    return block;
+}
+
+void *heap_duplicate(const void *bytes, size_t size)
+{
+    void *block = memcpy(heap_allocate(size), bytes, size);
+    unset_copy(block, bytes, size);
+    return block;
 }
 
 UNSANITIZED static struct header *live_header(const void *block, int line)
@@ -189,7 +205,7 @@ void heap_free(void *block, int line)
     header->state = BLOCK_FREED;
     /* What it held must not tell states apart. */
     memset(block, 0, header->length - sizeof *header);
-    unset_fill(block, round_up(size));
+    memset(block, UNSET_BYTE, round_up(size));
     if (!host_current()->arena)
         give_to_libc(atomic_exchange(&quarantine[quarantined++ % QUARANTINE], header));
 }
@@ -228,8 +244,7 @@ static void *shim_calloc(size_t count, size_t size)
     size_t total = 0;
     if (__builtin_mul_overflow(count, size, &total))
         total = SIZE_MAX;
-    void *block = heap_allocate(total);
-    return memset(block, 0, round_up(total));
+    return heap_allocate_zeroed(total);
 }
 
 static void *shim_realloc(void *old, size_t size)
@@ -241,11 +256,9 @@ static void *shim_realloc(void *old, size_t size)
     void *block = NULL;
     if (size) {
         shim_read(old, header->size, line);
-        /* Whole words, since a word says whether it is set. */
-        const size_t kept = ((header->size < size ? header->size : size) + 3) & ~(size_t)3;
+        const size_t kept = header->size < size ? header->size : size;
         block = memcpy(heap_allocate(size), old, kept);
-        if (loaded.sets_parts)
-            memcpy(shadow_of((struct header *)block - 1), shadow_of(header), kept);
+        unset_copy(block, old, kept);
     }
     heap_free(old, line);
     return block;
@@ -253,8 +266,8 @@ static void *shim_realloc(void *old, size_t size)
 
 static void shim_free(void *block)
 {
-    main_thread_before(MAIN_WAITS);
-    heap_free(block, CALLER);
+    if (!main_thread_keeps(block, CALLER))
+        heap_free(block, CALLER);
 }
 
 static bool is_power_of_two(size_t number)
@@ -265,7 +278,7 @@ static bool is_power_of_two(size_t number)
 static void *shim_aligned_alloc(size_t alignment, size_t size)
 {
     if (is_power_of_two(alignment))
-        return allocate_aligned(alignment, size);
+        return heap_allocate_aligned(alignment, size);
     shim_errno(EINVAL);
     return NULL;
 }
@@ -275,7 +288,7 @@ static int shim_posix_memalign(void **block, size_t alignment, size_t size)
     if (!is_power_of_two(alignment) || alignment < sizeof(void *))
         return EINVAL;
     shim_write((void *)block, sizeof *block, CALLER);
-    *block = allocate_aligned(alignment, size);
+    *block = heap_allocate_aligned(alignment, size);
     return 0;
 }
 

@@ -17,10 +17,14 @@ enum heap_access heap_judge(const void *address, size_t size);
 /* Whether the address is in a block, live or freed. Never on free threads. */
 bool heap_holds(const void *address);
 
-/* The unset bits of the partly set words here, a byte for a byte; NULL if none are recorded. */
-unsigned char *heap_shadow(const void *address, size_t size);
+/* The shadow of a live block, from this address to its end. */
+struct shadow heap_shadow(const void *address);
 
+/* A block that is unset, zeroed, or a copy. None is a step. */
 void *heap_allocate(size_t size);
+void *heap_allocate_aligned(size_t alignment, size_t size);
+void *heap_allocate_zeroed(size_t size);
+void *heap_duplicate(const void *bytes, size_t size);
 void heap_free(void *block, int line);
 
 /* The size of the live block that starts here, or 0. Any address may be asked about. */

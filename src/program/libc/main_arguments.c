@@ -35,7 +35,7 @@ static bool act_alike(const char *first, const char *second)
     return true;
 }
 
-bool main_arguments_can_copy(void)
+static bool can_copy(void)
 {
     if (!loaded.instrumented || !loaded.plan.record.size)
         return false;
@@ -48,9 +48,42 @@ bool main_arguments_can_copy(void)
     return true;
 }
 
+void main_arguments_prepare(void)
+{
+    struct main_thread *main_thread = loaded.main;
+    main_thread->copies_records = can_copy();
+    for (enum role role = HYDROGEN; role < ROLES; role++) {
+        const bool shared = main_accesses_use_first_argument(role);
+        void *model = main_thread->arguments[role][shared ? main_thread->noted[role] - 1 : 0];
+        const size_t size = main_thread->copies_records ? loaded.plan.record.size
+                            : loaded.plan.labels        ? heap_size(model)
+                                                        : 0;
+        main_thread->shares_arguments[role] = shared;
+        main_thread->models[role] = shared && size ? heap_duplicate(model, size) : model;
+    }
+}
+
+/* A copy would hide a race with main(), so these first atoms get their own arguments. One molecule
+ * is enough: whichever of its atoms main() starts last, nothing orders that one after main(). */
+static unsigned uncopied(enum role role)
+{
+    const unsigned needed = role == HYDROGEN ? 2 : 1, noted = loaded.main->noted[role];
+    return !loaded.main->shares_arguments[role] ? 0 : noted < needed ? noted : needed;
+}
+
+static bool is_in_shared_record(const void *address)
+{
+    for (enum role role = HYDROGEN; role < ROLES; role++)
+        for (unsigned i = 0; i < uncopied(role); i++)
+            if ((uintptr_t)address - (uintptr_t)loaded.main->arguments[role][i] <
+                loaded.plan.record.size)
+                return true;
+    return false;
+}
+
 void main_arguments_guard(const void *address, size_t size)
 {
-    if (records_at(address, size))
+    if (records_at(address, size) && !is_in_shared_record(address))
         fault_limit("reaches an atom's struct other than through that atom's argument; name a "
                     "set-up function with --setup");
 }
@@ -62,20 +95,25 @@ static bool all_equal(void *const *arguments, unsigned count)
     return count <= 1;
 }
 
-/* Labels are all the first one, which keeps the atoms interchangeable. A label on the heap is
- * copied, since its atom may free it. */
+/* Labels are all one model, which keeps the atoms interchangeable. A label on the heap is copied,
+ * since its atom may free it. */
 void *main_arguments_take(enum role role)
 {
     struct main_thread *main_thread = loaded.main;
     void *const *arguments = main_thread->arguments[role];
+    const unsigned noted = main_thread->noted[role], arrived = main_thread->arrived[role]++;
+    main_accesses_await(role, arrived);
+    void *model = main_thread->models[role];
+    if ((loaded.plan.labels || main_thread->copies_records) && arrived < uncopied(role))
+        return arguments[arrived];
     if (loaded.plan.labels) {
-        const size_t size = heap_size(arguments[0]);
-        return size ? memcpy(heap_allocate(size), arguments[0], size) : arguments[0];
+        const size_t size = heap_size(model);
+        /* main() writes the last label only after it has started the earlier atoms. */
+        const bool early = main_thread->shares_arguments[role] && arrived < noted;
+        return size ? heap_duplicate(model, size) : early ? arguments[arrived] : model;
     }
     if (main_thread->copies_records)
-        return memcpy(heap_allocate(loaded.plan.record.size), arguments[0],
-                      loaded.plan.record.size);
-    const unsigned noted = main_thread->noted[role];
+        return heap_duplicate(model, loaded.plan.record.size);
     const bool common = noted > 1 || arguments[0] == main_thread->arguments[!role][0];
     if (common && all_equal(arguments, noted))
         return arguments[0];

@@ -6,9 +6,9 @@
 
 #include "program/libc/main_thread.h"
 
-/* Once main() has set up: whether each atom has a record of its own, like the others of its kind.
+/* Once main() has set up. Records are copied if each atom has its own, like the others of its kind.
  */
-bool main_arguments_can_copy(void);
+void main_arguments_prepare(void);
 
 /* Copies stand for the records only while nobody uses those. Ends the run if this access does. */
 void main_arguments_guard(const void *address, size_t size);

@@ -5,10 +5,11 @@
 
 #include "base/memory.h"
 #include "program/libc/bonds.h"
+#include "program/libc/heap.h"
 #include "program/libc/main_arguments.h"
 #include "program/libc/named_semaphores.h"
 
-enum { MOST_CALLS = 1000, MOST_ARGC = 8 };
+enum { MOST_CALLS = 1000, MOST_POLLS = 400, MOST_ARGC = 8 };
 
 #define ATOMS "HHOHHOHHOHHO"
 
@@ -34,7 +35,7 @@ static void try_next_input(void)
         return;
     memcpy(loaded.plan.globals, loaded.plan.first_globals, loaded.plan.globals_size);
     memset(main_thread->noted, 0, sizeof main_thread->noted);
-    main_thread->reads = main_thread->calls = 0;
+    main_thread->reads = main_thread->calls = main_thread->joinable = 0;
     loaded.named->first = NULL;
     main_thread->input++;
     run_main(NULL);
@@ -51,9 +52,11 @@ static _Noreturn void hand_over(void)
     if (loaded.bonds->count && main_thread->noted[HYDROGEN] == 1 && !main_thread->draws)
         fault_limit("starts only one hydrogen thread, but a search needs a thread to be one atom; "
                     "`h2oviz check --match` can judge what it prints");
-    main_thread->copies_records = main_arguments_can_copy();
+    main_accesses_stop();
+    main_arguments_prepare();
     main_thread->host = NULL;
     host_call(OP_SEM_POST, &main_thread->set_up, NULL, 0, NULL, 0);
+    main_accesses_repeat();
     for (;;)
         host_call(OP_SEM_WAIT, &main_thread->never, NULL, 0, NULL, 0);
 }
@@ -82,6 +85,7 @@ static void *run_main(void *unused)
     for (int i = 1; i < argc; i++)
         argv[i] = memcpy(words[i], next_input(), sizeof words[i]);
     loaded.main->host = host_current();
+    main_accesses_watch(__builtin_frame_address(0));
     ((int (*)(int, char **))loaded.plan.main)(argc, argv);
     hand_over();
 }
@@ -95,10 +99,8 @@ void main_thread_run(void)
     host_call(OP_SEM_WAIT, &loaded.main->set_up, NULL, 0, NULL, 0);
 }
 
-void main_thread_before(enum main_call call)
+static bool stops_before(enum main_call call)
 {
-    if (!main_thread_is_caller())
-        return;
     const unsigned *noted = loaded.main->noted;
     const bool both = has_both_kinds();
     if (call == MAIN_STARTS || call == MAIN_SLEEPS)
@@ -106,10 +108,57 @@ void main_thread_before(enum main_call call)
     const bool cleans_up = call == MAIN_POSTS && both && loaded.main->slept && loaded.bonds->count;
     const bool rejects_input = call == MAIN_ABORTS && loaded.main->reads && !both;
     loaded.main->started_all = call == MAIN_ENDS;
-    if (call == MAIN_ENDS || rejects_input || cleans_up || (call == MAIN_WAITS && both) ||
-        ++loaded.main->calls > MOST_CALLS ||
-        (noted[HYDROGEN] == MOST_NOTED && noted[OXYGEN] >= MOST_NOTED / 2))
+    loaded.main->polls = 0;
+    return call == MAIN_ENDS || rejects_input || cleans_up || (call == MAIN_WAITS && both) ||
+           ++loaded.main->calls > MOST_CALLS ||
+           (noted[HYDROGEN] == MOST_NOTED && noted[OXYGEN] >= MOST_NOTED / 2);
+}
+
+void main_thread_before(enum main_call call)
+{
+    if (main_thread_is_caller() && stops_before(call))
         hand_over();
+}
+
+void main_thread_before_condition(void *mutex, int line)
+{
+    if (!main_thread_is_caller() || !stops_before(MAIN_WAITS))
+        return;
+    host_call(OP_UNLOCK, mutex, NULL, 0, NULL, line);
+    hand_over();
+}
+
+void main_thread_before_poll(void)
+{
+    if (has_both_kinds() && ++loaded.main->polls > MOST_POLLS)
+        hand_over();
+}
+
+bool main_thread_keeps(void *block, int line)
+{
+    if (!main_thread_is_caller() || !has_both_kinds() || !heap_size(block))
+        return false;
+    if (loaded.main->slept)
+        main_thread_before(MAIN_WAITS);
+    main_accesses_destroys(block, heap_size(block), line);
+    return true;
+}
+
+void main_thread_claim_atom(enum thread_claim claim, int line)
+{
+    if (!main_thread_is_caller())
+        return;
+    loaded.main->joinable -= claim == CLAIM_DETACHED;
+    if (claim == CLAIM_JOINED && loaded.main->joinable == 0)
+        shim_fault(line, "joins a thread that is detached");
+}
+
+void main_thread_before_bond(void)
+{
+    if (loaded.main && loaded.main->host)
+        fault_raise(FAULT_WRONG_SHAPE, 0,
+                    "releases an atom outside the threads that main() starts with an atom's own "
+                    "function; name a set-up function with --setup");
 }
 
 bool main_thread_starts(procedure body, void *argument)
@@ -126,6 +175,7 @@ bool main_thread_starts(procedure body, void *argument)
     const enum role role = hydrogen ? HYDROGEN : OXYGEN;
     if (loaded.main->noted[role] < MOST_NOTED)
         loaded.main->arguments[role][loaded.main->noted[role]++] = argument;
+    loaded.main->joinable++;
     main_thread_before(MAIN_STARTS);
     return true;
 }

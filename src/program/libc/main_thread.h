@@ -8,7 +8,8 @@
 #include <stdatomic.h>
 
 #include "program/api/program.h"
-#include "program/libc/shim.h"
+#include "program/libc/heap.h"
+#include "program/libc/main_accesses.h"
 
 enum { MOST_NOTED = 48 }; /* atoms of each kind */
 
@@ -18,13 +19,16 @@ struct main_thread {
     const struct host *host; /* its own, until it sleeps */
     void *arguments[ROLES][MOST_NOTED];
     unsigned noted[ROLES];
-    atomic_uint taken[ROLES];
-    unsigned calls, draws, reads;
+    atomic_uint arrived[ROLES], taken[ROLES];
+    void *models[ROLES]; /* of the arguments that are copied: see main_arguments.c */
+    unsigned calls, polls, draws, reads, joinable;
     uint8_t input;   /* which it is being given: one that starts no atoms is followed by the next */
     bool has_helper; /* it has started a thread that is no atom */
-    bool started_all;    /* it stopped to join or to exit */
-    bool copies_records; /* see main_arguments.h */
-    bool slept;          /* since it last started an atom */
+    bool started_all;             /* it stopped to join or to exit */
+    bool copies_records;          /* see main_arguments.h */
+    bool shares_arguments[ROLES]; /* main() may race with the first atoms over their arguments */
+    bool slept;                   /* since it last started an atom */
+    struct main_accesses accesses;
 };
 
 /* Run main() as far as it sets up. */
@@ -50,5 +54,25 @@ bool main_thread_starts(procedure body, void *argument);
  * thread, or aborts. A post after a sleep is taken for clean-up: it lets the leftover atoms go. */
 enum main_call { MAIN_STARTS, MAIN_SLEEPS, MAIN_POSTS, MAIN_WAITS, MAIN_ENDS, MAIN_ABORTS };
 void main_thread_before(enum main_call call);
+
+/* As MAIN_WAITS. If main() stops there, it gives up the mutex as the wait would. */
+void main_thread_before_condition(void *mutex, int line);
+
+/* For main() alone, before a step that only looks, while it holds no lock. Many in a row are a wait
+ * for the atoms. */
+void main_thread_before_poll(void);
+
+/* Before a free. True if the block must stay, since the atoms that main() has started have yet to
+ * run; the free is then repeated beside them. After a sleep, main() is cleaning up, and stops. */
+bool main_thread_keeps(void *block, int line);
+
+/* The id that main() is given for every atom: neither null nor any host's address. */
+enum { ATOM_ID = NULL_PAGE };
+
+/* Before a join or a detach of that id. A join is known to be wrong only if all are detached. */
+void main_thread_claim_atom(enum thread_claim claim, int line);
+
+/* For any thread. No atom arrives while main() sets up, so no bond then can be judged. */
+void main_thread_before_bond(void);
 
 #endif

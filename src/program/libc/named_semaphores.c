@@ -63,7 +63,7 @@ static sem_t *open_named(const char *name, int flags, ...)
     if (value > INT_MAX)
         return fail(EINVAL);
     const size_t length = strlen(name), size = sizeof **link + length + 1;
-    struct named_semaphore *made = memset(heap_allocate(size), 0, size);
+    struct named_semaphore *made = heap_allocate_zeroed(size);
     memcpy(made->name, name, length + 1);
     host_prepare(OBJECT_SEMAPHORE, &made->semaphore, (int)value);
     *link = made;

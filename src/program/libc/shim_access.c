@@ -1,13 +1,15 @@
 /* The hooks that -fsanitize=thread calls before each access to memory that may be shared, and
  * those that loader/instrument.c adds. */
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "program/flow/guards.h"
 #include "program/libc/frames.h"
+#include "program/libc/gap.h"
 #include "program/libc/heap.h"
 #include "program/libc/main_arguments.h"
+#include "program/libc/stack_arrays.h"
+#include "program/libc/transfer.h"
 
 /* Constants cannot race, and errno is the thread's own. */
 static bool is_private(const void *address)
@@ -21,7 +23,7 @@ void shim_check_pointer(const void *pointer, int line)
 {
     if ((uintptr_t)pointer < NULL_PAGE)
         shim_fault(line, "has a segmentation fault: it follows a null pointer");
-    if ((uintptr_t)pointer >> 32 == loaded.unset_word)
+    if ((uintptr_t)pointer >> 32 == UNSET_WORD)
         shim_fault(line, "follows a pointer that was never initialized");
     if (frames_is_dangling(pointer))
         shim_fault(line, frames_outlived_block(pointer)
@@ -37,32 +39,54 @@ static bool overruns_global(uintptr_t start, size_t size)
            memchr(loaded.gaps + (start - loaded.constants.end), true, size);
 }
 
-const char *shim_misplaced(const void *address, size_t size)
+static const struct misplacement FREED = { FAULT_CRASH, "has been freed" };
+static const struct misplacement PAST_GLOBAL = { FAULT_OVERRUN,
+                                                 "lies past the end of a global variable" };
+static const struct misplacement PAST_BLOCK = { FAULT_OVERRUN,
+                                                "lies past the end of a block from malloc" };
+static const struct misplacement PAST_LOCAL = { FAULT_OVERRUN,
+                                                "lies past the end of a local variable" };
+
+const struct misplacement *shim_misplaced(const void *address, size_t size)
 {
     if (loaded.main && loaded.main->copies_records)
         main_arguments_guard(address, size);
     if (span_holds(loaded.whole, (uintptr_t)address))
-        return overruns_global((uintptr_t)address, size) ? "lies past the end of a global variable"
-                                                         : NULL;
+        return overruns_global((uintptr_t)address, size) ? &PAST_GLOBAL : NULL;
     const enum heap_access access = heap_judge(address, size);
-    return access == HEAP_FREED    ? "has been freed"
-           : access == HEAP_BEYOND ? "lies past the end of a block from malloc"
-                                   : NULL;
+    return access == HEAP_FREED ? &FREED : access == HEAP_BEYOND ? &PAST_BLOCK : NULL;
 }
 
-__attribute__((noinline)) static _Noreturn void misplace(const char *problem, int line)
+static bool is_outside(const char *byte)
+{
+    return frames_overrun(byte, 1) || shim_misplaced(byte, 1);
+}
+
+/* An overrun is told by the last byte that was in bounds, unless the access is just short of one.
+ */
+void shim_fault_misplaced(const struct misplacement *problem, const char *noun, const void *address,
+                          size_t size, int line)
 {
     char words[sizeof(struct fault_report)];
-    snprintf(words, sizeof words, "uses memory that %s", problem);
-    shim_fault(line, words);
+    snprintf(words, sizeof words, "uses %s that %s", noun, problem->words);
+    const char *const start = address, *near = start;
+    while (problem != &FREED && start - near < LARGEST_GAP && is_outside(near))
+        near--;
+    const bool before = (size_t)(start - near) > size && !is_outside(start + size);
+    shim_fault_in(problem->kind, line, words,
+                  before              ? "before "
+                  : near < start      ? "after "
+                  : problem == &FREED ? ""
+                                      : "starting at ",
+                  before ? start + size : near);
 }
 
 static void check_place(const void *address, size_t size, int line)
 {
     shim_check_pointer(address, line);
-    const char *problem = shim_misplaced(address, size);
+    const struct misplacement *problem = shim_misplaced(address, size);
     if (problem)
-        misplace(problem, line);
+        shim_fault_misplaced(problem, "memory", address, size, line);
 }
 
 /* Makes the access a step, if it is one. The memory is checked after the step, since another thread
@@ -73,7 +97,7 @@ static bool report_call(enum op op, void *address, void *other, size_t size, int
         return false;
     shim_check_pointer(address, line);
     if (frames_overrun(address, size))
-        misplace("lies past the end of a local variable", line);
+        shim_fault_misplaced(&PAST_LOCAL, "memory", address, size, line);
     /* The C++ library lets no other thread see its own locals. */
     if (loaded.library && frames_owner(address) == FRAME_LIBRARY)
         return true;
@@ -87,9 +111,21 @@ static bool report_access(enum op op, void *address, size_t size, int line)
     return report_call(op, address, NULL, size, line);
 }
 
-static _Noreturn void use_unset(int line)
+/* Some of the bytes from here on are unset, and the first of those is named. */
+static _Noreturn void use_unset(const char *address, int line)
 {
-    shim_fault(line, "uses a value that was never initialized");
+    while (!unset_any(address, 1))
+        address++;
+    shim_fault_in(FAULT_CRASH, line, "uses a value that was never initialized", "", address);
+}
+
+/* Code that is not rewritten may store without a hook, and then only the filling is gone. */
+UNSANITIZED static bool is_unset(const unsigned char *bytes, size_t size)
+{
+    for (size_t i = 0; !loaded.rewritten && i < size; i++)
+        if (bytes[i] != UNSET_BYTE)
+            return false;
+    return unset_any(bytes, size);
 }
 
 void shim_require_set(const void *object, int line)
@@ -97,8 +133,8 @@ void shim_require_set(const void *object, int line)
     if (!loaded.instrumented || loaded.version_1)
         return;
     check_place(object, sizeof(uint32_t), line);
-    if (unset_any(object, sizeof(uint32_t), UINT64_MAX))
-        use_unset(line);
+    if (is_unset(object, sizeof(uint32_t)))
+        use_unset(object, line);
 }
 
 void shim_read(const void *address, size_t size, int line)
@@ -108,20 +144,33 @@ void shim_read(const void *address, size_t size, int line)
 
 void shim_read_value(const void *address, size_t size, int line)
 {
-    if (report_access(OP_READ, (void *)address, size, line) && unset_any(address, size, UINT64_MAX))
-        use_unset(line);
+    if (report_access(OP_READ, (void *)address, size, line) && is_unset(address, size))
+        use_unset(address, line);
 }
 
 void shim_write(void *address, size_t size, int line)
 {
     if (report_access(OP_WRITE, address, size, line))
-        unset_clear(address, size, UINT64_MAX);
+        unset_clear(address, size);
+}
+
+void shim_rewrite(void *address, size_t size, int line)
+{
+    report_access(OP_WRITE, address, size, line);
+}
+
+void *shim_copy(void *to, const void *from, size_t size, int line)
+{
+    shim_read(from, size, line);
+    shim_rewrite(to, size, line);
+    unset_copy(to, from, size);
+    return memmove(to, from, size);
 }
 
 void shim_retire(void *address, size_t size, int line)
 {
     if (report_call(OP_WRITE, address, (char *)address + size, size, line))
-        unset_clear(address, size, UINT64_MAX);
+        unset_clear(address, size);
 }
 
 bool shim_atomic(void *address, size_t size, struct atomic_call atomic, int line)
@@ -134,29 +183,25 @@ bool shim_atomic(void *address, size_t size, struct atomic_call atomic, int line
     const int failure = host_call(OP_ATOMIC, address, atomic.use == ATOMIC_LOADS ? NULL : address,
                                   (intptr_t)size, NULL, line);
     check_place(address, size, line);
-    if (atomic.use == ATOMIC_STORES)
-        unset_clear(address, size, UINT64_MAX);
-    else if (unset_any(address, 1, UINT8_MAX))
-        use_unset(line);
+    if (atomic.use != ATOMIC_STORES && is_unset(address, size) &&
+        unset_is_whole(unset_load(address, size), size))
+        use_unset(address, line);
     return !failure;
 }
 
-/* Unless the code says which values it uses, to read one is to use it. The first byte decides, as
+/* Unless the code says which values it uses, to read one is to use it. The first word decides, as
  * the others may be padding; a byte or two may be bit-fields that are about to be set. */
 static void read_scalar(const void *address, size_t size, int line)
 {
     if (report_access(OP_READ, (void *)address, size, line) && !loaded.rewritten &&
-        size >= sizeof(uint32_t) && unset_any(address, size, UINT8_MAX))
-        use_unset(line);
+        size >= sizeof(uint32_t) && is_unset(address, sizeof(uint32_t)))
+        use_unset(address, line);
 }
 
-/* Rewritten code says exactly which bits a short store sets. */
+/* Rewritten code says exactly which bits it sets. */
 static void write_scalar(void *address, size_t size, int line)
 {
-    if (loaded.rewritten && size < sizeof(uint32_t))
-        report_access(OP_WRITE, address, size, line);
-    else
-        shim_write(address, size, line);
+    (loaded.rewritten ? shim_rewrite : shim_write)(address, size, line);
 }
 
 #define ACCESS_HOOKS(size)                                                                         \
@@ -185,96 +230,52 @@ static void write_range(void *address, size_t size)
     write_scalar(address, size, CALLER);
 }
 
-/* These seven are called through instrument.c's stub, which passes the solution's return address
- * and its frame. */
-static void read_unannounced(const void *address, size_t size, uint64_t bits, const void *caller)
+/* The next four are called through instrument.c's stub, which passes the solution's return address
+ * and its frame. They may change no register, and so no register's shadow. */
+__attribute__((noinline)) static void report_between(enum op op, void *address, size_t size,
+                                                     const void *caller)
 {
-    (void)bits;
-    shim_read(address, size, shim_line(caller));
+    const struct register_shadows shadows = transfer_state.shadows;
+    report_access(op, address, size, shim_line(caller));
+    transfer_state.shadows = shadows;
 }
 
-static void write_unannounced(void *address, size_t size, uint64_t bits, const void *caller)
+static void read_unannounced(void *address, size_t size, const void *caller)
 {
-    (void)bits;
-    write_scalar(address, size, shim_line(caller));
+    report_between(OP_READ, address, size, caller);
 }
 
-static void read_own(void *address, size_t size, uint64_t bits, const void *caller,
-                     const void *frame)
+static void write_unannounced(void *address, size_t size, const void *caller)
 {
-    (void)bits;
+    report_between(OP_WRITE, address, size, caller);
+}
+
+static void read_own(void *address, size_t size, const void *caller, const void *frame)
+{
     if ((size = frames_in_composite(caller, frame, address, size)))
-        report_access(OP_READ, address, size, shim_line(caller));
+        report_between(OP_READ, address, size, caller);
 }
 
-static void write_own(void *address, size_t size, uint64_t bits, const void *caller,
-                      const void *frame)
+static void write_own(void *address, size_t size, const void *caller, const void *frame)
 {
-    (void)bits;
     if ((size = frames_in_composite(caller, frame, address, size)))
-        report_access(OP_WRITE, address, size, shim_line(caller));
+        report_between(OP_WRITE, address, size, caller);
 }
 
-static void use_bits(const void *address, size_t size, uint64_t bits, const void *caller)
+static void declare_local(const void *mark, const void *gap, const void *array, size_t size)
 {
-    if (unset_any(address, size, bits))
-        use_unset(shim_line(caller));
+    (void)gap;
+    if (array)
+        stack_arrays_trim(array, size);
+    const struct local_place local = mark ? frames_marked(mark) : (struct local_place){ 0 };
+    if (local.size)
+        unset_renew(local.start, local.size);
 }
 
-/* A value shorter than a word cannot carry the unset word with it. */
-UNSANITIZED static bool is_wholly_unset(const unsigned char *bytes, size_t size)
+static void end_local(const void *mark)
 {
-    for (size_t bit = 0; bit < size * CHAR_BIT; bit++)
-        if (!unset_any(bytes + bit / CHAR_BIT, 1, 1U << bit % CHAR_BIT))
-            return false;
-    return true;
-}
-
-static void pass_short(const void *address, size_t size, uint64_t bits, const void *caller,
-                       const void *frame)
-{
-    (void)bits;
-    if (is_wholly_unset(address, size) && !frames_in_temporary(caller, frame, address))
-        use_unset(shim_line(caller));
-}
-
-static void copy_short(const void *address, size_t size, uint64_t bits, const void *caller,
-                       const void *frame)
-{
-    (void)bits;
-    if (is_wholly_unset(address, size) && !frames_in_temporary(caller, frame, address))
-        host_warn("a bool, char or short that was never initialized is copied, and what is done "
-                  "with the copy is not checked",
-                  shim_line(caller));
-}
-
-static void declare_local(const void *companion)
-{
-    if (!companion)
-        return;
-    const struct shadowed local = frames_local_of(companion);
-    unset_renew(local.bytes, local.size, local.shadow, local.shadow_size);
-}
-
-static void end_local(const void *companion)
-{
-    const struct shadowed local = frames_local_of(companion);
-    frames_end_local(local.bytes, local.size);
-}
-
-static uint64_t missing_result(void)
-{
-    return (uint64_t)loaded.unset_word << 32 | loaded.unset_word;
-}
-
-static void found_unset_result(void)
-{
-    shim_fault(CALLER, "uses a result that was never initialized, or that no `return` gave,");
-}
-
-static void found_unset(void)
-{
-    use_unset(CALLER);
+    const struct local_place local = frames_marked(mark);
+    frames_end_local(local.start, local.size);
 }
 
 /* The start of what -fsanitize=bounds says of an array and its index, as gcc and clang share it. */
@@ -289,13 +290,19 @@ struct bounds_report {
 
 static void found_out_of_bounds(const struct bounds_report *report, uintptr_t index)
 {
+    const char *length = strchr(report->array->name, '[');
+    if (loaded.has_open_array && length && strncmp(length, "[1]", strlen("[1]")) == 0)
+        return;
+    /* gcc 14 checks an array of length 0 too, and names it as one of variable length. */
+    if (loaded.has_empty_array && length && strncmp(length, "[*]", strlen("[*]")) == 0)
+        return;
     const bool is_signed = report->index->info & 1;
     const int spare = report->index->info >> 1 < 6 ? 64 - (1 << (report->index->info >> 1)) : 0;
     const intptr_t value = is_signed ? (intptr_t)(index << spare) >> spare : (intptr_t)index;
     char words[96];
     snprintf(words, sizeof words, "goes outside an array, with index %ld of %s", (long)value,
              report->array->name);
-    shim_fault(CALLER, words);
+    shim_fault_of(FAULT_OVERRUN, CALLER, words);
 }
 
 /* A volatile access comes to the same hooks as any other. */
@@ -316,15 +323,9 @@ const struct shim access_shims[] = {
     SHIM("__h2oviz_write", write_unannounced),
     SHIM("__h2oviz_read_own", read_own),
     SHIM("__h2oviz_write_own", write_own),
-    SHIM("__h2oviz_use", use_bits),
-    SHIM("__h2oviz_set", unset_clear),
-    SHIM(GUARD_HOOK " " GUARD_SHADOW_HOOK " " GUARD_SHORT_HOOK, declare_local),
+    SHIM("__h2oviz_transfer", transfer_apply),
+    SHIM(GUARD_HOOK, declare_local),
     SHIM(GUARD_END_HOOK, end_local),
-    SHIM(GUARD_MISSING, missing_result),
-    SHIM("__h2oviz_pass", pass_short),
-    SHIM("__h2oviz_copy", copy_short),
-    SHIM("__h2oviz_unset_result", found_unset_result),
-    SHIM("__h2oviz_unset", found_unset),
     SHIM("__h2oviz_frame_ends", frames_end),
     SHIM("__ubsan_handle_out_of_bounds", found_out_of_bounds),
     SHIM("__h2oviz_hidden __tsan_init __tsan_func_entry __tsan_func_exit", shim_succeed),

@@ -1,6 +1,7 @@
 /* The hooks that replace atomic operations in an instrumented build. Only one thread runs at a time
  * there, so once its step has come a plain operation is atomic, and sequentially consistent. */
 #include "program/libc/shim.h"
+#include "program/libc/transfer.h"
 
 typedef uint8_t word8;
 typedef uint16_t word16;
@@ -29,10 +30,39 @@ static void fence(int order)
     host_current()->atomic.fences |= 1U << (order & ORDER_BITS);
 }
 
-#define UPDATE_HOOK(bits, name, result)                                                            \
+/* The unset bits of an argument. A struct's padding, or a member, may be stored and loaded so. */
+#define UNSET_OF(bits, nth) (loaded.rewritten ? (word##bits)transfer_argument(nth) : 0)
+
+static void blame_if(bool unset, int line)
+{
+    if (unset)
+        shim_fault(line, "uses a value that was never initialized");
+}
+
+static void warn_of_padding(const void *object, const void *expected, size_t size, int line)
+{
+    if (loaded.rewritten && (unset_any(object, size) || unset_any(expected, size)))
+        host_warn("a compare-and-swap compares bytes that were never initialized, such as a "
+                  "struct's padding, so it may fail when the members are equal",
+                  line);
+}
+
+/* The object is about to be given these unset bits, and its old value is the hook's result. */
+static void replace_shadow(void *object, size_t size, unset_bits unset)
+{
+    transfer_return(unset_load(object, size));
+    unset_store(object, size, unset);
+}
+
+/* Arithmetic needs every bit. What is exchanged or compared may be a struct, with padding. */
+#define UPDATE_HOOK(bits, name, computes, result)                                                  \
     static word##bits name##bits(word##bits *object, word##bits value, int order)                  \
     {                                                                                              \
+        const word##bits unset = UNSET_OF(bits, 1);                                                \
+        blame_if((computes) ? unset != 0 : unset_is_whole(unset, sizeof *object), CALLER);         \
         shim_atomic(object, sizeof *object, call_of(ATOMIC_UPDATES, order), CALLER);               \
+        blame_if((computes) && loaded.rewritten && unset_any(object, sizeof *object), CALLER);     \
+        replace_shadow(object, sizeof *object, unset);                                             \
         const word##bits old = *object;                                                            \
         *object = (word##bits)(result);                                                            \
         return old;                                                                                \
@@ -47,28 +77,33 @@ static void fence(int order)
     }
 
 #define ATOMIC_HOOKS(bits)                                                                         \
-    UPDATE_HOOK(bits, exchange, value)                                                             \
-    UPDATE_HOOK(bits, fetch_add, (old + value))                                                    \
-    UPDATE_HOOK(bits, fetch_sub, (old - value))                                                    \
-    UPDATE_HOOK(bits, fetch_and, (old & value))                                                    \
-    UPDATE_HOOK(bits, fetch_or, (old | value))                                                     \
-    UPDATE_HOOK(bits, fetch_xor, (old ^ value))                                                    \
-    UPDATE_HOOK(bits, fetch_nand, ~(old & value))                                                  \
+    UPDATE_HOOK(bits, exchange, false, value)                                                      \
+    UPDATE_HOOK(bits, fetch_add, true, (old + value))                                              \
+    UPDATE_HOOK(bits, fetch_sub, true, (old - value))                                              \
+    UPDATE_HOOK(bits, fetch_and, true, (old & value))                                              \
+    UPDATE_HOOK(bits, fetch_or, true, (old | value))                                               \
+    UPDATE_HOOK(bits, fetch_xor, true, (old ^ value))                                              \
+    UPDATE_HOOK(bits, fetch_nand, true, ~(old & value))                                            \
     static word##bits load##bits(word##bits *object, int order)                                    \
     {                                                                                              \
         shim_atomic(object, sizeof *object, call_of(ATOMIC_LOADS, order), CALLER);                 \
+        transfer_return(unset_load(object, sizeof *object));                                       \
         return *object;                                                                            \
     }                                                                                              \
     static void store##bits(word##bits *object, word##bits value, int order)                       \
     {                                                                                              \
+        const word##bits unset = UNSET_OF(bits, 1);                                                \
         shim_atomic(object, sizeof *object, call_of(ATOMIC_STORES, order), CALLER);                \
+        replace_shadow(object, sizeof *object, unset);                                             \
         *object = value;                                                                           \
     }                                                                                              \
     static bool swap##bits(word##bits *object, word##bits *seen, word##bits value,                 \
-                           struct atomic_call call, int line)                                      \
+                           word##bits unset, struct atomic_call call, int line)                    \
     {                                                                                              \
         call.expected = (uint64_t)*seen;                                                           \
         const bool swaps = shim_atomic(object, sizeof *object, call, line) && *object == *seen;    \
+        replace_shadow(object, sizeof *object,                                                     \
+                       swaps ? unset : unset_load(object, sizeof *object));                        \
         *seen = *object;                                                                           \
         *object = swaps ? value : *seen;                                                           \
         return swaps;                                                                              \
@@ -76,19 +111,30 @@ static void fence(int order)
     static word##bits compare_value##bits(word##bits *object, word##bits seen, word##bits value,   \
                                           int order, int failure_order)                            \
     {                                                                                              \
-        swap##bits(object, &seen, value, comparison(order, failure_order, false), CALLER);         \
+        blame_if(unset_is_whole(UNSET_OF(bits, 1), sizeof seen), CALLER);                          \
+        swap##bits(object, &seen, value, UNSET_OF(bits, 2 + (bits) / 128),                         \
+                   comparison(order, failure_order, false), CALLER);                               \
         return seen;                                                                               \
     }                                                                                              \
     static bool compare##bits(word##bits *object, word##bits *expected, word##bits value,          \
                               struct atomic_call call, int line)                                   \
     {                                                                                              \
-        shim_read_value(expected, sizeof *expected, line);                                         \
+        const word##bits unset = UNSET_OF(bits, 2);                                                \
+        shim_read(expected, sizeof *expected, line);                                               \
+        blame_if(                                                                                  \
+            loaded.rewritten &&unset_is_whole(unset_load(expected, sizeof value), sizeof value),   \
+            line);                                                                                 \
+        warn_of_padding(object, expected, sizeof value, line);                                     \
         word##bits seen = *expected;                                                               \
-        if (swap##bits(object, &seen, value, call, line))                                          \
-            return true;                                                                           \
-        shim_write(expected, sizeof *expected, line);                                              \
-        *expected = seen;                                                                          \
-        return false;                                                                              \
+        const bool swaps = swap##bits(object, &seen, value, unset, call, line);                    \
+        if (!swaps) {                                                                              \
+            const word##bits unseen = (word##bits)unset_load(object, sizeof *object);              \
+            shim_rewrite(expected, sizeof *expected, line);                                        \
+            unset_store(expected, sizeof *expected, unseen);                                       \
+            *expected = seen;                                                                      \
+        }                                                                                          \
+        transfer_return(0);                                                                        \
+        return swaps;                                                                              \
     }                                                                                              \
     COMPARE_HOOK(bits, compare_strong, false)                                                      \
     COMPARE_HOOK(bits, compare_weak, !loaded.version_1)

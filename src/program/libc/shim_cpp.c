@@ -65,10 +65,13 @@ static void break_precondition(const char *file, int line, const char *function,
                                const char *condition)
 {
     (void)file, (void)line, (void)function;
-    fault_raise(CALLER, "misuses a container at line %d: %s", CALLER,
-                condition && strstr(condition, "empty")  ? "it is empty"
-                : condition && strstr(condition, "size") ? "the index is past its end"
-                                                         : "a precondition does not hold");
+    const bool empty = condition && strstr(condition, "empty");
+    const bool overrun = !empty && condition && strstr(condition, "size");
+    fault_raise(overrun ? FAULT_OVERRUN : FAULT_CRASH, CALLER, "misuses a container at line %d: %s",
+                CALLER,
+                empty     ? "it is empty"
+                : overrun ? "the index is past its end"
+                          : "a precondition does not hold");
 }
 
 static void call_pure_virtual(void)

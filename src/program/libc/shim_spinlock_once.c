@@ -5,7 +5,6 @@
 #include "program/libc/shim.h"
 
 enum { TAKEN = 0, AVAILABLE = 1 };
-enum { ONCE_FRESH = 0, ONCE_RUNNING = -1, ONCE_DONE = AVAILABLE };
 
 static bool compare_and_set(atomic_int *word, int from, int to)
 {
@@ -53,6 +52,18 @@ static int spin_unlock(atomic_int *lock)
  * race. The value that the call leaves is corrected before any other thread runs. */
 static bool begin_instrumented(atomic_int *state, int line)
 {
+    compare_and_set(state, ONCE_FRESH, ONCE_OPEN); /* so that the first thread does not wait */
+    host_call(OP_SEM_WAIT, state, NULL, CALL_ONCE, NULL, line);
+    const bool first = *state == ONCE_OPEN - 1;
+    *state = first ? ONCE_RUNNING : ONCE_DONE;
+    if (first)
+        host_current()->once = state;
+    return first;
+}
+
+/* The steps that saved runs of that version name. */
+static bool begin_version_1(atomic_int *state, int line)
+{
     const bool done = host_call(OP_SEM_TRYWAIT, state, NULL, 0, NULL, line) == 0;
     if (!done && compare_and_set(state, ONCE_FRESH, ONCE_RUNNING))
         return true;
@@ -66,7 +77,7 @@ bool shim_once_begin(atomic_int *state, int line)
 {
     shim_require_set(state, line);
     if (loaded.instrumented)
-        return begin_instrumented(state, line);
+        return (loaded.version_1 ? begin_version_1 : begin_instrumented)(state, line);
     if (compare_and_set(state, ONCE_FRESH, ONCE_RUNNING))
         return true;
     while (*state != ONCE_DONE)
@@ -76,11 +87,12 @@ bool shim_once_begin(atomic_int *state, int line)
 
 void shim_once_end(atomic_int *state, int line)
 {
+    host_current()->once = NULL;
     if (loaded.instrumented)
         host_call(OP_SEM_POST, state, NULL, 0, NULL, line);
     *state = ONCE_DONE;
     if (loaded.instrumented)
-        host_call(OP_BROADCAST, state, NULL, 0, NULL, line);
+        host_call(OP_BROADCAST, state, NULL, CALL_ONCE, NULL, line);
 }
 
 static int once(atomic_int *state, void (*routine)(void))

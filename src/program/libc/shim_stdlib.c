@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "program/libc/shim.h"
+#include "program/libc/transfer.h"
 
 static const char *read_text(const char *text, int line)
 {
@@ -67,19 +68,35 @@ static char *environment_value(const char *name)
 
 typedef int (*comparison)(const void *left, const void *right);
 
+UNSANITIZED static void swap_halves(unsigned char *bytes, size_t size)
+{
+    for (size_t i = 0; i < size / 2; i++) {
+        const unsigned char byte = bytes[i];
+        bytes[i] = bytes[size / 2 + i];
+        bytes[size / 2 + i] = byte;
+    }
+}
+
+static bool follows(const void *left, const void *right, comparison compare, int line)
+{
+    const int order = compare(left, right);
+    if (loaded.rewritten && (uint32_t)transfer_result())
+        shim_fault(line, "sorts by a result that was never initialized, or that no `return` gave,");
+    return order > 0;
+}
+
 /* By insertion. libc's qsort may allocate, and a search may rewind while it is in `compare`. */
 static void sort(char *items, size_t count, size_t size, comparison compare)
 {
     const int line = CALLER;
     for (size_t next = 1; next < count; next++)
-        for (char *at = items + next * size; at > items && compare(at - size, at) > 0; at -= size) {
+        for (char *at = items + next * size; at > items && follows(at - size, at, compare, line);
+             at -= size) {
             char *before = at - size;
-            shim_write(before, 2 * size, line);
-            for (size_t i = 0; i < size; i++) {
-                const char byte = before[i];
-                before[i] = at[i];
-                at[i] = byte;
-            }
+            shim_rewrite(before, 2 * size, line);
+            const struct shadow shadow = unset_shadow(before, 2 * size);
+            swap_halves((unsigned char *)before, 2 * size);
+            swap_halves(shadow.bits, shadow.size);
         }
 }
 
@@ -111,6 +128,9 @@ const struct shim stdlib_shims[] = {
     ITSELF(__ctype_toupper_loc),
     ITSELF(__ctype_tolower_loc),
     ITSELF(bsearch),
+    ITSELF(ffs),
+    ITSELF(ffsl),
+    ITSELF(ffsll),
     ITSELF(abs),
     ITSELF(labs),
     ITSELF(llabs),
@@ -125,6 +145,10 @@ const struct shim stdlib_shims[] = {
     BOTH_WIDTHS(trunc),
     BOTH_WIDTHS(round),
     BOTH_WIDTHS(lround),
+    BOTH_WIDTHS(llround),
+    BOTH_WIDTHS(rint),
+    BOTH_WIDTHS(lrint),
+    BOTH_WIDTHS(exp2),
     BOTH_WIDTHS(sqrt),
     BOTH_WIDTHS(pow),
     BOTH_WIDTHS(exp),

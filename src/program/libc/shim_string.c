@@ -1,5 +1,4 @@
-/* <string.h> and formatting. Each announces the ranges that it touches, and then acts at once. */
-#include <printf.h>
+/* <string.h>. Each call announces the ranges that it touches, and then acts at once. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +16,7 @@ size_t shim_read_string(const char *text, size_t limit, int line)
         const size_t length = strnlen(text, limit);
         const size_t size = length + (length < limit);
         /* Unset bytes are not zero, so such a string also runs past its variable. */
-        if (loaded.rewritten && !shim_misplaced(text, 1) && unset_any(text, size, UINT64_MAX))
+        if (loaded.rewritten && !shim_misplaced(text, 1) && unset_any(text, size))
             shim_fault(line, "uses a string that was never initialized, or has no end,");
         shim_read(text, size, line);
         if (strnlen(text, limit) == length)
@@ -25,67 +24,28 @@ size_t shim_read_string(const char *text, size_t limit, int line)
     }
 }
 
-/* Takes one argument, as the type that the format gives it. NULL unless it is a string. */
-static const char *next_string(int type, va_list *arguments)
-{
-    // NOLINTBEGIN(bugprone-branch-clone, clang-analyzer-valist.Uninitialized)
-    if (type == PA_STRING)
-        return va_arg(*arguments, const char *);
-    if (type == PA_POINTER || type == PA_WSTRING)
-        (void)va_arg(*arguments, const void *);
-    else if (type == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE))
-        (void)va_arg(*arguments, long double);
-    else if (type == PA_DOUBLE)
-        (void)va_arg(*arguments, double);
-    else if (type & PA_FLAG_LONG_LONG)
-        (void)va_arg(*arguments, long long);
-    else if (type & PA_FLAG_LONG)
-        (void)va_arg(*arguments, long);
-    else
-        (void)va_arg(*arguments, int);
-    // NOLINTEND(bugprone-branch-clone, clang-analyzer-valist.Uninitialized)
-    return NULL;
-}
-
-void shim_read_format(const char *format, va_list arguments, int line)
-{
-    enum { MAX_ARGUMENTS = 32 };
-    shim_read_string(format, WHOLE_STRING, line);
-    if (!loaded.instrumented)
-        return;
-    int types[MAX_ARGUMENTS] = { 0 };
-    const size_t count = parse_printf_format(format, MAX_ARGUMENTS, types);
-    if (count > MAX_ARGUMENTS)
-        fault_limit("prints more values in one call than can be followed");
-    /* A precision may cut a string short of a NUL that it does not have. */
-    const bool whole = !strchr(format, '.') || !strpbrk(strchr(format, '.') + 1, "*0123456789");
-    va_list rest;
-    va_copy(rest, arguments);
-    for (size_t i = 0; i < count; i++) {
-        if (types[i] & PA_FLAG_PTR)
-            fault_limit("prints with %n, which cannot be modelled");
-        const char *text = next_string(types[i], &rest);
-        if (text)
-            shim_read_string(text, whole ? WHOLE_STRING : 1, line);
-    }
-    va_end(rest);
-}
-
 static size_t read_all(const char *text, int line)
 {
     return shim_read_string(text, WHOLE_STRING, line);
 }
 
-static void *copy(void *to, const void *from, size_t size, int line)
-{
-    shim_write(to, size, line);
-    return memmove(to, from, size);
-}
-
 static void *shim_memmove(void *to, const void *from, size_t size)
 {
-    shim_read(from, size, CALLER);
-    return copy(to, from, size, CALLER);
+    return shim_copy(to, from, size, CALLER);
+}
+
+static bool overlap(const char *to, const char *from, size_t size)
+{
+    return (uintptr_t)to - (uintptr_t)from < size || (uintptr_t)from - (uintptr_t)to < size;
+}
+
+/* A struct that is assigned to itself is copied with it. */
+static void *shim_memcpy(void *to, const void *from, size_t size)
+{
+    if (to != from && overlap(to, from, size) && !loaded.version_1)
+        host_warn("memcpy() is given overlapping bytes, which C does not allow; use memmove()",
+                  CALLER);
+    return shim_copy(to, from, size, CALLER);
 }
 
 static void *shim_memset(void *to, int byte, size_t size)
@@ -100,10 +60,22 @@ static void shim_bzero(void *to, size_t size)
     memset(to, 0, size);
 }
 
-static int shim_memcmp(const void *left, const void *right, size_t size)
+static void require_set(const void *bytes, size_t size, int line)
+{
+    if (loaded.rewritten && unset_any(bytes, size))
+        shim_fault(line, "compares bytes that were never initialized, such as a struct's padding,");
+}
+
+/* It decides on the bytes up to the first that differs. */
+static int shim_memcmp(const char *left, const char *right, size_t size)
 {
     shim_read(left, size, CALLER);
     shim_read(right, size, CALLER);
+    size_t used = 0;
+    while (used < size && left[used] == right[used])
+        used++;
+    require_set(left, used + (used < size), CALLER);
+    require_set(right, used + (used < size), CALLER);
     return memcmp(left, right, size);
 }
 
@@ -153,6 +125,42 @@ static char *shim_strstr(const char *text, const char *wanted)
     return strstr(text, wanted);
 }
 
+/* GNU's, and POSIX's unless the path ends with a slash. */
+static const char *shim_basename(const char *path)
+{
+    read_all(path, CALLER);
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static size_t shim_strspn(const char *text, const char *wanted)
+{
+    read_all(text, CALLER);
+    read_all(wanted, CALLER);
+    return strspn(text, wanted);
+}
+
+static size_t shim_strcspn(const char *text, const char *unwanted)
+{
+    read_all(text, CALLER);
+    read_all(unwanted, CALLER);
+    return strcspn(text, unwanted);
+}
+
+static char *shim_strpbrk(const char *text, const char *wanted)
+{
+    read_all(text, CALLER);
+    read_all(wanted, CALLER);
+    return strpbrk(text, wanted);
+}
+
+static int shim_strncasecmp(const char *left, const char *right, size_t limit)
+{
+    shim_read_string(left, limit, CALLER);
+    shim_read_string(right, limit, CALLER);
+    return strncasecmp(left, right, limit);
+}
+
 static int shim_strcasecmp(const char *left, const char *right)
 {
     read_all(left, CALLER);
@@ -160,15 +168,21 @@ static int shim_strcasecmp(const char *left, const char *right)
     return strcasecmp(left, right);
 }
 
-static void *shim_memchr(const void *bytes, int wanted, size_t size)
+static void *shim_memchr(const char *bytes, int wanted, size_t size)
 {
     shim_read(bytes, size, CALLER);
-    return memchr(bytes, wanted, size);
+    char *found = memchr(bytes, wanted, size);
+    require_set(bytes, found ? (size_t)(found - bytes) + 1 : size, CALLER);
+    return found;
 }
 
 static char *shim_strcpy(char *to, const char *from)
 {
-    return copy(to, from, read_all(from, CALLER) + 1, CALLER);
+    const size_t size = read_all(from, CALLER) + 1;
+    if (to != from && overlap(to, from, size) && !loaded.version_1)
+        shim_fault(CALLER, "copies a string onto itself, which needs memmove(),");
+    shim_write(to, size, CALLER);
+    return memmove(to, from, size);
 }
 
 static char *shim_strncpy(char *to, const char *from, size_t size)
@@ -201,51 +215,16 @@ static char *shim_strncat(char *to, const char *from, size_t limit)
 static char *shim_strdup(const char *text)
 {
     const size_t size = read_all(text, CALLER) + 1;
-    return memcpy(heap_allocate(size), text, size);
+    return heap_duplicate(text, size);
 }
 
-__attribute__((format(printf, 3, 0))) static int
-format_into(char *to, size_t room, const char *format, va_list arguments, int line)
+static char *shim_strndup(const char *text, size_t limit)
 {
-    va_list again;
-    shim_read_format(format, arguments, line);
-    va_copy(again, arguments);
-    const size_t needed = (size_t)vsnprintf(NULL, 0, format, again) + 1;
-    va_end(again);
-    const size_t size = needed < room ? needed : room;
-    shim_write(to, size, line);
-    return vsnprintf(to, size, format, arguments);
-}
-
-__attribute__((format(printf, 3, 4))) static int shim_snprintf(char *to, size_t room,
-                                                               const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = format_into(to, room, format, arguments, CALLER);
-    va_end(arguments);
-    return length;
-}
-
-__attribute__((format(printf, 2, 3))) static int shim_sprintf(char *to, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = format_into(to, SIZE_MAX, format, arguments, CALLER);
-    va_end(arguments);
-    return length;
-}
-
-__attribute__((format(printf, 3, 0))) static int
-shim_vsnprintf(char *to, size_t room, const char *format, va_list arguments)
-{
-    return format_into(to, room, format, arguments, CALLER);
-}
-
-__attribute__((format(printf, 2, 0))) static int shim_vsprintf(char *to, const char *format,
-                                                               va_list arguments)
-{
-    return format_into(to, SIZE_MAX, format, arguments, CALLER);
+    const size_t length = shim_read_string(text, limit, CALLER);
+    char *block = heap_allocate(length + 1);
+    shim_write(block, length + 1, CALLER);
+    *(char *)mempcpy(block, text, length) = '\0';
+    return block;
 }
 
 static const char *shim_strerror(void)
@@ -253,10 +232,19 @@ static const char *shim_strerror(void)
     return "an error";
 }
 
+/* POSIX's strerror_r(). GNU's may return its text without using the buffer. */
+static int describe_error(int number, char *to, size_t room)
+{
+    (void)number;
+    shim_write(to, room, CALLER);
+    return (size_t)snprintf(to, room, "%s", shim_strerror()) < room ? 0 : ERANGE;
+}
+
 const struct shim string_shims[] = {
-    SHIM("memcpy memmove __tsan_memcpy __tsan_memmove", shim_memmove),
+    SHIM("memcpy __tsan_memcpy", shim_memcpy),
+    SHIM("memmove __tsan_memmove", shim_memmove),
     SHIM("memset __tsan_memset", shim_memset),
-    SHIM("bzero", shim_bzero),
+    SHIM("bzero explicit_bzero", shim_bzero),
     SHIM("memcmp", shim_memcmp),
     SHIM("strlen", shim_strlen),
     SHIM("strcmp", shim_strcmp),
@@ -267,11 +255,14 @@ const struct shim string_shims[] = {
     SHIM("strcat", shim_strcat),
     SHIM("strncat", shim_strncat),
     SHIM("strdup", shim_strdup),
-    SHIM("snprintf", shim_snprintf),
-    SHIM("sprintf", shim_sprintf),
-    SHIM("strerror", shim_strerror),
-    SHIM("vsnprintf", shim_vsnprintf),
-    SHIM("vsprintf", shim_vsprintf),
+    SHIM("strerror strerror_r", shim_strerror),
+    SHIM("__xpg_strerror_r", describe_error),
+    SHIM("basename __xpg_basename", shim_basename),
+    SHIM("strndup", shim_strndup),
+    SHIM("strspn", shim_strspn),
+    SHIM("strcspn", shim_strcspn),
+    SHIM("strpbrk", shim_strpbrk),
+    SHIM("strncasecmp", shim_strncasecmp),
     SHIM("strnlen", shim_strnlen),
     SHIM("strrchr", shim_strrchr),
     SHIM("strstr", shim_strstr),

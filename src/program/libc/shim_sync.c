@@ -6,6 +6,7 @@
 #include <string.h>
 #include <threads.h>
 
+#include "program/libc/attributes.h"
 #include "program/libc/bonds.h"
 #include "program/libc/heap.h"
 #include "program/libc/main_thread.h"
@@ -21,20 +22,20 @@ static const struct {
     const char *noun;
     size_t size;
 } kinds[] = {
-    [OBJECT_SEMAPHORE] = { "semaphore", sizeof(sem_t) },
+    [OBJECT_SEMAPHORE] = { "a semaphore", sizeof(sem_t) },
     /* On ARM64 a mutex ends in spare bytes, which clang's static initializer leaves unset. */
-    [OBJECT_MUTEX] = { "mutex", sizeof(((pthread_mutex_t *)NULL)->__data) },
-    [OBJECT_CONDITION] = { "condition variable", sizeof(pthread_cond_t) },
-    [OBJECT_BARRIER] = { "barrier", sizeof(pthread_barrier_t) },
-    [OBJECT_RWLOCK] = { "reader-writer lock", sizeof(pthread_rwlock_t) },
+    [OBJECT_MUTEX] = { "a mutex", sizeof(((pthread_mutex_t *)NULL)->__data) },
+    [OBJECT_CONDITION] = { "a condition variable", sizeof(pthread_cond_t) },
+    [OBJECT_BARRIER] = { "a barrier", sizeof(pthread_barrier_t) },
+    [OBJECT_RWLOCK] = { "a reader-writer lock", sizeof(pthread_rwlock_t) },
 };
 
-__attribute__((noinline)) static _Noreturn void misuse(enum object_kind kind, const char *problem,
-                                                       int line)
+__attribute__((noinline)) static _Noreturn void misuse(enum object_kind kind, const void *object,
+                                                       const char *problem, int line)
 {
     char words[sizeof(struct fault_report)];
-    snprintf(words, sizeof words, "uses a %s that %s", kinds[kind].noun, problem);
-    shim_fault(line, words);
+    snprintf(words, sizeof words, "uses %s that %s", kinds[kind].noun, problem);
+    shim_fault_in(FAULT_CRASH, line, words, "", object);
 }
 
 UNSANITIZED static bool is_zero(const unsigned char *bytes, size_t size)
@@ -46,44 +47,58 @@ UNSANITIZED static bool is_zero(const unsigned char *bytes, size_t size)
 
 UNSANITIZED static bool is_unset(const char *object, size_t size)
 {
-    return *(const uint32_t *)(object + size - TAIL) == loaded.unset_word;
+    return *(const uint32_t *)(object + size - TAIL) == UNSET_WORD;
 }
 
 static void check(enum object_kind kind, const void *object, int line)
 {
     if ((uintptr_t)object < NULL_PAGE)
-        misuse(kind, "is reached through a null pointer", line);
+        misuse(kind, NULL, "is reached through a null pointer", line);
     shim_check_pointer(object, line);
-    const char *problem = shim_misplaced(object, kinds[kind].size);
+    const struct misplacement *problem = shim_misplaced(object, kinds[kind].size);
     if (problem)
-        misuse(kind, problem, line);
+        shim_fault_misplaced(problem, kinds[kind].noun, object, kinds[kind].size, line);
     if (is_unset(object, kinds[kind].size) ||
         (kind == OBJECT_BARRIER && is_zero(object, kinds[kind].size)))
-        misuse(kind, "was never initialized, or was destroyed,", line);
+        misuse(kind, object, "was never initialized, or was destroyed,", line);
 }
 
 /* Report the write that init or destroy makes, so that a race with it is found. */
 static void overwrite(enum object_kind kind, void *object, int line)
 {
     if ((uintptr_t)object < NULL_PAGE)
-        misuse(kind, "is reached through a null pointer", line);
+        misuse(kind, NULL, "is reached through a null pointer", line);
     shim_write(object, kinds[kind].size, line);
 }
 
 static int set_up(enum object_kind kind, void *object, int value, int line)
 {
     overwrite(kind, object, line);
-    /* On the machine a woken thread has left the barrier. In glibc it has yet to read it again. */
-    if (kind == OBJECT_BARRIER && loaded.instrumented && !loaded.version_1 &&
-        !is_unset(object, kinds[kind].size) && !is_zero(object, kinds[kind].size))
-        host_warn(WARNING_BARRIER_RENEWED, line);
     memset(object, 0, kinds[kind].size);
     host_prepare(kind, object, value);
     return 0;
 }
 
-/* On the machine a woken thread has left the object. On free threads it may still be on its way
- * out, and libc's destroy waits for it. */
+void shim_blame_early_end(enum object_kind kind, const struct call *write, int wait_line)
+{
+    const char *noun = kinds[kind].noun;
+    /* A std::barrier's destructor is no cure, since it waits for nobody. */
+    const bool destroys =
+        (write && call_destroys(write)) || (loaded.library && kind == OBJECT_BARRIER);
+    const char *advice = destroys ? "" : "; destroy it first";
+    if (!write)
+        fault_raise(
+            FAULT_CRASH, wait_line,
+            "lets a local %s go out of scope before a thread has left its wait at line %d%s",
+            noun + strlen("a "), wait_line, advice);
+    const char *verb = destroys ? "destroys" : call_retires(write) ? "frees" : "resets";
+    fault_raise(FAULT_CRASH, write->line,
+                "%s %s at line %d before a thread has left its wait at line %d%s", verb, noun,
+                write->line, wait_line, advice);
+}
+
+/* On free threads, libc's destroy waits for woken threads to leave. For the machine, see leavers.h.
+ */
 static void await_leavers(enum object_kind kind, void *object)
 {
     if (kind == OBJECT_CONDITION)
@@ -96,8 +111,9 @@ static void await_leavers(enum object_kind kind, void *object)
  * first word that is zero just while they are free. */
 static int destroy(enum object_kind kind, void *object, int line)
 {
+    main_accesses_destroys(object, kinds[kind].size, line);
     main_thread_before(MAIN_WAITS);
-    if ((kind == OBJECT_SEMAPHORE || kind == OBJECT_CONDITION) && (uintptr_t)object >= NULL_PAGE)
+    if (kind != OBJECT_MUTEX && kind != OBJECT_RWLOCK && (uintptr_t)object >= NULL_PAGE)
         shim_retire(object, kinds[kind].size, line);
     else
         overwrite(kind, object, line);
@@ -105,6 +121,8 @@ static int destroy(enum object_kind kind, void *object, int line)
         return EBUSY;
     if (!loaded.instrumented)
         await_leavers(kind, object);
+    else if (kind == OBJECT_BARRIER && !loaded.version_1)
+        memset(object, 0, kinds[kind].size);
     if (loaded.instrumented)
         unset_fill((char *)object + kinds[kind].size - TAIL, TAIL);
     return 0;
@@ -118,10 +136,27 @@ static int refuse_deadline(int line)
     return EINVAL;
 }
 
-static int call(enum op op, enum object_kind kind, void *object, void *other,
-                const struct timespec *deadline, int line)
+/* The clock of a call that names none. The machine keeps a condition variable's in its first word.
+ */
+enum { OWN_CLOCK = -1 };
+
+/* A time of day, taken as a time since the boot, is decades away. */
+static bool never_comes(const struct timespec *deadline, clockid_t clock, enum op op,
+                        const void *object)
 {
-    if (op == OP_SEM_WAIT || op == OP_COND_WAIT || op == OP_BARRIER_WAIT)
+    if (!loaded.instrumented || loaded.version_1)
+        return false;
+    if (clock == OWN_CLOCK && op == OP_COND_WAIT)
+        memcpy(&clock, object, sizeof clock);
+    return clock == CLOCK_MONOTONIC && deadline->tv_sec >= WALL_SECONDS;
+}
+
+static int call_by(enum op op, enum object_kind kind, void *object, void *other, clockid_t clock,
+                   const struct timespec *deadline, int line)
+{
+    if (op == OP_COND_WAIT)
+        main_thread_before_condition(other, line);
+    else if (op == OP_SEM_WAIT || op == OP_BARRIER_WAIT)
         main_thread_before(MAIN_WAITS);
     else if (op == OP_SEM_POST)
         main_thread_before(MAIN_POSTS);
@@ -138,16 +173,24 @@ static int call(enum op op, enum object_kind kind, void *object, void *other,
                            host_call(OP_TRYLOCK, object, NULL, 0, NULL, line) == 0;
         return taken ? 0 : refuse_deadline(line);
     }
+    if (deadline && never_comes(deadline, clock, op, object))
+        deadline = NULL;
     host_current()->deadline = deadline;
     const int result = host_call(op, object, other, deadline ? CALL_TIMED : 0, NULL, line);
     host_current()->deadline = NULL;
-    /* The object may have been freed while the call was pending. That is allowed after a wait on a
-     * barrier or a condition variable, which a woken waiter no longer touches. */
+    /* The object may have been freed while the call was pending. For a barrier or a condition
+     * variable the machine judges that, since to destroy it first makes it right. */
     if (loaded.instrumented && op == OP_COND_WAIT)
         check(OBJECT_MUTEX, other, line);
     else if (loaded.instrumented && op != OP_BARRIER_WAIT)
         check(kind, object, line);
     return result;
+}
+
+static int call(enum op op, enum object_kind kind, void *object, void *other,
+                const struct timespec *deadline, int line)
+{
+    return call_by(op, kind, object, other, OWN_CLOCK, deadline, line);
 }
 
 static int as_posix(int result)
@@ -159,7 +202,7 @@ static int clock_call(enum op op, enum object_kind kind, void *object, void *oth
                       const struct timespec *deadline, int line)
 {
     const bool known = clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC;
-    return known ? call(op, kind, object, other, deadline, line) : EINVAL;
+    return known ? call_by(op, kind, object, other, clock, deadline, line) : EINVAL;
 }
 
 #define CLOCK_CALL(name, op, kind, convention)                                                     \
@@ -245,6 +288,14 @@ static void barrier_open(void *barrier)
     host_call(OP_BARRIER_OPEN, barrier, NULL, 0, NULL, CALLER);
 }
 
+/* The destructor of a std::barrier, which waits for nobody. */
+static void barrier_end(void *barrier)
+{
+    main_thread_before(MAIN_WAITS);
+    overwrite(OBJECT_BARRIER, barrier, CALLER);
+    memset(barrier, 0, kinds[OBJECT_BARRIER].size);
+}
+
 /* In glibc this corrupts the lock. */
 static int rwlock_unlock(void *lock)
 {
@@ -270,29 +321,12 @@ static int semaphore_getvalue(void *semaphore, int *value)
     return 0;
 }
 
-/* A mutex's attributes are just its type. */
-static int attributes_init(int *type)
-{
-    shim_write(type, sizeof *type, CALLER);
-    *type = PTHREAD_MUTEX_DEFAULT;
-    return 0;
-}
-
-static int attributes_settype(int *type, int value)
-{
-    if (value < PTHREAD_MUTEX_NORMAL || value > PTHREAD_MUTEX_ADAPTIVE_NP)
-        return EINVAL;
-    shim_require_set(type, CALLER);
-    shim_write(type, sizeof *type, CALLER);
-    *type = value;
-    return 0;
-}
-
 static int posix_mutex_init(void *mutex, const int *type)
 {
     if (type)
         shim_read_value(type, sizeof *type, CALLER);
-    return set_up(OBJECT_MUTEX, mutex, type ? *type : PTHREAD_MUTEX_DEFAULT, CALLER);
+    return set_up(OBJECT_MUTEX, mutex, type ? attributes_mutex_type(*type) : PTHREAD_MUTEX_DEFAULT,
+                  CALLER);
 }
 
 static int c11_mutex_init(void *mutex, int type)
@@ -306,44 +340,34 @@ static int c11_condition_init(void *condition)
     return set_up(OBJECT_CONDITION, condition, 0, CALLER);
 }
 
-/* Other attributes change nothing here, but libc reads them, so they must have been set. */
-static int other_attributes_init(int *attributes)
-{
-    if (!loaded.version_1)
-        shim_write(attributes, sizeof *attributes, CALLER);
-    *attributes = 0;
-    return 0;
-}
-
-static void read_attributes(const int *attributes, int line)
-{
-    if (attributes && !loaded.version_1)
-        shim_read_value(attributes, sizeof *attributes, line);
-}
-
 static int rwlock_init(void *lock, const int *attributes)
 {
-    read_attributes(attributes, CALLER);
+    attributes_read(attributes, CALLER);
     return set_up(OBJECT_RWLOCK, lock, 0, CALLER);
 }
 
 static int condition_init(void *condition, const int *attributes)
 {
-    read_attributes(attributes, CALLER);
-    return set_up(OBJECT_CONDITION, condition, 0, CALLER);
+    attributes_read(attributes, CALLER);
+    const clockid_t clock = attributes && !loaded.version_1 ? *attributes : CLOCK_REALTIME;
+    set_up(OBJECT_CONDITION, condition, 0, CALLER);
+    if (loaded.instrumented)
+        memcpy(condition, &clock, sizeof clock);
+    return 0;
 }
 
 static int barrier_init(void *barrier, const int *attributes, unsigned size)
 {
-    read_attributes(attributes, CALLER);
+    attributes_read(attributes, CALLER);
     if (size == 0 || size >= INT_MAX)
-        misuse(OBJECT_BARRIER, size ? "is of an impossible size" : "is of size 0", CALLER);
+        misuse(OBJECT_BARRIER, NULL, size ? "is of an impossible size" : "is of size 0", CALLER);
     return set_up(OBJECT_BARRIER, barrier, (int)size, CALLER);
 }
 
 const struct shim sync_shims[] = {
     SHIM("__h2oviz_barrier_gather", barrier_gather),
     SHIM("__h2oviz_barrier_open", barrier_open),
+    SHIM("__h2oviz_barrier_end", barrier_end),
     SHIM("sem_init", semaphore_init),
     SHIM("sem_destroy", semaphore_destroy),
     SHIM("sem_wait", semaphore_wait),
@@ -357,15 +381,6 @@ const struct shim sync_shims[] = {
     SHIM("pthread_mutex_trylock", posix_trylock),
     SHIM("pthread_mutex_timedlock", posix_timedlock),
     SHIM("pthread_mutex_unlock", posix_unlock),
-    SHIM("pthread_mutexattr_init", attributes_init),
-    SHIM("pthread_mutexattr_settype", attributes_settype),
-    SHIM("pthread_mutexattr_setpshared pthread_mutexattr_destroy "
-         "pthread_mutexattr_setprotocol pthread_rwlockattr_setpshared pthread_rwlockattr_destroy "
-         "pthread_condattr_setclock pthread_condattr_setpshared pthread_condattr_destroy "
-         "pthread_barrierattr_setpshared pthread_barrierattr_destroy",
-         shim_succeed),
-    SHIM("pthread_attr_init pthread_condattr_init pthread_barrierattr_init pthread_rwlockattr_init",
-         other_attributes_init),
     SHIM("pthread_rwlock_init", rwlock_init),
     SHIM("pthread_rwlock_destroy", rwlock_destroy),
     SHIM("pthread_rwlock_rdlock", read_lock),

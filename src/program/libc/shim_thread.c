@@ -6,6 +6,7 @@
 #include "program/libc/frames.h"
 #include "program/libc/heap.h"
 #include "program/libc/main_thread.h"
+#include "program/libc/transfer.h"
 
 /* Where pthread_exit() jumps to. */
 struct exit_point {
@@ -39,7 +40,7 @@ static void cleanup_pop(const struct _pthread_cleanup_buffer *handler, int execu
 
 UNSANITIZED static void thread_exit(void *result)
 {
-    const struct host *host = host_current();
+    struct host *host = host_current();
     main_thread_before(MAIN_ENDS);
     while (host->cleanup)
         cleanup_pop(host->cleanup, true);
@@ -51,14 +52,20 @@ UNSANITIZED static void thread_exit(void *result)
     if (loaded.rewritten)
         frames_end(here + 2 * sizeof(void *), exit_point);
     exit_point->result = result;
+    host->shadows = NULL;
+    transfer_return(0);
     JUMP_TO(target.jump);
 }
+
+/* Its address stands for a thread's result that was never set. */
+static const char unset_result;
 
 static void *run_start_routine(void *block)
 {
     const struct start_routine routine = *(const struct start_routine *)block;
     heap_free(block, 0);
-    return run_with_exit_point(routine.body, routine.argument);
+    void *result = run_with_exit_point(routine.body, routine.argument);
+    return loaded.rewritten && (uint8_t)transfer_result() ? (void *)&unset_result : result;
 }
 
 static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
@@ -67,11 +74,12 @@ static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
         shim_fault(line, "starts a thread with a null pointer");
     shim_write(id, sizeof *id, line);
     if (main_thread_starts((procedure)body, argument)) {
-        *id = NULL_PAGE; /* never used: main() goes no further than its first join */
+        main_accesses_forget(id);
+        *id = ATOM_ID;
         return 0;
     }
     struct start_routine routine = { body, argument };
-    if (loaded.exits_threads) {
+    if (loaded.exits_threads || (loaded.joins_threads && loaded.rewritten)) {
         struct start_routine *inner = heap_allocate(sizeof *inner);
         *inner = routine;
         routine = (struct start_routine){ run_start_routine, inner };
@@ -79,12 +87,17 @@ static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
     return host_call(OP_THREAD_CREATE, &routine, id, 0, NULL, line);
 }
 
-static int posix_create(pthread_t *id, const void *attributes, void *(*body)(void *),
-                        void *argument)
+static int posix_create(pthread_t *id, const int *attributes, void *(*body)(void *), void *argument)
 {
     if (attributes)
         shim_require_set(attributes, CALLER);
-    return start(id, body, argument, CALLER);
+    if (attributes && !loaded.version_1)
+        shim_read(attributes, sizeof *attributes, CALLER);
+    const bool detached = attributes && *attributes == PTHREAD_CREATE_DETACHED;
+    const int failure = start(id, body, argument, CALLER);
+    if (detached && !failure)
+        shim_claim_thread((void *)*id, CLAIM_DETACHED, CALLER); // NOLINT(*-no-int-to-ptr)
+    return failure;
 }
 
 /* The int that a C11 thread returns is the low half of a pointer. */
@@ -102,17 +115,22 @@ static void *self(void)
 /* Ids that are only printed are all the same, or a narrowed one would tell equal states apart. */
 static uintptr_t visible_self(void)
 {
-    return loaded.compares_self ? (uintptr_t)self() : 1;
+    return loaded.compares_self ? (uintptr_t)self() : PRINTED_SELF;
 }
 
 static int join(void *id, void **result, int line)
 {
+    if ((uintptr_t)id == ATOM_ID)
+        shim_claim_thread(id, CLAIM_JOINED, line);
     main_thread_before(MAIN_ENDS);
-    /* No address has a top byte, and the compiler's filling of an unset local does. */
-    if ((uintptr_t)id < NULL_PAGE || (uintptr_t)id >> 56 || unset_any(&id, sizeof id, UINT64_MAX))
+    /* No address has a top byte, and the filling of an unset variable does. */
+    if ((uintptr_t)id < NULL_PAGE || (uintptr_t)id >> 56)
         shim_fault(line, "joins a thread that was never started");
     (void)*(volatile char *)id; /* so that a wild id faults here, and not in the machine */
-    return id == self() ? EDEADLK : host_call(OP_THREAD_JOIN, id, result, 0, NULL, line);
+    if (id == self())
+        return EDEADLK;
+    shim_claim_thread(id, CLAIM_JOINED, line);
+    return host_call(OP_THREAD_JOIN, id, result, 0, NULL, line);
 }
 
 static int posix_join(void *id, void **out)
@@ -122,6 +140,8 @@ static int posix_join(void *id, void **out)
     if (out && !failure) {
         shim_write(out, sizeof *out, CALLER);
         *out = result;
+        if (result == &unset_result)
+            unset_renew((void *)out, sizeof *out);
     }
     return failure;
 }
@@ -133,6 +153,8 @@ static int c11_join(void *id, int *out)
     if (out && !failure) {
         shim_write(out, sizeof *out, CALLER);
         *out = (int)(intptr_t)result;
+        if (result == &unset_result)
+            unset_renew(out, sizeof *out);
     }
     return shim_c11(failure);
 }
@@ -154,8 +176,7 @@ static void cleanup_push(struct _pthread_cleanup_buffer *handler, void (*routine
 const struct shim thread_shims[] = {
     SHIM("pthread_create", posix_create),
     SHIM("pthread_join", posix_join),
-    SHIM("pthread_detach pthread_attr_setdetachstate "
-         "pthread_attr_setstacksize pthread_attr_destroy thrd_detach "
+    SHIM("pthread_attr_setstacksize pthread_attr_destroy "
          "pthread_attr_setguardsize pthread_attr_setscope pthread_attr_setinheritsched "
          "pthread_attr_setschedpolicy pthread_attr_setschedparam pthread_setname_np "
          "pthread_setconcurrency pthread_testcancel",

@@ -1,6 +1,6 @@
 /* Sleeps, clocks and random numbers. On the machine no time passes and every draw is the same, so
  * they add no states. That hides nothing, since program/flow refuses a file in which their values
- * reach anything but a sleep, a deadline or output. */
+ * steer what the threads do. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -12,7 +12,25 @@
 
 /* The greatest remainder by any round number, so a random deadline is as late as it can be. Without
  * one a draw is small, since it may be the length of a busy loop. */
-enum { FIXED_DRAW = 1999999999, SMALL_DRAW = 1, FIXED_SECONDS = 1000000000, FIXED_ID = 1000 };
+enum { FIXED_DRAW = 1999999999, SMALL_DRAW = 1, FIXED_ID = 1000 };
+
+enum { YEAR = 365 * 24 * 60 * 60 };
+
+/* Every clock but the wall's counts from the boot. */
+static time_t fixed_seconds(clockid_t clock)
+{
+    const bool wall =
+        clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+    return wall || loaded.version_1 ? WALL_SECONDS : BOOT_SECONDS;
+}
+
+/* It comes of a negative length, or of a time from another clock. main() may well rest for ever. */
+static void refuse_endless_sleep(time_t seconds, int line)
+{
+    if (seconds > YEAR && loaded.instrumented && !loaded.version_1 && !main_thread_is_caller())
+        fault_raise(FAULT_LIMIT, line,
+                    "sleeps for over a year at line %d, which is as good as a hang", line);
+}
 
 /* A sleep guarantees no order, so any length of sleep is one yield. */
 static int yield(void)
@@ -22,7 +40,16 @@ static int yield(void)
     return 0;
 }
 
-static int sleep_for(const struct timespec *span, int line)
+static int sleep_seconds(unsigned seconds)
+{
+    main_thread_before(MAIN_SLEEPS);
+    refuse_endless_sleep(seconds, CALLER);
+    host_call(OP_YIELD, NULL, NULL, 0, NULL, CALLER);
+    return 0;
+}
+
+/* `from` is the clock's reading if the time is absolute, and otherwise 0. */
+static int sleep_for(const struct timespec *span, time_t from, int line)
 {
     main_thread_before(MAIN_SLEEPS);
     if (span && !loaded.version_1)
@@ -30,68 +57,96 @@ static int sleep_for(const struct timespec *span, int line)
     host_call(OP_YIELD, NULL, NULL, 0, NULL, line);
     if (!span)
         return EFAULT;
-    return span->tv_sec >= 0 && shim_is_normalized(span) ? 0 : EINVAL;
+    if (span->tv_sec < 0 || !shim_is_normalized(span))
+        return EINVAL;
+    refuse_endless_sleep(span->tv_sec - from, line);
+    return 0;
 }
 
 static int posix_sleep(const struct timespec *span)
 {
-    return shim_errno(sleep_for(span, CALLER));
+    return shim_errno(sleep_for(span, 0, CALLER));
 }
 
 static int clock_sleep(clockid_t clock, int flags, const struct timespec *span)
 {
-    (void)clock, (void)flags;
-    return sleep_for(span, CALLER);
+    return sleep_for(span, flags & TIMER_ABSTIME ? fixed_seconds(clock) : 0, CALLER);
 }
 
 static int c11_sleep(const struct timespec *span)
 {
-    return sleep_for(span, CALLER) ? -2 : 0;
+    return sleep_for(span, 0, CALLER) ? -2 : 0;
 }
 
-/* Every clock is the one that libc's timed waits go by. On the machine it stands at the last
- * nanosecond of a second, so that a deadline that is not normalized overflows. After that it reads
- * once as the start of the next second, as it soon would for a loop that tries again. */
-static struct timespec now(void)
+static int sleep_on_descriptors(bool any, bool ends, int line)
 {
-    struct timespec time = { FIXED_SECONDS, LAST_NANOSECOND };
+    main_thread_before(ends ? MAIN_SLEEPS : MAIN_ENDS);
+    if (any || !ends)
+        fault_limit("calls select() or poll() for more than a sleep, which cannot be modelled");
+    host_call(OP_YIELD, NULL, NULL, 0, NULL, line);
+    return 0;
+}
+
+/* Linux leaves in `span` the time that was not slept. */
+static int select_sleep(int count, const void *in, const void *out, const void *errors,
+                        struct timeval *span)
+{
+    if (span) {
+        shim_read_value(span, sizeof *span, CALLER);
+        shim_write(span, sizeof *span, CALLER);
+        timerclear(span);
+    }
+    return sleep_on_descriptors(count && (in || out || errors), span, CALLER);
+}
+
+static int poll_sleep(const void *descriptors, unsigned long count, int milliseconds)
+{
+    (void)descriptors;
+    return sleep_on_descriptors(count, milliseconds >= 0, CALLER);
+}
+
+/* On free threads every clock is the one that timed waits go by. On the machine each stands at the
+ * last nanosecond of a second, so that a deadline that is not normalized overflows. After that it
+ * reads once as the start of the next second, as it soon would for a loop that tries again. */
+static struct timespec now(clockid_t clock)
+{
+    struct timespec time = { fixed_seconds(clock), LAST_NANOSECOND };
     struct host *host = host_current();
     if (!loaded.instrumented)
         clock_gettime(CLOCK_REALTIME, &time);
     else if (loaded.version_1)
         time.tv_nsec = 0;
     else if (host->deadline_overflowed)
-        time = (struct timespec){ .tv_sec = FIXED_SECONDS + 1 };
+        time = (struct timespec){ .tv_sec = time.tv_sec + 1 };
     host->deadline_overflowed = false;
     return time;
 }
 
 static int read_clock(clockid_t clock, struct timespec *time)
 {
-    (void)clock;
     shim_write(time, sizeof *time, CALLER);
-    *time = now();
+    *time = now(clock);
     return 0;
 }
 
 static int read_c11_clock(struct timespec *time, int base)
 {
     shim_write(time, sizeof *time, CALLER);
-    *time = now();
+    *time = now(CLOCK_REALTIME);
     return base;
 }
 
 static int read_time_of_day(struct timeval *time)
 {
     shim_write(time, sizeof *time, CALLER);
-    const struct timespec exact = now();
+    const struct timespec exact = now(CLOCK_REALTIME);
     TIMESPEC_TO_TIMEVAL(time, &exact);
     return 0;
 }
 
 static time_t read_seconds(time_t *out)
 {
-    const time_t seconds = loaded.instrumented ? FIXED_SECONDS : time(NULL);
+    const time_t seconds = loaded.instrumented ? WALL_SECONDS : time(NULL);
     if (out) {
         shim_write(out, sizeof *out, CALLER);
         *out = seconds;
@@ -117,15 +172,19 @@ static struct tm *fill_date(const time_t *time, struct tm *date)
     return memcpy(date, &fixed_date, sizeof *date);
 }
 
-static const struct tm *static_date(const time_t *time)
+static struct tm *static_date(const time_t *time)
 {
+    struct tm *date = &loaded.dates->date;
     shim_read_value(time, sizeof *time, CALLER);
-    return &fixed_date;
+    shim_write(date, sizeof *date, CALLER);
+    return memcpy(date, &fixed_date, sizeof *date);
 }
 
-static const char *static_date_text(void)
+static char *static_date_text(void)
 {
-    return fixed_date_text;
+    char *text = loaded.dates->text;
+    shim_write(text, sizeof fixed_date_text, CALLER);
+    return memcpy(text, fixed_date_text, sizeof fixed_date_text);
 }
 
 static char *fill_date_text(const void *time, char *text)
@@ -193,7 +252,10 @@ static long system_call(long number)
 }
 
 const struct shim time_shims[] = {
-    SHIM("thrd_yield sched_yield pthread_yield sleep usleep", yield),
+    SHIM("thrd_yield sched_yield pthread_yield usleep", yield),
+    SHIM("sleep", sleep_seconds),
+    SHIM("select", select_sleep),
+    SHIM("poll", poll_sleep),
     SHIM("nanosleep", posix_sleep),
     SHIM("clock_nanosleep", clock_sleep),
     SHIM("thrd_sleep", c11_sleep),

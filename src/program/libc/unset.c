@@ -1,106 +1,113 @@
 #include "program/libc/unset.h"
 
-#include <string.h>
-
-#include "base/table.h"
-#include "program/libc/frames.h"
+#include "program/api/stack_shadow.h"
 #include "program/libc/heap.h"
 #include "program/libc/shim.h"
 
-enum { WORD = sizeof(uint32_t) };
-
-typedef uint32_t __attribute__((may_alias)) word;
-
-static word *word_of(const unsigned char *byte)
+static struct shadow at_most(struct shadow shadow, size_t size)
 {
-    return (word *)(byte - (uintptr_t)byte % WORD);
+    return (struct shadow){ shadow.bits, size < shadow.size ? size : shadow.size };
 }
 
-static unsigned char bits_of_byte(uint64_t bits, size_t index)
+UNSANITIZED static struct shadow on_stack(const struct host *owner, const void *address)
 {
-    return (unsigned char)(bits >> (index % sizeof bits * 8));
-}
-
-uint32_t unset_word_for(const char *source)
-{
-    return ((uint32_t)key_of(source, strlen(source)).low & 0x3f7f7f7f) | 0x80808080;
-}
-
-UNSANITIZED void unset_fill(void *start, size_t size)
-{
-    for (size_t i = 0; i < size / WORD; i++)
-        ((word *)start)[i] = loaded.unset_word;
-}
-
-UNSANITIZED void unset_renew(unsigned char *bytes, size_t size, unsigned char *shadow,
-                             size_t shadow_size)
-{
-    for (size_t i = 0; i < size; i++) {
-        const size_t offset = (uintptr_t)(bytes + i) % WORD;
-        if (offset <= i && i - offset + WORD <= size)
-            *word_of(bytes + i) = loaded.unset_word;
-        else if (*word_of(bytes + i) != loaded.unset_word)
-            bytes[i] = UNSET_BYTE;
-        if (i < shadow_size)
-            shadow[i] = UINT8_MAX;
-    }
-}
-
-/* The shadow of the bytes from some address on: `size` of them, which may be none. */
-struct shadow {
-    unsigned char *bytes;
-    size_t size;
-};
-
-static struct shadow shadow_from(const unsigned char *address, size_t size)
-{
-    unsigned char *of_block = heap_shadow(address, size);
-    if (of_block || !loaded.shadows_locals)
-        return (struct shadow){ of_block, of_block ? size : 0 };
-    const struct shadowed local = frames_shadowed(address);
-    if (!local.bytes)
+    struct stack_shadow *shadow = owner ? stack_shadow_find(owner->shadows, address) : NULL;
+    if (!shadow)
         return (struct shadow){ 0 };
-    const size_t offset = (size_t)(address - local.bytes);
-    return (struct shadow){ local.shadow + offset, local.shadow_size - offset };
+    const size_t index = stack_shadow_index(shadow, address);
+    return (struct shadow){ shadow->bits + index, shadow->size - index };
 }
 
-UNSANITIZED bool unset_any(const void *address, size_t size, uint64_t bits)
+static struct shadow of_global(uintptr_t address)
 {
-    const unsigned char *bytes = address;
-    const struct shadow shadow = shadow_from(bytes, size);
-    for (size_t i = 0; i < size; i++) {
-        const unsigned char wanted = bits_of_byte(bits, i);
-        const unsigned char unset = i < shadow.size ? shadow.bytes[i] : 0;
-        if (wanted && *word_of(bytes + i) == loaded.unset_word)
+    if (!loaded.globals_shadow || address < loaded.constants.end)
+        return (struct shadow){ 0 };
+    return (struct shadow){ loaded.globals_shadow + (address - loaded.constants.end),
+                            loaded.whole.end - address };
+}
+
+struct shadow unset_shadow(const void *address, size_t size)
+{
+    if (!loaded.instrumented)
+        return (struct shadow){ 0 };
+    if (span_holds(loaded.whole, (uintptr_t)address))
+        return at_most(of_global((uintptr_t)address), size);
+    struct shadow shadow = on_stack(host_current(), address);
+    if (!shadow.size)
+        shadow = heap_shadow(address);
+    if (!shadow.size && loaded.rewritten)
+        shadow = on_stack(host_of_stack(address), address);
+    return at_most(shadow, size);
+}
+
+/* The loops here are volatile so that none becomes a call of memset() or memmove(), which a
+ * sanitizer would check against marks that it has left on the stack. */
+UNSANITIZED static void fill(volatile unsigned char *bytes, size_t size, unsigned char byte)
+{
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = byte;
+}
+
+void unset_fill(void *start, size_t size)
+{
+    fill(start, size, UNSET_BYTE);
+}
+
+void unset_renew(void *address, size_t size)
+{
+    const struct shadow shadow = unset_shadow(address, size);
+    fill(address, size, UNSET_BYTE);
+    fill(shadow.bits, shadow.size, UINT8_MAX);
+}
+
+void unset_clear(void *address, size_t size)
+{
+    const struct shadow shadow = unset_shadow(address, size);
+    fill(shadow.bits, shadow.size, 0);
+}
+
+UNSANITIZED static bool has_ones(struct shadow shadow)
+{
+    for (size_t i = 0; i < shadow.size; i++)
+        if (shadow.bits[i])
             return true;
-        /* Bits that have lost their filling were set in a way that was taken for a copy. */
-        if ((wanted & unset) && !((bytes[i] ^ UNSET_BYTE) & unset))
-            return true;
-    }
     return false;
 }
 
-/* Its bytes may belong to several variables. */
-UNSANITIZED static void split_word(word *whole)
+UNSANITIZED void unset_copy(void *to, const void *from, size_t size)
 {
-    *whole = UNSET_BYTE * UINT32_C(0x01010101);
-    for (size_t i = 0; i < WORD; i++) {
-        const struct shadow shadow = shadow_from((unsigned char *)whole + i, 1);
-        if (shadow.size)
-            *shadow.bytes = UINT8_MAX;
+    const struct shadow source = unset_shadow(from, size), target = unset_shadow(to, size);
+    const bool backwards = (uintptr_t)to > (uintptr_t)from;
+    for (size_t i = 0; i < source.size; i++)
+        if (source.bits[i])
+            host_learn((uintptr_t)i << 8 | source.bits[i]);
+    for (size_t n = 0; n < target.size; n++) {
+        const size_t i = backwards ? target.size - 1 - n : n;
+        target.bits[i] = i < source.size ? source.bits[i] : 0;
     }
 }
 
-UNSANITIZED void unset_clear(void *address, size_t size, uint64_t bits)
+bool unset_any(const void *address, size_t size)
 {
-    unsigned char *bytes = address;
-    const struct shadow shadow = shadow_from(bytes, size);
-    for (size_t i = 0; i < size; i++) {
-        const size_t offset = (uintptr_t)(bytes + i) % WORD;
-        const bool in_part = bits != UINT64_MAX || offset > i || i - offset + WORD > size;
-        if (in_part && bits_of_byte(bits, i) && *word_of(bytes + i) == loaded.unset_word)
-            split_word(word_of(bytes + i));
-        if (i < shadow.size)
-            shadow.bytes[i] &= (unsigned char)~bits_of_byte(bits, i);
-    }
+    return has_ones(unset_shadow(address, size));
+}
+
+UNSANITIZED unset_bits unset_load(const void *address, size_t size)
+{
+    const struct shadow shadow = unset_shadow(address, size);
+    if (!has_ones(shadow))
+        return 0;
+    unset_bits bits = 0;
+    for (size_t i = shadow.size; i-- > 0;)
+        bits = bits << 8 | shadow.bits[i];
+    if (!on_stack(host_current(), address).size)
+        host_learn((uintptr_t)bits ^ (uintptr_t)(bits >> 64) * 3);
+    return bits;
+}
+
+UNSANITIZED void unset_store(void *address, size_t size, unset_bits bits)
+{
+    const struct shadow shadow = unset_shadow(address, size);
+    for (size_t i = 0; i < shadow.size; i++, bits >>= 8)
+        shadow.bits[i] = (unsigned char)bits;
 }

@@ -1,9 +1,9 @@
-/* Which bits of a solution's memory have been given no value.
+/* Which bits of a solution's memory have been given no value. Each global, block and frame has a
+ * shadow of its own size, in which those bits are 1. Other memory is always set.
  *
- * An aligned word in which nothing is set holds the file's unset word, so a copy of it is unset
- * too, even in a register, and a snapshot needs nothing beside it. Setting part of such a word
- * gives the rest another filling, so no value shorter than a word is ever taken for unset by its
- * looks. Which of its bits are still unset is recorded in a shadow beside its block or local. */
+ * Unset memory also holds a filling, so that runs repeat and an unset pointer leads nowhere. A
+ * solution may store the same bytes, so the filling is evidence only where it is no valid value: in
+ * a pointer, a thread's id or the end of a primitive. */
 #ifndef PROGRAM_LIBC_UNSET_H
 #define PROGRAM_LIBC_UNSET_H
 
@@ -11,25 +11,43 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { UNSET_BYTE = 0xc6 }; /* the filling of a partly set word */
+#include "program/api/stack_shadow.h"
 
-/* One of 2^27 words, by a hash of the source, so that no value is reserved: a file that names its
- * own has another. Each byte has its top bit, and two of these words are no address. */
-uint32_t unset_word_for(const char *source);
+enum { UNSET_BYTE = 0xc6 };
+#define UNSET_WORD (UNSET_BYTE * UINT32_C(0x01010101))
+#define UNSET_POINTER (UNSET_WORD * UINT64_C(0x100000001))
 
-/* For code that reads through a solution's pointers, which may be wild or dangling. */
-#define UNSANITIZED __attribute__((no_sanitize("address", "thread", "undefined")))
+/* The shadow of some bytes, or of as many of the first as have one. */
+struct shadow {
+    unsigned char *bits;
+    size_t size;
+};
 
-/* Mark whole words as unset. */
+struct shadow unset_shadow(const void *address, size_t size);
+
+/* Write the filling, and leave the shadow alone. */
 void unset_fill(void *start, size_t size);
 
-/* Make a local unset again. It need not be aligned. */
-void unset_renew(unsigned char *bytes, size_t size, unsigned char *shadow, size_t shadow_size);
+/* Take the value of these bytes away. */
+void unset_renew(void *address, size_t size);
 
-/* Whether any of these bits is unset. `bits` has a bit for each, and repeats every 8 bytes. */
-bool unset_any(const void *address, size_t size, uint64_t bits);
+/* Record that they have been written. */
+void unset_clear(void *address, size_t size);
 
-/* Call just before these bits are written. */
-void unset_clear(void *address, size_t size, uint64_t bits);
+/* Record that they have been copied. The two may overlap. */
+void unset_copy(void *to, const void *from, size_t size);
+
+bool unset_any(const void *address, size_t size);
+
+/* The shadow of a value of up to 16 bytes, as a number. */
+typedef __uint128_t unset_bits;
+unset_bits unset_load(const void *address, size_t size);
+void unset_store(void *address, size_t size, unset_bits bits);
+
+/* Whether no bit of such a value is set. */
+static inline bool unset_is_whole(unset_bits bits, size_t size)
+{
+    return ~bits << 8 * (sizeof bits - size) == 0;
+}
 
 #endif

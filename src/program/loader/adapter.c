@@ -9,22 +9,30 @@
 #include "program/libc/main_arguments.h"
 #include "program/libc/named_semaphores.h"
 #include "program/loader/bond_sites.h"
+#include "program/loader/instrument.h"
 #include "program/loader/locals.h"
 #include "program/loader/whole_program.h"
 
-enum { STACK_SIZE = 1 << 20 };
+enum { STACK_SIZE = 1 << 20 }; /* and as much again for shadows */
 
 struct water {
     void *object; /* what h2oCreate returned */
     struct named_semaphores named;
     pthread_mutex_t whole_bond; /* this and the rest are there only if they are used */
     pthread_mutex_t stream_locks[ARRAY_LEN(shim_streams)];
+    char *strtok_rest;
+    struct date_buffers dates;
     struct main_thread main;
 };
 
 static bool locks_streams(const struct image *image)
 {
     return image_imports(image, "flockfile ftrylockfile");
+}
+
+static bool shares_dates(const struct image *image)
+{
+    return image_imports(image, "localtime gmtime ctime asctime");
 }
 
 static bool has_deadlines(const struct image *image)
@@ -42,11 +50,13 @@ static const char *const release_names[ROLES] = { "releaseHydrogen", "releaseOxy
 
 static void release_hydrogen(void)
 {
+    main_thread_before_bond();
     host_release(NULL, loaded.element[HYDROGEN], CALLER);
 }
 
 static void release_oxygen(void)
 {
+    main_thread_before_bond();
     host_release(NULL, loaded.element[OXYGEN], CALLER);
 }
 
@@ -59,8 +69,10 @@ static void report_release_edge(enum op edge, const void *function, const void *
     if (loaded.library && loaded.library[(uintptr_t)function - loaded.code.start])
         return;
     for (int role = 0; role < ROLES; role++)
-        if (function == loaded.own_release[role])
+        if (function == loaded.own_release[role]) {
+            main_thread_before_bond();
             host_call(edge, NULL, NULL, loaded.element[role], NULL, shim_line(call_site));
+        }
     if (loaded.bonds->count)
         bonds_at_function(edge, function, shim_line(call_site));
 }
@@ -156,7 +168,7 @@ static void *run_set_up(void *argument)
         (*(const procedure *)in_memory(at))();
     const size_t size = solution->entries.zeroed_size;
     if (size)
-        call_entry(&solution->entries.create, water->object = memset(heap_allocate(size), 0, size));
+        call_entry(&solution->entries.create, water->object = heap_allocate_zeroed(size));
     else if (solution->entries.create.address)
         water->object = call_entry(&solution->entries.create, NULL);
     else if (solution->runs_main)
@@ -181,6 +193,9 @@ static void init(struct water *water)
     loaded.stream_locks = locks_streams(&loaded.solution->image) ? water->stream_locks : NULL;
     for (size_t i = 0; loaded.stream_locks && i < ARRAY_LEN(water->stream_locks); i++)
         host_prepare(OBJECT_MUTEX, &water->stream_locks[i], PTHREAD_MUTEX_RECURSIVE);
+    loaded.strtok_rest =
+        image_imports(&loaded.solution->image, "strtok") ? &water->strtok_rest : NULL;
+    loaded.dates = shares_dates(&loaded.solution->image) ? &water->dates : NULL;
     loaded.main = loaded.solution->runs_main ? &water->main : NULL;
     loaded.whole_bond = loaded.bonds->count ? &water->whole_bond : NULL;
     if (loaded.bonds->count)
@@ -209,10 +224,19 @@ static struct variable_name name_of(const struct water *water, const struct name
     for (size_t i = 0; loaded.stream_locks && i < ARRAY_LEN(streams); i++)
         if (query->address == &loaded.stream_locks[i])
             return streams[i];
+    if (loaded.strtok_rest && query->address == loaded.strtok_rest)
+        return (struct variable_name){ "strtok()'s position" };
+    if (loaded.dates && (uintptr_t)query->address - (uintptr_t)loaded.dates < sizeof *loaded.dates)
+        return (char *)query->address < loaded.dates->text
+                   ? (struct variable_name){ "localtime()'s result" }
+                   : (struct variable_name){ "ctime()'s result" };
     if (loaded.whole_bond && query->address == loaded.whole_bond)
         return (struct variable_name){ "the_molecule" };
     if (loaded.main && query->address == &water->main.set_up)
         return (struct variable_name){ "main()" };
+    if (loaded.main &&
+        (uintptr_t)query->address - (uintptr_t)&water->main.accesses < sizeof water->main.accesses)
+        return (struct variable_name){ "pthread_create()" };
     if (loaded.main && query->address == &water->main.never)
         return (struct variable_name){ "the_atoms" };
     return locals_name(loaded.solution, query,
@@ -236,12 +260,11 @@ static void find_own_release(const struct image *image, enum role role)
         memcpy(in_memory(address), &releases[role], sizeof(procedure));
 }
 
-static struct main_plan plan_main(const struct solution *solution)
+static struct main_plan plan_main(const struct solution *solution, size_t size)
 {
     const struct entry_point *atoms = solution->entries.atom;
     const struct span globals = solution->image.globals;
     const bool constructs = solution->compiled.cpp || strstr(solution->text, "(constructor");
-    const size_t size = globals.end - globals.start;
     return (struct main_plan){
         .main = (procedure)(void *)in_memory(image_symbol(&solution->image, "main")),
         .atoms = { (procedure)(void *)in_memory(atoms[HYDROGEN].address),
@@ -265,7 +288,10 @@ const struct program *solution_load(const struct solution *solution, const struc
         return interpreted_load(solution->form, solution->language, problem);
     const struct image *image = &solution->image;
     loaded.solution = solution;
-    char *base = image_map(image, resolve, error);
+    /* Whole words. The shadow of the globals follows them, and is part of a state with them. */
+    const size_t room = (image->globals.end - image->globals.start + 7) & ~(size_t)7;
+    const size_t globals_size = room << solution->compiled.rewritten;
+    char *base = image_map(image, globals_size, resolve, error);
     if (!base)
         return NULL;
     free(loaded.plan.first_globals);
@@ -275,13 +301,15 @@ const struct program *solution_load(const struct solution *solution, const struc
         .lines = solution->lines,
         .library = solution->library,
         .catches = solution->catches,
+        .has_open_array = solution->open_array != NULL,
+        .has_empty_array = solution->has_empty_array,
         .instrumented = solution->build != SOLUTION_PLAIN,
         .version_1 = solution->build == SOLUTION_VERSION_1,
         .rewritten = solution->compiled.rewritten,
-        .sets_parts = solution->compiled.rewritten &&
-                      image_imports(image, "__h2oviz_set strcpy strncpy strcat sprintf snprintf"),
-        .shadows_locals = image_imports(image, GUARD_SHADOW_HOOK " " GUARD_SHORT_HOOK),
-        .unset_word = solution->compiled.unset_word,
+        .transfers = solution->compiled.transfers,
+        .all_frames_shadowed = !image_imports(image, INSTRUMENT_HIDDEN),
+        .guards_locals = image_imports(image, GUARD_HOOK),
+        .joins_threads = image_imports(image, "pthread_join thrd_join"),
         .locals = solution->locals,
         .gaps = solution->gaps,
         .exits_threads = image_imports(image, "pthread_exit thrd_exit"),
@@ -291,30 +319,32 @@ const struct program *solution_load(const struct solution *solution, const struc
         .element = { molecule_element(&problem->molecule, "H"),
                      molecule_element(&problem->molecule, "O") },
     };
-    loaded.guards_locals = loaded.shadows_locals || image_imports(image, GUARD_HOOK);
     loaded.whole = span_in_memory(image->whole.start, image->whole.end);
     loaded.constants = span_in_memory(image->whole.start, image->globals.start);
     loaded.code = span_in_memory(image->code.start, image->code.end);
+    if (loaded.rewritten)
+        loaded.globals_shadow = (unsigned char *)in_memory(image->globals.start) + room;
     find_own_release(image, HYDROGEN);
     find_own_release(image, OXYGEN);
     if (solution->runs_main)
-        loaded.plan = plan_main(solution);
-    /* Rounded up to whole words, which is safe because the mapping is of whole pages. */
-    const size_t globals_size = (image->globals.end - image->globals.start + 7) & ~(size_t)7;
+        loaded.plan = plan_main(solution, globals_size);
     program = (struct program){
-        .size = solution->runs_main     ? sizeof(struct water)
-                : locks_streams(image)  ? offsetof(struct water, main)
+        .size = solution->runs_main   ? sizeof(struct water)
+                : shares_dates(image) ? offsetof(struct water, main)
+                : locks_streams(image) || image_imports(image, "strtok")
+                    ? offsetof(struct water, dates)
                 : solution->bonds.count ? offsetof(struct water, stream_locks)
                                         : offsetof(struct water, whole_bond),
         .init = init,
         .join = join,
         .instrumented = loaded.instrumented,
         .has_atomics = !loaded.version_1 && solution_has_atomics(solution),
-        .stack_size = STACK_SIZE,
+        .stack_size = (size_t)STACK_SIZE << loaded.rewritten,
         .globals = in_memory(image->globals.start),
         .globals_size = globals_size,
         .list_variables = list_variables,
         .name_of = name_of,
+        .blame_early_end = loaded.instrumented && !loaded.version_1 ? shim_blame_early_end : NULL,
     };
     return &program;
 }

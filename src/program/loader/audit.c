@@ -243,6 +243,8 @@ static bool check_flow(struct solution *solution, struct error *error)
     if (!flow_check(&request, &result, error))
         return solution->build == SOLUTION_PLAIN || refuse_at(solution, result.line, error);
     solution->only_prints_self = !result.compares_self && solution->build != SOLUTION_PLAIN;
+    solution->compares_self = result.compares_self;
+    solution->shuffles = result.shuffles;
     solution->labels = result.labels;
     solution->members = result.members;
     return true;

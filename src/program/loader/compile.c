@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/flow/extremes.h"
 #include "program/flow/guards.h"
-#include "program/libc/unset.h"
 #include "program/loader/compile_options.h"
 #include "program/loader/compiler.h"
 #include "program/loader/cpp_unit.h"
@@ -171,9 +171,9 @@ static bool preprocess(const struct compilation *job, struct compiled *compiled)
     return compiled->preprocessed != NULL;
 }
 
-/* Compiles the file again, if any of its locals needs a guard. gcc keeps them in the order of their
- * declarations only if they are too small to share a place. */
-static bool guard_locals(const struct compilation *job, struct compiled *compiled)
+/* Compiles the file again, if flow/extremes.h or flow/guards.h changes it. gcc keeps locals in the
+ * order of their declarations only if they are too small to share a place. */
+static bool rewrite_source(const struct compilation *job, struct compiled *compiled)
 {
     if (!compiled->rewritten)
         return true;
@@ -181,20 +181,29 @@ static bool guard_locals(const struct compilation *job, struct compiled *compile
     for (const char *const *root = job->roots; *root; root++)
         runs_main |= strcmp(*root, "main") == 0;
     char *guarded = NULL, *output = NULL;
-    compiled->unguarded = !guards_add(compiled->preprocessed, job->name, runs_main, &guarded);
-    if (!guarded)
+    char *with_extremes = extremes_rewrite(compiled->preprocessed, job->name);
+    compiled->unguarded = !guards_add(with_extremes ? with_extremes : compiled->preprocessed,
+                                      job->name, runs_main, &guarded);
+    if (!guarded && !with_extremes)
         return true;
     const struct compiler_path text = compiler_file(&job->compiler, "guarded.i");
     const struct compiler_path assembly = compiler_file(&job->compiler, "guarded.s");
     const char *const arguments[] = { "--param=min-size-for-stack-sharing=2000000000", "-o",
                                       assembly.text, text.text, NULL };
     const enum compiler_result result =
-        write_owned(job, "guarded.i", guarded)
+        write_owned(job, "guarded.i", guarded ? guarded : memory_string(with_extremes))
             ? compiler_run(&job->compiler, job->options.line, arguments, &output, job->error)
             : COMPILER_DID_NOT_RUN;
     free(output);
-    compiled->unguarded = result != COMPILER_SUCCEEDED ||
-                          rename(assembly.text, compiler_file(&job->compiler, "unit.s").text) != 0;
+    compiled->unguarded |= result != COMPILER_SUCCEEDED ||
+                           rename(assembly.text, compiler_file(&job->compiler, "unit.s").text) != 0;
+    /* The flow analysis must see the text that runs. */
+    if (with_extremes && !compiled->unguarded) {
+        free(compiled->preprocessed);
+        compiled->preprocessed = with_extremes;
+    } else {
+        free(with_extremes);
+    }
     return result != COMPILER_DID_NOT_RUN;
 }
 
@@ -244,8 +253,7 @@ static bool link_object(const struct compilation *job, struct compiled *compiled
 
 static bool choose_options(struct compilation *job)
 {
-    return compile_options_choose(&job->options, &job->compiler, job->build, job->source,
-                                  job->error);
+    return compile_options_choose(&job->options, &job->compiler, job->build, job->error);
 }
 
 /* The path, made safe for a string literal in C and in assembly. */
@@ -274,7 +282,7 @@ static bool translate_either(struct compilation *job, const char *path, struct c
     const bool cpp = cpp_is_named(path) && job->build != SOLUTION_VERSION_1;
     if ((!cpp || cpp_may_be_c(job->source)) && choose_options(job) && translate(job))
         return job->build == SOLUTION_VERSION_1 ||
-               (preprocess(job, compiled) && guard_locals(job, compiled));
+               (preprocess(job, compiled) && rewrite_source(job, compiled));
     if (!cpp)
         return false;
     free(*job->diagnostics);
@@ -289,7 +297,6 @@ bool compile(const char *path, const char *source, const char *const *roots,
 {
     compiled->name = quotable(path);
     compiled->rewritten = compile_options_rewrite(build);
-    compiled->unset_word = unset_word_for(source);
     struct compilation job = { .source = source,
                                .build = build,
                                .roots = roots,
@@ -310,5 +317,6 @@ void compiled_free(const struct compiled *compiled)
     free(compiled->name);
     free(compiled->preprocessed);
     free(compiled->assembly);
+    free(compiled->transfers);
     free(compiled->object);
 }

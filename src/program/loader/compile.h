@@ -5,13 +5,13 @@
 #include "program/loader/solution.h"
 
 struct compiled {
-    char *name;          /* of the user's file, as the assembly and the debug information have it */
-    bool cpp;            /* it was compiled as C++ */
-    char *preprocessed;  /* NULL for that, and for SOLUTION_VERSION_1 */
-    char *assembly;      /* as the compiler wrote it */
-    bool rewritten;      /* by instrument() */
-    bool unguarded;      /* it is C, and flow/guards.c could not add to its locals */
-    uint32_t unset_word; /* see libc/unset.h */
+    char *name;         /* of the user's file, as the assembly and the debug information have it */
+    bool cpp;           /* it was compiled as C++ */
+    char *preprocessed; /* NULL for that, and for SOLUTION_VERSION_1 */
+    char *assembly;     /* as the compiler wrote it */
+    bool rewritten;     /* by instrument() */
+    bool unguarded;     /* it is C, and flow/guards.c could not add to its locals */
+    struct transfer *transfers; /* that the rewritten code names by number */
     char *object;
     size_t object_size;
 };

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "program/loader/instrument.h"
 
 /* Every call stays a call, so that a return address gives a line, and -finstrument-functions shows
@@ -41,7 +40,7 @@
 
 /* The options of SOLUTION_VERSION_1 decide the steps of saved runs, and must never change. */
 static const char *const gcc_options[] = {
-    [SOLUTION_INSTRUMENTED] = GCC_OPTIONS GCC_HOOKS EVERY_ACCESS "-fsanitize=bounds",
+    [SOLUTION_INSTRUMENTED] = GCC_OPTIONS GCC_HOOKS EVERY_ACCESS "-fsanitize=bounds-strict",
     [SOLUTION_VERSION_1] = GCC_OPTIONS GCC_HOOKS "-Og",
     [SOLUTION_PLAIN] = GCC_OPTIONS INLINE_ATOMICS WHOLE_FUNCTIONS "-O2",
 };
@@ -66,7 +65,7 @@ static const char *const clang_options[] = {
 /* By whether it is clang, and then whether it is instrumented. g++ would optimize away all that
  * follows a missing `return`, which is common in a thread's function. */
 static const char *const cpp_options[2][2] = {
-    { GXX_OPTIONS "-O0", GXX_OPTIONS GCC_HOOKS CPP_HOOKS "-fsanitize=bounds" },
+    { GXX_OPTIONS "-O0", GXX_OPTIONS GCC_HOOKS CPP_HOOKS "-fsanitize=bounds-strict" },
     { CLANGXX_OPTIONS "-O2", CLANGXX_OPTIONS CLANG_HOOKS CPP_HOOKS "-fsanitize=array-bounds" },
 };
 
@@ -74,8 +73,8 @@ static const char *const cpp_options[2][2] = {
  * gcc has this from version 12. instrument() does better. */
 #define FILL_LOCALS "-ftrivial-auto-var-init=pattern"
 
-/* gcc, and clang from version 15, take any array at the end of a struct to be open. With this,
- * clang takes only one of 0 or 1 elements to be. gcc's bounds-strict makes no such exception. */
+/* From version 15, clang takes any array at the end of a struct to be open. With this, as before,
+ * it takes only one of 0 or 1 elements to be. For gcc, see libc/shim_access.c. */
 #define BOUND_LAST_ARRAYS "-fstrict-flex-arrays=1"
 
 bool compile_options_rewrite(enum solution_build build)
@@ -83,26 +82,8 @@ bool compile_options_rewrite(enum solution_build build)
     return INSTRUMENT_AVAILABLE && build == SOLUTION_INSTRUMENTED;
 }
 
-/* Whether a struct may end in an array of 0 or 1 elements, which by an old idiom has any length. */
-static bool has_open_array(const char *source)
-{
-    for (const char *at = source; (at = strchr(at, '[')); at++) {
-        char tokens[sizeof "[1];}"] = "";
-        const char *next = at;
-        for (size_t i = 0; i + 1 < sizeof tokens && *next; i++) {
-            tokens[i] = *next++;
-            next += strspn(next, " \t\r\n");
-        }
-        /* A comment may stand before the brace. */
-        if (tokens[4] && strchr("01", tokens[1]) && text_starts_with(tokens + 2, "];") &&
-            strchr("}/", tokens[4]))
-            return true;
-    }
-    return false;
-}
-
 bool compile_options_choose(struct compile_options *options, const struct compiler *compiler,
-                            enum solution_build build, const char *source, struct error *error)
+                            enum solution_build build, struct error *error)
 {
     /* A compiler that lacks an option names it. */
     char *version = NULL;
@@ -111,15 +92,12 @@ bool compile_options_choose(struct compile_options *options, const struct compil
                      (const char *const[]){ NULL }, &version, error);
     const bool clang = strstr(version, "clang") != NULL;
     const bool fills = !compile_options_rewrite(build) && !strstr(version, FILL_LOCALS);
-    const char *bounds = "";
-    if (build == SOLUTION_INSTRUMENTED && clang && !strstr(version, BOUND_LAST_ARRAYS))
-        bounds = BOUND_LAST_ARRAYS;
-    if (build == SOLUTION_INSTRUMENTED && !clang && !compiler->cpp && !has_open_array(source))
-        bounds = "-fsanitize=bounds-strict";
+    const bool bounds =
+        build == SOLUTION_INSTRUMENTED && clang && !strstr(version, BOUND_LAST_ARRAYS);
     snprintf(options->line, sizeof options->line, "%s %s %s",
              compiler->cpp ? cpp_options[clang][build != SOLUTION_PLAIN]
                            : (clang ? clang_options : gcc_options)[build],
-             fills ? FILL_LOCALS : "", bounds);
+             fills ? FILL_LOCALS : "", bounds ? BOUND_LAST_ARRAYS : "");
     free(version);
     return result != COMPILER_DID_NOT_RUN;
 }

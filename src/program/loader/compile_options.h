@@ -11,7 +11,7 @@ struct compile_options {
 
 /* Runs the compiler to learn which it is. False if it cannot be run. */
 bool compile_options_choose(struct compile_options *options, const struct compiler *compiler,
-                            enum solution_build build, const char *source, struct error *error);
+                            enum solution_build build, struct error *error);
 
 /* Whether the assembly of this build is to go through instrument(). */
 bool compile_options_rewrite(enum solution_build build);

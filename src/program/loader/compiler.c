@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -69,45 +69,97 @@ static char **environment_with(char *tmpdir, bool unicode)
     return entries;
 }
 
-/* In a process group of its own, so that cc1, as and ld can be killed with it. Returns an errno. */
+/* No handler of ours may run in the new process, nor may a signal that was meant for this one. */
+static void reset_signals(void)
+{
+    for (int number = 1; number < NSIG; number++)
+        if (signal(number, SIG_IGN) != SIG_IGN)
+            signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static bool redirect(int from, int to)
+{
+    return from >= 0 && dup2(from, to) >= 0 && fcntl(to, F_SETFD, 0) == 0;
+}
+
+/* In the new process. Returns an errno if it cannot become the command. */
+static int become(const struct compiler *compiler, const struct tool *tool, char *const *command,
+                  char *const *environment, int output)
+{
+    if (!redirect(output, STDOUT_FILENO) || !redirect(output, STDERR_FILENO) ||
+        !redirect(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO))
+        return errno;
+    if (tool->output_file &&
+        (chdir(compiler->folder.path) != 0 ||
+         !redirect(open(tool->output_file, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
+                   STDOUT_FILENO)))
+        return errno;
+    reset_signals();
+    /* Last, since this copy of the program may hold more already. */
+    setrlimit(RLIMIT_DATA, &(struct rlimit){ MEMORY_LIMIT, MEMORY_LIMIT });
+    execvpe(command[0], command, environment);
+    return errno;
+}
+
+/* Let the new process run, once whatever ends or stops this program can find it. It leads a group,
+ * so that cc1, as and ld are killed with it. Returns an errno. */
+static int release(const struct compiler *compiler, pid_t pid, int socket)
+{
+    setpgid(pid, pid);
+    signals_track_group(pid);
+    int failure = 0;
+    if (!temporary_set_writer(&compiler->folder, pid) || !child_send(socket, "", 1))
+        return errno;
+    return child_receive(socket, &failure, sizeof failure) ? failure : 0;
+}
+
+/* Returns an errno. A positive *pid must be reaped even then. This is not posix_spawn(), whose
+ * process would run on if this program were killed before it had recorded the pid. */
 static int start(const struct compiler *compiler, const struct tool *tool, char *const *command,
                  int output, pid_t *pid)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (tool->output_file) {
-        posix_spawn_file_actions_addchdir_np(&actions, compiler->folder.path);
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, tool->output_file,
-                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    }
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return errno;
     char tmpdir[sizeof compiler->folder.path + sizeof "TMPDIR="];
     snprintf(tmpdir, sizeof tmpdir, "TMPDIR=%s", compiler->folder.path);
     char **environment = environment_with(tmpdir, tool->output_file != NULL);
-    /* On this thread, a signal waits until its handler can find the new process. If the program
-     * ends first, through SIGKILL or another thread, the compiler runs on without its folder. */
     sigset_t all, usual;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &usual);
-    const int failure = posix_spawnp(pid, command[0], &actions, &attributes, command, environment);
-    if (!failure) {
-        temporary_set_writer(&compiler->folder, *pid);
-        signals_track_group(*pid);
-        prlimit(*pid, RLIMIT_DATA, &(struct rlimit){ MEMORY_LIMIT, MEMORY_LIMIT }, NULL);
+    *pid = fork();
+    if (*pid == 0) {
+        close(ends[0]);
+        char go;
+        if (child_receive(ends[1], &go, 1))
+            child_send(ends[1], &(int){ become(compiler, tool, command, environment, output) },
+                       sizeof(int));
+        _exit(0);
     }
+    int failure = *pid < 0 ? errno : 0;
+    close(ends[1]);
+    if (!failure)
+        failure = release(compiler, *pid, ends[0]);
+    close(ends[0]);
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     free((void *)environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
     return failure;
+}
+
+/* Returns its wait status. */
+static int reap(const struct compiler *compiler, pid_t pid, bool finished)
+{
+    if (!finished)
+        kill(-pid, SIGKILL);
+    signals_forget_group(pid);
+    temporary_set_writer(&compiler->folder, 0);
+    int status = -1;
+    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
 }
 
 static bool is_interrupted(const struct compiler *compiler)
@@ -146,18 +198,12 @@ static enum compiler_result run(const struct compiler *compiler, const struct to
     close(ends[1]);
     const bool finished = !failure && read_output(compiler, ends[0], output);
     close(ends[0]);
+    const int status = pid > 0 ? reap(compiler, pid, finished) : -1;
     if (failure) {
         error_set(error, "cannot run the %s \"%s\": %s; %s", tool->title, command[0],
                   strerror(failure), tool->advice);
         return COMPILER_DID_NOT_RUN;
     }
-    if (!finished)
-        kill(-pid, SIGKILL);
-    signals_forget_group(pid);
-    temporary_set_writer(&compiler->folder, 0);
-    int status = -1;
-    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
-        continue;
     if (finished)
         return status == 0 ? COMPILER_SUCCEEDED : COMPILER_REJECTED;
     if (is_interrupted(compiler))

@@ -19,7 +19,7 @@
 static const struct header {
     const char *name, *ours, *sign;
 } headers[] = {
-    { "string", NULL, WORDS("string|to_string|string_view") },
+    { "string", NULL, WORDS("string|to_string|string_view|o?stringstream") },
     { "vector", NULL, WORDS("vector") },
     { "deque", NULL, WORDS("deque") },
     { "queue", NULL, "\\b(priority_)?queue *<" },

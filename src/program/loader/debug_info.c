@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 static void add_entry(struct debug_entries *entries, struct debug_entry entry)
 {
@@ -94,4 +95,48 @@ bool debug_info_is_aggregate(Dwarf_Die *die)
     Dwarf_Die type;
     const int tag = debug_info_bare_type(die, &type);
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}
+
+static bool is_array_of(Dwarf_Die *member, size_t length)
+{
+    Dwarf_Die array, range;
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    if (debug_info_bare_type(member, &array) != DW_TAG_array_type ||
+        dwarf_child(&array, &range) != 0)
+        return false;
+    if (dwarf_formudata(dwarf_attr(&range, DW_AT_count, &attribute), &number) == 0)
+        return number == length;
+    return dwarf_formudata(dwarf_attr(&range, DW_AT_upper_bound, &attribute), &number) == 0 &&
+           number + 1 == length;
+}
+
+static bool is_from_library(Dwarf_Die *die)
+{
+    const char *name = dwarf_diename(die), *file = dwarf_decl_file(die);
+    if (dwarf_tag(die) == DW_TAG_namespace)
+        return name && (strcmp(name, "std") == 0 || text_starts_with(name, "__"));
+    return file && strstr(file, "/include/") && text_starts_with(file, "/usr/");
+}
+
+static const char *last_array_in(Dwarf_Die *scope, size_t length)
+{
+    const char *last = NULL;
+    Dwarf_Die die;
+    FOR_EACH_CHILD (die, scope) {
+        if (dwarf_tag(&die) == DW_TAG_member && !dwarf_hasattr(&die, DW_AT_declaration) &&
+            !(last && dwarf_tag(scope) == DW_TAG_union_type))
+            last = is_array_of(&die, length) ? dwarf_diename(&die) : NULL;
+        const char *inner =
+            dwarf_haschildren(&die) && !is_from_library(&die) ? last_array_in(&die, length) : NULL;
+        if (inner)
+            return inner;
+    }
+    return last;
+}
+
+const char *debug_info_last_array(const struct debug_info *debug, size_t length)
+{
+    Dwarf_Die unit = debug->unit;
+    return last_array_in(&unit, length);
 }

@@ -38,6 +38,10 @@ int *debug_info_lines(const struct debug_info *debug, struct span code, const ch
 /* The function that has this address, as linked. */
 bool debug_info_function(const struct debug_info *debug, uintptr_t address, Dwarf_Die *function);
 
+/* The name of an array of this length that ends one of the file's own structs; or NULL. By an old
+ * idiom, one of 0 or 1 elements has whatever length was allocated. */
+const char *debug_info_last_array(const struct debug_info *debug, size_t length);
+
 /* The type that `die` has, returns or points to, as declared. False for void. */
 bool debug_info_type(Dwarf_Die *die, Dwarf_Die *type);
 

@@ -188,11 +188,11 @@ static bool protect(const struct image *image, char *base, struct span span, int
     return mprotect(base + (start - image->whole.start), span.end - start, rights) == 0;
 }
 
-char *image_map(const struct image *image, uintptr_t (*resolve)(const char *name),
+char *image_map(const struct image *image, size_t room, uintptr_t (*resolve)(const char *name),
                 struct error *error)
 {
     const uintptr_t origin = image->whole.start;
-    char *base = mmap(NULL, image->whole.end - origin, PROT_READ | PROT_WRITE,
+    char *base = mmap(NULL, image->globals.start + room - origin, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (base == MAP_FAILED) {
         error_limit(error, "no room for the solution's variables: %s", strerror(errno));

@@ -41,8 +41,8 @@ bool *image_functions(const struct image *image, bool (*chosen)(const char *symb
 /* Whether it imports any of these, which have spaces between them. */
 bool image_imports(const struct image *image, const char *names);
 
-/* Returns where whole.start now is, or NULL. */
-char *image_map(const struct image *image, uintptr_t (*resolve)(const char *name),
+/* Returns where whole.start now is, or NULL. `room` is for the globals, and no less than theirs. */
+char *image_map(const struct image *image, size_t room, uintptr_t (*resolve)(const char *name),
                 struct error *error);
 
 #endif

@@ -63,18 +63,14 @@ struct listing {
     const char *last_name; /* in this function; else NULL */
 };
 
-/* flow/guards.c declares a gap just before its variable, and a shadow or a mark just after. The
+/* flow/guards.c declares a gap just before its variable, and a mark just after. The
  * padding after a variable is part of its gap. */
 static void relate(struct local_variable *before, const char *before_name,
                    const struct local_variable *local, const char *name)
 {
     enum { MOST_PADDING = 15 };
-    const bool shadow = text_starts_with(name, GUARD_SHADOW);
-    if ((shadow || text_starts_with(name, GUARD_MARK)) &&
-        strcmp(name + strlen(shadow ? GUARD_SHADOW : GUARD_MARK), before_name) == 0) {
-        before->companion = local->offset;
-        before->shadow_size = !shadow ? 0 : local->size < before->size ? local->size : before->size;
-    }
+    if (text_starts_with(name, GUARD_MARK) && strcmp(name + strlen(GUARD_MARK), before_name) == 0)
+        before->mark = local->offset;
     const size_t padding = (size_t)(before->offset - local->offset) - local->size;
     if (padding <= MOST_PADDING && text_starts_with(before_name, GUARD_GAP)) {
         before->offset -= (ptrdiff_t)padding;
@@ -177,6 +173,26 @@ static struct origin *own_frame(const struct name_query *query)
     return latest;
 }
 
+/* A parameter that is passed on the stack lies in the caller's frame. Else it is a temporary, such
+ * as a compound literal. */
+static struct variable_name name_argument(const struct solution *solution,
+                                          const struct name_query *query,
+                                          const struct origin *caller)
+{
+    struct variable_name name = { "a temporary" };
+    uint64_t latest = caller->serial;
+    for (size_t i = 0; i < query->origins->addresses.count; i++) {
+        const struct origin *frame = &query->origins->items[i];
+        struct lookup lookup = { query->address, { "" } };
+        if (frame->kind == OBJECT_FRAME && actor_same(frame->owner, query->thread) &&
+            frame->serial > latest && visit_frame(solution, frame, name_local, &lookup)) {
+            latest = frame->serial;
+            name = lookup.name;
+        }
+    }
+    return name;
+}
+
 UNSANITIZED static bool note_pointer(void *context, Dwarf_Die *local, const char *address)
 {
     struct origin *block = context;
@@ -215,8 +231,8 @@ struct variable_name locals_name(const struct solution *solution, const struct n
     struct lookup own = { query->address, { "" } };
     if (origin && visit_frame(solution, origin, name_local, &own))
         name = own.name;
-    else if (origin) /* such as a compound literal */
-        name = (struct variable_name){ "a temporary" };
+    else if (origin)
+        name = name_argument(solution, query, origin);
     else
         origin = origin_of(solution, query, &name);
     if (!origin)

@@ -12,6 +12,7 @@
 #include "program/loader/instrument.h"
 #include "program/loader/locals.h"
 #include "program/loader/mangling.h"
+#include "program/loader/not_checked.h"
 #include "program/loader/solution_private.h"
 #include "program/loader/source.h"
 #include "program/loader/suggest.h"
@@ -47,7 +48,8 @@ static bool examine(struct solution *solution, struct error *error)
     if (strcmp(hydrogen, oxygen) == 0)
         return error_set(
             error,
-            "needs a function for each kind of atom, but --hydrogen and --oxygen name the same");
+            "needs a function for each kind of atom, but --hydrogen and --oxygen name the same. "
+            "Write two that call it, or judge what it prints: " LOG_COMMAND);
     solution->entries.takes_number = solution->compiled.cpp && solution->runs_main;
     if (!debug_info_open(&solution->debug, image, error) ||
         !entries_find(&solution->entries, image, &solution->debug, &solution->shape,
@@ -61,10 +63,20 @@ static bool examine(struct solution *solution, struct error *error)
         solution->gaps = image_gaps(image);
         solution->locals = locals_list(solution);
     }
-    if (image_imports(image, INSTRUMENT_HIDDEN) ||
-        (solution->compiled.rewritten && is_tuned(solution->text)))
+    if (solution->build == SOLUTION_INSTRUMENTED) {
+        solution->open_array = debug_info_last_array(&solution->debug, 1);
+        solution->has_empty_array = debug_info_last_array(&solution->debug, 0) != NULL;
+    }
+    const bool tuned = solution->compiled.rewritten && is_tuned(solution->text);
+    if (tuned || image_imports(image, INSTRUMENT_HIDDEN))
         solution_doubt(solution, RULE_RACE, 0,
                        "some accesses cannot be seen: remove any optimize or target attribute");
+    /* The shadows do not follow the instructions that such an attribute may bring. */
+    if (tuned) {
+        solution_doubt(solution, RULE_CRASH, 0,
+                       "an optimize or target attribute may cause a false crash: remove it");
+        solution->doubts[RULE_CRASH].excuses = true;
+    }
     return true;
 }
 
@@ -133,10 +145,12 @@ static struct solution *link_text(const struct solution *model, char **diagnosti
 /* Frees it and returns NULL if it is refused. */
 static struct solution *admit(struct solution *solution, struct error *error)
 {
-    if (solution && !examine(solution, error))
+    if (solution && !examine(solution, error)) {
         error_prefix(error, "%s: ", solution->path);
-    else if (solution && solution_audit(solution, error))
+    } else if (solution && solution_audit(solution, error)) {
+        not_checked_list(solution);
         return solution;
+    }
     solution_free(solution);
     return NULL;
 }
@@ -160,10 +174,15 @@ static struct solution *build_text(struct solution *model, char **diagnostics, s
     return whole;
 }
 
-bool solution_is_file(const char *path)
+bool solution_is_compiled(const char *path)
 {
     const char *extension = strrchr(path, '.');
-    return (extension && strcmp(extension, ".c") == 0) || cpp_is_named(path) || language_of(path);
+    return (extension && strcmp(extension, ".c") == 0) || cpp_is_named(path);
+}
+
+bool solution_is_file(const char *path)
+{
+    return solution_is_compiled(path) || language_of(path);
 }
 
 static struct solution *compile_file(const char *path, const struct shape *shape,
@@ -247,24 +266,9 @@ bool solution_is_partly_watched(const struct solution *solution)
            !solution->compiled.rewritten;
 }
 
-#define UNGUARDED                                                                                  \
-    "a pointer that walks from one local into the next, and a local that is partly set or left "   \
-    "from an earlier turn of a loop"
-
 const char *solution_not_checked(const struct solution *solution)
 {
-    if (solution_is_partly_watched(solution) && solution->compiled.cpp)
-        return "races on a long double, a vector, a bit-field, a __builtin_memset or a plain "
-               "struct "
-               "that is passed by value, since some such accesses are seen only on x86-64";
-    if (solution_is_partly_watched(solution))
-        return "races on a long double, a vector, a bit-field or a __builtin_memset, since some "
-               "such accesses are seen only on x86-64";
-    if (solution->compiled.cpp)
-        return UNGUARDED ", since these are seen only in C";
-    if (solution->compiled.unguarded)
-        return UNGUARDED ", since some syntax here was not understood";
-    return NULL;
+    return *solution->not_checked ? solution->not_checked : NULL;
 }
 
 bool solution_has_atomics(const struct solution *solution)
@@ -322,4 +326,19 @@ bool solution_accepts(const struct problem *problem, struct error *error)
         return error_set(error,
                          "a solution file has hydrogen() and oxygen(), so it builds only H2O");
     return !problem->has_leader || error_set(error, "a solution file has no way to name a leader");
+}
+
+bool solution_runs_main(const struct solution *solution)
+{
+    return solution->runs_main;
+}
+
+bool solution_skips_free(const struct solution *solution)
+{
+    if (!solution->compiled.assembly || solution_links(solution, "h2oFree"))
+        return false;
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
+        if (strcmp(at.function, "h2oFree") == 0)
+            return true;
+    return false;
 }

@@ -19,6 +19,9 @@ struct solution;
 /* Whether the name has the extension of a language that is accepted. */
 bool solution_is_file(const char *path);
 
+/* Whether that language is C or C++. */
+bool solution_is_compiled(const char *path);
+
 /* Compile the file and check what it uses. None of its code runs, and no file is left behind.
  * NULL on failure; then *diagnostics is the compiler's own message, cleaned, for the caller to
  * free, or NULL if the error says it all. */
@@ -83,5 +86,11 @@ bool solution_is_partly_watched(const struct solution *solution);
 
 /* The kinds of fault that an `ok` for this file does not rule out, and why; or NULL. */
 const char *solution_not_checked(const struct solution *solution);
+
+/* Whether its main() is the set-up. */
+bool solution_runs_main(const struct solution *solution);
+
+/* Whether it has an h2oFree() that nothing runs. */
+bool solution_skips_free(const struct solution *solution);
 
 #endif

@@ -25,10 +25,15 @@ struct solution {
     struct debug_info debug;
     struct entries entries;
     bool only_prints_self;         /* no value of pthread_self() is compared or joined */
+    bool compares_self;            /* some is; both are false if that was not looked into */
+    bool has_empty_array;          /* as in struct loaded */
+    bool shuffles;                 /* as in struct flow_result */
     bool *gaps;                    /* from image_gaps(), if the code was rewritten */
     struct local_variable *locals; /* likewise, from locals_list() */
     bool *library;                 /* as in struct loaded */
     bool catches;
+    const char *open_array; /* a struct's last array of one element, or NULL */
+    char not_checked[1024];
     int *lines; /* for each byte of image.code */
 };
 

@@ -20,6 +20,7 @@ struct function {
     uint64_t callees;   /* a bit for each function */
     bool address_taken; /* as a thread's is */
     bool synchronizes;
+    bool logs; /* it prints what its callers give it, so a bond is at one of those calls */
     /* What is printed before this line only announces an arrival. 0 if it never waits, and -1 if
      * it first does at a barrier, which may come after the bond. */
     int first_wait;
@@ -82,6 +83,32 @@ static void add_function(struct outline *outline, const char *name)
     if (outline->count < MOST_FUNCTIONS && !text_starts_with(name, "_Z") && !find(outline, name))
         text_append(outline->functions[outline->count++].symbol.name,
                     sizeof outline->functions->symbol.name, "%s", name);
+}
+
+/* One that takes a format, or that one function calls with text on more than one line. */
+static void find_loggers(struct outline *outline)
+{
+    struct {
+        const struct function *caller;
+        int line;
+        bool repeats, prints;
+    } calls[MOST_FUNCTIONS] = { 0 };
+    for (struct assembly at = assembly_start(&outline->solution->compiled); assembly_next(&at);) {
+        struct function *caller = find(outline, at.function);
+        const struct function *callee = find(outline, assembly_callee(&at).name);
+        if (!caller)
+            continue;
+        caller->logs |= assembly_calls(&at, "vprintf vfprintf vdprintf vsnprintf vsprintf vsyslog");
+        calls[caller - outline->functions].prints |= assembly_prints(&at);
+        if (!callee || !strchr(source_line(outline->solution->text, at.line).text, '"'))
+            continue;
+        const ptrdiff_t i = callee - outline->functions;
+        calls[i].repeats |= calls[i].caller == caller && calls[i].line != at.line;
+        calls[i].caller = caller;
+        calls[i].line = at.line;
+    }
+    for (int i = 0; i < outline->count; i++)
+        outline->functions[i].logs |= calls[i].repeats && calls[i].prints;
 }
 
 static void read_outline(struct outline *outline)
@@ -195,12 +222,13 @@ static int likeness(const char *text, int first, int second)
 
 enum candidates { LINES_WORDED, LINES_PRINTING, LINES_AT_BARRIERS };
 
-static bool is_candidate(const struct outline *outline, const struct function *caller,
+static bool is_candidate(struct outline *outline, const struct function *caller,
                          const struct assembly *at, enum candidates which)
 {
     if (which == LINES_AT_BARRIERS)
         return assembly_calls(at, "pthread_barrier_wait");
-    if (!assembly_prints(at))
+    const struct function *callee = find(outline, assembly_callee(at).name);
+    if (caller->logs || !(assembly_prints(at) || (callee && callee->logs)))
         return false;
     return which == LINES_PRINTING ||
            (speaks_of_bonds(source_line(outline->solution->text, at->line).text) &&
@@ -314,6 +342,7 @@ bool suggest_options(const struct solution *solution, struct error *error)
     struct outline *outline = memory_new(1, sizeof *outline);
     outline->solution = solution;
     read_outline(outline);
+    find_loggers(outline);
     struct function *const atoms[ROLES] = { guess_atom(outline, HYDROGEN),
                                             guess_atom(outline, OXYGEN) };
     if (outline->forks)
@@ -333,7 +362,7 @@ void suggest_log(const char *path, const char *text, struct error *error)
 {
     if (strstr(error->text, LOG_COMMAND) || strstr(error->text, "h2oviz verify"))
         return;
-    if (source_line_matching(text, "\\b(v?fork|mmap|shm_open|(shm|sem|msg)get|shmat|semop) *\\("))
+    if (source_line_matching(text, "\\b(v?fork|shm_open|(shm|sem|msg)get|shmat|semop) *\\("))
         text_append(error->text, sizeof error->text,
                     ". Processes and what they share cannot be searched, but a log can be "
                     "judged: " LOG_COMMAND);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/loader/source.h"
 
 /* glibc's own cleanup macros call sigsetjmp(), whose scrambled pointers a search cannot compare. */
 #define CLEANUP_MACROS                                                                             \
@@ -40,6 +41,9 @@ static const char forbidden[] =
 #define SUPPLIED "#line 1 \"<supplied by h2oviz>\"\n"
 
 /* clang gives a weak compare-and-swap the hook of a strong one, which cannot fail without cause.
+ * Both are given gcc's form, so that a search has the same states with either compiler.
+ * It pads an atomic of an odd size and compares the padding too, so that is refused, as with gcc.
+ * It also makes __sync_lock_test_and_set() seq_cst, though that promises only to acquire.
  * gcc makes atomic_init() a relaxed store, where C has a plain one. */
 static const char exact_atomics[] =
     "#ifdef __clang__\n"
@@ -48,11 +52,21 @@ static const char exact_atomics[] =
     "((union { __typeof__(*(e)) v_; __uint128_t w_; }){ d }).w_, sizeof *(e), weak, s, f)\n"
     "#define __atomic_compare_exchange(o, e, d, weak, s, f) "
     "__atomic_compare_exchange_n(o, e, *(d), weak, s, f)\n"
+    "_Bool __atomic_compare_exchange_padded(void);\n"
+    "#define __unless_padded(o, swap) ((void)(sizeof(*(o)) != sizeof(__c11_atomic_load(o, 0)) && "
+    "__atomic_compare_exchange_padded()), swap)\n"
     "#define __c11_atomic_compare_exchange_weak(o, e, d, s, f) "
-    "__atomic_compare_exchange_n(o, e, d, 1, s, f)\n"
+    "__unless_padded(o, __atomic_compare_exchange_n(o, e, d, 1, s, f))\n"
+    "#define __c11_atomic_compare_exchange_strong(o, e, d, s, f) "
+    "__unless_padded(o, __atomic_compare_exchange_n(o, e, d, 0, s, f))\n"
+    "#define __sync_lock_test_and_set(o, v, ...) __atomic_exchange_n(o, v, __ATOMIC_ACQUIRE)\n"
     "#elif defined atomic_init\n#undef atomic_init\n"
     "#define atomic_init(o, v) ((void)(*(__typeof__((void)0, *(o)) *)(o) = (v)))\n"
     "#endif\n";
+
+/* As the file's own, so that a search saves and restores them. */
+static const char option_variables[] =
+    SUPPLIED "char *optarg; int optind = 1, opterr = 1, optopt;\n";
 
 static const char epilogue[] = "\n\n#if defined releaseHydrogen || defined releaseOxygen\n"
                                "#error " UNIT_MACRO_ERROR "\n"
@@ -89,6 +103,9 @@ char *unit_for_c(const char *source, const char *name, enum solution_build build
     else
         fputs(source, file);
     fputs(epilogue, file);
+    if (build != SOLUTION_VERSION_1 &&
+        source_line_matching(source, "= *getopt(_long|_long_only)? *\\("))
+        fputs(option_variables, file);
     fclose(file);
     return text;
 }

@@ -168,11 +168,16 @@ static bool is_internal(Dwarf_Die *record, const char *member)
 static void visit_members(struct walk *walk, Dwarf_Die *record, const struct variable *variable)
 {
     Dwarf_Die member, type;
+    bool has_bit_fields = false;
     FOR_EACH_CHILD (member, record) {
         const int tag = dwarf_tag(&member);
         if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) ||
             dwarf_hasattr(&member, DW_AT_declaration) || !debug_info_type(&member, &type))
             continue;
+        if (dwarf_hasattr(&member, DW_AT_bit_size)) {
+            has_bit_fields = true;
+            continue;
+        }
         Dwarf_Word offset = 0;
         number_of(&member, DW_AT_data_member_location, &offset);
         struct variable inner = *variable;
@@ -186,11 +191,14 @@ static void visit_members(struct walk *walk, Dwarf_Die *record, const struct var
                         variable->name.text[0] ? variable->separator : "", name);
             inner.separator = ".";
         }
-        if (dwarf_hasattr(&member, DW_AT_bit_size))
-            visit_leaf(walk, &inner, size_of(&type), NOT_SHOWN);
-        else
-            visit(walk, &type, &inner);
+        visit(walk, &type, &inner);
     }
+    /* Bit-fields share bytes, so an address cannot tell which is meant. They have what is left. */
+    struct variable rest = { variable->address, variable->pointers, .name = { "the bit-fields" } };
+    if (variable->name.text[0])
+        text_append(rest.name.text, sizeof rest.name.text, " in %s", variable->name.text);
+    if (has_bit_fields)
+        visit_leaf(walk, &rest, size_of(record), NOT_SHOWN);
 }
 
 static bool is_library_type(Dwarf_Die type, int *role)

@@ -76,6 +76,14 @@ enum main_use whole_program_main(const struct solution *solution)
                                                                   : MAIN_UNUSED;
 }
 
+bool whole_program_main_shares(const struct solution *solution)
+{
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
+        if (strcmp(at.function, "main") == 0 && mentions_shared_variable(solution, &at))
+            return true;
+    return false;
+}
+
 int whole_program_argc(const struct solution *solution)
 {
     const char *names[] = { "argc", "argv" };

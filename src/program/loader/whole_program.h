@@ -16,6 +16,9 @@ enum main_use {
  * main() does not start the atoms. */
 enum main_use whole_program_main(const struct solution *solution);
 
+/* Whether main() names a variable that the atoms use. */
+bool whole_program_main_shares(const struct solution *solution);
+
 /* How many arguments main() seems to want, with its name. */
 int whole_program_argc(const struct solution *solution);
 

@@ -15,9 +15,9 @@ static int suffix_size(char suffix)
 /* `text` follows a percent sign. */
 static int parse_register(const char *text, int *size)
 {
-    static const char *const names[] = { "rax eax ax al",  "rcx ecx cx cl",  "rdx edx dx dl",
-                                         "rbx ebx bx bl",  "rsp esp sp spl", "rbp ebp bp bpl",
-                                         "rsi esi si sil", "rdi edi di dil" };
+    static const char *const names[] = { "rax eax ax al ah", "rcx ecx cx cl ch", "rdx edx dx dl dh",
+                                         "rbx ebx bx bl bh", "rsp esp sp spl",   "rbp ebp bp bpl",
+                                         "rsi esi si sil",   "rdi edi di dil" };
     if (text_starts_with(text, "xmm")) {
         *size = 8;
         return XMM0 + (int)(strtoul(text + 3, NULL, 10) % (REGISTERS - XMM0));
@@ -28,10 +28,13 @@ static int parse_register(const char *text, int *size)
         *size = *end == 'd' ? 4 : *end == 'w' ? 2 : *end == 'b' ? 1 : 8;
         return number < XMM0 ? (int)number : NO_REGISTER;
     }
-    const size_t length = strspn(text, "abcdeilprsx");
+    const size_t length = strspn(text, "abcdehilprsx");
     for (int number = 0; number < R8 && length; number++)
         if (text_has_word(names[number], text, length)) {
-            *size = text[0] == 'r' ? 8 : text[0] == 'e' ? 4 : text[length - 1] == 'l' ? 1 : 2;
+            *size = text[0] == 'r'                   ? 8
+                    : text[0] == 'e'                 ? 4
+                    : strchr("lh", text[length - 1]) ? 1
+                                                     : 2;
             return number;
         }
     return NO_REGISTER;
@@ -51,6 +54,7 @@ static struct operand parse_operand(const char *text, size_t length)
     } else if (*text == '%') {
         operand.base = parse_register(text + 1, &operand.size);
         operand.kind = operand.base == NO_REGISTER ? OPERAND_OTHER : OPERAND_REGISTER;
+        operand.high_byte = operand.size == 1 && text[2] == 'h';
     } else if (open) {
         const char *comma = memchr(open, ',', (size_t)(end - open));
         operand.kind = OPERAND_MEMORY;
@@ -61,6 +65,7 @@ static struct operand parse_operand(const char *text, size_t length)
             operand.base = parse_register(open + 2, &unused);
         if (comma && comma[1] == '%')
             operand.index = parse_register(comma + 2, &unused);
+        operand.scale = comma && strchr("248", end[-2]) && end[-3] == ',' ? end[-2] - '0' : 1;
     }
     return operand;
 }
@@ -119,6 +124,7 @@ struct instruction x86_parse(const char *text, size_t length)
     instruction.repeats = text_starts_with(at, "rep") && strchr("; \t", at[3]);
     if (instruction.repeats && isalpha((unsigned char)at[4]))
         at += 4;
+    instruction.repeats &= !text_starts_with(at, "bsf"); /* gcc's way to write tzcnt */
     const size_t name = strcspn(at, " \t\n");
     snprintf(instruction.name, sizeof instruction.name, "%.*s", (int)name, at);
     if (!instruction.repeats)
@@ -150,6 +156,38 @@ bool x86_calls(const struct instruction *instruction, const char *prefix)
     const char *callee = instruction->operands[0].text;
     return x86_is(instruction, "call") && instruction->count &&
            text_starts_with(callee + (*callee == '*'), prefix);
+}
+
+bool x86_calls_pointer(const struct instruction *instruction)
+{
+    const struct operand *callee = &instruction->operands[0];
+    return x86_is(instruction, "call") &&
+           (callee->kind == OPERAND_REGISTER ||
+            (callee->kind == OPERAND_MEMORY && !x86_is_constant(callee)));
+}
+
+bool x86_pops(const struct instruction *instruction)
+{
+    return x86_is(instruction, "pop") && instruction->count == 1;
+}
+
+const char *x86_name(int number)
+{
+    static const char *const names[] = { "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi",
+                                         "r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15" };
+    return names[number];
+}
+
+bool x86_outlasts_calls(int number)
+{
+    return number == RBX || (number > R11 && number < XMM0);
+}
+
+/* clang names a function's static variable `function.variable`, so ".L" must begin the symbol. */
+bool x86_is_constant(const struct operand *memory)
+{
+    return text_starts_with(memory->text + strspn(memory->text, "0123456789+-"), ".L") ||
+           memchr(memory->text, '@', (size_t)memory->length);
 }
 
 const struct operand *x86_memory(const struct instruction *instruction)

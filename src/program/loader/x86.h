@@ -31,6 +31,8 @@ struct operand {
     enum operand_kind kind;
     int base, index; /* a register operand is its own base */
     int size;        /* of a register, in bytes; the low 8 of an %xmm */
+    bool high_byte;  /* it is %ah, %bh, %ch or %dh */
+    int scale;       /* of the index */
     int64_t value;   /* an immediate or a displacement */
     const char *text;
     int length;
@@ -60,6 +62,18 @@ bool x86_uses_xmm(const struct instruction *instruction);
 /* Whether it calls a function whose name begins so. */
 bool x86_calls(const struct instruction *instruction, const char *prefix);
 
+bool x86_calls_pointer(const struct instruction *instruction);
+bool x86_pops(const struct instruction *instruction);
+
+/* Of a general register, at its full size: "rax". */
+const char *x86_name(int number);
+
+/* Whether a function must give this register back as it found it. */
+bool x86_outlasts_calls(int number);
+
+/* Whether this memory is a constant of the compiler's, or an entry of the loader's table. */
+bool x86_is_constant(const struct operand *memory);
+
 /* The operand through which it reads or writes memory, or NULL. */
 const struct operand *x86_memory(const struct instruction *instruction);
 bool x86_loads(const struct instruction *instruction);
@@ -70,9 +84,9 @@ static inline const struct operand *x86_target(const struct instruction *instruc
     return &instruction->operands[instruction->count ? instruction->count - 1 : 0];
 }
 
-static inline uint64_t x86_bits(int size)
+static inline bool x86_is_register(const struct operand *operand, int number)
 {
-    return size >= 8 ? UINT64_MAX : ((uint64_t)1 << (8 * size)) - 1;
+    return operand->kind == OPERAND_REGISTER && operand->base == number;
 }
 
 #endif

@@ -127,6 +127,22 @@ static struct scene_text fails(const struct event *event, const char *object)
     return phrase("gets error %d from %s on %s", event->value, op_names[event->op], object);
 }
 
+static struct scene_text uses_atomic(enum atomic_effect effect, const char *object)
+{
+    switch (effect) {
+    case ATOMIC_READ:
+        return phrase("reads %s atomically", object);
+    case ATOMIC_WROTE:
+        return phrase("writes %s atomically", object);
+    case ATOMIC_SWAPPED:
+        return phrase("finds %s as it expected, and swaps it", object);
+    case ATOMIC_DID_NOT_SWAP:
+        return phrase("finds %s not as it expected, so its swap fails", object);
+    default:
+        return explain_op(OP_ATOMIC, true, object);
+    }
+}
+
 static struct scene_text call_effect(const struct scene *scene, const struct event *event)
 {
     const struct tracked_part *part = part_find(scene, event->part);
@@ -134,6 +150,8 @@ static struct scene_text call_effect(const struct scene *scene, const struct eve
     const char *object = named.text;
     if (event->value)
         return fails(event, object);
+    if (event->frees)
+        return phrase("frees the block that holds %s", object);
     if (event->more_permits)
         return phrase(event->op == OP_SEM_POST ? "posts %d permits to %s"
                                                : "takes %d permits from %s",
@@ -152,6 +170,8 @@ static struct scene_text call_effect(const struct scene *scene, const struct eve
     case OP_SEM_POST:
     case OP_UNLOCK:
         return gives(scene, event, object);
+    case OP_ATOMIC:
+        return uses_atomic(event->atomic, object);
     default:
         return explain_op(event->op, true, object);
     }

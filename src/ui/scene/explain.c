@@ -2,6 +2,7 @@
  * true under any strategy. */
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "ui/scene/narrate.h"
 #include "ui/scene/phrase.h"
 
@@ -326,6 +327,12 @@ struct scene_text explain_rest(const struct scene *scene)
     return text;
 }
 
+static struct scene_text where_stuck(const struct scene *scene, const struct scene_thread *thread)
+{
+    const struct scene_text place = where(scene, thread);
+    return text_starts_with(place.text, "for ") ? phrase("waiting %s", place.text) : place;
+}
+
 /* For the author of a file, which is the only kind of solution that is checked for races. */
 static struct scene_text at_lines(const struct scene *scene, const struct actor *threads,
                                   size_t count)
@@ -358,7 +365,8 @@ struct scene_text explain_hang(const struct scene *scene)
         if (!scene_thread(scene, first[0])->line) /* a main() that has set up */
             continue;
         phrase_add(&text, " %s %s stuck %s%s.", phrase_names(scene, first, count).text,
-                   count == 1 ? "is" : "are", where(scene, scene_thread(scene, first[0])).text,
+                   count == 1 ? "is" : "are",
+                   where_stuck(scene, scene_thread(scene, first[0])).text,
                    at_lines(scene, first, count).text);
     }
 
@@ -373,7 +381,7 @@ struct scene_text explain_hang(const struct scene *scene)
         if (thread->asleep && !thread->line)
             continue;
         phrase_add(&text, " %s is stuck %s.", phrase_name(scene, thread->actor).text,
-                   thread->asleep ? phrase("%s%s", where(scene, thread).text,
+                   thread->asleep ? phrase("%s%s", where_stuck(scene, thread).text,
                                            at_lines(scene, &thread->actor, 1).text)
                                         .text
                                   : phrase("in a loop at line %d", thread->line).text);

@@ -36,6 +36,7 @@ static void write_line(struct scene *scene, enum tone tone, const struct scene_t
     shared->line = (struct scene_line){ .step = scene->status.step,
                                         .micros = scene->status.micros,
                                         .tone = tone,
+                                        .broken = RULE_COUNT,
                                         .text = memcpy(shared->text, text->text, size) };
     struct shared_line **place = &scene->lines[scene->line_count++ % SCENE_LINES];
     unref_line(*place);
@@ -231,6 +232,11 @@ static void tell_start(struct scene *scene, const struct event *event)
         say(scene, TONE_ARRIVAL, phrase("The set-up starts a background thread, %s.", name.text));
 }
 
+static struct scene_line *latest_line(struct scene *scene)
+{
+    return &scene->lines[(scene->line_count - 1) % SCENE_LINES]->line;
+}
+
 static void tell_broken(struct scene *scene, rule_set fresh)
 {
     const struct verdict *verdict = validator_verdict(scene->validator);
@@ -241,6 +247,7 @@ static void tell_broken(struct scene *scene, rule_set fresh)
         say(scene, required ? TONE_BAD : TONE_WARNING,
             phrase("%s (%s): %s.", required ? "Broken" : "Warning", rule_names[rule],
                    verdict->findings[rule].cause));
+        latest_line(scene)->broken = (enum rule)rule;
     }
 }
 
@@ -265,7 +272,7 @@ static void tell_note(struct scene *scene, const struct event *event)
         say(scene, TONE_NOTE, phrase("%s %s", question->ask, event->text));
     else
         say(scene, TONE_NOTE, phrase("%s", event->text));
-    struct scene_line *line = &scene->lines[(scene->line_count - 1) % SCENE_LINES]->line;
+    struct scene_line *line = latest_line(scene);
     line->note = event->text;
     line->question = question;
 }

@@ -47,11 +47,9 @@ static struct band band_of(const struct app *app)
         return (struct band){ HUE_BAD, "✗ FAIL",
                               rule_words(session_scene(app->session), proof->reported, true,
                                          RULE_COLUMN) };
-    const struct verdict *verdict = verification_verdict(bench->verification);
-    for (enum rule rule = 0; result == RESULT_PASS && rule < RULE_COUNT; rule++)
-        if ((verdict->required & RULE_BIT(rule)) && verdict_doubt(verdict, rule))
-            return (struct band){ HUE_GOOD, "✓ PASS",
-                                  text_format("with %s unchecked", rule_names[rule]) };
+    const struct rule_list unproved = verdict_unproved(verification_verdict(bench->verification));
+    if (*unproved.text)
+        return (struct band){ HUE_GOOD, "✓ PASS", text_format("with %s unchecked", unproved.text) };
     if (result == RESULT_PASS)
         return (struct band){ HUE_GOOD, "✓ PASS",
                               text_format("every schedule of up to %d molecules", proof->covered) };

@@ -1,5 +1,5 @@
 /* The constructor forgets the counter. */
-/* expect: fail; broken: crash; from: 1; says: never initialized at line 13 */
+/* expect: fail; broken: crash; from: 1; says: never initialized .count. at line 13 */
 class H2O {
     mutex mtx;
     condition_variable cv;

@@ -34,6 +34,9 @@ template <class Completion = __no_completion> class barrier : __immovable
         pthread_barrier_init(&_M_completed, nullptr, unsigned(size));
 #endif
     }
+#ifdef __H2OVIZ_HOOKS
+    ~barrier() { __h2oviz_barrier_end(&__native); }
+#endif
     void arrive_and_wait()
     {
         if constexpr (is_same_v<Completion, __no_completion>) {

@@ -38,6 +38,7 @@ bool __h2oviz_once_begin(int *state) noexcept;
 void __h2oviz_once_end(int *state) noexcept;
 bool __h2oviz_barrier_gather(pthread_barrier_t *barrier) noexcept;
 void __h2oviz_barrier_open(pthread_barrier_t *barrier) noexcept;
+void __h2oviz_barrier_end(pthread_barrier_t *barrier) noexcept;
 int __h2oviz_clock(clockid_t clock, timespec *time) noexcept;
 long __h2oviz_draw() noexcept;
 pthread_t __h2oviz_self() noexcept;
@@ -130,6 +131,7 @@ inline __chance &operator*=(__chance &left, __chance right) { return left = left
 inline __chance &operator/=(__chance &left, __chance right) { return left = left / right; }
 inline __chance &operator%=(__chance &left, __chance right) { return left = left % right; }
 template <class T> constexpr T __load(const T &value) { return value; }
+template <class T> void __store(T &place, T value) { place = value; }
 
 } // namespace std
 

@@ -296,23 +296,38 @@ class condition_variable : __immovable
     __WAITS_WITH_PREDICATES(unique_lock<mutex>)
 };
 
-/* Its own mutex makes giving up the user's lock and falling asleep one action. */
+/* Its own mutex makes giving up the user's lock and falling asleep one action. It may be destroyed
+ * as soon as its waiters are notified, so the destructor waits until they are done with that mutex.
+ */
 class condition_variable_any
 {
-    condition_variable __condition;
+    condition_variable __condition, _M_left;
     mutex _M_mutex;
+    int _M_waiters = 0;
+    bool _M_ending = false;
 
     cv_status __without(auto &lock, auto sleep)
     {
         unique_lock<mutex> own(_M_mutex);
+        __store(_M_waiters, __load(_M_waiters) + 1);
         lock.unlock();
         const cv_status status = sleep(own);
+        __store(_M_waiters, __load(_M_waiters) - 1);
+        if (__load(_M_ending))
+            _M_left.notify_one();
         own.unlock();
         lock.lock();
         return status;
     }
 
   public:
+    ~condition_variable_any()
+    {
+        unique_lock<mutex> own(_M_mutex);
+        __store(_M_ending, true);
+        while (__load(_M_waiters))
+            _M_left.wait(own);
+    }
     void notify_one() noexcept { lock_guard<mutex>{ _M_mutex }, __condition.notify_one(); }
     void notify_all() noexcept { lock_guard<mutex>{ _M_mutex }, __condition.notify_all(); }
     void wait(auto &lock)

@@ -14,6 +14,8 @@ template <class P, class A>
 constexpr bool fits_posix<void (*)(P), A> = (std::is_integral_v<A> && std::is_integral_v<P> &&
                                              sizeof(P) >= sizeof(int)) ||
                                             (std::is_pointer_v<A> && std::is_same_v<A, P>);
+template <class A>
+constexpr bool fits_posix<void *(*)(void *), A> = std::is_pointer_v<A> || std::is_null_pointer_v<A>;
 
 template <class Pack> void *run_thread(void *block)
 {

@@ -146,18 +146,13 @@ static struct style style_of(const struct scene_line *line, bool latest)
 const char *narration_words(const struct scene_line *line)
 {
     const char *named = strstr(line->text, "): ");
-    const bool is_finding =
-        text_starts_with(line->text, "Broken (") || text_starts_with(line->text, "Warning (");
-    return named && is_finding ? named + strlen("): ") : line->text;
+    return named && line->broken != RULE_COUNT ? named + strlen("): ") : line->text;
 }
 
 bool narration_skips(const struct scene_line *line, rule_set unremarked)
 {
-    for (enum rule rule = 0; line->tone == TONE_WARNING && rule < RULE_COUNT; rule++)
-        if ((unremarked & RULE_BIT(rule)) &&
-            text_starts_with(line->text, text_format("Warning (%s)", rule_names[rule]).text))
-            return true;
-    return false;
+    return line->tone == TONE_WARNING && line->broken != RULE_COUNT &&
+           (unremarked & RULE_BIT(line->broken));
 }
 
 /* A line's text; NULL if a banner has it, or will on a later page. */

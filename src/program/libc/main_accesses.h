@@ -1,0 +1,50 @@
+/* What main() reads and writes while atoms that it has started would be running. Here they arrive
+ * only once it has set up, so it announces those accesses again, beside them, and a race is found
+ * as any other. An atom waits for the accesses that came before its own start.
+ *
+ * Only an access that is surely unordered is kept, so any call that may order it drops it. */
+#ifndef PROGRAM_LIBC_MAIN_ACCESSES_H
+#define PROGRAM_LIBC_MAIN_ACCESSES_H
+
+#include "program/libc/shim.h"
+
+enum { MOST_LATE_ACCESSES = 32 };
+
+struct late_access {
+    void *address;
+    uint32_t size;
+    int line;
+    atomic_int repeated;    /* as the state of a pthread_once() */
+    uint8_t started[ROLES]; /* how many atoms came before it */
+    bool writes;
+    uint8_t flags; /* there is no padding, since states are compared by their bytes */
+};
+
+struct main_accesses {
+    struct late_access items[MOST_LATE_ACCESSES]; /* in the order in which they were made */
+    unsigned count;
+    int locks_held;
+    const void *stack_top;
+    const struct host_type *own_type; /* of main()'s host, which has `watching` meanwhile */
+    struct host_type watching;
+};
+
+/* These are for main()'s thread, in this order. */
+void main_accesses_watch(const void *stack_top);
+void main_accesses_stop(void);
+void main_accesses_repeat(void);
+
+/* Keep, as a write, a call that would destroy a primitive or free a block. */
+void main_accesses_destroys(void *object, size_t size, int line);
+
+/* The write of an atom's id is left out: it would only lengthen every schedule. */
+void main_accesses_forget(const void *id);
+
+/* For an atom, when `turn` others of its kind have arrived before it. */
+void main_accesses_await(enum role role, unsigned turn);
+
+/* Whether an access that was kept may race with the first atom of this kind over its argument. A
+ * read counts only if each atom has a block of its own, which it may free. */
+bool main_accesses_use_first_argument(enum role role);
+
+#endif

@@ -1,0 +1,57 @@
+#include "program/loader/not_checked.h"
+
+#include "base/text.h"
+#include "program/loader/solution_private.h"
+#include "program/loader/whole_program.h"
+
+#define UNGUARDED                                                                                  \
+    "a pointer that walks from one local into the next, and a local that is left from an earlier " \
+    "turn of a loop"
+
+static const char *unwatched_faults(const struct solution *solution)
+{
+    if (solution_is_partly_watched(solution) && solution->compiled.cpp)
+        return "races on a long double, a vector, a bit-field, a __builtin_memset or a plain "
+               "struct "
+               "that is passed by value, since some such accesses are seen only on x86-64";
+    if (solution_is_partly_watched(solution))
+        return "races on a long double, a vector, a bit-field or a __builtin_memset, since some "
+               "such accesses are seen only on x86-64";
+    if (solution->compiled.cpp)
+        return "a local whose block has ended, " UNGUARDED ", since these are seen only in C";
+    if (solution->compiled.unguarded)
+        return UNGUARDED ", since some syntax here was not understood";
+    return NULL;
+}
+
+static void add(struct solution *solution, const char *faults)
+{
+    text_append(solution->not_checked, sizeof solution->not_checked, "%s%s",
+                *solution->not_checked ? "; and " : "", faults);
+}
+
+void not_checked_list(struct solution *solution)
+{
+    const char *unwatched = unwatched_faults(solution);
+    if (unwatched)
+        add(solution, unwatched);
+    if (solution->open_array) {
+        add(solution, "an index past an array of one element");
+        text_append(solution->not_checked, sizeof solution->not_checked,
+                    ", since %.40s[1] ends a struct and so may stand for any length",
+                    solution->open_array);
+    }
+    if (solution->compares_self)
+        add(solution, "a thread that is given the id of one that has ended");
+    if (image_imports(&solution->image, "pthread_attr_setstacksize"))
+        add(solution, "a thread that outgrows the stack size that it is given");
+    if (image_imports(&solution->image, "close"))
+        add(solution, "a write to a descriptor that has been closed");
+    if (solution->shuffles)
+        add(solution, "a fault at an index that main() draws, since few are tried");
+    if (solution->runs_main)
+        add(solution,
+            "some races between main() and the atoms, since they arrive only once it has set up");
+    else if (whole_program_main_shares(solution))
+        add(solution, "what main() does with the atoms' variables, since it is not run");
+}
