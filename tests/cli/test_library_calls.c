@@ -17,6 +17,20 @@ static void output_returns_its_length(void **state)
           { "uses rand, which is refused", "", "", "", "if (printf(\"%d\", rand()) > 3) return;" });
 }
 
+#define OVERRUNS CRASHES("uses memory that lies past the end")
+
+static void text_made_of_an_id_is_as_long_as_on_linux(void **state)
+{
+    CHECK({ OVERRUNS, "char b[15];", "", "", "sprintf(b, \"%lu\", pthread_self());" },
+          { OVERRUNS, "char b[11];", "", "", "sprintf(b, \"%d\", (int)pthread_self());" },
+          { OVERRUNS, "char b[7];", "", "", "sprintf(b, \"%d\", getpid());" },
+          { PASSES, "char b[16];", "", "", "sprintf(b, \"%lu\", pthread_self());" },
+          { "not_checked\":\"an overrun by the text", "char b[4];", "", "",
+            "sprintf(b, \"%d\", rand());" },
+          { "not_checked\":\"an overrun by the text", "char b[4];", "", "",
+            "write(1, b, rand() % 9);" });
+}
+
 static void output_reads_each_string_up_to_its_precision(void **state)
 {
     CHECK({ "both use s", "char s[] = \"HHO\";", "", "printf(\"%.2f %s\", 0.5, s);", "s[2]++;" },
@@ -138,6 +152,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(output_returns_its_length),
+        SCRATCH_TEST(text_made_of_an_id_is_as_long_as_on_linux),
         SCRATCH_TEST(output_reads_each_string_up_to_its_precision),
         SCRATCH_TEST(each_stream_has_its_own_lock),
         SCRATCH_TEST(a_stream_must_be_open),

@@ -72,6 +72,10 @@ static const char *const harmless[] = {
     "void hydrogen() { struct w own = { .c = PTHREAD_COND_INITIALIZER, .at = time(0) };\n"
     "  w.at = time(0); while (w.self->n || own.n) pthread_cond_wait(&own.c, &w.m); }",
 
+    "void hydrogen() { char b[30]; int k = snprintf(b, 30, \"%ld\", time(0)); if (k < 0) abort();\n"
+    "  ssize_t r = write(1, b, k); if (r == -1 && errno != EINTR) exit(1);\n"
+    "  assert((k = printf(\"%d\", rand())) >= 0); releaseHydrogen(); }",
+
     "#include <stddef.h>\n"
     "struct link { struct link *next; } *head; struct w { time_t at; int n; struct link link; };\n"
     "void hydrogen() { struct w me = { time(0) }; head = &me.link; if (head->next) n++;\n"
@@ -89,6 +93,12 @@ static const struct {
     { "void hydrogen() { char *b; asprintf(&b, \"%d\", rand()); if (*b == '7') n++; }", "rand" },
     { "void hydrogen() { char *b; if (asprintf(&b, \"%d\", rand()) < 3) n++; }", "rand" },
     { "void hydrogen() { char b[9]; sprintf(b, \"%d\", rand()); sscanf(b, \"%d\", &n); }", "rand" },
+    { "void hydrogen() { if (write(1, \"abc\", rand() % 3) == 2) n++; }", "rand" },
+    { "void hydrogen() { if (fwrite(\"abc\", 1, rand() % 3, stdout)) n++; }", "rand" },
+    { "void hydrogen() { if (3 - printf(\"%d\", rand()) < 0) n++; }", "rand" },
+    { "void hydrogen() { int k = printf(\"%d\", rand()); k -= 3; if (k < 0) n++; }", "rand" },
+    { "void hydrogen() { if (printf(\"%d\", rand()) < 0 + 3) n++; }", "rand" },
+    { "void hydrogen() { table[printf(\"%d\", rand())] = 1; }", "rand" },
     { "void hydrogen() { if (sysconf(_SC_NPROCESSORS_ONLN) > 1) sem_post(&s); }", "sysconf" },
     { "void hydrogen() { table[rand() % 5] = 1; }", "rand" },
     { "void hydrogen() { usleep(100 / (rand() % 10)); }", "rand" },

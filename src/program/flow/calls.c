@@ -16,8 +16,14 @@ enum call_kind {
     CALL_ATOMIC,
 };
 
-/* They return the length of what they print. */
 #define PRINTERS "printf fprintf dprintf vprintf vfprintf vdprintf puts"
+
+/* They return the length of their text. */
+#define MEASURERS                                                                                  \
+    PRINTERS " write fwrite sprintf snprintf vsprintf vsnprintf asprintf vasprintf strftime"
+
+/* Nothing but their text limits what they write. */
+#define UNBOUNDED "sprintf vsprintf strcpy strcat strncat"
 
 /* `arguments` has a letter for each, and its last letter stands for the rest:
  *   s  must be clean                    -  may be anything
@@ -26,6 +32,7 @@ enum call_kind {
  *   w  it points to where the result is written too
  *   n  it points to where a pointer to a new block with the result is written
  *   t  it points to a pointer that is as `p`
+ *   z  a size in bytes or items, from which the result is computed
  *   m  what it points to moves to where the result points
  *   f  a function, which is called with each `a` argument
  *   r  a thread's result                j  points to where a thread's result goes             */
@@ -66,12 +73,14 @@ static const struct library_function {
       "-", CALL_QUIET, false },
     { "pthread_cond_clockwait", "sss-", CALL_EFFECT, false },
     { "sleep usleep nanosleep clock_nanosleep thrd_sleep sched_yield pthread_yield thrd_yield "
-      "srand srandom srand48 tzset fputs fwrite write "
+      "srand srandom srand48 tzset fputs "
       "warn warnx syslog perror fflush fputs_unlocked pthread_detach thrd_detach "
       "pthread_setname_np vsyslog "
       "__errno_location __builtin_va_start __builtin_va_end __builtin_va_copy",
       "-", CALL_QUIET, false },
     { PRINTERS, "v", CALL_QUIET, false },
+    { "write", "--z", CALL_QUIET, false },
+    { "fwrite", "-zz-", CALL_QUIET, false },
     { "putchar putc fputc putchar_unlocked putc_unlocked fputc_unlocked "
       "difftime abs labs llabs div ldiv toupper tolower atoi atol atoll atof strlen strnlen strcmp "
       "strncmp strcasecmp memcmp fabs fabsf fmin fminf fmax fmaxf fmod fmodf floor floorf ceil "
@@ -85,10 +94,11 @@ static const struct library_function {
     { "strtok strtok_r", "pv", CALL_EFFECT, false },
     { "strsep", "tv", CALL_EFFECT, false },
     { "sscanf", "vvs", CALL_EFFECT, false },
-    { "asprintf vasprintf", "nv", CALL_EFFECT, true },
+    { "asprintf vasprintf", "nv", CALL_EFFECT, false },
     { "localtime gmtime ctime asctime", "v", CALL_QUIET, true },
     { "localtime_r gmtime_r ctime_r asctime_r", "vw", CALL_QUIET, true },
-    { "sprintf snprintf vsprintf vsnprintf strftime", "wv", CALL_QUIET, false },
+    { "sprintf vsprintf", "wv", CALL_QUIET, false },
+    { "snprintf vsnprintf strftime", "wzv", CALL_QUIET, false },
     { "strcpy strcat", "wv", CALL_EFFECT, true },
     { "strncpy strncat memset __builtin_memset", "wvs", CALL_EFFECT, true },
     { "memcpy memmove __builtin_memcpy __builtin_memmove", "wcs", CALL_EFFECT, true },
@@ -198,6 +208,10 @@ static void pass_argument(struct parser *parser, struct library_call *call, char
         taint_edge(graph, argument, call->value, EDGE_COMPUTE);
         taint_edge(graph, target, call->value, EDGE_COMPUTE);
     }
+    if (use == 'z') {
+        taint_edge(graph, argument, call->value, EDGE_COMPUTE);
+        taint_edge(graph, argument, parser->sizes, EDGE_COMPUTE);
+    }
     if (use == 'p' || use == 'm' || (use == 'w' && call->returns_address))
         taint_share(graph, argument, call->result);
     if (use == 'i') {
@@ -205,6 +219,7 @@ static void pass_argument(struct parser *parser, struct library_call *call, char
         taint_edge(graph, argument, call->value, EDGE_EQUALITY);
     } else if (use == 'w') {
         call->written = target;
+        taint_edge(graph, argument, parser->sizes, EDGE_COMPUTE);
     } else if (use == 'c') {
         taint_assign(graph, target, call->written);
     } else if (use == 'f') {
@@ -233,15 +248,6 @@ static void call_back(struct parser *parser, const struct library_call *call, en
     }
 }
 
-/* Whether "< 0" or "== -1" comes next, and ends a condition. */
-static bool sees_failure_test(const struct parser *parser)
-{
-    const bool minus = parser_sees(parser, "== !=") && lexeme_is(parser_peek(parser, 1), "-");
-    return (minus || parser_sees(parser, "< >=")) &&
-           strcmp(parser_peek(parser, 1 + minus)->text, minus ? "1" : "0") == 0 &&
-           lexeme_is(parser_peek(parser, 2 + minus), ")");
-}
-
 struct operand parse_library_call(struct parser *parser, uint32_t name)
 {
     struct taint_graph *graph = &parser->graph;
@@ -267,12 +273,13 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
         call_back(parser, &call, kind);
     if (*word->text == 'v' && strstr(word->text, "printf"))
         taint_edge(graph, parser->variadic, call.value, EDGE_COMPUTE);
-    if (lexeme_is(word, PRINTERS) && sees_failure_test(parser))
-        call.value = CONSTANT;
+    if (lexeme_is(word, UNBOUNDED))
+        taint_edge(graph, call.value, parser->sizes, EDGE_COMPUTE);
     if (kind == CALL_DRAW || kind == CALL_CLOCK)
         graph->nodes[call.value].taint.opaque = name;
     else if (kind == CALL_SELF || kind == CALL_CREATE)
-        graph->nodes[call.value].taint = (struct taint){ 0, name, kind == CALL_SELF ? name : 0 };
+        graph->nodes[call.value].taint =
+            (struct taint){ .id = name, .self = kind == CALL_SELF ? name : 0 };
     parser->effects.draws += kind == CALL_DRAW;
     parser->effects.other_calls += kind == CALL_CLOCK;
 
@@ -281,13 +288,13 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
         taint_edge(graph, parser_control(parser), call.written, EDGE_COPY);
     if (kind == CALL_EFFECT || (kind == CALL_CREATE && !starts_atom))
         parser_effect(parser, CONSTANT);
-    if (function.returns_address)
+    if (lexeme_is(word, MEASURERS))
+        taint_edge(graph, call.value, call.result, EDGE_MEASURE);
+    else if (function.returns_address)
         taint_edge(graph, call.value, taint_child(graph, call.result, CHILD_TARGET), EDGE_COPY);
     else if (kind == CALL_EFFECT)
         parser_sink(parser, call.value);
     else if (kind != CALL_CREATE)
-        taint_edge(graph, call.value, call.result, EDGE_COPY);
-    if (*function.arguments == 'n' && !sees_failure_test(parser)) /* the result is a length */
         taint_edge(graph, call.value, call.result, EDGE_COPY);
     const struct c_symbol *declared = parser_symbol(parser, word);
     return (struct operand){ call.result, .real = declared && declared->type.real };

@@ -294,6 +294,15 @@ static void enter_branch(struct parser *parser, struct operand condition)
     parser->branch = taint_join(&parser->graph, parser->branch, condition.node, EDGE_EQUALITY);
 }
 
+/* Whether the whole of the next comparison is such as "< 0" or "== -1". */
+static bool sees_failure_test(const struct parser *parser)
+{
+    const bool minus = parser_sees(parser, "== !=") && lexeme_is(parser_peek(parser, 1), "-");
+    return (minus || parser_sees(parser, "< >=")) &&
+           strcmp(parser_peek(parser, 1 + minus)->text, minus ? "1" : "0") == 0 &&
+           lexeme_is(parser_peek(parser, 2 + minus), ") ; , ? && ||");
+}
+
 static struct operand parse_binary(struct parser *parser, size_t level)
 {
     static const char *const levels[] = { "||",    "&&",        "|",     "^",   "&",
@@ -302,6 +311,8 @@ static struct operand parse_binary(struct parser *parser, size_t level)
         return parse_unary(parser);
     struct operand left = parse_binary(parser, level + 1);
     while (parser_sees(parser, levels[level])) {
+        if (sees_failure_test(parser))
+            left = computed(parser, left, EDGE_SIGN);
         const struct lexeme *sign = parser_next(parser);
         const node_id outer = parser->branch;
         if (lexeme_is(sign, "&& ||"))

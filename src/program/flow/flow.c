@@ -38,7 +38,7 @@ static const struct sink_use *first_tainted_sink(const struct parser *parser)
     const struct taint_node *nodes = parser->graph.nodes;
     for (size_t i = 0; i < parser->sink_count; i++) {
         const struct sink_use *sink = &parser->sinks[i];
-        if (nodes[sink->node].taint.opaque &&
+        if (taint_source(&parser->graph, sink->node) &&
             (!sink->if_written || nodes[sink->if_written].written))
             return sink;
     }
@@ -120,9 +120,10 @@ static bool judge(const struct parser *parser, struct flow_result *result, struc
     }
     result->compares_self = nodes[parser->compared].taint.self != 0;
     result->shuffles = nodes[parser->main_addresses].taint.opaque != 0;
+    result->sizes_vary = nodes[parser->sizes].taint.opaque != 0;
     const struct sink_use *sink = first_tainted_sink(parser);
     if (sink) {
-        const uint32_t source = nodes[sink->node].taint.opaque;
+        const uint32_t source = taint_source(&parser->graph, sink->node);
         char place[32] = "the solution";
         if (sink->line)
             snprintf(place, sizeof place, "line %d", sink->line);

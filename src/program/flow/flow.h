@@ -32,6 +32,7 @@ struct flow_result {
     int line;           /* of the call that is refused; 0 if it is in a header */
     bool compares_self; /* some value of pthread_self() is compared or joined */
     bool shuffles;      /* main() picks some place in memory by a random number */
+    bool sizes_vary;    /* a tainted value decides how many bytes some call reads or writes */
     bool labels; /* the atoms' argument, or else the number that it points to, steers nothing */
     struct flow_members members; /* if not */
 };

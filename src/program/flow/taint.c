@@ -1,6 +1,7 @@
 #include "program/flow/taint.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -98,16 +99,35 @@ node_id taint_join(struct taint_graph *graph, node_id first, node_id second, enu
     return node;
 }
 
+static uint32_t first_of(uint32_t first, uint32_t second)
+{
+    return first ? first : second;
+}
+
+static struct taint along(struct taint from, enum edge_kind kind)
+{
+    const uint32_t any = first_of(from.opaque, first_of(from.id, from.length));
+    switch (kind) {
+    case EDGE_COMPUTE:
+        return (struct taint){ .opaque = any };
+    case EDGE_EQUALITY:
+        return (struct taint){ .opaque = first_of(from.opaque, from.length) };
+    case EDGE_SIGN:
+        return (struct taint){ from.opaque, from.id, from.self, .length = 0 };
+    case EDGE_MEASURE:
+        return (struct taint){ .length = any };
+    default:
+        return from;
+    }
+}
+
 /* Returns whether `into` changed. */
 static bool absorb(struct taint *into, struct taint from, enum edge_kind kind)
 {
-    const struct taint old = *into;
-    if (kind == EDGE_COMPUTE && !from.opaque)
-        from.opaque = from.id;
-    into->opaque = old.opaque ? old.opaque : from.opaque;
-    into->id = old.id || kind != EDGE_COPY ? old.id : from.id;
-    into->self = old.self || kind != EDGE_COPY ? old.self : from.self;
-    return into->opaque != old.opaque || into->id != old.id || into->self != old.self;
+    const struct taint old = *into, new = along(from, kind);
+    *into = (struct taint){ first_of(old.opaque, new.opaque), first_of(old.id, new.id),
+                            first_of(old.self, new.self), first_of(old.length, new.length) };
+    return memcmp(into, &old, sizeof old) != 0;
 }
 
 /* A tainted struct taints each member. A tainted member taints only what is computed from the
@@ -115,7 +135,8 @@ static bool absorb(struct taint *into, struct taint from, enum edge_kind kind)
 static bool spread_within(struct taint_graph *graph, node_id id)
 {
     struct taint_node *node = &graph->nodes[id], *owner = &graph->nodes[taint_owner(graph, id)];
-    bool changed = node->narrow && absorb(&node->taint, node->taint, EDGE_COMPUTE);
+    bool changed =
+        node->narrow && absorb(&node->taint, (struct taint){ .id = node->taint.id }, EDGE_COMPUTE);
     for (uint32_t at = owner->children; at; at = graph->children[at].next) {
         const struct taint_child child = graph->children[at];
         if (child.key < 0)

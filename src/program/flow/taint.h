@@ -26,12 +26,15 @@ struct taint {
     uint32_t opaque; /* a value that a search does not vary */
     uint32_t id;     /* a thread's id, whole */
     uint32_t self;   /* the same, if it is from pthread_self() */
+    uint32_t length; /* of tainted text, whole: it is opaque, but known not to be negative */
 };
 
 enum edge_kind {
     EDGE_COPY,
-    EDGE_COMPUTE,  /* an id becomes opaque */
-    EDGE_EQUALITY, /* an id leaves no taint */
+    EDGE_COMPUTE,  /* an id or a length becomes opaque */
+    EDGE_EQUALITY, /* an id leaves no taint, and a length becomes opaque */
+    EDGE_SIGN,     /* a length leaves no taint */
+    EDGE_MEASURE,  /* any taint becomes a length */
 };
 
 struct taint_node {
@@ -79,6 +82,13 @@ node_id taint_join(struct taint_graph *graph, node_id first, node_id second, enu
 
 /* Spread the taint until nothing changes. */
 void taint_spread(struct taint_graph *graph);
+
+/* The call whose value this node has, unless that is only a thread's id; or 0. */
+static inline uint32_t taint_source(const struct taint_graph *graph, node_id node)
+{
+    const struct taint taint = graph->nodes[node].taint;
+    return taint.opaque ? taint.opaque : taint.length;
+}
 
 /* How many named members of it are used, and whether this one is. */
 int taint_member_count(struct taint_graph *graph, node_id node);

@@ -200,8 +200,9 @@ enum { ONCE_RUNNING = -1, ONCE_FRESH, ONCE_DONE, ONCE_OPEN };
 bool shim_once_begin(atomic_int *state, int line);
 void shim_once_end(atomic_int *state, int line);
 
-/* What pthread_self() returns where no id is compared. */
-enum { PRINTED_SELF = 1 };
+/* What pthread_self() returns where no id is compared. It prints as long as a real id does, as an
+ * int too, but is no address. */
+#define PRINTED_SELF UINT64_C(0x800080000700)
 
 /* A thread may be joined once, or else detached. Fault on any other claim. See shim_detach.c. */
 void shim_claim_thread(void *id, enum thread_claim claim, int line);

@@ -12,7 +12,10 @@
 
 /* The greatest remainder by any round number, so a random deadline is as late as it can be. Without
  * one a draw is small, since it may be the length of a busy loop. */
-enum { FIXED_DRAW = 1999999999, SMALL_DRAW = 1, FIXED_ID = 1000 };
+enum { FIXED_DRAW = 1999999999, SMALL_DRAW = 1 };
+
+/* The greatest that Linux gives, and so the longest in print. */
+enum { FIXED_ID = 4194303 };
 
 enum { YEAR = 365 * 24 * 60 * 60 };
 
@@ -276,7 +279,8 @@ const struct shim time_shims[] = {
     SHIM("rand_r", draw_with_seed),
     SHIM("erand48", draw_fraction_with_seed),
     SHIM("arc4random_uniform", draw_below),
-    SHIM("gettid getpid getppid sched_getcpu", task_id),
+    SHIM("gettid getpid getppid", task_id),
+    SHIM("sched_getcpu", shim_succeed),
     SHIM("syscall", system_call),
     { 0 },
 };

@@ -245,6 +245,7 @@ static bool check_flow(struct solution *solution, struct error *error)
     solution->only_prints_self = !result.compares_self && solution->build != SOLUTION_PLAIN;
     solution->compares_self = result.compares_self;
     solution->shuffles = result.shuffles;
+    solution->sizes_vary = result.sizes_vary;
     solution->labels = result.labels;
     solution->members = result.members;
     return true;

@@ -49,6 +49,9 @@ void not_checked_list(struct solution *solution)
         add(solution, "a write to a descriptor that has been closed");
     if (solution->shuffles)
         add(solution, "a fault at an index that main() draws, since few are tried");
+    if (solution->sizes_vary)
+        add(solution,
+            "an overrun by the text of another time, id or random number, since one is tried");
     if (solution->runs_main)
         add(solution,
             "some races between main() and the atoms, since they arrive only once it has set up");

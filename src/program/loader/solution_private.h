@@ -27,7 +27,7 @@ struct solution {
     bool only_prints_self;         /* no value of pthread_self() is compared or joined */
     bool compares_self;            /* some is; both are false if that was not looked into */
     bool has_empty_array;          /* as in struct loaded */
-    bool shuffles;                 /* as in struct flow_result */
+    bool shuffles, sizes_vary;     /* as in struct flow_result */
     bool *gaps;                    /* from image_gaps(), if the code was rewritten */
     struct local_variable *locals; /* likewise, from locals_list() */
     bool *library;                 /* as in struct loaded */
