@@ -12,7 +12,13 @@ struct example {
 
 #define EXAMPLES(...) ((const struct example[]){ __VA_ARGS__, { 0 } })
 
-/* `name` gives the language. `compiler` is such as "CC=clang", or NULL for the usual one. */
+/* `name` gives the language. */
+void example_write(const char *folder, const char *name, const struct example *example);
+
+/* For any file. `compiler` is such as "CC=clang", or NULL for the usual one. */
+void assert_verdict(const char *folder, const char *path, const char *compiler,
+                    const char *molecules, const char *verdict);
+
 void examples_check(const char *folder, const char *name, const char *compiler,
                     const struct example *examples);
 
