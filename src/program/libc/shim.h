@@ -174,6 +174,9 @@ void shim_retire(void *address, size_t size, int line);
 /* A read of one value, which must have been initialized; a range may have gaps. */
 void shim_read_value(const void *address, size_t size, int line);
 
+/* A read that the solution's own code makes. */
+void shim_read_scalar(const void *address, size_t size, int line);
+
 /* False if it is a weak compare-and-swap that is to fail without cause. */
 bool shim_atomic(void *address, size_t size, struct atomic_call atomic, int line);
 
