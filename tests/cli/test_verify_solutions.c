@@ -16,7 +16,7 @@
 
 #define SAMPLE(name) ("tests/solutions/" name ".c")
 
-enum { MOST_SAMPLES = 100 };
+enum { MOST_SAMPLES = 150 };
 
 struct field {
     char text[100];

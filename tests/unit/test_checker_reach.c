@@ -67,13 +67,14 @@ static void each_reduction_keeps_its_kind_of_file_small(void **state)
         const char *path;
         uint64_t most_states;
     } cases[] = {
-        { "tests/solutions/ok_numbered_atoms.c", 1500 }, /* dead values */
-        { "tests/solutions/ok_downey.c", 1000 },         /* a semaphore as a lock */
-        { "tests/solutions/ok_heap_nodes.c", 3000 },     /* freeing at once */
-        { "tests/solutions/ok_ticket_monitor.c", 600 },  /* futile wake-ups */
-        { "tests/solutions/ok_lazy_monitor.c", 1000 },   /* set-up under pthread_once() */
-        { "tests/solutions/ok_once.c", 400 },            /* by a thread that it starts */
-        { "tests/solutions/ok_set_up_in_main.c", 600 },  /* and in main() */
+        { "tests/solutions/ok_numbered_atoms.c", 1500 },  /* dead values */
+        { "tests/solutions/ok_downey.c", 1000 },          /* a semaphore as a lock */
+        { "tests/solutions/ok_heap_nodes.c", 3000 },      /* freeing at once */
+        { "tests/solutions/ok_ticket_monitor.c", 600 },   /* futile wake-ups */
+        { "tests/solutions/warn_packed_counts.c", 1500 }, /* a read joined to its swap */
+        { "tests/solutions/ok_lazy_monitor.c", 1000 },    /* set-up under pthread_once() */
+        { "tests/solutions/ok_once.c", 400 },             /* by a thread that it starts */
+        { "tests/solutions/ok_set_up_in_main.c", 600 },   /* and in main() */
     };
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         const struct findings findings = search(cases[i].path, 3, cases[i].most_states);
@@ -95,6 +96,41 @@ static void a_failure_that_needs_a_late_release_is_found(void **state)
     char *path = test_format("%s/late.c", (const char *)*state);
     assert_int_equal(search(path, 2, 20000).broken,
                      RULE_BIT(RULE_COMPOSITION) | RULE_BIT(RULE_BOUNDARY));
+    free(path);
+}
+
+/* Only a swap that fails goes wrong, and none would if each were joined to its read. */
+static void what_follows_a_failed_swap_is_searched(void **state)
+{
+    static const struct {
+        const char *strength, *on_failure;
+        rule_set broken;
+    } cases[] = {
+        { "strong", "", 0 },
+        { "weak", "seen = n;", 0 },
+        { "strong", "if (seen == 2) return;", RULE_BIT(RULE_PROGRESS) },
+        { "strong", "seen = first;", RULE_BIT(RULE_PROGRESS) },
+        { "strong", "lost = true;", RULE_BIT(RULE_PROGRESS) },
+        { "weak", "if (seen == first) return;", RULE_BIT(RULE_PROGRESS) },
+        { "strong", "losses++;", RULE_BIT(RULE_RACE) },
+    };
+    char *path = test_format("%s/swaps.c", (const char *)*state);
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        char *source =
+            test_format("atomic_int n; int losses; void pass(void (*release)(void)) {\n"
+                        "    int first = n, seen = first; bool lost = false;\n"
+                        "    while (!atomic_compare_exchange_%s(&n, &seen, seen + 1)) { %s }\n"
+                        "    while (n < 3) sched_yield();\n"
+                        "    if (!lost) release(); }\n"
+                        "void hydrogen(void) { pass(releaseHydrogen); }\n"
+                        "void oxygen(void) { pass(releaseOxygen); }\n",
+                        cases[i].strength, cases[i].on_failure);
+        scratch_write(*state, "swaps.c", source);
+        const struct findings findings = search(path, 1, 20000);
+        assert_int_equal(findings.broken, cases[i].broken);
+        assert_true(findings.coverage == COVERAGE_WHOLE);
+        free(source);
+    }
     free(path);
 }
 
@@ -130,6 +166,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_reduction_keeps_its_kind_of_file_small),
         SCRATCH_TEST(a_failure_that_needs_a_late_release_is_found),
+        SCRATCH_TEST(what_follows_a_failed_swap_is_searched),
         SCRATCH_TEST(a_search_that_cannot_finish_names_what_grows),
         cmocka_unit_test(a_search_that_is_only_large_blames_nothing),
     };

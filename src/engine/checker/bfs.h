@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "engine/checker/graph.h"
+#include "engine/checker/swaps.h"
 #include "engine/checker/wakeups.h"
 
 /* Snapshots one after another, each preceded by its length. */
@@ -28,6 +29,7 @@ struct bfs {
     struct snapshots snapshots;
     struct variants variants;
     struct wakeups wakeups;
+    struct swaps swaps;
     struct graph graph;
     struct layer first, now, next;
     struct choice_list list;

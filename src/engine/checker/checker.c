@@ -34,6 +34,7 @@ void checker_free(struct checker *checker)
 {
     reduction_free(&checker->reduction);
     liveness_free(&checker->liveness);
+    liveness_free(&checker->stepwise_liveness);
     free(checker->water.start);
     free(checker->initial_globals);
     free(checker);

@@ -18,7 +18,9 @@ struct checker {
     struct region water, globals;
     void *initial_globals; /* as loaded */
     struct reduction reduction;
-    struct liveness liveness;
+    /* A search of single steps stops at more sites and finds more live there, which would cost a
+     * reduced search states. */
+    struct liveness liveness, stepwise_liveness;
     struct caveats caveats;
 };
 

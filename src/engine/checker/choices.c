@@ -9,7 +9,7 @@ static void add_choice(struct choice_list *list, enum choice_kind kind, int who,
     list->choices =
         memory_reserve(list->choices, &list->capacity, list->count + 1, sizeof *list->choices);
     list->choices[list->count++] =
-        (struct choice){ (uint8_t)kind, track, (uint16_t)who, (int16_t)sleeper, 0 };
+        (struct choice){ (uint8_t)kind, track, (uint16_t)who, (int16_t)sleeper, false };
 }
 
 /* Except in a plain search, a call that would block gets no step: to sleep and retry has the same
@@ -22,10 +22,7 @@ static void add_steps(const struct execution *exec, const bool *twin, int slot,
         add_choice(list, CHOICE_SPURIOUS, slot, -1, false);
     else if (machine_awaits_signal(thread))
         exec->checker->caveats.needs_signal = true;
-    /* The value that a swap expects may be left out of the state, so no choice depends on it. */
-    const bool may_fail = exec->liveness ? thread->state == THREAD_READY && thread->host.atomic.weak
-                                         : machine_can_fail(thread);
-    if (may_fail && execution_may_fail_swap(exec))
+    if (machine_can_fail(thread) && execution_may_fail_swap(exec))
         add_choice(list, CHOICE_SPURIOUS, slot, -1, false);
     if (machine_can_time_out(thread))
         add_choice(list, CHOICE_STEP, slot, -1, false);

@@ -101,8 +101,9 @@ bool execution_open(struct execution *exec, struct checker *checker, const struc
     if (!exec->coroutines)
         return false;
     if (checker->program->instrumented && search->mode != SEARCH_PLAIN) {
-        exec->liveness = &checker->liveness;
-        inputs_attach(&exec->inputs, checker, exec->coroutines);
+        exec->liveness =
+            search->mode == SEARCH_REDUCED ? &checker->liveness : &checker->stepwise_liveness;
+        inputs_attach(&exec->inputs, checker, exec->liveness, exec->coroutines);
     }
     exec->atoms = memory_new(slots, sizeof *exec->atoms);
     exec->names = memory_new(slots, sizeof *exec->names);

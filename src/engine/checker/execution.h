@@ -62,7 +62,7 @@ struct choice {
     bool track;      /* the atom sleeps, and becomes the one that the `order` check tracks */
     uint16_t who;    /* a slot, or the element that arrives */
     int16_t sleeper; /* the slot to wake, or -1 */
-    uint8_t retries; /* how often it was repeated at once: see variants_move() */
+    bool joined;     /* the thread then moved again at once: see swaps.h */
 };
 
 struct choice_list {

@@ -53,7 +53,7 @@ add_bytes(struct inputs *inputs, const struct coroutine *coroutine, const char *
         return;
     }
     for (const char *at = start; at < start + size; at++)
-        if (liveness_is_exposed(&checker->liveness, coroutine, (uintptr_t)at)) {
+        if (liveness_is_exposed(inputs->liveness, coroutine, (uintptr_t)at)) {
             const unsigned char *unset = stack_shadow_of(coroutine->thread.host.shadows, at);
             add(inputs, coroutine, (unset ? (uintptr_t)*unset << 8 : 0) | (unsigned char)*at);
         }
@@ -115,9 +115,10 @@ static void learn(struct thread *thread, uintptr_t word)
 }
 
 void inputs_attach(struct inputs *inputs, const struct checker *checker,
-                   struct coroutines *coroutines)
+                   const struct liveness *liveness, struct coroutines *coroutines)
 {
     inputs->checker = checker;
+    inputs->liveness = liveness;
     coroutines->inputs = inputs;
     coroutines->contexts.resume = resume_and_record;
     coroutines->contexts.learn = learn;

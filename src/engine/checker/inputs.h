@@ -12,12 +12,13 @@ struct input {
 
 struct inputs {
     const struct checker *checker;
+    const struct liveness *liveness;
     struct input *items; /* empty it before each move */
     size_t count, capacity;
 };
 
 /* Record from now on. `inputs` must not move. */
 void inputs_attach(struct inputs *inputs, const struct checker *checker,
-                   struct coroutines *coroutines);
+                   const struct liveness *liveness, struct coroutines *coroutines);
 
 #endif

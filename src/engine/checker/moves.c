@@ -91,12 +91,10 @@ static enum outcome arrive(struct execution *exec, int element)
                                  steps_advance(exec, thread, NULL, -1 - element));
 }
 
-/* A swap that expects a stale value fails anyway, so that is an ordinary step. */
 static enum outcome fail_swap(struct execution *exec, struct thread *thread)
 {
-    const bool without_cause = machine_can_fail(thread);
-    steps_record(exec, without_cause ? MOVE_SPURIOUS : MOVE_STEP, thread->actor, NULL);
-    exec->aux.failed_swaps += without_cause;
+    steps_record(exec, MOVE_SPURIOUS, thread->actor, NULL);
+    exec->aux.failed_swaps++;
     machine_fail_spuriously(exec->machine, thread);
     steps_run_invisible(exec, thread);
     return finish_move(exec, true);

@@ -41,6 +41,12 @@ static uint64_t location_of(const struct coroutines *coroutines, const void *add
            (slot == 0 ? IN_SET_UP : IN_THREAD);
 }
 
+void *reduction_address(const struct coroutines *coroutines, uint64_t location)
+{
+    const uintptr_t start = location & IN_SET_UP ? (uintptr_t)coroutines->base : 0;
+    return (void *)(start + (location & ~IN_SET_UP)); // NOLINT(performance-no-int-to-ptr)
+}
+
 static struct usage *usage_of(struct reduction *reduction, uint64_t location)
 {
     const uint32_t number = table_number(&reduction->locations, key_of_word(location / GRAIN));
@@ -54,13 +60,9 @@ static uint32_t locks_held(const struct observer *observer)
     const struct reduction *reduction = observer->reduction;
     uint32_t held = 0;
     for (int i = 0; i < reduction->lock_count && !reduction->ignores_locks; i++) {
-        const uint64_t location = reduction->locks[i];
-        const uintptr_t address =
-            (uintptr_t)(location & IN_SET_UP
-                            ? (uintptr_t)observer->coroutines->base + (location & ~IN_SET_UP)
-                            : location);
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-        if (((const struct soft_mutex *)address)->owner == observer->thread->identity)
+        const struct soft_mutex *mutex =
+            reduction_address(observer->coroutines, reduction->locks[i]);
+        if (mutex->owner == observer->thread->identity)
             held |= (uint32_t)1 << i;
     }
     return held;
@@ -193,7 +195,9 @@ static bool is_set_up_once(const struct observer *observer, struct usage *usage)
     if (!usage->once && host->once && !owner_of(observer, host->once) && !on_stack &&
         host->call.op == OP_WRITE && !reduction->frozen) {
         usage->once = host->once;
-        reduction->refuted |= usage->accessed || usage->primitive;
+        reduction->refuted |= usage->accessed || usage->primitive ||
+                              (reduction->swapped_count && !reduction->sets_up_once);
+        reduction->sets_up_once = true;
     }
     if (!usage->once || usage->used_early || reduction->rewrites) /* which may reset the once */
         return false;
@@ -339,6 +343,27 @@ enum visibility reduction_observe(struct reduction *reduction, const struct coro
     }
 }
 
+int reduction_swapped_word(struct reduction *reduction, const struct coroutines *coroutines,
+                           const struct thread *thread)
+{
+    const struct call *call = &thread->host.call;
+    if (call->op != OP_ATOMIC)
+        return -1;
+    const struct swapped_word word = { location_of(coroutines, call->object),
+                                       (size_t)call->argument, false };
+    for (int i = 0; i < reduction->swapped_count; i++)
+        if (reduction->swapped[i].location == word.location &&
+            reduction->swapped[i].size == word.size)
+            return reduction->swapped[i].names_threads ? -1 : i;
+    if (thread->host.atomic.use != ATOMIC_COMPARES || (word.location & IN_THREAD) ||
+        word.size > sizeof(uint64_t) || reduction->swapped_count == MAX_SWAPPED_WORDS ||
+        reduction->frozen)
+        return -1;
+    reduction->refuted = true;
+    reduction->swapped[reduction->swapped_count] = word;
+    return reduction->swapped_count++;
+}
+
 uint64_t reduction_late_written(const struct reduction *reduction,
                                 const struct coroutines *coroutines, const struct call *write)
 {
@@ -449,5 +474,6 @@ void reduction_ignore_locks(struct reduction *reduction)
 void reduction_free(struct reduction *reduction)
 {
     table_clear(&reduction->locations);
+    table_clear(&reduction->lone_swaps);
     free(reduction->usages);
 }

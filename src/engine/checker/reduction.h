@@ -14,7 +14,14 @@
 #include "engine/machine/leavers.h"
 #include "program/api/parts.h"
 
-enum { MAX_LOCKS = 32, MAX_LATE_PRIMITIVES = 64 };
+enum { MAX_LOCKS = 32, MAX_LATE_PRIMITIVES = 64, MAX_SWAPPED_WORDS = 16 };
+
+/* The object of a compare-and-swap, in no atom's memory: see swaps.h. */
+struct swapped_word {
+    uint64_t location;
+    size_t size;
+    bool names_threads; /* it has pointed into one, so its values cannot be listed */
+};
 
 struct reduction {
     struct table locations;
@@ -25,8 +32,12 @@ struct reduction {
     uint64_t late_primitives[MAX_LATE_PRIMITIVES]; /* see reduction_late_written() */
     int late_count;
     const uint64_t *initialized; /* in the current state: a bit for each of those */
-    bool ignores_locks;          /* a mutex was unlocked by a thread that did not hold it */
-    bool rewrites;               /* a shared primitive is overwritten while threads run */
+    struct swapped_word swapped[MAX_SWAPPED_WORDS];
+    int swapped_count;
+    struct table lone_swaps; /* the lines of those that may not be joined to their reads */
+    bool sets_up_once;       /* a pthread_once() routine writes shared memory */
+    bool ignores_locks;      /* a mutex was unlocked by a thread that did not hold it */
+    bool rewrites;           /* a shared primitive is overwritten while threads run */
     bool hides_pointers; /* a thread reached memory whose address was not seen to be published */
     bool overwrites;     /* some shared primitive is overwritten, if only one of a thread's own */
     bool retired_early, retires_late; /* see reduction_may_retire() */
@@ -50,6 +61,14 @@ enum visibility {
 /* Learn from the call that the thread now stands before, and classify it. */
 enum visibility reduction_observe(struct reduction *reduction, const struct coroutines *coroutines,
                                   const struct thread *thread);
+
+/* The place in `swapped` of the word that the thread's call is an atomic on, or -1. A swap adds its
+ * word to the list. */
+int reduction_swapped_word(struct reduction *reduction, const struct coroutines *coroutines,
+                           const struct thread *thread);
+
+/* Where a location that is no atom's lies in this search. */
+void *reduction_address(const struct coroutines *coroutines, uint64_t location);
 
 /* A late primitive is initialized while threads run, as under pthread_once() or by main(). That is
  * no overwrite, so long as it is the only write and no thread stands before a use until it is made.

@@ -9,7 +9,8 @@ enum { SPIN_LAP_MOVES = 96 };
 
 static void redo_move(struct bfs *bfs, struct choice choice)
 {
-    for (int tries = 0; tries <= choice.retries; tries++)
+    execution_move(&bfs->exec, choice);
+    if (choice.joined)
         execution_move(&bfs->exec, choice);
     snapshots_capture(&bfs->snapshots);
 }
@@ -54,8 +55,8 @@ void retrace_cycle(struct bfs *bfs, const uint32_t *component, uint32_t home)
             struct choice choice = bfs->list.choices[(i + lap / 16) % bfs->list.count];
             if (choice.kind != CHOICE_STEP)
                 continue;
-            variants_move(&bfs->variants, &choice);
-            snapshots_capture(&bfs->snapshots);
+            const uint32_t *origin = here.words;
+            swaps_move(&bfs->swaps, &origin, &choice);
             const uint32_t state = table_number(&bfs->graph.states, symmetry_key(&bfs->snapshots));
             if (state < known && component[state] == home)
                 break;

@@ -50,7 +50,9 @@ static bool note_outcome(struct bfs *bfs, enum outcome outcome)
 /* Whether the states merged so far were rightly merged. */
 static bool variants_hold(struct bfs *bfs)
 {
-    const enum variants_result result = variants_check(&bfs->variants, bfs->graph.states.count);
+    enum variants_result result = swaps_check(&bfs->swaps, bfs->graph.states.count);
+    if (result == VARIANTS_AGREE)
+        result = variants_check(&bfs->variants, bfs->graph.states.count);
     bfs->restart = result == VARIANTS_DIFFER;
     bfs->gave_up = result == VARIANTS_STOPPED;
     if (bfs->gave_up)
@@ -94,6 +96,8 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
     if (bfs->search->mode != SEARCH_PLAIN)
         execution_note_overwrites(exec);
 
+    swaps_note_state(&bfs->swaps);
+
     bool moves = false;
     execution_choices(exec, symmetry_twins(&bfs->snapshots), &bfs->list);
     if (!check_sleepers(bfs, entry, false))
@@ -104,16 +108,16 @@ static bool expand(struct bfs *bfs, uint32_t state, const uint32_t *entry)
         snapshots_restore(&bfs->snapshots, entry);
         const size_t accesses = exec->windows.count;
         const bool doubled = has_twin(bfs, choice);
-        const enum outcome outcome = variants_move(&bfs->variants, &choice);
+        const uint32_t *origin = entry;
+        const enum outcome outcome = swaps_move(&bfs->swaps, &origin, &choice);
         if (doubled)
             windows_add_twin(&exec->windows, accesses, exec->coroutines);
-        snapshots_capture(&bfs->snapshots);
         if (outcome != OUTCOME_RESTART)
             note_failure(bfs, exec->broken, state, &choice);
         if (!note_outcome(bfs, outcome))
             return false;
         if (exec->liveness)
-            variants_note(&bfs->variants, entry, choice, outcome);
+            variants_note(&bfs->variants, origin, choice, outcome);
         moves |= outcome != OUTCOME_REDUNDANT && choice_is_due(choice);
         if (outcome != OUTCOME_MOVED)
             continue;
@@ -152,7 +156,7 @@ static bool may_go_on(struct bfs *bfs, uint32_t state)
     }
     const size_t queued = (bfs->now.capacity + bfs->next.capacity) * sizeof(uint32_t);
     if (snapshots_bytes(&bfs->snapshots) + variants_bytes(&bfs->variants) +
-            graph_bytes(&bfs->graph) + queued <=
+            swaps_bytes(&bfs->swaps) + graph_bytes(&bfs->graph) + queued <=
         search->memory_limit)
         return true;
     findings->coverage = COVERAGE_LIMIT;
@@ -249,9 +253,10 @@ struct findings checker_search(struct checker *checker, const struct search *sea
         }
         snapshots_open(&bfs.snapshots, &bfs.exec);
         bfs.variants.snapshots = &bfs.snapshots;
-        bfs.wakeups.variants = &bfs.variants;
+        bfs.wakeups.variants = bfs.swaps.variants = &bfs.variants;
         run_search(&bfs);
         wakeups_free(&bfs.wakeups);
+        swaps_free(&bfs.swaps);
         variants_free(&bfs.variants);
         snapshots_close(&bfs.snapshots);
         execution_close(&bfs.exec);

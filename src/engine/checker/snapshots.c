@@ -143,9 +143,6 @@ static struct outline outline_of(struct snapshots *snapshots, size_t index, size
         outline.site = liveness_site(exec->liveness, coroutine);
         memcpy(stack, words, coroutine_stack_size(coroutine));
         erase_dead(exec, outline.site, words);
-        /* The stack has this value too, and there it may be dead. */
-        const char *expected = (const char *)&coroutine->thread.host.atomic.expected;
-        memset((char *)words + (expected - coroutine->live), 0, sizeof(uint64_t));
     }
     outline.shape = key_of(words, size);
     return outline;
@@ -329,6 +326,19 @@ void snapshots_restore(struct snapshots *snapshots, const uint32_t *saved)
     snapshots->length = length;
     exec->machine->threads.used = (int)(length - PIECE_FIRST_COROUTINE);
     exec->machine->setting_up = exec->aux.setting_up ? exec->machine->threads.slots[0] : NULL;
+}
+
+bool snapshots_match_class(const struct snapshots *snapshots, const uint32_t *saved, size_t index)
+{
+    if (snapshots->length != saved[0])
+        return false;
+    for (size_t i = 0; i < snapshots->length; i++)
+        if (i != index && snapshots->current[i] != saved[1 + i])
+            return false;
+    const struct piece *a = snapshots->pieces[snapshots->current[index]];
+    const struct piece *b = snapshots->pieces[saved[1 + index]];
+    return key_same(a->shape, b->shape) && a->reference_count == b->reference_count &&
+           memcmp(a->references, b->references, a->reference_count * sizeof *a->references) == 0;
 }
 
 void snapshots_open(struct snapshots *snapshots, struct execution *exec)

@@ -80,6 +80,9 @@ uint32_t *snapshots_copy(const struct snapshots *snapshots);
 
 void snapshots_restore(struct snapshots *snapshots, const uint32_t *saved);
 
+/* Whether `current` is the saved snapshot, but for dead values in the piece at `index`. */
+bool snapshots_match_class(const struct snapshots *snapshots, const uint32_t *saved, size_t index);
+
 struct outline snapshots_outline(struct snapshots *snapshots, size_t index);
 
 /* In place of a capture, when the state will not be kept: a hash of the pieces that changed. */

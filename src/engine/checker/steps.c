@@ -80,6 +80,11 @@ enum visibility steps_inspect(struct execution *exec, const struct thread *threa
     if (call->op == OP_BOND_BEGIN && execution_begins_early(exec))
         return INVISIBLE;
     const enum visibility visibility = reduction_observe(exec->reduction, exec->coroutines, thread);
+    /* A read that is to be joined to its swap must begin a move. */
+    if (visibility == RACE_FREE && exec->liveness &&
+        reduction_swapped_word(exec->reduction, exec->coroutines, thread) >= 0 &&
+        !call_writes(call))
+        return VISIBLE;
     return thread->host.atomic.weak && execution_may_fail_swap(exec) ? VISIBLE : visibility;
 }
 

@@ -10,7 +10,6 @@ enum {
     UNITS_IN_WORD = WORD / sizeof(stack_unit),
     MAX_VARIANTS = 8192, /* of one class: a counter that nothing reads would make them for ever */
     MAX_MENTIONS = 64,
-    MAX_RETRIES = 3,
     ASK_EVERY = 256,
 };
 
@@ -80,67 +79,29 @@ static uint32_t add_variant(struct variants *variants, const struct outline *out
     return number;
 }
 
-/* A thread's class, with whom it points at; and the same with its dead values. */
-struct standing {
-    struct key class, stack;
-};
-
-static struct standing standing_of(struct snapshots *snapshots, size_t slot)
+/* A thread's class, with whom it points at. */
+static struct key class_of(struct snapshots *snapshots, size_t slot)
 {
     const struct outline outline = snapshots_outline(snapshots, PIECE_FIRST_COROUTINE + slot);
-    struct standing standing = { outline.shape, { 0, 0 } };
-    standing.class.low +=
+    struct key class = outline.shape;
+    class.low +=
         key_of(outline.references, outline.reference_count * sizeof *outline.references).low;
-    if (outline.site)
-        standing.stack = key_of(outline.stack, words_in(outline.site) * WORD);
-    return standing;
+    return class;
 }
 
-/* A failure that leaves the thread in its class changes nothing. If it were counted, every later
- * state would be searched a second time. */
-static enum outcome fail_swap(struct variants *variants, struct choice choice)
+enum outcome variants_move(struct variants *variants, struct choice choice)
 {
     struct execution *exec = variants->snapshots->exec;
+    if (choice.kind != CHOICE_SPURIOUS || !exec->liveness || exec->search->mode != SEARCH_REDUCED ||
+        !exec->machine->threads.slots[choice.who]->host.atomic.weak)
+        return execution_move(exec, choice);
     const uint16_t failed = exec->aux.failed_swaps;
-    const struct key before = standing_of(variants->snapshots, choice.who).class;
+    const struct key before = class_of(variants->snapshots, choice.who);
     const enum outcome outcome = execution_move(exec, choice);
     if (outcome == OUTCOME_MOVED && exec->only_looked &&
-        key_same(before, standing_of(variants->snapshots, choice.who).class))
+        key_same(before, class_of(variants->snapshots, choice.who)))
         exec->aux.failed_swaps = failed;
     return outcome;
-}
-
-enum outcome variants_move(struct variants *variants, struct choice *choice)
-{
-    struct execution *exec = variants->snapshots->exec;
-    choice->retries = 0;
-    if (exec->liveness && exec->search->mode == SEARCH_REDUCED && choice->kind == CHOICE_SPURIOUS &&
-        exec->machine->threads.slots[choice->who]->host.atomic.weak)
-        return fail_swap(variants, *choice);
-    if (!exec->liveness || exec->search->mode != SEARCH_REDUCED || choice->kind != CHOICE_STEP)
-        return execution_move(exec, *choice);
-    const struct call *next = &exec->machine->threads.slots[choice->who]->host.call, call = *next;
-    if (call.op != OP_ATOMIC || !call_writes(&call) || call.argument > WORD)
-        return execution_move(exec, *choice);
-
-    uintptr_t value = 0;
-    memcpy(&value, call.object, (size_t)call.argument);
-    for (struct standing before = standing_of(variants->snapshots, choice->who);;) {
-        const enum outcome outcome = execution_move(exec, *choice);
-        if (outcome != OUTCOME_MOVED || !exec->only_looked || choice->retries == MAX_RETRIES ||
-            next->op != call.op || next->line != call.line ||
-            memcmp(&value, call.object, (size_t)call.argument) != 0)
-            return outcome;
-        const struct standing after = standing_of(variants->snapshots, choice->who);
-        if (!key_same(after.class, before.class) || key_same(after.stack, before.stack))
-            return outcome;
-        const struct outline outline =
-            snapshots_outline(variants->snapshots, PIECE_FIRST_COROUTINE + choice->who);
-        if (!variants->refuted)
-            add_variant(variants, &outline);
-        before = after;
-        choice->retries++;
-    }
 }
 
 /* Numbers slots in order of first mention, so that a move is the same whichever threads make it. */
@@ -262,9 +223,8 @@ static struct key effect_with(const struct trial *trial, size_t count, enum outc
         stack[trial->differing[i]] = ((const stack_unit *)trial->other)[trial->differing[i]];
     snapshots->current[PIECE_FIRST_COROUTINE + trial->witness->slot] = NO_PIECE;
 
-    struct choice choice = trial->witness->choice;
     exec->windows.count = 0;
-    *outcome = variants_move(trial->variants, &choice);
+    *outcome = variants_move(trial->variants, trial->witness->choice);
     exec->coroutines->endless = false;
     const struct key changes = snapshots_changes(snapshots);
     struct key effect = key_of(exec->inputs.items, exec->inputs.count * sizeof *exec->inputs.items);

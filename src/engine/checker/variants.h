@@ -22,10 +22,9 @@ struct variants {
     bool refuted;
 };
 
-/* Make a move. One that only looks at an atomic, and ends in the class where it began, is a retry,
- * such as a compare-and-swap from a stale value. No other thread can tell that it was made, so it
- * is made again at once, and the stale value is then dead. Sets choice->retries. */
-enum outcome variants_move(struct variants *variants, struct choice *choice);
+/* Make a move. A weak swap's failure that leaves its thread in its class is not counted, or every
+ * later state would be searched a second time. */
+enum outcome variants_move(struct variants *variants, struct choice choice);
 
 /* Call after each move and its capture. `origin` is the snapshot before it, preceded by its length;
  * NULL for the set-up. */

@@ -27,12 +27,6 @@ static uint32_t *copy_current(struct wakeups *wakeups)
     return wakeups->snapshot;
 }
 
-static bool same_class(const struct piece *a, const struct piece *b)
-{
-    return key_same(a->shape, b->shape) && a->reference_count == b->reference_count &&
-           memcmp(a->references, b->references, a->reference_count * sizeof *a->references) == 0;
-}
-
 /* To be futile, the move must change nothing, wake nobody, and need no window. */
 static enum trial_result wake_on_trial(struct wakeups *wakeups, const uint32_t *from, size_t index)
 {
@@ -47,13 +41,10 @@ static enum trial_result wake_on_trial(struct wakeups *wakeups, const uint32_t *
     exec->coroutines->endless = false;
     if (exec->liveness && outcome != OUTCOME_RESTART)
         variants_note(wakeups->variants, from, choice, outcome);
-    bool futile = outcome == OUTCOME_MOVED && !exec->broken && !exec->broadcast &&
-                  exec->windows.count == accesses && snapshots->length == from[0];
+    const bool futile = outcome == OUTCOME_MOVED && !exec->broken && !exec->broadcast &&
+                        exec->windows.count == accesses &&
+                        snapshots_match_class(snapshots, from, index);
     exec->windows.count = accesses;
-    for (size_t i = 0; futile && i < snapshots->length; i++)
-        futile = i == index ? same_class(snapshots->pieces[snapshots->current[i]],
-                                         snapshots->pieces[from[1 + i]])
-                            : snapshots->current[i] == from[1 + i];
     return futile ? TRIAL_FUTILE : outcome == OUTCOME_REDUNDANT ? TRIAL_BLOCKED : TRIAL_PROCEEDS;
 }
 

@@ -39,7 +39,7 @@ bool game_graph_open(struct game_graph *graph, struct game *game)
     /* A plain search would tell states apart by their dead values. */
     if (exec->program->instrumented) {
         exec->liveness = &game->checker->liveness;
-        inputs_attach(&exec->inputs, game->checker, exec->coroutines);
+        inputs_attach(&exec->inputs, game->checker, exec->liveness, exec->coroutines);
     }
     snapshots_open(&graph->snapshots, exec);
     graph->variants.snapshots = &graph->snapshots;
