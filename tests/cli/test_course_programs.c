@@ -185,6 +185,20 @@ static const struct {
     { "pthread_mutex_t m;\n" GATES ATOMS(LOCKED("seen++;"), "")
           STARTS("int i;", "0", "", LOCKED("seen = 0;")),
       STATUS_PASS, "race +ok" },
+    { "int done[5];\n" GATES ATOMS("done[(long)id] = 1;", "")
+          STARTS("long i;", "(void *)i", "", ""),
+      STATUS_BROKEN, "crash +broken" },
+    { "int done[6];\n" GATES ATOMS("done[(long)id] = 1;", "")
+          STARTS("long i;", "(void *)i", "", ""),
+      STATUS_PASS, "race +ok" },
+    { "int done[6];\n" GATES ATOMS("*(int *)id = 1;", "") STARTS("int i;", "&done[i]", "", ""),
+      STATUS_PASS, "race +ok" },
+    { "int done[6];\n" GATES ATOMS("*(int *)id = 1;", "")
+          STARTS("int i;", "&done[i < 5 ? i : 4]", "", ""),
+      STATUS_BROKEN, "race +broken" },
+    { "sem_t own[6];\n" GATES ATOMS("sem_wait(id);", "")
+          STARTS("int i; for (i = 0; i < 6; i++) sem_init(&own[i], 0, 1);", "&own[i]", "", ""),
+      STATUS_PASS, "progress +ok" },
     { GATES RECORDS("if (me->id == 2) sem_wait(&o);", "", ""), STATUS_BROKEN, "progress +broken" },
     { "#define pass releaseHydrogen\n" GATES ATOMS("", "") MAIN("i % 3", ""), STATUS_PASS,
       "--bond 6" },

@@ -33,6 +33,7 @@ enum call_kind {
  *   n  it points to where a pointer to a new block with the result is written
  *   t  it points to a pointer that is as `p`
  *   z  a size in bytes or items, from which the result is computed
+ *   d  a block that is freed
  *   m  what it points to moves to where the result points
  *   f  a function, which is called with each `a` argument
  *   r  a thread's result                j  points to where a thread's result goes             */
@@ -104,6 +105,7 @@ static const struct library_function {
     { "memcpy memmove __builtin_memcpy __builtin_memmove", "wcs", CALL_EFFECT, true },
     { "strdup", "v", CALL_EFFECT, true },
     { "strndup", "vs", CALL_EFFECT, true },
+    { "free", "d", CALL_EFFECT, false },
     { "realloc", "ms", CALL_EFFECT, true },
 };
 
@@ -170,6 +172,7 @@ static struct operand parse_atomic(struct parser *parser, const char *name)
         }
         const node_id target = taint_child(graph, argument, CHILD_TARGET);
         parser_sink(parser, argument);
+        taint_edge(graph, argument, parser->lent, EDGE_COPY);
         taint_assign(graph, target, object);
         taint_edge(graph, object, target, EDGE_COPY);
         object = n ? object : target;
@@ -198,8 +201,10 @@ static void pass_argument(struct parser *parser, struct library_call *call, char
     const node_id target = taint_child(graph, argument, CHILD_TARGET);
     if (use == 'f' && call->starts_thread)
         parser_sink_start(parser, argument);
-    else if (strchr("scpfjntm", use))
+    else if (strchr("scpfjntmd", use))
         parser_sink(parser, argument);
+    if (strchr("swtnfja", use))
+        taint_edge(graph, argument, parser->lent, EDGE_COPY);
     if (use == 't')
         pass_argument(parser, call, 'p', target);
     if (use == 'n')
@@ -308,7 +313,10 @@ node_id parse_library_address(struct parser *parser, uint32_t name)
     const node_id function = taint_node(graph);
     if (flow_is_source(parser->lexemes.items[name].text))
         graph->nodes[function].taint.opaque = name;
-    for (int32_t n = 0; n < MOST_PARAMETERS; n++)
-        parser_sink(parser, taint_child(graph, function, CHILD_PARAMETER - n));
+    for (int32_t n = 0; n < MOST_PARAMETERS; n++) {
+        const node_id parameter = taint_child(graph, function, CHILD_PARAMETER - n);
+        parser_sink(parser, parameter);
+        taint_edge(graph, parameter, parser->lent, EDGE_COPY);
+    }
     return function;
 }

@@ -40,14 +40,21 @@ static struct operand chosen(struct parser *parser, struct operand place, node_i
 static struct operand follow(struct parser *parser, struct operand pointer)
 {
     const struct operand target = { taint_child(&parser->graph, pointer.node, CHILD_TARGET),
-                                    .local = pointer.array && pointer.local };
+                                    .local = pointer.array && pointer.local,
+                                    .pointer = pointer.node };
     return chosen(parser, target, pointer.node);
+}
+
+static void store(struct parser *parser, struct operand place)
+{
+    taint_edge(&parser->graph, place.pointer, parser->lent, EDGE_COPY);
+    parser_store(parser, place.node);
 }
 
 static void modify(struct parser *parser, struct operand place)
 {
     taint_edge(&parser->graph, place.node, place.node, EDGE_COMPUTE);
-    parser_store(parser, place.node);
+    store(parser, place);
 }
 
 static struct operand parse_generic(struct parser *parser)
@@ -140,7 +147,8 @@ static struct operand parse_postfixes(struct parser *parser, struct operand valu
             loads += !value.local;
         }
         if (lexeme_is(sign, "[")) {
-            value = chosen(parser, value, parse_expression(parser).node);
+            value = chosen(parser, value,
+                           computed(parser, parse_expression(parser), EDGE_COMPUTE).node);
             parser_expect(parser, "]");
         } else if (lexeme_is(sign, "(")) {
             value = parse_call(parser, value.node);
@@ -185,6 +193,7 @@ static struct operand parse_cast(struct parser *parser)
 
 static struct operand address_of(struct parser *parser, struct operand place)
 {
+    taint_edge(&parser->graph, place.pointer, parser->lent, EDGE_COPY);
     if (place.array || !place.node)
         return place;
     const node_id address = taint_node(&parser->graph);
@@ -362,7 +371,7 @@ struct operand parse_assignment(struct parser *parser)
         if (sign->text[1])
             right = combine(parser, sign, left, right);
         taint_assign(&parser->graph, right.node, left.node);
-        parser_store(parser, left.node);
+        store(parser, left);
     }
     parser->depth--;
     return left;

@@ -58,32 +58,40 @@ static bool steer_nothing(struct parser *parser, node_id first, node_id second)
     return harmless;
 }
 
-static bool arguments_are_labels(struct parser *parser)
+enum address_use { ADDRESS_MATTERS, ADDRESS_FOLLOWED, ADDRESS_ONLY_READ };
+
+/* The atoms' argument is traced as a thread's id is. It may be followed or passed on, which are
+ * sinks; but if it is compared or computed from, a copy elsewhere would not do for it. */
+static enum address_use address_use(struct parser *parser, node_id first, node_id second)
+{
+    struct taint_graph *graph = &parser->graph;
+    struct taint_node *before = memory_copy(graph->nodes, graph->node_count * sizeof *before);
+    graph->nodes[first].taint = graph->nodes[second].taint = (struct taint){ .id = 1, .self = 1 };
+    graph->nodes[parser->lent].taint = (struct taint){ 0 };
+    taint_spread(graph);
+    for (size_t i = 0; i < parser->sink_count; i++)
+        graph->nodes[parser->sinks[i].node].taint.opaque = 0;
+    bool matters = graph->nodes[parser->compared].taint.self;
+    for (size_t i = 0; i < graph->node_count; i++)
+        matters |= graph->nodes[i].taint.opaque && !before[i].taint.opaque;
+    const bool lent = graph->nodes[parser->lent].taint.id;
+    memcpy(graph->nodes, before, graph->node_count * sizeof *before);
+    free(before);
+    return matters ? ADDRESS_MATTERS : lent ? ADDRESS_FOLLOWED : ADDRESS_ONLY_READ;
+}
+
+static enum label label_of(struct parser *parser)
 {
     struct taint_graph *graph = &parser->graph;
     const node_id first = parameter_of(parser, parser->request->atoms[0], 0);
     const node_id second = parameter_of(parser, parser->request->atoms[1], 0);
     const node_id number = taint_child(graph, first, CHILD_TARGET); /* the two share it */
-    return steer_nothing(parser, first, second) ||
-           (!taint_member_count(graph, number) && steer_nothing(parser, number, number));
-}
-
-/* Whether a copy elsewhere would do for the atoms' argument. It is traced as a thread's id is: it
- * may be followed or passed on, which are sinks, but nothing may compare it or compute from it. */
-static bool address_is_ignored(struct parser *parser, node_id first, node_id second)
-{
-    struct taint_graph *graph = &parser->graph;
-    struct taint_node *before = memory_copy(graph->nodes, graph->node_count * sizeof *before);
-    graph->nodes[first].taint = graph->nodes[second].taint = (struct taint){ .id = 1, .self = 1 };
-    taint_spread(graph);
-    for (size_t i = 0; i < parser->sink_count; i++)
-        graph->nodes[parser->sinks[i].node].taint.opaque = 0;
-    bool ignored = !graph->nodes[parser->compared].taint.self;
-    for (size_t i = 0; i < graph->node_count; i++)
-        ignored &= !graph->nodes[i].taint.opaque || before[i].taint.opaque;
-    memcpy(graph->nodes, before, graph->node_count * sizeof *before);
-    free(before);
-    return ignored;
+    if (steer_nothing(parser, first, second))
+        return LABEL_ARGUMENT;
+    return !taint_member_count(graph, number) && steer_nothing(parser, number, number) &&
+                   address_use(parser, first, second) == ADDRESS_ONLY_READ
+               ? LABEL_TARGET
+               : LABEL_NONE;
 }
 
 static void list_members(struct parser *parser, struct flow_members *members)
@@ -92,7 +100,8 @@ static void list_members(struct parser *parser, struct flow_members *members)
     const node_id first = parameter_of(parser, parser->request->atoms[0], 0);
     const node_id second = parameter_of(parser, parser->request->atoms[1], 0);
     const node_id record = taint_child(graph, first, CHILD_TARGET);
-    if (taint_has_member(graph, record, CHILD_UNION) || !address_is_ignored(parser, first, second))
+    if (taint_has_member(graph, record, CHILD_UNION) ||
+        address_use(parser, first, second) == ADDRESS_MATTERS)
         return;
     for (size_t i = 0; i < parser->lexemes.count; i++) {
         const struct lexeme *word = &parser->lexemes.items[i];
@@ -153,8 +162,8 @@ bool flow_check(const struct flow_request *request, struct flow_result *result, 
         connect_entries(&parser);
         punning_resolve(&parser);
         taint_spread(&parser.graph);
-        result->labels = arguments_are_labels(&parser);
-        if (!result->labels)
+        result->label = label_of(&parser);
+        if (!result->label)
             list_members(&parser, &result->members);
     }
     parser_free(&parser);

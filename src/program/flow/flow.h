@@ -28,13 +28,20 @@ struct flow_members {
     char labels[256]; /* those of them that steer nothing */
 };
 
+/* Which part of an atom's argument only names the atom, and steers nothing. */
+enum label {
+    LABEL_NONE,
+    LABEL_ARGUMENT,
+    LABEL_TARGET, /* if the argument is an address: the number there, which is only read */
+};
+
 struct flow_result {
     int line;           /* of the call that is refused; 0 if it is in a header */
     bool compares_self; /* some value of pthread_self() is compared or joined */
     bool shuffles;      /* main() picks some place in memory by a random number */
     bool sizes_vary;    /* a tainted value decides how many bytes some call reads or writes */
-    bool labels; /* the atoms' argument, or else the number that it points to, steers nothing */
-    struct flow_members members; /* if not */
+    enum label label;
+    struct flow_members members; /* if there is none */
 };
 
 /* Whether a file that imports this function needs the analysis. */

@@ -129,6 +129,7 @@ struct parser {
     struct lexeme_range assigned; /* the place whose new value is being parsed, if it is simple */
     node_id assigning_branch;     /* `branch` as it was at that "=" */
     node_id variadic, thread_results, compared; /* each merges all of its kind */
+    node_id lent;            /* merges the pointers through which more than a read may be made */
     node_id sizes;           /* merges what decides how much memory a library call touches */
     node_id main_addresses;  /* merges the pointers and indexes that only main() follows */
     node_id other_functions; /* counts as written if any but an atom's has its address taken */
@@ -141,6 +142,7 @@ struct operand {
     bool local;        /* a place that no other thread can name, or an array of them */
     bool narrow;       /* a variable that is too small for an address */
     bool ordered;      /* the result of <, <=, > or >= */
+    node_id pointer;   /* what was followed to this place */
     node_id chosen_by; /* in main(): the pointers and indexes that led to this place */
 };
 

@@ -48,15 +48,26 @@ static bool can_copy(void)
     return true;
 }
 
+/* A small number has been cast to a pointer, and has no target. */
+static bool are_labels(void)
+{
+    for (int role = 0; role < ROLES && loaded.plan.label == LABEL_TARGET; role++)
+        for (unsigned i = 0; i < loaded.main->noted[role]; i++)
+            if ((uintptr_t)loaded.main->arguments[role][i] < NULL_PAGE)
+                return false;
+    return loaded.plan.label != LABEL_NONE;
+}
+
 void main_arguments_prepare(void)
 {
     struct main_thread *main_thread = loaded.main;
+    main_thread->has_labels = are_labels();
     main_thread->copies_records = can_copy();
     for (enum role role = HYDROGEN; role < ROLES; role++) {
         const bool shared = main_accesses_use_first_argument(role);
         void *model = main_thread->arguments[role][shared ? main_thread->noted[role] - 1 : 0];
         const size_t size = main_thread->copies_records ? loaded.plan.record.size
-                            : loaded.plan.labels        ? heap_size(model)
+                            : main_thread->has_labels   ? heap_size(model)
                                                         : 0;
         main_thread->shares_arguments[role] = shared;
         main_thread->models[role] = shared && size ? heap_duplicate(model, size) : model;
@@ -104,9 +115,9 @@ void *main_arguments_take(enum role role)
     const unsigned noted = main_thread->noted[role], arrived = main_thread->arrived[role]++;
     main_accesses_await(role, arrived);
     void *model = main_thread->models[role];
-    if ((loaded.plan.labels || main_thread->copies_records) && arrived < uncopied(role))
+    if ((main_thread->has_labels || main_thread->copies_records) && arrived < uncopied(role))
         return arguments[arrived];
-    if (loaded.plan.labels) {
+    if (main_thread->has_labels) {
         const size_t size = heap_size(model);
         /* main() writes the last label only after it has started the earlier atoms. */
         const bool early = main_thread->shares_arguments[role] && arrived < noted;

@@ -6,8 +6,8 @@
 
 #include "program/libc/main_thread.h"
 
-/* Once main() has set up. Records are copied if each atom has its own, like the others of its kind.
- */
+/* Once main() has set up. Records are copied if each atom has its own, and all of a kind are alike.
+ * A number is a label only if nothing is done with it but to print it. */
 void main_arguments_prepare(void);
 
 /* Copies stand for the records only while nobody uses those. Ends the run if this access does. */

@@ -11,6 +11,7 @@
 #include "base/span.h"
 #include "program/api/fault.h"
 #include "program/api/host.h"
+#include "program/flow/flow.h"
 
 enum role { HYDROGEN, OXYGEN, ROLES };
 
@@ -53,7 +54,7 @@ struct main_plan {
     void *globals;
     void *first_globals; /* as main() finds them; NULL if constructors come first */
     size_t globals_size;
-    bool labels; /* an atom's argument, or the number that it points to, steers nothing */
+    enum label label;
     struct argument_record record;
 };
 

@@ -273,7 +273,7 @@ static struct main_plan plan_main(const struct solution *solution, size_t size)
         .globals = in_memory(globals.start),
         .first_globals = constructs ? NULL : memory_copy(in_memory(globals.start), size),
         .globals_size = size,
-        .labels = solution->labels,
+        .label = solution->label,
         .record = whole_program_record(solution),
     };
 }

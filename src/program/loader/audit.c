@@ -98,10 +98,11 @@ static bool check_cpp_flow(struct solution *solution, struct error *error)
         return refuse_use(solution, name, error);
     }
     char *code = cpp_outline_code(solution->text);
-    solution->labels = true;
+    bool labels = true;
     for (enum shape_part part = SHAPE_HYDROGEN; part <= SHAPE_OXYGEN; part++)
-        solution->labels &=
+        labels &=
             cpp_outline_only_prints(cpp_outline_find(code, shape_function(&solution->shape, part)));
+    solution->label = labels ? LABEL_ARGUMENT : LABEL_NONE;
     free(code);
     return true;
 }
@@ -246,7 +247,7 @@ static bool check_flow(struct solution *solution, struct error *error)
     solution->compares_self = result.compares_self;
     solution->shuffles = result.shuffles;
     solution->sizes_vary = result.sizes_vary;
-    solution->labels = result.labels;
+    solution->label = result.label;
     solution->members = result.members;
     return true;
 }

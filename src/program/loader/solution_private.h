@@ -17,7 +17,7 @@ struct solution {
     const struct language *language; /* if it is interpreted; then only `form` follows */
     struct form *form;
     bool runs_main; /* as its set-up */
-    bool labels;    /* see struct main_plan */
+    enum label label;
     struct flow_members members;
     struct bond_sites bonds;
     struct compiled compiled;
