@@ -86,6 +86,19 @@
 #define COUNTING(name, e)                                                                          \
     "void " name "(void) { ENTER(" e ");\nif (in[0] >= 2 && in[1]) { TAKE; bond(); }\nLEAVE(" e    \
     "); }\n"
+/* It has no primitive for main() to initialize. */
+#define ROOMS(variables, before)                                                                   \
+    "pthread_mutex_t m; pthread_cond_t c; int " variables ", left;\n"                              \
+    "void reset(void) { room[0] = 2; room[1] = 1; left = 0; }\n"                                   \
+    "void pass(int e) { pthread_mutex_lock(&m); while (!room[e]) pthread_cond_wait(&c, &m);\n"     \
+    "room[e]--; pthread_cond_broadcast(&c); while (room[0] + room[1]) pthread_cond_wait(&c, "      \
+    "&m);\n"                                                                                       \
+    "bond();\nif (++left == 3) reset(); pthread_cond_broadcast(&c); pthread_mutex_unlock(&m); }\n" \
+    "void *h_atom(void *id) { " before " pass(0); return 0; }\n"                                   \
+    "void *o_atom(void *id) { " before " pass(1); return 0; }\n"
+#define NEEDS_MAIN(set_up, argument)                                                               \
+    "int main(void) { pthread_t t; " set_up " for (long ID_L = 0; ID_L < 6; ID_L++)\n"             \
+    "pthread_create(&t, 0, ID_L % 3 ? h_atom : o_atom, " argument "); pthread_join(t, 0); }\n"
 
 static const struct {
     const char *source;
@@ -220,6 +233,58 @@ static const struct {
       "composition +ok" },
     { GATES ATOMS("", "") READS("scanf(\"%d\", &nh); assert(nh == 99);", "i % 3"),
       STATUS_INCONCLUSIVE, "any input that was tried" },
+    { GATES ATOMS("", "") READS("nh = 2 * (no = atoi(fgets(s, sizeof s, stdin)));", "i < nh"),
+      STATUS_PASS, "composition +ok" },
+    { GATES ATOMS("", "") READS("nh = strlen(fgets(s, sizeof s, stdin)) - 1;", "s[i] == 'H'"),
+      STATUS_PASS, "composition +ok" },
+    { GATES ATOMS("", "") READS("while ((s[nh] = getchar()) != '\\n') nh++;", "s[i] == 'H'"),
+      STATUS_PASS, "composition +ok" },
+    { GATES ATOMS("", "") READS("while (scanf(\" %c\", &s[nh]) == 1) nh++;", "s[i] == 'H'"),
+      STATUS_PASS, "composition +ok" },
+    { GATES ATOMS("", "") READS("nh = 2000; no = 1000;", "i < nh"), STATUS_INCONCLUSIVE,
+      "goes on too long in main" },
+    { GATES ATOMS("", "") "void *(*kinds[])(void *) = { h_atom, o_atom };\n"
+                          "int main(void) { sem_init(&h, 0, 2); sem_init(&o, 0, 1); "
+                          "pthread_barrier_init(&trio, 0, 3);\n"
+                          "for (int i = 0; i < 3; i++) pthread_create(t, 0, kinds[!i], 0); }\n",
+      STATUS_PASS, "composition +ok" },
+    { GATES ATOMS("", "") READS("pthread_t t[6]; int k = 0;\n"
+                                "for (int x = 4, y = 2; x + y;) if (x && (!y || rand() % 2)) {\n"
+                                "pthread_create(&t[k++], 0, h_atom, 0); x--; }\n"
+                                "else { pthread_create(&t[k++], 0, o_atom, 0); y--; }\n"
+                                "for (int i = 0; i < k; i++) pthread_join(t[i], 0);",
+                                "i"),
+      STATUS_PASS, "composition +ok" },
+    { "sem_t got;\n" GATES ATOMS("sem_post(&got);", "")
+          STARTS("int i;", "&i", "sem_wait(&got);", ""),
+      STATUS_INCONCLUSIVE, "waits in main\\(\\) at line [0-9]+ for an atom" },
+    { "_Atomic int got;\n" GATES ATOMS("got++;", "") STARTS("int i;", "0", "while (got <= i);", ""),
+      STATUS_INCONCLUSIVE, "waits in main\\(\\) at line [0-9]+ for an atom" },
+    { "sem_t room;\n" GATES ATOMS("", "sem_post(&room);")
+          STARTS("int i; sem_init(&room, 0, 5);", "0", "sem_wait(&room);", ""),
+      STATUS_PASS, "progress +ok" },
+    { GATES ATOMS("", "") STARTS("int i;", "0", "pthread_join(t[i], 0);", ""), STATUS_INCONCLUSIVE,
+      "start all the threads, and then join them" },
+    { "pthread_barrier_t go;\n" GATES ATOMS("pthread_barrier_wait(&go);", "")
+          STARTS("int i; pthread_barrier_init(&go, 0, 7);", "0", "", "pthread_barrier_wait(&go);"),
+      STATUS_INCONCLUSIVE, "waits here and also wakes others" },
+    { "sem_t here, go; void admit(void) { sem_wait(&here); sem_post(&go); }\n" GATES ATOMS(
+          "sem_post(&here); sem_wait(&go);", "") STARTS("int i;", "0", "", "while (i--) admit();"),
+      STATUS_INCONCLUSIVE, "waits here and also wakes others" },
+    { "sem_t done;\n" GATES ATOMS("", "sem_wait(&o); sem_post(&done);")
+          STARTS("int i;", "0", "", "while (i--) sem_wait(&done);"),
+      STATUS_BROKEN, "progress +broken" },
+    { "pthread_mutex_t m;\n" GATES ATOMS(LOCKED(""), "")
+          STARTS("int i; pthread_mutex_lock(&m);", "0", "", "getchar(); pthread_mutex_unlock(&m);"),
+      STATUS_PASS, "progress +ok" },
+    { "pthread_mutex_t m;\n" GATES ATOMS(LOCKED(""), "")
+          STARTS("int i; pthread_mutex_lock(&m);", "0", "", "pthread_join(*t, 0);"),
+      STATUS_BROKEN, "progress +broken" },
+    { ROOMS("room[2]", "") NEEDS_MAIN("reset();", "0"), STATUS_PASS, "progress +ok" },
+    { ROOMS("room[2]", "") NEEDS_MAIN("", "0"), STATUS_BROKEN, "progress +broken" },
+    { ROOMS("room[2] = { 2, 1 }, done[5]", "done[(long)id] = 1;")
+          NEEDS_MAIN("", "\n(void *)ID_L\n"),
+      STATUS_BROKEN, "crash +broken" },
     { GATES ATOMS("", "if (total) sem_wait(&o);") MAIN("i % 3", ""), STATUS_BROKEN,
       "progress +broken at 2 molecules, in a sample" },
     { PASSES("pthread_barrier_wait(&trio);"), STATUS_BROKEN, "composition +broken" },

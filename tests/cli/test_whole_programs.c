@@ -44,7 +44,7 @@ static void a_pass_says_what_of_main_is_not_checked(void **state)
         "void oxygen(void) { made++; releaseOxygen(); } int main(void) { return made; }\n");
     assert_outcome(command_run((struct command){
                        .arguments = LIST("verify", "--molecules=1", "peeks.c"), .folder = *state }),
-                   STATUS_PASS, "^Not checked: .*what main\\(\\) does with the atoms' variables");
+                   STATUS_PASS, "^Not checked: .*main\\(\\), since it is not run");
 }
 
 static void a_misplaced_bond_is_no_failure(void **state)

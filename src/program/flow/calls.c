@@ -253,11 +253,15 @@ static void call_back(struct parser *parser, const struct library_call *call, en
     }
 }
 
+static const struct library_function last_call = { "", "-", CALL_QUIET, false };
+
 struct operand parse_library_call(struct parser *parser, uint32_t name)
 {
     struct taint_graph *graph = &parser->graph;
     const struct lexeme *word = &parser->lexemes.items[name];
-    const struct library_function function = look_up(word->text);
+    /* main() is run only until it joins, so it does not matter which thread that is. */
+    const bool ends_main = parser->in_main && lexeme_is(word, "pthread_join thrd_join");
+    const struct library_function function = ends_main ? last_call : look_up(word->text);
     const enum call_kind kind = function.kind;
     if (kind == CALL_ATOMIC)
         return parse_atomic(parser, word->text);
@@ -285,6 +289,7 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
     else if (kind == CALL_SELF || kind == CALL_CREATE)
         graph->nodes[call.value].taint =
             (struct taint){ .id = name, .self = kind == CALL_SELF ? name : 0 };
+    parser->effects.starts += starts_atom;
     parser->effects.draws += kind == CALL_DRAW;
     parser->effects.other_calls += kind == CALL_CLOCK;
 

@@ -95,7 +95,8 @@ struct c_if {
 
 /* Counts of what has been parsed, from which a loop learns what it holds. */
 struct effects {
-    unsigned assignments, draws, other_calls; /* the last: of a clock or of the file's functions */
+    unsigned assignments, draws, starts; /* the last: of atoms */
+    unsigned other_calls;                /* of a clock or of the file's functions */
 };
 
 struct parser {

@@ -74,6 +74,8 @@ static struct operand parse_loop_parts(struct parser *parser, char keyword, bool
     *counts = condition.ordered &&
               (steps || (after.assignments > before.assignments && after.draws == before.draws &&
                          after.other_calls == before.other_calls));
+    /* main() gets a new number at each draw, so it may go on until it has started every atom. */
+    *counts |= parser->in_main && after.draws > before.draws && after.starts > before.starts;
     return condition;
 }
 

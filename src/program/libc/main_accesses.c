@@ -10,11 +10,6 @@ enum { ON_STACK = 1, AFTER_SLEEP = 2 };
 /* A loop over an array would fill the list, and its first turns stand for the rest. */
 enum { MOST_OF_A_LINE = 6 };
 
-static bool has_started_atom(void)
-{
-    return loaded.main->noted[HYDROGEN] || loaded.main->noted[OXYGEN];
-}
-
 static bool same_starts(const struct late_access *first, const struct late_access *second)
 {
     return memcmp(first->started, second->started, sizeof first->started) == 0;
@@ -37,7 +32,7 @@ static void drop(struct main_accesses *accesses, struct late_access *access)
 static void keep(void *address, size_t size, bool writes, int line)
 {
     struct main_accesses *accesses = &loaded.main->accesses;
-    if (!has_started_atom() || accesses->locks_held > 0)
+    if (!main_thread_has_atom() || accesses->locks_held > 0)
         return;
     const uintptr_t at = (uintptr_t)address;
     const bool on_stack =
@@ -71,7 +66,7 @@ static bool is_step(const struct call *call)
 {
     if (loaded.main->has_helper || call_retires(call))
         return true;
-    return call->op == OP_READ ? has_started_atom() : call->op != OP_WRITE;
+    return call->op == OP_READ ? main_thread_has_atom() : call->op != OP_WRITE;
 }
 
 static int perform(struct host *host)
@@ -80,7 +75,7 @@ static int perform(struct host *host)
     const struct call *call = &host->call;
     if (!accesses->locks_held &&
         (call->op == OP_READ || call->op == OP_ATOMIC || call->op == OP_LOCK || call_polls(call)))
-        main_thread_before_poll();
+        main_thread_before_poll(call->line);
     if (call->op == OP_READ || (call->op == OP_WRITE && !call_retires(call)))
         keep(call->object, (size_t)call->argument, call->op == OP_WRITE, call->line);
     else if (call->op == OP_LOCK || call->op == OP_TRYLOCK || call->op == OP_WRLOCK)

@@ -1,5 +1,6 @@
 #include "program/libc/main_thread.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@
 #include "program/libc/main_arguments.h"
 #include "program/libc/named_semaphores.h"
 
-enum { MOST_CALLS = 1000, MOST_POLLS = 400, MOST_ARGC = 8 };
+enum { MOST_CALLS = 1000, MOST_POLLS = 400, MOST_EARLY_POLLS = 2000, MOST_ARGC = 8 };
 
 #define ATOMS "HHOHHOHHOHHO"
 
@@ -37,6 +38,7 @@ static void try_next_input(void)
     memset(main_thread->noted, 0, sizeof main_thread->noted);
     main_thread->reads = main_thread->calls = main_thread->joinable = 0;
     loaded.named->first = NULL;
+    main_thread->characters = main_thread->polls = 0;
     main_thread->input++;
     run_main(NULL);
 }
@@ -46,6 +48,9 @@ static _Noreturn void hand_over(void)
     struct main_thread *main_thread = loaded.main;
     if (!has_both_kinds()) {
         try_next_input();
+        if (main_thread->calls > MOST_CALLS)
+            fault_limit("goes on too long in main(), or waits there for an atom, before it has "
+                        "started both kinds; name a set-up function with --setup");
         fault_limit("does not start both kinds of atom in main(), with any input that was tried; "
                     "name a set-up function with --setup");
     }
@@ -77,6 +82,18 @@ const char *main_thread_read_word(void)
     return ATOMS;
 }
 
+const char *main_thread_read_line(void)
+{
+    return next_input();
+}
+
+int main_thread_read_character(void)
+{
+    static const char typed[] = ATOMS "\n";
+    const size_t at = loaded.main->characters++ % sizeof typed;
+    return at < strlen(typed) ? typed[at] : EOF;
+}
+
 static void *run_main(void *unused)
 {
     (void)unused;
@@ -99,39 +116,76 @@ void main_thread_run(void)
     host_call(OP_SEM_WAIT, &loaded.main->set_up, NULL, 0, NULL, 0);
 }
 
+/* No atom runs yet, so main() would wait for ever. */
+static _Noreturn void refuse_early_wait(int line)
+{
+    fault_raise(FAULT_LIMIT, line,
+                "waits in main() at line %d for an atom, before it has started both kinds. No atom "
+                "runs until then; name a set-up function with --setup",
+                line);
+}
+
+static void count_call(enum main_call call)
+{
+    struct main_thread *main_thread = loaded.main;
+    if (call == MAIN_STARTS || call == MAIN_SLEEPS)
+        main_thread->slept = call == MAIN_SLEEPS;
+    main_thread->started_all = call == MAIN_ENDS;
+    if (call != MAIN_SLEEPS || has_both_kinds())
+        main_thread->polls = 0;
+    main_thread->calls++;
+}
+
 static bool stops_before(enum main_call call)
 {
-    const unsigned *noted = loaded.main->noted;
-    const bool both = has_both_kinds();
-    if (call == MAIN_STARTS || call == MAIN_SLEEPS)
-        loaded.main->slept = call == MAIN_SLEEPS;
-    const bool cleans_up = call == MAIN_POSTS && both && loaded.main->slept && loaded.bonds->count;
-    const bool rejects_input = call == MAIN_ABORTS && loaded.main->reads && !both;
-    loaded.main->started_all = call == MAIN_ENDS;
-    loaded.main->polls = 0;
-    return call == MAIN_ENDS || rejects_input || cleans_up || (call == MAIN_WAITS && both) ||
-           ++loaded.main->calls > MOST_CALLS ||
+    const struct main_thread *main_thread = loaded.main;
+    const unsigned *noted = main_thread->noted;
+    if (call == MAIN_ENDS || main_thread->calls > MOST_CALLS)
+        return true;
+    if (!has_both_kinds())
+        return call == MAIN_ABORTS && main_thread->reads;
+    return call == MAIN_WAITS || (call == MAIN_READS && !main_thread->accesses.locks_held) ||
+           (call == MAIN_POSTS && main_thread->slept && loaded.bonds->count) ||
            (noted[HYDROGEN] == MOST_NOTED && noted[OXYGEN] >= MOST_NOTED / 2);
 }
 
 void main_thread_before(enum main_call call)
 {
-    if (main_thread_is_caller() && stops_before(call))
-        hand_over();
-}
-
-void main_thread_before_condition(void *mutex, int line)
-{
-    if (!main_thread_is_caller() || !stops_before(MAIN_WAITS))
+    if (!main_thread_is_caller())
         return;
-    host_call(OP_UNLOCK, mutex, NULL, 0, NULL, line);
-    hand_over();
+    count_call(call);
+    if (stops_before(call))
+        hand_over();
 }
 
-void main_thread_before_poll(void)
+void main_thread_before_wait(enum op op, void *object, void *mutex, int line)
 {
-    if (has_both_kinds() && ++loaded.main->polls > MOST_POLLS)
+    if (!main_thread_is_caller())
+        return;
+    count_call(MAIN_WAITS);
+    /* A semaphore may only limit how many atoms run at once. */
+    int permits = 0;
+    if (op == OP_SEM_WAIT && main_thread_has_atom() &&
+        (!has_both_kinds() || loaded.main->noted[HYDROGEN] == 1))
+        host_call(OP_SEM_GETVALUE, object, &permits, 0, NULL, line);
+    if (permits > 0 && loaded.main->calls <= MOST_CALLS)
+        return;
+    if (stops_before(MAIN_WAITS)) {
+        if (op == OP_COND_WAIT)
+            host_call(OP_UNLOCK, mutex, NULL, 0, NULL, line);
         hand_over();
+    }
+    if (main_thread_has_atom())
+        refuse_early_wait(line);
+}
+
+void main_thread_before_poll(int line)
+{
+    loaded.main->polls += main_thread_has_atom();
+    if (has_both_kinds() && loaded.main->polls > MOST_POLLS)
+        hand_over();
+    if (loaded.main->polls > MOST_EARLY_POLLS)
+        refuse_early_wait(line);
 }
 
 bool main_thread_keeps(void *block, int line)
@@ -151,6 +205,13 @@ void main_thread_claim_atom(enum thread_claim claim, int line)
     loaded.main->joinable -= claim == CLAIM_DETACHED;
     if (claim == CLAIM_JOINED && loaded.main->joinable == 0)
         shim_fault(line, "joins a thread that is detached");
+    if (claim != CLAIM_JOINED || has_both_kinds())
+        return;
+    try_next_input();
+    fault_raise(FAULT_LIMIT, line,
+                "joins an atom at line %d before it has started both kinds, so no molecule can "
+                "form; start all the threads, and then join them",
+                line);
 }
 
 void main_thread_before_bond(void)

@@ -21,7 +21,7 @@ struct main_thread {
     unsigned noted[ROLES];
     atomic_uint arrived[ROLES], taken[ROLES];
     void *models[ROLES]; /* of the arguments that are copied: see main_arguments.c */
-    unsigned calls, polls, draws, reads, joinable;
+    unsigned calls, polls, draws, reads, characters, joinable;
     uint8_t input;   /* which it is being given: one that starts no atoms is followed by the next */
     bool has_helper; /* it has started a thread that is no atom */
     bool started_all;                /* it stopped to join or to exit */
@@ -43,24 +43,42 @@ static inline bool main_thread_is_caller(void)
     return loaded.main && loaded.main->host == host_current();
 }
 
-/* Standard input, for main() alone. A word is a string of atoms. */
+/* These are for main() alone. */
+static inline bool main_thread_has_atom(void)
+{
+    return loaded.main->noted[HYDROGEN] || loaded.main->noted[OXYGEN];
+}
+
+/* Standard input. A word or a character is of atoms; a line, without its end, may be either. */
 long main_thread_read_number(void);
 const char *main_thread_read_word(void);
+const char *main_thread_read_line(void);
+int main_thread_read_character(void);
 
 /* True if `body` is an atom's function, and so has been noted and must not be started. */
 bool main_thread_starts(procedure body, void *argument);
 
-/* Before a call that starts an atom, sleeps for a time, posts, waits for others, ends or joins a
- * thread, or aborts. A post after a sleep is taken for clean-up: it lets the leftover atoms go. */
-enum main_call { MAIN_STARTS, MAIN_SLEEPS, MAIN_POSTS, MAIN_WAITS, MAIN_ENDS, MAIN_ABORTS };
+/* Before a call that starts an atom, sleeps for a time, posts, reads input, destroys what atoms
+ * use, ends or joins a thread, or aborts. A post after a sleep is taken for clean-up: it lets the
+ * leftover atoms go. */
+enum main_call {
+    MAIN_STARTS,
+    MAIN_SLEEPS,
+    MAIN_POSTS,
+    MAIN_READS,
+    MAIN_WAITS,
+    MAIN_ENDS,
+    MAIN_ABORTS
+};
 void main_thread_before(enum main_call call);
 
-/* As MAIN_WAITS. If main() stops there, it gives up the mutex as the wait would. */
-void main_thread_before_condition(void *mutex, int line);
+/* As MAIN_WAITS, for a semaphore, a barrier or a condition variable. If main() stops at the last,
+ * it gives up the mutex as the wait would. */
+void main_thread_before_wait(enum op op, void *object, void *mutex, int line);
 
 /* For main() alone, before a step that only looks, while it holds no lock. Many in a row are a wait
  * for the atoms. */
-void main_thread_before_poll(void);
+void main_thread_before_poll(int line);
 
 /* Before a free. True if the block must stay, since the atoms that main() has started have yet to
  * run; the free is then repeated beside them. After a sleep, main() is cleaning up, and stops. */

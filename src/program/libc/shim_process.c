@@ -10,21 +10,47 @@ static int *error_number(void)
     return &host_current()->error_number;
 }
 
-/* Makes one conversion, from after its "%". False if it is of neither a whole number nor a word. */
+/* A main() that is the set-up may ask which atoms to make. */
+static void begin_input(int line)
+{
+    if (!main_thread_is_caller())
+        shim_fault(line, "reads standard input");
+    main_thread_before(MAIN_READS);
+}
+
+static _Noreturn void refuse_input(void)
+{
+    fault_limit("reads more than numbers, words and lines in main(); name a set-up function with "
+                "--setup");
+}
+
+static void give_text(char *target, const char *text, size_t most, int line)
+{
+    const size_t length = strnlen(text, most);
+    shim_write(target, length + 1, line);
+    *(char *)mempcpy(target, text, length) = '\0';
+}
+
+/* Makes one conversion, from after its "%". False at the end of the input. */
 static bool scan_one(const char *format, void *target, int line)
 {
     char *rest;
     const size_t width = strtoul(format, &rest, 10);
     if (*rest == 's') {
-        const char *word = main_thread_read_word();
-        const size_t length = width ? strnlen(word, width) : strlen(word);
-        shim_write(target, length + 1, line);
-        *(char *)mempcpy(target, word, length) = '\0';
+        give_text(target, main_thread_read_word(), width ? width : SIZE_MAX, line);
+        return true;
+    }
+    if (*rest == 'c' && !width) {
+        const int character = main_thread_read_character();
+        if (character == EOF)
+            return false;
+        shim_write(target, 1, line);
+        *(char *)target = (char)character;
         return true;
     }
     const size_t modifiers = strspn(rest, "lz");
     if (!rest[modifiers] || !strchr("diu", rest[modifiers]))
-        return false;
+        refuse_input();
     shim_write(target, modifiers ? sizeof(long) : sizeof(int), line);
     if (modifiers)
         *(long *)target = main_thread_read_number();
@@ -33,26 +59,39 @@ static bool scan_one(const char *format, void *target, int line)
     return true;
 }
 
-/* A main() that is the set-up may ask which atoms to make. */
 static int scan(const char *format, ...)
 {
-    if (!main_thread_is_caller())
-        shim_fault(CALLER, "reads standard input");
+    begin_input(CALLER);
     va_list arguments;
     va_start(arguments, format);
     int count = 0;
-    for (; (format = strchr(format, '%')); count++)
-        if (!scan_one(++format, va_arg(arguments, void *), CALLER))
-            fault_limit("reads more than numbers and words in main(); name a set-up function with "
-                        "--setup");
+    while ((format = strchr(format, '%')) && scan_one(++format, va_arg(arguments, void *), CALLER))
+        count++;
     va_end(arguments);
-    return count;
+    return format && !count ? EOF : count;
 }
 
-static void read_input(void)
+static int read_character(void)
 {
-    main_thread_before(MAIN_ENDS);
-    shim_fault(CALLER, "reads standard input");
+    begin_input(CALLER);
+    return main_thread_read_character();
+}
+
+static char *read_line(char *target, int size)
+{
+    begin_input(CALLER);
+    if (size < 1)
+        return NULL;
+    char typed[32];
+    snprintf(typed, sizeof typed, "%s\n", main_thread_read_line());
+    give_text(target, typed, (size_t)size - 1, CALLER);
+    return target;
+}
+
+static void read_other(void)
+{
+    begin_input(CALLER);
+    refuse_input();
 }
 
 void shim_exit(int status, int line)
@@ -83,9 +122,9 @@ static void fail_assertion(const char *condition, const char *file, int line)
 
 const struct shim process_shims[] = {
     SHIM("__errno_location", error_number),
-    SHIM("getchar getc fgetc fgets gets getline fread read fscanf "
-         "__isoc99_fscanf __isoc23_fscanf",
-         read_input),
+    SHIM("getchar getc fgetc", read_character),
+    SHIM("fgets", read_line),
+    SHIM("gets getline fread read fscanf __isoc99_fscanf __isoc23_fscanf", read_other),
     SHIM("scanf __isoc99_scanf __isoc23_scanf", scan),
     SHIM("exit _exit _Exit quick_exit err errx verr verrx", exit_process),
     SHIM("atexit", shim_succeed),

@@ -154,17 +154,15 @@ static bool never_comes(const struct timespec *deadline, clockid_t clock, enum o
 static int call_by(enum op op, enum object_kind kind, void *object, void *other, clockid_t clock,
                    const struct timespec *deadline, int line)
 {
-    if (op == OP_COND_WAIT)
-        main_thread_before_condition(other, line);
-    else if (op == OP_SEM_WAIT || op == OP_BARRIER_WAIT)
-        main_thread_before(MAIN_WAITS);
-    else if (op == OP_SEM_POST)
-        main_thread_before(MAIN_POSTS);
     check(kind, object, line);
     if (kind == OBJECT_RWLOCK && ((const pthread_rwlock_t *)object)->__data.__flags)
         fault_limit("uses a reader-writer lock that prefers writers, which is not modelled");
     if (op == OP_COND_WAIT)
         check(OBJECT_MUTEX, other, line);
+    if (op == OP_COND_WAIT || op == OP_SEM_WAIT || op == OP_BARRIER_WAIT)
+        main_thread_before_wait(op, object, other, line);
+    else if (op == OP_SEM_POST)
+        main_thread_before(MAIN_POSTS);
     if (deadline)
         (loaded.rewritten ? shim_read_value : shim_read)(deadline, sizeof *deadline, line);
     if (deadline && !shim_is_normalized(deadline)) {

@@ -249,7 +249,7 @@ static struct span span_in_memory(uintptr_t start, uintptr_t end)
 }
 
 /* A file may define releaseHydrogen as a function, or as a function pointer for its own main to
- * set. That main never runs, so the pointer is set here. A --bond overrides such a function. */
+ * set. That main may not run, so the pointer is set here. A --bond overrides such a function. */
 static void find_own_release(const struct image *image, enum role role)
 {
     const uintptr_t address = image_symbol(image, release_names[role]);
@@ -276,6 +276,20 @@ static struct main_plan plan_main(const struct solution *solution, size_t size)
         .label = solution->label,
         .record = whole_program_record(solution),
     };
+}
+
+/* The later members of `struct water` are part of a state only if the file needs them. */
+static size_t size_in_use(const struct solution *solution)
+{
+    const struct image *image = &solution->image;
+    if (solution->runs_main)
+        return sizeof(struct water);
+    if (shares_dates(image))
+        return offsetof(struct water, main);
+    if (locks_streams(image) || image_imports(image, "strtok"))
+        return offsetof(struct water, dates);
+    return solution->bonds.count ? offsetof(struct water, stream_locks)
+                                 : offsetof(struct water, whole_bond);
 }
 
 const struct program *solution_load(const struct solution *solution, const struct problem *problem,
@@ -329,12 +343,7 @@ const struct program *solution_load(const struct solution *solution, const struc
     if (solution->runs_main)
         loaded.plan = plan_main(solution, globals_size);
     program = (struct program){
-        .size = solution->runs_main   ? sizeof(struct water)
-                : shares_dates(image) ? offsetof(struct water, main)
-                : locks_streams(image) || image_imports(image, "strtok")
-                    ? offsetof(struct water, dates)
-                : solution->bonds.count ? offsetof(struct water, stream_locks)
-                                        : offsetof(struct water, whole_bond),
+        .size = size_in_use(solution),
         .init = init,
         .join = join,
         .instrumented = loaded.instrumented,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "program/loader/mangling.h"
 #include "program/loader/source.h"
 #include "program/loader/whole_program.h"
 
@@ -17,11 +18,10 @@ static bool is_main(const struct assembly *at)
     return strcmp(at->function, "main") == 0;
 }
 
-static bool starts_atom(const struct solution *solution, const struct assembly *at)
+static bool mentions_atom(const struct solution *solution, const struct assembly *at)
 {
-    return is_main(at) &&
-           (assembly_mentions(at, shape_function(&solution->shape, SHAPE_HYDROGEN)) ||
-            assembly_mentions(at, shape_function(&solution->shape, SHAPE_OXYGEN)));
+    return assembly_mentions(at, shape_function(&solution->shape, SHAPE_HYDROGEN)) ||
+           assembly_mentions(at, shape_function(&solution->shape, SHAPE_OXYGEN));
 }
 
 static void excuse_hang(struct solution *solution, int line, const char *reason, bool by_number)
@@ -77,7 +77,57 @@ static void check_bound(struct solution *solution, int first, int line)
     }
 }
 
-void whole_program_find_assumptions(struct solution *solution)
+/* `parts` has spaces between them. */
+static bool has_part(const char *name, const char *parts)
+{
+    for (size_t length; (length = strcspn(parts, " ")); parts += length + (parts[length] == ' '))
+        if (memmem(name, strlen(name), parts, length))
+            return true;
+    return false;
+}
+
+/* What main() does between its first start and its first join, with what it calls. */
+struct coordination {
+    bool started, joined;
+    int waits; /* a line, or 0 */
+    bool wakes;
+};
+
+static void find_coordination(const struct solution *solution, const char *function, int depth,
+                              struct coordination *found)
+{
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
+        if (strcmp(at.function, function) != 0 || found->joined)
+            continue;
+        const struct variable_name callee = mangling_readable(assembly_callee(&at).name);
+        const bool own = whole_program_calls_own(solution, &at);
+        if (own && depth < DEEPEST_CALL)
+            find_coordination(solution, assembly_callee(&at).name, depth + 1, found);
+        found->started |= !*callee.text && mentions_atom(solution, &at);
+        if (!found->started || !*callee.text || own)
+            continue;
+        found->joined |= has_part(callee.text, "_join ::join");
+        found->wakes |=
+            has_part(callee.text, "barrier_wait arrive sem_post _signal _broadcast notify "
+                                  "::release count_down store exchange");
+        if (!found->waits && has_part(callee.text, "wait ::acquire getc fgets scanf load"))
+            found->waits = at.line;
+    }
+}
+
+/* Where main() waits it is stopped, so it never wakes the atoms that count on it. */
+static void check_coordination(struct solution *solution)
+{
+    struct coordination found = { 0 };
+    find_coordination(solution, "main", 0, &found);
+    if (found.waits && found.wakes)
+        excuse_hang(solution, found.waits,
+                    "main() waits here and also wakes others. It is run only until it waits, which "
+                    "may be why a hang was found",
+                    false);
+}
+
+static void check_number_and_time(struct solution *solution)
 {
     enum { STARTING, STARTED, SLEPT, JOINED } stage = STARTING;
     int first = 0, stop = 0;
@@ -85,7 +135,7 @@ void whole_program_find_assumptions(struct solution *solution)
         if (!is_main(&at))
             continue;
         first = first ? first : at.line;
-        if (starts_atom(solution, &at)) {
+        if (mentions_atom(solution, &at)) {
             check_bound(solution, first, at.line);
             stage = STARTED;
             stop = 0;
@@ -110,4 +160,12 @@ void whole_program_find_assumptions(struct solution *solution)
             "main() sleeps and then sets a flag or posts. A search keeps no time, which may "
             "be why a hang was found",
             false);
+}
+
+void whole_program_find_assumptions(struct solution *solution)
+{
+    if (solution->runs_main)
+        check_coordination(solution);
+    if (solution->runs_main || solution->bonds.count)
+        check_number_and_time(solution);
 }

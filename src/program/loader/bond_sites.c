@@ -110,7 +110,6 @@ bool bond_sites_find(struct solution *solution, struct error *error)
     }
     if (!solution->bonds.count)
         return true;
-    whole_program_find_assumptions(solution);
     return check_ends(solution, shape_function(&shape, SHAPE_HYDROGEN), error) &&
            check_ends(solution, shape_function(&shape, SHAPE_OXYGEN), error);
 }

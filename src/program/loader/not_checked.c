@@ -53,8 +53,8 @@ void not_checked_list(struct solution *solution)
         add(solution,
             "an overrun by the text of another time, id or random number, since one is tried");
     if (solution->runs_main)
-        add(solution,
-            "some races between main() and the atoms, since they arrive only once it has set up");
-    else if (whole_program_main_shares(solution))
-        add(solution, "what main() does with the atoms' variables, since it is not run");
+        add(solution, "what main() does once it waits for the atoms, and some races between "
+                      "main() and the atoms, since they arrive only then");
+    else if (whole_program_has_main(solution))
+        add(solution, "main(), since it is not run");
 }

@@ -56,6 +56,7 @@ static bool examine(struct solution *solution, struct error *error)
                       solution->runs_main, error) ||
         !bond_sites_find(solution, error))
         return false;
+    whole_program_find_assumptions(solution);
     solution->lines = debug_info_lines(&solution->debug, image->code, solution->compiled.name);
     if (solution->compiled.cpp)
         solution->library = image_functions(image, mangling_is_library);

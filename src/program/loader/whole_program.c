@@ -7,81 +7,154 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/flow/lexer.h"
 #include "program/libc/shim.h"
+#include "program/loader/cpp_outline.h"
+#include "program/loader/mangling.h"
 #include "program/loader/source.h"
 
 static bool mentions_shared_variable(const struct solution *solution, const struct assembly *at)
 {
     struct assembly_symbol symbol = { 0 };
     while (assembly_next_symbol(at, &symbol))
-        if (!text_starts_with(symbol.name, "release") &&
+        if (!text_has_word("releaseHydrogen releaseOxygen", symbol.name, strlen(symbol.name)) &&
             span_holds(solution->image.globals, image_symbol(&solution->image, symbol.name)))
             return true;
     return false;
+}
+
+static bool defines_function(const struct solution *solution, const struct assembly_symbol *symbol)
+{
+    char section[sizeof symbol->name + sizeof ".text.,"];
+    snprintf(section, sizeof section, ".text.%s,", symbol->name);
+    return strstr(solution->compiled.assembly, section);
 }
 
 /* Whether the instruction takes the address of a function of the file that the atoms do not reach,
  * as starting a helper thread does. */
 static bool takes_other_function(const struct solution *solution, const struct assembly *at)
 {
-    for (struct assembly_symbol symbol = { 0 }; assembly_next_symbol(at, &symbol);) {
-        char section[sizeof symbol.name + sizeof ".text.,"];
-        snprintf(section, sizeof section, ".text.%s,", symbol.name);
+    for (struct assembly_symbol symbol = { 0 }; assembly_next_symbol(at, &symbol);)
         if (strcmp(symbol.name, at->function) != 0 && !solution_links(solution, symbol.name) &&
-            strstr(solution->compiled.assembly, section))
+            defines_function(solution, &symbol))
             return true;
-    }
     return false;
 }
 
-/* In the assembly a variable's address is followed by the call that it is for. */
-enum main_use whole_program_main(const struct solution *solution)
+static bool is_atom(const struct solution *solution, const char *function)
+{
+    return strcmp(function, shape_function(&solution->shape, SHAPE_HYDROGEN)) == 0 ||
+           strcmp(function, shape_function(&solution->shape, SHAPE_OXYGEN)) == 0;
+}
+
+bool whole_program_calls_own(const struct solution *solution, const struct assembly *at)
+{
+    const struct assembly_symbol callee = assembly_callee(at);
+    return *callee.name && solution_links(solution, callee.name) &&
+           !is_atom(solution, callee.name) && !mangling_is_library(callee.name) &&
+           defines_function(solution, &callee);
+}
+
+/* Whether a function may change a variable of the atoms; if NULL, any that they do not reach. In
+ * the assembly a variable's address is followed by the call that it is for. */
+static bool changes_shared(const struct solution *solution, const char *function, int depth)
 {
     static const char changes_nothing[] =
         "__tsan_read1 __tsan_read2 __tsan_read4 __tsan_read8 printf puts fprintf sem_destroy "
         "pthread_mutex_init pthread_mutex_destroy pthread_cond_init pthread_cond_destroy "
         "pthread_barrier_destroy";
+    bool pending = false;
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
+        if (function ? strcmp(at.function, function) != 0
+                     : solution_links(solution, at.function) || strcmp(at.function, "h2oFree") == 0)
+            continue;
+        const struct assembly_symbol callee = assembly_callee(&at);
+        if (!*callee.name) {
+            pending |= mentions_shared_variable(solution, &at);
+            continue;
+        }
+        if ((pending && !assembly_calls(&at, changes_nothing)) ||
+            (depth < DEEPEST_CALL && !mangling_is_library(at.function) &&
+             whole_program_calls_own(solution, &at) &&
+             changes_shared(solution, callee.name, depth + 1)))
+            return true;
+        pending = false;
+    }
+    return false;
+}
+
+/* Whether the last argument of the call that opens here is anything but a null pointer. */
+static bool ends_with_value(const struct lexeme *opener)
+{
+    const struct lexeme *at = lexemes_after_group(opener) - 1;
+    while (lexeme_is(at, "( ) * void NULL nullptr") || strcmp(at->text, "0") == 0)
+        at--;
+    return !lexeme_is(at, ",");
+}
+
+static bool passes_arguments(const struct solution *solution)
+{
+    const struct compiled *compiled = &solution->compiled;
+    char *code = compiled->cpp ? cpp_outline_code(solution->text) : NULL;
+    struct lexemes lexemes = lexemes_read(code ? code : compiled->preprocessed, compiled->name);
+    const uint32_t hydrogen =
+        lexemes_name(&lexemes, shape_function(&solution->shape, SHAPE_HYDROGEN));
+    bool passes = false;
+    for (const struct lexeme *at = lexemes.items + 1; at->kind != LEXEME_END; at++) {
+        const struct lexeme *before = at - 1 - lexeme_is(at - 1, "&");
+        passes |= (at->line || code) && lexeme_is(at, "pthread_create thrd_create") &&
+                  lexeme_is(at + 1, "(") && ends_with_value(at + 1);
+        /* As in std::thread(hydrogen, i), perhaps chosen by "?". */
+        passes |= code && hydrogen && at->name == hydrogen && lexeme_is(at + 1, ", :") &&
+                  lexeme_is(before, "( { ? :") && !lexeme_is(before - 1, ":");
+    }
+    lexemes_free(&lexemes);
+    free(code);
+    return passes;
+}
+
+/* Whether a variable starts with the function's address, as a table of them does. */
+static bool is_in_data(const struct solution *solution, const char *function)
+{
+    char entry[SHAPE_TEXT_SIZE + sizeof "\t\n"];
+    snprintf(entry, sizeof entry, "\t%s\n", function);
+    for (const char *at = solution->compiled.assembly; (at = strstr(at, entry)); at++)
+        if (text_starts_with(at - strlen("quad"), "quad") ||
+            text_starts_with(at - strlen("xword"), "xword"))
+            return true;
+    return false;
+}
+
+enum main_use whole_program_main(const struct solution *solution)
+{
     const char *hydrogen = shape_function(&solution->shape, SHAPE_HYDROGEN);
     const char *oxygen = shape_function(&solution->shape, SHAPE_OXYGEN);
     if (solution_links(solution, shape_function(&solution->shape, SHAPE_SETUP)))
         return MAIN_UNUSED;
     const bool named = *solution->shape.parts[SHAPE_BOND] || *solution->shape.parts[SHAPE_BOND_ALL];
-    bool has_main = false, creates = false, takes_atom = false, pending = false, sets_up = false;
+    bool has_main = false, creates = false, takes_atom = false, sets_up = false;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
         if (solution_links(solution, at.function) || strcmp(at.function, "h2oFree") == 0)
             continue;
         has_main |= strcmp(at.function, "main") == 0;
         creates |= assembly_calls(&at, "pthread_create thrd_create");
         sets_up |= assembly_calls(&at, "pthread_mutexattr_settype");
-        if (*assembly_callee(&at).name) {
-            sets_up |= pending && !assembly_calls(&at, changes_nothing);
-            pending = false;
-        } else {
-            takes_atom |= assembly_mentions(&at, hydrogen) || assembly_mentions(&at, oxygen);
-            sets_up |=
-                named && strcmp(at.function, "main") == 0 && takes_other_function(solution, &at);
-            pending |= mentions_shared_variable(solution, &at);
-        }
+        if (*assembly_callee(&at).name)
+            continue;
+        takes_atom |= assembly_mentions(&at, hydrogen) || assembly_mentions(&at, oxygen);
+        sets_up |= named && strcmp(at.function, "main") == 0 && takes_other_function(solution, &at);
     }
-    if (!has_main || !creates || (!takes_atom && !solution->compiled.cpp))
+    if (!has_main || !creates ||
+        !(takes_atom || solution->compiled.cpp || is_in_data(solution, hydrogen)))
         return MAIN_UNUSED;
-    if (sets_up)
-        return MAIN_SETS_UP;
-    char passes[SHAPE_TEXT_SIZE * 2] = "";
-    text_append(passes, sizeof passes, "\\( *&?%s *,", hydrogen); /* std::thread(hydrogen, i) */
-    if (solution->compiled.cpp && source_line_matching(solution->text, passes))
-        return MAIN_PASSES_ARGUMENTS;
-    const char *last_is_not_null = "(pthread|thrd)_create *\\([^;]*[^L0 ] *\\) *(;|\\)|[!=]=)";
-    return source_line_matching(solution->text, last_is_not_null) ? MAIN_PASSES_ARGUMENTS
-                                                                  : MAIN_UNUSED;
+    return sets_up || changes_shared(solution, NULL, 0) ? MAIN_SETS_UP
+           : passes_arguments(solution)                 ? MAIN_PASSES_ARGUMENTS
+                                                        : MAIN_UNUSED;
 }
 
-bool whole_program_main_shares(const struct solution *solution)
+bool whole_program_has_main(const struct solution *solution)
 {
-    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
-        if (strcmp(at.function, "main") == 0 && mentions_shared_variable(solution, &at))
-            return true;
-    return false;
+    return solution->compiled.assembly && strstr(solution->compiled.assembly, "\nmain:");
 }
 
 int whole_program_argc(const struct solution *solution)

@@ -16,8 +16,12 @@ enum main_use {
  * main() does not start the atoms. */
 enum main_use whole_program_main(const struct solution *solution);
 
-/* Whether main() names a variable that the atoms use. */
-bool whole_program_main_shares(const struct solution *solution);
+bool whole_program_has_main(const struct solution *solution);
+
+/* Whether the instruction calls a function of the file that is linked, and is no atom's. Such calls
+ * are followed so far. */
+enum { DEEPEST_CALL = 3 };
+bool whole_program_calls_own(const struct solution *solution, const struct assembly *at);
 
 /* How many arguments main() seems to want, with its name. */
 int whole_program_argc(const struct solution *solution);

@@ -88,7 +88,8 @@ ostream &operator<<(ostream &stream, Id) { return stream.__print(); }
 
 template <> struct basic_istream<char> : basic_ios<char> {
     istream &operator>>(int &number) { return scanf("%d", &number), *this; }
-    istream &operator>>(auto &) { return getchar(), *this; }
+    istream &operator>>(char &letter) { return scanf(" %c", &letter), *this; }
+    istream &operator>>(auto &value) { return fread(&value, sizeof value, 1, stdin), *this; }
     int get() { return getchar(); }
     void tie(const void *) const {}
     explicit operator bool() const { return true; }
