@@ -71,7 +71,7 @@ static void every_cell_of_the_table_matches_and_each_failure_replays(void **stat
         const int status = cells[0] || cells[1] || cells[2] ? STATUS_BROKEN : STATUS_PASS;
         const struct outcome outcome = RUN("verify", "--strategy", table[row].strategy,
                                            "--molecules", "3", "--json", "--save", path);
-        assert_no_match(outcome.out, "replay does not show");
+        assert_no_match(outcome.out, "A replay ");
         json_t *verdict = verdict_of(outcome, status);
         assert_has(verdict, "{'molecules':3,'rules':{'once':'ok','spin':'ok','race':'unchecked'}}");
         for (size_t i = 0; i < ARRAY_LEN(columns); i++) {

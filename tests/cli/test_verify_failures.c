@@ -165,6 +165,36 @@ static void a_block_keeps_the_name_that_its_thread_gave_it(void **state)
                       "H1 frees the block that holds .*me->"));
 }
 
+static void an_ok_beside_a_failure_has_its_limits(void **state)
+{
+    scratch_write(*state, "mine.c",
+                  "int n; struct { int last[1]; } s;\n"
+                  "void hydrogen(void) { n++; s.last[0] = 1; releaseHydrogen(); }\n"
+                  "void oxygen(void) { releaseOxygen(); }\n");
+    char *path = test_format("%s/mine.c", (char *)*state);
+    assert_tells(VERIFY("--molecules=1", path), STATUS_BROKEN,
+                 LIST("^  once +ok", "^Fix the race first: .*depend on the compiler",
+                      "^Not checked: .*an array of one element", "^Assumes: bounded size",
+                      "^Assumes of pointers: "));
+    const struct outcome raceless = VERIFY("--molecules=2", SAMPLE("bug_no_gate"));
+    assert_no_match(raceless.out, "Fix the race");
+    outcome_free(raceless);
+    free(path);
+}
+
+static void a_failure_that_no_replay_reaches_says_what_it_is_and_why(void **state)
+{
+    scratch_write(*state, "mine.c",
+                  "void hydrogen(void) { for (int i = 0; i < 22000; i++) sched_yield();\n"
+                  "  releaseHydrogen(); }\n"
+                  "void oxygen(void) { releaseOxygen(); }\n");
+    char *path = test_format("%s/mine.c", (char *)*state);
+    assert_tells(VERIFY("--arrivals=H", "--require=quorum", path), STATUS_BROKEN,
+                 LIST("^  quorum +broken: An atom can bond before its partners have arrived\\. "
+                      "A replay gives up before that, in a long loop at line 1; shorten"));
+    free(path);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +208,8 @@ int main(void)
         cmocka_unit_test(a_race_is_told_through_both_accesses),
         SCRATCH_TEST(progress_is_in_doubt_once_a_semaphore_in_use_is_overwritten),
         cmocka_unit_test(a_block_keeps_the_name_that_its_thread_gave_it),
+        SCRATCH_TEST(an_ok_beside_a_failure_has_its_limits),
+        SCRATCH_TEST(a_failure_that_no_replay_reaches_says_what_it_is_and_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

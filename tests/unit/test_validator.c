@@ -98,6 +98,9 @@ static void each_trace_breaks_exactly_its_rules(void **state)
         { "H2O", NO_LEADER, TWO_WATERS "=H1 (H2 =O1 (H3", B(BOUNDARY), "H3 began.* 2 while H2" },
         { "H2O", NO_LEADER, WATER "zH1 zH2 zO1 .", B(PROGRESS), "2 H \\+ 1 O have arrived" },
         { "H2O", NO_LEADER, WATER "=H1 =H2 *O1 .", B(PROGRESS), "O1 bonded and never returned" },
+        { "H2O", NO_LEADER, WATER "=H1 =H2 (O1 .", B(PROGRESS), "O1 began to bond and never fin" },
+        { "H2O", NO_LEADER, WATER "=H1 -H2 -O1 .", B(PROGRESS) | B(OWN_RELEASE),
+          "^Every atom has returned, but molecule 1 was never completed" },
         { "H2O", NO_LEADER, WATER "+H3 =H1 *H2 =O1 =H3 .", B(PROGRESS) | B(QUORUM), "H2 bonded" },
         { "H2O", NO_LEADER, WATER "+H3 =H1 =H2 =H3 zO1 .", B(COMPOSITION), "three H" },
         { "H2O", NO_LEADER, WATER "xH1 zH2 zO1 .", 0, NULL },
@@ -139,6 +142,14 @@ static void each_trace_breaks_exactly_its_rules(void **state)
         if (cases[i].broken)
             assert_matches(verdict.findings[__builtin_ctz(cases[i].broken)].cause, cases[i].cause);
     }
+}
+
+static void a_hang_with_no_atoms_to_spare_says_who_is_stuck(void **state)
+{
+    (void)state;
+    const struct verdict verdict = water("+H1 +H2 *H1 =H2 *H1 -H1 +O1 zO1 .");
+    assert_string_equal(verdict.findings[RULE_PROGRESS].cause,
+                        "The run hangs after molecule 1: 1 O arrived and never returned");
 }
 
 static void leftovers_are_counted_and_break_nothing(void **state)
@@ -218,6 +229,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_trace_breaks_exactly_its_rules),
+        cmocka_unit_test(a_hang_with_no_atoms_to_spare_says_who_is_stuck),
         cmocka_unit_test(leftovers_are_counted_and_break_nothing),
         cmocka_unit_test(a_rule_is_ok_only_once_checked),
         cmocka_unit_test(the_first_malformed_group_is_kept),

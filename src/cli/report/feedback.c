@@ -156,7 +156,9 @@ static void write_limits(FILE *out, const struct subject_report *report)
     else
         fprintf(out, "\n\"Kept\" means in every order of the threads, with up to %d molecule%s.\n",
                 proof->covered, proof->covered == 1 ? "" : "s");
-    if (proof->caveats.needs_signal && report->verdict->result == RESULT_PASS)
+    if (report_race_spoils(report))
+        fputs(RACE_SPOILS "\n", out);
+    if (proof->caveats.needs_signal && verdict_keeps_any(report->verdict))
         fputs("Spurious wake-ups were not tried: add --spurious.\n", out);
     if (report_not_checked(report))
         fprintf(out, "Not checked: %s.\n", report_not_checked(report));

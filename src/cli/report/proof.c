@@ -17,10 +17,11 @@ static const char *const assumptions[] = {
 /* An overrun through a pointer is seen only in the gap after its object. */
 static const char of_pointers[] = "none skips far past its object, or runs on into the next member";
 
+/* An `ok` comes with its limits, whatever the result. */
 static bool has_pointers(const struct subject_report *report)
 {
     const struct solution *solution = report->request->solution;
-    return solution && report->verdict->result == RESULT_PASS &&
+    return solution && verdict_keeps_any(report->verdict) &&
            solution_is_compiled(solution_path(solution));
 }
 
@@ -49,6 +50,11 @@ const char *report_not_checked(const struct subject_report *report)
     return report->verification ? verification_not_checked(report->verification) : NULL;
 }
 
+bool report_race_spoils(const struct subject_report *report)
+{
+    return report->verdict->rules[RULE_RACE] == RULE_BROKEN && verdict_keeps_any(report->verdict);
+}
+
 static json_t *sampled_json(const struct proof *proof)
 {
     json_t *broken = json_array();
@@ -71,6 +77,16 @@ static json_t *warnings_json(const struct proof *proof)
     return warnings;
 }
 
+static void add_limits_of_pass(json_t *object, const struct subject_report *report)
+{
+    if (report_not_checked(report))
+        json_object_set_new(object, "not_checked", json_string(report_not_checked(report)));
+    if (skips_free(report))
+        json_object_set_new(object, "not_run", json_string("h2oFree"));
+    if (has_pointers(report))
+        json_object_set_new(object, "assumed_of_pointers", json_string(of_pointers));
+}
+
 void report_proof_json(const struct subject_report *report)
 {
     const struct proof *proof = report->proof;
@@ -88,12 +104,8 @@ void report_proof_json(const struct subject_report *report)
     json_object_set_new(object, "fails_at", fails_at);
     json_object_set_new(object, "states", json_integer((json_int_t)proof->states));
     json_object_set_new(object, "assumptions", assumes);
-    if (report_not_checked(report))
-        json_object_set_new(object, "not_checked", json_string(report_not_checked(report)));
-    if (skips_free(report))
-        json_object_set_new(object, "not_run", json_string("h2oFree"));
-    if (has_pointers(report))
-        json_object_set_new(object, "assumed_of_pointers", json_string(of_pointers));
+    if (report->verdict->result == RESULT_PASS)
+        add_limits_of_pass(object, report);
     if (proof->caveats.needs_signal)
         json_object_set_new(object, "spurious_tried", json_false());
     if (proof->broken)
@@ -183,6 +195,8 @@ static void print_coverage(const struct subject_report *report)
         !report->request->molecules && !report->request->own_arrivals)
         printf("A pass needs %d%s.\n", USUAL_BOUND,
                proof->wants_time ? "; --timeout allows more time" : "");
+    if (report_race_spoils(report))
+        puts(RACE_SPOILS);
     if (report_not_checked(report))
         printf("Not checked: %s.\n", report_not_checked(report));
     if (skips_free(report))
@@ -242,7 +256,7 @@ void report_table_row(const struct subject_report *report, int width)
             text_print(stdout, verdict_doubt(verdict, (enum rule)rule));
             joint = ", ";
         }
-    if (report_not_checked(report))
+    if (verdict->result == RESULT_PASS && report_not_checked(report))
         printf("%snot checked: %s", joint, report_not_checked(report));
     if (verdict->result >= RESULT_INCONCLUSIVE && *report->proof->stop.text) {
         fputs(joint, stdout);

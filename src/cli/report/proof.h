@@ -24,7 +24,11 @@ void report_table_row(const struct subject_report *report, int width);
 /* `pointers` says that some file was C or C++. */
 void report_table_foot(bool spurious, bool pointers);
 
-/* What a pass of this file does not rule out, though no rule is in doubt for it; or NULL. */
+/* What its `ok` rules do not exclude, though none is in doubt for it; or NULL. */
 const char *report_not_checked(const struct subject_report *report);
+
+/* Whether some rule is `ok` beside a data race, so that RACE_SPOILS must be said. */
+bool report_race_spoils(const struct subject_report *report);
+#define RACE_SPOILS "Fix the race first: until then, the other results depend on the compiler."
 
 #endif

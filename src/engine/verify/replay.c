@@ -116,8 +116,10 @@ static bool step(struct replayer *replayer, struct request request)
     struct replay *replay = &replayer->replay;
     struct run *run = replayer->run;
     const size_t first = replay->event_count, count = replay->length + 1;
-    struct error ignored;
-    if (run->handle(run, &request, &ignored) != STEPPED)
+    struct error error;
+    const enum step_result result = run->handle(run, &request, &error);
+    replay->gave_up = result == STEPPED_FAILED && error.kind == ERROR_LIMIT;
+    if (result != STEPPED)
         return false;
     struct run_status status = { .due = NEVER };
     run->get_status(run, &status);

@@ -19,6 +19,7 @@ struct position {
 struct replay {
     bool confirmed;         /* the rule broke */
     struct finding finding; /* if so */
+    bool gave_up;           /* if not: it reached a limit on the way */
     bool on_primitive;      /* a race: one thread overwrites a primitive that the other uses */
     /* The steps to the failure. A race is known once both threads stand before their accesses, so
      * its schedule goes on to make them. */

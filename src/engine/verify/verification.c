@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "engine/run/run.h"
 #include "engine/verify/doubts.h"
+#include "engine/verify/unconfirmed.h"
 #include "strategies/catalog.h"
 
 struct verification {
@@ -81,8 +82,8 @@ const struct proof *verification_proof(const struct verification *verification)
 const char *verification_not_checked(const struct verification *verification)
 {
     const struct solution *solution = verification->request.solution;
-    return solution && verification->verdict.result == RESULT_PASS ? solution_not_checked(solution)
-                                                                   : NULL;
+    return solution && verdict_keeps_any(&verification->verdict) ? solution_not_checked(solution)
+                                                                 : NULL;
 }
 
 const struct verdict *verification_verdict(const struct verification *verification)
@@ -135,22 +136,10 @@ static void explain(struct verification *verification, enum rule rule)
 {
     struct replay *replay = &verification->replays[rule];
     struct finding *finding = &verification->verdict.findings[rule];
-    *replay = replay_run(&verification->request, &verification->proof.counterexamples[rule], rule);
-    *finding = replay->finding;
-    if (replay->confirmed)
-        return;
-    const struct trace *trace = &verification->proof.counterexamples[rule].trace;
-    const char *words = rule == RULE_CRASH ? trace->fault.text : "breaks this rule";
-    finding->step = trace->length;
-    snprintf(finding->brief, sizeof finding->brief, "%.63s", words);
-    /* A replay may leave a loop before it has seen it close. */
-    if (rule == RULE_SPIN)
-        snprintf(finding->cause, sizeof finding->cause,
-                 "A thread can go round a loop for ever, as when it tries again after a timeout or "
-                 "a failed swap");
-    else
-        snprintf(finding->cause, sizeof finding->cause,
-                 "The solution %s (the search saw this, but a replay does not show it)", words);
+    const struct counterexample *example = &verification->proof.counterexamples[rule];
+    *replay = replay_run(&verification->request, example, rule);
+    *finding =
+        replay->confirmed ? replay->finding : unconfirmed_explain(rule, &example->trace, replay);
 }
 
 static void conclude(struct verification *verification)

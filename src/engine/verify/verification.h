@@ -27,7 +27,7 @@ const struct proof *verification_proof(const struct verification *verification);
 /* For a finished verification. Each failure is replayed on real threads, which gives its cause. */
 const struct verdict *verification_verdict(const struct verification *verification);
 
-/* What its pass does not rule out, though no rule is in doubt for that; or NULL. */
+/* What its `ok` rules do not exclude, though none is in doubt for that; or NULL. */
 const char *verification_not_checked(const struct verification *verification);
 
 /* A scenario that runs into this broken rule, for the caller to free. */

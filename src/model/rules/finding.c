@@ -129,16 +129,36 @@ static void explain_boundary(const struct explanation *about)
 
 static bool enough_unspent(const struct explanation *about)
 {
-    for (int e = 0; e < about->molecule->elements; e++) {
-        const struct rules_element *of = &about->before->of[e];
-        if (of->arrived < of->cancelled + of->spent + about->molecule->need[0][e])
-            return false;
+    for (int c = 0; c < about->molecule->compositions; c++) {
+        bool enough = true;
+        for (int e = 0; e < about->molecule->elements; e++) {
+            const struct rules_element *of = &about->before->of[e];
+            const uint8_t need = about->molecule->need[c][e];
+            enough = enough && (!need || of->arrived >= of->cancelled + of->spent + need);
+        }
+        if (enough)
+            return true;
     }
-    return true;
+    return false;
 }
 
-static void explain_progress(const struct explanation *about)
+static void explain_unfinished_bond(const struct explanation *about)
 {
+    const int count = about->validator->bonding_count;
+    const struct phrase who = names(about->molecule, about->validator->bonding, count);
+    BRIEF(about, "%s never finish%s", who.text, count > 1 ? "" : "es");
+    CAUSE(about, "The run hangs: %s began to bond and never finished", who.text);
+}
+
+static void explain_stuck_members(const struct explanation *about)
+{
+    /* After a foreign release, an atom that seems stuck may be a spare that was credited with it,
+     * so none is named. */
+    if (about->before->foreign) {
+        BRIEF(about, "an atom never returns");
+        CAUSE(about, "The run hangs: an atom that bonded never returned");
+        return;
+    }
     const struct validator *validator = about->validator;
     struct actor stuck[NAMES_SHOWN] = { { 0 } };
     int count = 0;
@@ -146,35 +166,64 @@ static void explain_progress(const struct explanation *about)
         if (validator->actors[slot].number && !validator->atoms[slot].gone &&
             validator->atoms[slot].released && count++ < NAMES_SHOWN)
             stuck[count - 1] = validator->actors[slot];
+    const struct phrase who = names(about->molecule, stuck, count);
+    BRIEF(about, "%s never return%s", who.text, count > 1 ? "" : "s");
+    CAUSE(about, "The run hangs: %s bonded and never returned", who.text);
+}
 
-    /* After a foreign release, an atom that seems stuck may be a spare that was credited with it,
-     * so none is named. */
-    uint64_t left = 0;
-    for (int e = 0; e < about->molecule->elements; e++)
-        left += about->before->of[e].left;
-    const bool maybe_spare = about->before->foreign && about->before->open == 0 &&
-                             left == about->before->groups * (uint64_t)about->molecule->size &&
-                             enough_unspent(about);
-    if (about->before->closed_inside && !maybe_spare && about->before->foreign) {
-        BRIEF(about, "an atom never returns");
-        CAUSE(about, "The run hangs: an atom that bonded never returned");
-    } else if (about->before->closed_inside && !maybe_spare) {
-        const struct phrase who = names(about->molecule, stuck, count);
-        BRIEF(about, "%s never return%s", who.text, count > 1 ? "" : "s");
-        CAUSE(about, "The run hangs: %s bonded and never returned", who.text);
-    } else {
-        const struct phrase waiting = unspent(about->molecule, about->before);
-        const uint64_t full = about->before->groups;
-        BRIEF(about, "#%" PRIu64 " is never made", full + 1);
-        if (full)
-            CAUSE(about,
-                  "The run hangs: %s remain after %s %" PRIu64
-                  ", enough for another, and it is never completed",
-                  waiting.text, about->word, full);
-        else
-            CAUSE(about, "The run hangs: %s have arrived, enough for a %s, and none is completed",
-                  waiting.text, about->word);
+/* The full groups have used up the atoms, though not by releasing each: one was malformed, or was
+ * made of atoms that had yet to arrive. */
+static void explain_passed_over(const struct explanation *about)
+{
+    uint64_t inside[MAX_ELEMENTS] = { 0 };
+    for (int e = 0; e < about->molecule->elements; e++) {
+        const struct rules_element *of = &about->before->of[e];
+        inside[e] =
+            of->arrived > of->left + of->cancelled ? of->arrived - of->left - of->cancelled : 0;
     }
+    const struct phrase stuck = amounts(about->molecule, inside);
+    BRIEF(about, "%s left stuck", stuck.text);
+    CAUSE(about, "The run hangs after %s %" PRIu64 ": %s arrived and never returned", about->word,
+          about->before->groups, stuck.text);
+}
+
+static void explain_unmade(const struct explanation *about, bool all_returned)
+{
+    const struct phrase waiting = unspent(about->molecule, about->before);
+    const uint64_t full = about->before->groups;
+    BRIEF(about, "#%" PRIu64 " is never made", full + 1);
+    if (all_returned)
+        CAUSE(about, "Every atom has returned, but %s %" PRIu64 " was never completed", about->word,
+              full + 1);
+    else if (full)
+        CAUSE(about,
+              "The run hangs: %s remain after %s %" PRIu64
+              ", enough for another, and it is never completed",
+              waiting.text, about->word, full);
+    else
+        CAUSE(about, "The run hangs: %s have arrived, enough for a %s, and none is completed",
+              waiting.text, about->word);
+}
+
+static void explain_progress(const struct explanation *about)
+{
+    const struct rules *rules = about->before;
+    uint64_t left = 0, stayed = 0;
+    for (int e = 0; e < about->molecule->elements; e++) {
+        left += rules->of[e].left;
+        stayed += rules->of[e].arrived - rules->of[e].cancelled;
+    }
+    const bool enough = enough_unspent(about);
+    const bool maybe_spare = rules->foreign && rules->open == 0 && enough &&
+                             left == rules->groups * (uint64_t)about->molecule->size;
+    if (about->validator->bonding_count)
+        explain_unfinished_bond(about);
+    else if (rules->closed_inside && !maybe_spare)
+        explain_stuck_members(about);
+    else if (enough)
+        explain_unmade(about, left >= stayed);
+    else
+        explain_passed_over(about);
 }
 
 static void explain_once(const struct explanation *about)

@@ -184,6 +184,14 @@ struct rule_list verdict_unproved(const struct verdict *verdict)
     return list;
 }
 
+bool verdict_keeps_any(const struct verdict *verdict)
+{
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (verdict->rules[rule] == RULE_OK)
+            return true;
+    return false;
+}
+
 rule_set verdict_broken(const struct verdict *verdict)
 {
     rule_set broken = 0;

@@ -69,6 +69,7 @@ struct rule_list {
 struct rule_list verdict_unproved(const struct verdict *verdict);
 
 rule_set verdict_broken(const struct verdict *verdict);
+bool verdict_keeps_any(const struct verdict *verdict);
 
 /* The word for `leftover`: "stuck" if the run hung with enough there for a group. */
 const char *verdict_leftover_word(const struct verdict *verdict, const struct molecule *molecule);

@@ -352,6 +352,8 @@ static struct scene_text at_lines(const struct scene *scene, const struct actor 
 
 struct scene_text explain_hang(const struct scene *scene)
 {
+    if (!scene->running.count)
+        return phrase("Every thread has returned, so nothing more can happen.");
     struct scene_text text =
         phrase("A hang: no thread can %s.",
                scene->broken & RULE_BIT(RULE_SPIN) ? "get any further" : "move");
