@@ -75,6 +75,39 @@ static void an_atom_that_main_starts_is_not_blamed_for_its_release(void **state)
                    STATUS_INCONCLUSIVE, "with an atom's own function");
 }
 
+/* It is right with two hydrogen permits, and has `permits` unless it is told otherwise. */
+#define GATED(permits)                                                                             \
+    "struct H2O { counting_semaphore<> h{ 0 }, o{ 1 }; barrier<> meet{ 3 };\n"                     \
+    "H2O(int n = " permits ") { h.release(n); } void init() { h.release(); }\n"                    \
+    "void pass(auto &gate, auto f) { gate.acquire(), meet.arrive_and_wait(), f(), "                \
+    "gate.release(); }\n"                                                                          \
+    "void hydrogen(function<void()> f) { pass(h, f); }\n"                                          \
+    "void oxygen(function<void()> f) { pass(o, f); } };\n"
+#define MAKES(permits) "H2O *h2oCreate() { return new H2O(" permits "); }\n"
+
+static void only_the_object_that_the_program_uses_is_judged(void **state)
+{
+    static const struct {
+        const char *text, *option, *says;
+        enum status status;
+    } cases[] = {
+        { GATED("2") "int main() { H2O h(3); }", NULL, "line 6 .*arguments.*h2oCreate",
+          STATUS_USAGE },
+        { GATED("2") MAKES("3") "int main() { H2O h(3); }", NULL, "broken", STATUS_BROKEN },
+        { GATED("3") MAKES("2") "int main() { H2O h(2); }", NULL, "2 molecules", STATUS_PASS },
+        { GATED("1") "int main() { H2O h; h.init(); }", NULL, "--setup init", STATUS_USAGE },
+        { GATED("1") "int main() { H2O h; h.init(); }", "--setup=init", "2 molecules",
+          STATUS_PASS },
+        { "struct H2O { H2O(int); void hydrogen(); void oxygen(); };", NULL,
+          "^[^\n]*no arguments, or else[^\n]*\n$", STATUS_USAGE },
+        { "void hydrogen(std::string name) {} void oxygen(const std::string &name) {}", NULL,
+          "^[^\n]*no string or other object\n$", STATUS_USAGE },
+    };
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++)
+        assert_outcome(verify_text(*state, cases[i].text, LIST(cases[i].option)), cases[i].status,
+                       cases[i].says);
+}
+
 static void a_c_program_may_be_named_cpp(void **state)
 {
     char *text = scratch_read("tests/solutions", "ok_barrier.c");
@@ -125,6 +158,7 @@ int main(void)
         cmocka_unit_test(free_threads_run_it),
         SCRATCH_TEST(a_chain_of_output_is_one_bond),
         SCRATCH_TEST(an_atom_that_main_starts_is_not_blamed_for_its_release),
+        SCRATCH_TEST(only_the_object_that_the_program_uses_is_judged),
         SCRATCH_TEST(a_c_program_may_be_named_cpp),
         SCRATCH_TEST(an_extension_may_be_in_capitals),
         SCRATCH_TEST(what_is_not_modelled_is_named),

@@ -83,6 +83,11 @@ static bool explain_rejection(const struct compilation *job)
             job->error,
             "does not compile: line %d is a Markdown fence; keep only the code between the fences",
             fence);
+    if (job->compiler.cpp && cpp_explain_entries(*job->diagnostics, job->error)) {
+        free(*job->diagnostics);
+        *job->diagnostics = NULL;
+        return false;
+    }
     if (job->compiler.cpp)
         return error_set(job->error, "does not compile, or uses a part of the C++ library that is "
                                      "not modelled");
@@ -112,7 +117,7 @@ static bool translate_cpp(const struct compilation *job)
 {
     if (!cpp_write_headers(&job->compiler, job->error))
         return false;
-    const struct cpp_unit unit = cpp_unit_of(job->source, job->roots);
+    const struct cpp_unit unit = cpp_unit_of(job->source, job->roots, job->error);
     const struct compiler_path text = compiler_file(&job->compiler, "unit.c");
     const struct compiler_path assembly = compiler_file(&job->compiler, "unit.s");
     const struct compiler_path library = compiler_file(&job->compiler, CPP_HEADER_FOLDER);
@@ -125,12 +130,7 @@ static bool translate_cpp(const struct compilation *job)
                                       assembly.text,
                                       text.text,
                                       NULL };
-    enum compiler_result result = unit.is_ambiguous ? COMPILER_DID_NOT_RUN : COMPILER_REJECTED;
-    if (unit.is_ambiguous)
-        error_set(job->error,
-                  "has %s() in several classes; call just one of them H2O, and that "
-                  "will be checked",
-                  job->roots[0]);
+    enum compiler_result result = unit.is_refused ? COMPILER_DID_NOT_RUN : COMPILER_REJECTED;
     for (enum cpp_attempt i = 0; i < CPP_ATTEMPTS && result == COMPILER_REJECTED; i++)
         result = attempt_unit(job, unit_for_cpp(&unit, job->name, i), arguments);
     cpp_unit_free(&unit);

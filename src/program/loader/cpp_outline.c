@@ -134,6 +134,12 @@ struct cpp_declaration cpp_outline_find(const char *code, const char *function)
     return best;
 }
 
+const char *cpp_outline_last_name(const char *scope)
+{
+    const char *colon = strrchr(scope, ':');
+    return colon ? colon + 1 : scope;
+}
+
 /* The brace that opens a function's body, if that follows its parameters; else no token. */
 static struct token body_of(struct cpp_declaration function)
 {

@@ -20,6 +20,9 @@ char *cpp_outline_code(const char *source);
  */
 struct cpp_declaration cpp_outline_find(const char *code, const char *function);
 
+/* "H2O", of the scope "lab::H2O". */
+const char *cpp_outline_last_name(const char *scope);
+
 /* Make mere declarations, in both texts, of main() and the functions that only it leads to, which
  * may use any library. A mistake here is an undefined function, and so a refusal. */
 void cpp_outline_drop_unused(char *code, char *source, const char *kept);

@@ -9,10 +9,15 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "program/loader/cpp_chance.h"
+#include "program/loader/cpp_driver.h"
 #include "program/loader/cpp_outline.h"
 #include "program/loader/source.h"
 
 #define WORDS(words) "\\b(" words ")\\b"
+
+/* What the assertions in the entry points say. The second is in entry.hpp. */
+#define NO_CONSTRUCTOR "the class needs a public constructor that takes no arguments"
+#define OTHER_PARAMETER "an atom's function may take only its release"
 
 /* A header is supplied only if the file seems to use it, since each takes time to compile. One with
  * `ours` is replaced by that, and "" leaves it empty. */
@@ -121,27 +126,45 @@ static void write_atom(FILE *out, struct cpp_declaration function, const char *n
             element, function.is_member ? "__object" : "void", name, callee);
 }
 
+/* Whether the set-up function returns the object. */
+static bool makes_object(const struct cpp_unit *unit, const char *type, const char *name)
+{
+    char pattern[NAME_MAX] = "";
+    text_append(pattern, sizeof pattern, "\\b%s *\\* *%s *\\(", cpp_outline_last_name(type), name);
+    return cpp_outline_find(unit->code, name).parameters && has(unit, pattern);
+}
+
 static void write_set_up(FILE *out, const struct cpp_unit *unit, const char *type, const char *name)
 {
     const struct cpp_declaration own = cpp_outline_find(unit->code, name);
-    fprintf(out,
-            "using __object = ::%s;\n"
-            "static_assert(std::is_default_constructible_v<__object>, "
-            "\"the class needs a public constructor that takes no arguments\");\n"
-            "__object *create() __asm__(\"%s\");\n"
-            "__object *create() { __object *__it = new __object();\n",
-            type, name);
-    if (strcmp(name, "h2oCreate") != 0)
-        fprintf(out, "%s%s();\n", own.is_member ? "__it->" : "::", name);
+    fprintf(out, "using __object = ::%s;\n__object *create() __asm__(\"%s\");\n", type, name);
+    if (makes_object(unit, type, name)) {
+        fprintf(out, "__object *create() { return %s::%s(); }\n", own.scope, name);
+        return;
+    }
+    fputs("static_assert(std::is_default_constructible_v<__object>, \"" NO_CONSTRUCTOR "\");\n"
+          "__object *create() { __object *__it = new __object();\n",
+          out);
+    if (own.parameters || strcmp(name, "h2oCreate") != 0)
+        fprintf(out, "%s%s%s();\n", own.is_member ? "__it" : own.scope,
+                own.is_member ? "->" : "::", name);
     fputs("return __it; }\n", out);
 }
 
-struct cpp_unit cpp_unit_of(const char *source, const char *const *roots)
+struct cpp_unit cpp_unit_of(const char *source, const char *const *roots, struct error *error)
 {
     struct cpp_unit unit = { memory_string(source), cpp_outline_code(source), NULL, false };
     const struct cpp_declaration hydrogen = cpp_outline_find(unit.code, roots[0]);
     const struct cpp_declaration oxygen = cpp_outline_find(unit.code, roots[1]);
-    unit.is_ambiguous = hydrogen.has_rival || oxygen.has_rival;
+    if (hydrogen.has_rival || oxygen.has_rival)
+        unit.is_refused =
+            !error_set(error,
+                       "has %s() in several classes; call just one of them H2O, and that "
+                       "will be checked",
+                       roots[0]);
+    else if (hydrogen.is_member && oxygen.parameters &&
+             !makes_object(&unit, hydrogen.scope, roots[2]))
+        unit.is_refused = !cpp_driver_is_plain(unit.code, hydrogen.scope, roots, error);
     size_t size = 0;
     FILE *out = text_stream(&unit.entries, &size);
     fputs("#include <nodes.hpp>\n", out);
@@ -168,6 +191,21 @@ void cpp_unit_free(const struct cpp_unit *unit)
     free(unit->source);
     free(unit->code);
     free(unit->entries);
+}
+
+bool cpp_explain_entries(const char *diagnostics, struct error *error)
+{
+    const char *first = strstr(diagnostics, "error: ");
+    const size_t length = first ? strcspn(first, "\n") : 0;
+    if (first && memmem(first, length, NO_CONSTRUCTOR, strlen(NO_CONSTRUCTOR)))
+        return !error_set(error, NO_CONSTRUCTOR
+                          ", or else a function h2oCreate() that returns a pointer to its object");
+    if (first && memmem(first, length, OTHER_PARAMETER, strlen(OTHER_PARAMETER)))
+        return !error_set(error,
+                          "an atom's function has a parameter that cannot be supplied: a method "
+                          "may take only its release, as a function<void()>, and a plain function "
+                          "may take a number or a pointer instead, but no string or other object");
+    return false;
 }
 
 bool cpp_unit_throws(const struct cpp_unit *unit)

@@ -14,7 +14,7 @@ struct cpp_unit {
     char *source; /* to be compiled */
     char *code;   /* as written, without comments and literals */
     char *entries;
-    bool is_ambiguous; /* several classes could be the solution */
+    bool is_refused;
 };
 
 /* By its extension. */
@@ -23,9 +23,13 @@ bool cpp_is_named(const char *path);
 /* Whether it has none of the words whose meaning differs in C, so that it may be tried as C. */
 bool cpp_may_be_c(const char *source);
 
-/* `roots` are the names of the hydrogen, oxygen and set-up functions. */
-struct cpp_unit cpp_unit_of(const char *source, const char *const *roots);
+/* `roots` are the names of the hydrogen, oxygen and set-up functions. If it is not clear which
+ * object the atoms share, the unit is refused and `error` says why. */
+struct cpp_unit cpp_unit_of(const char *source, const char *const *roots, struct error *error);
 void cpp_unit_free(const struct cpp_unit *unit);
+
+/* True, with `error` set, if the compiler's first error is that the entry points do not fit. */
+bool cpp_explain_entries(const char *diagnostics, struct error *error);
 
 /* Whether it must be compiled with exceptions. */
 bool cpp_unit_throws(const struct cpp_unit *unit);
