@@ -195,6 +195,82 @@ static void a_failure_that_no_replay_reaches_says_what_it_is_and_why(void **stat
     free(path);
 }
 
+static void a_long_loop_is_folded_and_its_saved_run_still_fails(void **state)
+{
+    scratch_write(*state, "mine.c",
+                  "sem_t never; atomic_int tries;\n"
+                  "void h2oCreate(void) { sem_init(&never, 0, 0); }\n"
+                  "void hydrogen(void) { while (++tries < 300 && sem_trywait(&never))\n"
+                  "    usleep(10);\n"
+                  "  releaseHydrogen(); }\n"
+                  "void oxygen(void) { releaseOxygen(); }\n");
+    char *path = test_format("%s/mine.c", (char *)*state);
+    char *saved = test_format("%s/failure.yaml", (char *)*state);
+    assert_tells(
+        VERIFY("--arrivals=H", "--require=quorum", "--save", saved, path), STATUS_BROKEN,
+        LIST("^   4  H1 pauses.*\n"
+             " +\\.\\.\\. H1 keeps looping in lines 3 to 4 \\(steps 5 to 896\\) \\.\\.\\.\n"
+             " 897 .*\n.*\n.*now tries = 300.*\n 900  H1 bonds"));
+    expect_verdict(RUN("run", saved, "--strategy", path, "--json", "--quiet"), STATUS_BROKEN,
+                   "{'rules':{'quorum':'broken'}}");
+    free(saved);
+    free(path);
+}
+
+static void loops_that_take_turns_are_folded_together(void **state)
+{
+    (void)state;
+    const struct outcome outcome = VERIFY("--molecules=2", SAMPLE("bug_polls_and_logs"));
+    size_t lines = 0;
+    for (const char *at = outcome.out; *at; at++)
+        lines += *at == '\n';
+    assert_in_range(lines, 1, 200);
+    assert_no_match(outcome.out, "gp_offset|the lock lock");
+    assert_tells(outcome, STATUS_BROKEN, LIST("[HO]., [HO]., [HO]. keep looping", "A hang: "));
+}
+
+static struct outcome verify_whole(const char *folder, const char *globals, const char *option)
+{
+    char *text = test_format(
+        "sem_t hs, go, idle; %s\n"
+        "void water(void) {}\n"
+        "void *h(void *a) { sem_post(&hs); sem_wait(&go); return a; }\n"
+        "void *o(void *a) { sem_wait(&hs); sem_wait(&hs); water(); sem_post(&go); return a; }\n"
+        "void *logger(void *a) { sem_wait(&idle); return a; }\n"
+        "int main(void) { pthread_t t[5];\n"
+        "  sem_init(&hs, 0, 0); sem_init(&go, 0, 0); sem_init(&idle, 0, 0);\n"
+        "  for (int i = 0; i < 5; i++) pthread_create(&t[i], 0, i < 2 ? logger : i < 4 ? h : o, "
+        "0);\n"
+        "  for (int i = 2; i < 5; i++) pthread_join(t[i], 0); }\n",
+        globals);
+    scratch_write(folder, "whole.c", text);
+    char *path = test_format("%s/whole.c", folder);
+    const struct outcome outcome =
+        VERIFY("--molecules=1", "--hydrogen=h", "--oxygen=o", "--bond-all=water", option, path);
+    free(path);
+    free(text);
+    return outcome;
+}
+
+static void a_whole_program_is_told_in_its_own_names(void **state)
+{
+    const struct outcome outcome = verify_whole(*state, "", "--require=progress");
+    assert_no_match(outcome.out, "[ (]T[0-9]|background|the_|\\(\\)\"|heap memory|turn to make");
+    assert_tells(outcome, STATUS_BROKEN,
+                 LIST("^   0  main\\(\\) runs first",
+                      "main\\(\\) starts a thread, logger\\(\\) #2\\.",
+                      "main\\(\\) has set up, so the atoms may arrive",
+                      "^ +logger\\(\\) #1, logger\\(\\) #2 wait at line 5 for a post to idle"));
+    assert_tells(verify_whole(*state, "", "--json"), STATUS_BROKEN,
+                 LIST("\"thread\":\"T3\",\"line\":5"));
+}
+
+static void a_thread_keeps_its_number_if_the_file_has_that_name(void **state)
+{
+    assert_tells(verify_whole(*state, "int T3;", "--require=progress"), STATUS_BROKEN,
+                 LIST("main\\(\\) starts a thread, T3, to run logger\\(\\)"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +286,10 @@ int main(void)
         cmocka_unit_test(a_block_keeps_the_name_that_its_thread_gave_it),
         SCRATCH_TEST(an_ok_beside_a_failure_has_its_limits),
         SCRATCH_TEST(a_failure_that_no_replay_reaches_says_what_it_is_and_why),
+        SCRATCH_TEST(a_long_loop_is_folded_and_its_saved_run_still_fails),
+        cmocka_unit_test(loops_that_take_turns_are_folded_together),
+        SCRATCH_TEST(a_whole_program_is_told_in_its_own_names),
+        SCRATCH_TEST(a_thread_keeps_its_number_if_the_file_has_that_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

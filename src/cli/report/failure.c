@@ -5,48 +5,13 @@
 
 #include "base/text.h"
 #include "cli/report/json.h"
-#include "ui/session/scene_setup.h"
+#include "cli/report/story.h"
+#include "cli/report/thread_names.h"
 
-enum { SENTENCE_WIDTH = 62, TOLD_WHOLE = 40 };
+enum { SENTENCE_WIDTH = 62 };
 
-/* The verdict, which follows the steps, gives each rule's cause. A crash's stays, as it says why
- * the steps end. */
-static bool repeats_a_cause(const struct scene *scene, const struct scene_line *line)
+static void print_step(const struct told_step *told)
 {
-    const struct verdict *verdict = validator_verdict(scene_validator(scene));
-    for (int rule = 0; rule < RULE_COUNT; rule++)
-        if (rule != RULE_CRASH && verdict->rules[rule] == RULE_BROKEN &&
-            strstr(line->text, verdict->findings[rule].cause))
-            return true;
-    return false;
-}
-
-/* As when a loop over an array of variable length reads the same name each time. */
-static bool reads_again(const struct position *call)
-{
-    const struct position *before = call - 1;
-    return call->op == OP_READ && before->op == OP_READ && call->line == before->line &&
-           actor_same(call->thread, before->thread) && call->object && before->object &&
-           strcmp(call->object, before->object) == 0;
-}
-
-/* A long schedule leaves out what changes nothing, unless another thread moves next or just before:
- * that is where the order matters. */
-static bool is_left_out(const struct replay *replay, uint64_t step, uint64_t last)
-{
-    if (step < 2 || step >= last || step >= replay->length)
-        return false;
-    const struct position *call = &replay->calls[step - 1];
-    if (last <= TOLD_WHOLE)
-        return reads_again(call) && actor_same(replay->moves[step].thread, call->thread);
-    return (call->op == OP_READ || call->op == OP_BOND_END) &&
-           actor_same(replay->moves[step - 2].thread, call->thread) &&
-           actor_same(replay->moves[step].thread, call->thread);
-}
-
-static void print_step(void *context, const struct told_step *told)
-{
-    (void)context;
     if (told->first)
         printf("%4" PRIu64 "  ", told->step);
     else
@@ -58,58 +23,19 @@ static void print_step(void *context, const struct told_step *told)
     putchar('\n');
 }
 
-static uint64_t last_step(const struct subject_report *report, const struct scenario *failure)
-{
-    const struct replay *replay =
-        verification_replay(report->verification, report->proof->reported);
-    return replay->confirmed ? replay->length : failure->schedule_length;
-}
-
-void report_steps(const struct subject_report *report, const struct scenario *failure,
-                  void (*tell)(void *context, const struct told_step *told), void *context)
-{
-    const struct replay *replay =
-        verification_replay(report->verification, report->proof->reported);
-    const uint64_t last = last_step(report, failure);
-    struct scene *scene = scene_for_run(
-        &(struct run_setup){ .scenario = failure, .solution = report->request->solution });
-    uint64_t read = 0, told = UINT64_MAX;
-    if (report->request->solution && solution_runs_main(report->request->solution)) {
-        tell(context,
-             &(struct told_step){
-                 .sentence =
-                     "T1 runs main(). T2 waits until it has set up, and only then do atoms arrive.",
-                 .first = true });
-        told = 0;
-    }
-    for (size_t i = 0; i < replay->event_count && replay->events[i].step <= last; i++) {
-        /* The verdict gives the first race, and others only follow from it. */
-        if (replay->events[i].kind != EVENT_RACE && replay->events[i].kind != EVENT_END)
-            scene_apply(scene, &replay->events[i]);
-        for (const struct scene_line *line; (line = scene_line(scene, read)); read++) {
-            if (repeats_a_cause(scene, line) && line->step == told)
-                continue;
-            const bool first = line->step != told;
-            const int at = first && line->step ? replay->calls[line->step - 1].line : 0;
-            if (!is_left_out(replay, line->step, last))
-                tell(context, &(struct told_step){ line->step, line->text, first, at });
-            told = line->step;
-        }
-    }
-    scene_free(scene);
-}
-
 void report_failure(const struct subject_report *report, const struct scenario *failure)
 {
     const struct proof *proof = report->proof;
     const enum rule rule = proof->reported;
+    const struct story story = story_of_failure(report, failure);
     printf("%s schedule that breaks %s%s:\n",
            proof->shortest                        ? "A shortest"
            : proof->counterexamples[rule].sampled ? "A sampled"
                                                   : "A",
-           rule_names[rule],
-           last_step(report, failure) > TOLD_WHOLE ? " (routine steps are left out)" : "");
-    report_steps(report, failure, print_step, NULL);
+           rule_names[rule], story.abridged ? " (routine steps are left out)" : "");
+    for (size_t i = 0; i < story.count; i++)
+        print_step(&story.steps[i]);
+    story_free(&story);
     putchar('\n');
 }
 
@@ -153,8 +79,18 @@ static const char *awaited(enum op op)
     }
 }
 
-static void print_wait(FILE *out, const struct molecule *molecule, const struct position *position,
-                       int count)
+static void print_named(FILE *out, const struct subject_report *report, const char *text)
+{
+    text_print(out, thread_names_apply(report, RULE_PROGRESS, text).text);
+}
+
+static void print_thread(FILE *out, const struct subject_report *report, struct actor thread)
+{
+    print_named(out, report, actor_name(&report->request->scenario->molecule, thread).text);
+}
+
+static void print_wait(FILE *out, const struct subject_report *report,
+                       const struct position *position, int count)
 {
     char place[32] = "in a header";
     if (position->line)
@@ -163,20 +99,23 @@ static void print_wait(FILE *out, const struct molecule *molecule, const struct 
         fprintf(out, " go%s round a loop %s.\n", count > 1 ? "" : "es", place);
         return;
     }
-    fprintf(out, " wait%s %s for %s", count > 1 ? "" : "s", place,
-            awaited(position->on_lock ? OP_LOCK : position->op));
-    if (position->object) {
+    const char *what = awaited(position->on_lock ? OP_LOCK : position->op);
+    fprintf(out, " wait%s %s for %s", count > 1 ? "" : "s", place, what);
+    if (position->object &&
+        !(strcmp(position->object, "lock") == 0 && strcmp(what, "the lock") == 0)) {
         fputc(' ', out);
-        text_print(out, position->object);
+        print_named(out, report, position->object);
     }
-    if (position->holder.number)
-        fprintf(out, ", which %s holds", actor_name(molecule, position->holder).text);
+    if (position->holder.number) {
+        fputs(", which ", out);
+        print_thread(out, report, position->holder);
+        fputs(" holds", out);
+    }
     fputs(".\n", out);
 }
 
 void report_stuck(FILE *out, const struct subject_report *report, const char *indent)
 {
-    const struct molecule *molecule = &report->request->scenario->molecule;
     const struct replay *replay = verification_replay(report->verification, RULE_PROGRESS);
     const struct position *positions = replay->positions;
     for (size_t slot = 0; replay->confirmed && slot < replay->slots; slot++) {
@@ -189,11 +128,11 @@ void report_stuck(FILE *out, const struct subject_report *report, const char *in
                 continue;
             if (other < slot) /* it was told with that one */
                 break;
-            fprintf(out, "%s%s", count++ ? ", " : indent,
-                    actor_name(molecule, positions[other].thread).text);
+            fputs(count++ ? ", " : indent, out);
+            print_thread(out, report, positions[other].thread);
         }
         if (count)
-            print_wait(out, molecule, &positions[slot], count);
+            print_wait(out, report, &positions[slot], count);
     }
 }
 

@@ -6,17 +6,7 @@
 
 #include "cli/report/proof.h"
 
-/* A sentence of the narration. Only a step's first has a line, and that may be 0. */
-struct told_step {
-    uint64_t step;
-    const char *sentence;
-    bool first;
-    int line;
-};
-
 /* Of proof->reported. `failure` is the scenario that runs into it. */
-void report_steps(const struct subject_report *report, const struct scenario *failure,
-                  void (*tell)(void *context, const struct told_step *told), void *context);
 void report_failure(const struct subject_report *report, const struct scenario *failure);
 json_t *report_failure_json(const struct subject_report *report);
 

@@ -10,6 +10,8 @@
 #include "base/text.h"
 #include "cli/report/failure.h"
 #include "cli/report/proof.h"
+#include "cli/report/story.h"
+#include "cli/report/thread_names.h"
 #include "program/loader/source.h"
 #include "ui/session/scene_setup.h"
 #include "ui/tui/panes/rule_words.h"
@@ -74,9 +76,8 @@ static void quote_line(const struct page *page, int line)
         fprintf(page->out, "%12d | %.*s\n", line, (int)strcspn(text, "\n"), text);
 }
 
-static void write_step(void *context, const struct told_step *told)
+static void write_step(const struct page *page, const struct told_step *told)
 {
-    const struct page *page = context;
     if (told->first)
         fprintf(page->out, "%4" PRIu64 "  %s\n", told->step, told->sentence);
     else
@@ -106,8 +107,11 @@ static void write_failure(struct page *page, const char *saved)
         "\n%s\n\nH1 is the first hydrogen to arrive, O1 the first oxygen, and so on. Under each\n"
         "step is the line of your file that the thread is at.\n\n",
         report->proof->shortest ? "THE SHORTEST WAY TO FAIL" : "ONE WAY TO FAIL");
-    report_steps(report, page->feedback->failure, write_step, page);
-    fprintf(page->out, "\n%s.\n", report->verdict->findings[report->proof->reported].cause);
+    const struct story story = story_of_failure(report, page->feedback->failure);
+    for (size_t i = 0; i < story.count; i++)
+        write_step(page, &story.steps[i]);
+    story_free(&story);
+    fprintf(page->out, "\n%s.\n", thread_names_cause(report, report->proof->reported).text);
     if (report->proof->reported == RULE_PROGRESS)
         report_stuck(page->out, report, "    ");
     fputs("\nTO WATCH IT\n\nWith the saved failure and your unchanged file in one folder:\n",
@@ -136,7 +140,8 @@ static void write_rules(const struct page *page)
         fprintf(page->out, "  %-8s %s (%s)\n", word, rule_meaning(scene, rule).text,
                 rule_names[rule]);
         if (broken || doubt)
-            fprintf(page->out, "%11s%s.\n", "", broken ? verdict->findings[rule].cause : doubt);
+            fprintf(page->out, "%11s%s.\n", "",
+                    broken ? thread_names_cause(report, rule).text : doubt);
     }
     scene_free(scene);
 }

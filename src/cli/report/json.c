@@ -66,7 +66,7 @@ json_t *report_event_json(const struct scene *scene, const struct event *event)
     const bool call = kind == EVENT_CALL || kind == EVENT_WAIT || kind == EVENT_WAKE;
     if (call)
         json_object_set_new(object, "call", json_string(op_names[event->op]));
-    if (event->text)
+    if (event->text && kind != EVENT_START && event->op != OP_THREAD_START)
         json_object_set_new(object, call || kind == EVENT_RACE ? "object" : "text",
                             report_string(event->text));
     add_question(object, scene_question(scene, event));

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/report/failure.h"
 #include "cli/report/json.h"
+#include "cli/report/thread_names.h"
 
 static const char *const assumptions[] = {
     "bounded size",
@@ -143,7 +144,7 @@ static void print_rule(const struct subject_report *report, int rule)
         fputs(", in a sample", stdout);
     if (broken) {
         fputs(": ", stdout);
-        text_print(stdout, verdict->findings[rule].cause);
+        text_print(stdout, thread_names_cause(report, (enum rule)rule).text);
         putchar('.');
     } else if (verdict_doubt(verdict, (enum rule)rule)) {
         fputs(": ", stdout);

@@ -216,6 +216,8 @@ static bool start_helper(struct machine *machine, const struct thread *starter)
         return false;
     thread->routine = *(const struct start_routine *)call->object;
     thread->host.call = (struct call){ .op = OP_THREAD_START, .line = call->line };
+    if (machine->config.changed && machine->config.program->function_of)
+        thread->host.call.name = machine->config.program->function_of(&thread->routine);
     if (call->other)
         memcpy(call->other, &thread, sizeof(struct thread *)); /* into a pthread_t */
     thread_table_announce(&machine->threads, thread, starter->actor, machine->config.sink);

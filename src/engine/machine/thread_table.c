@@ -34,7 +34,9 @@ void thread_table_announce(struct thread_table *table, struct thread *thread, st
         thread_emit(thread, EVENT_ARRIVE, thread->actor, sink);
     } else {
         thread->actor.number = ++table->started;
-        const struct event event = event_of(EVENT_START, starter, thread->actor, 0);
+        struct event event = event_of(EVENT_START, starter, thread->actor, 0);
+        event.value = thread->kind == THREAD_SET_UP ? START_SET_UP : START_HELPER;
+        event.text = thread->host.call.op == OP_THREAD_START ? thread->host.call.name : NULL;
         sink.emit(sink.context, &event);
     }
 }

@@ -88,7 +88,8 @@ enum event_kind {
     EVENT_CANCEL,    /* instead of LEAVE, or after it for an atom that was never released.
                         value: 1 if the solution turned it away itself, 0 if shutdown did */
     EVENT_REST,      /* no thread can move and no arrival is due; a key may still add an atom */
-    EVENT_START,     /* `thread` (nobody, in set-up) started the background thread `atom` */
+    EVENT_START,     /* `thread` (nobody, in set-up) started the background thread `atom`.
+                        text: its function, or NULL; value: an enum start_kind */
     EVENT_CALL,      /* `op` completed; value: 0, or the errno of a failed try or a timeout */
     EVENT_NEXT,      /* the thread now stands before `op` at `line` */
     EVENT_PART,      /* declares `part`: `role`, `text`, and atom.element or NO_ELEMENT */
@@ -104,6 +105,9 @@ enum event_kind {
     EVENT_UNCHECKED, /* the rule `value` cannot be judged, because of `text` at `line` */
     EVENT_KINDS,
 };
+
+/* A set-up that cannot run to its end alone goes on as a thread. */
+enum start_kind { START_HELPER, START_SET_UP };
 
 enum atomic_effect {
     ATOMIC_UNTOLD,

@@ -55,6 +55,8 @@ struct program {
     void (*blame_early_end)(enum object_kind kind, const struct call *write, int wait_line);
     /* What the source calls the memory at an address; never empty. */
     struct variable_name (*name_of)(const struct water *water, const struct name_query *query);
+    /* The name of the file's function that a thread is about to run, or NULL. May be NULL. */
+    const char *(*function_of)(const struct start_routine *routine);
 };
 
 #endif

@@ -217,4 +217,7 @@ int shim_c11(int failure);
 /* Call a thread's start function. Returns its result, or what it passes to pthread_exit(). */
 void *shim_run_thread(void *(*body)(void *), void *argument);
 
+/* The function that the file gave for a thread that has yet to run. */
+uintptr_t shim_thread_function(const struct start_routine *routine);
+
 #endif

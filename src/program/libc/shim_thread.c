@@ -68,6 +68,13 @@ static void *run_start_routine(void *block)
     return loaded.rewritten && (uint8_t)transfer_result() ? (void *)&unset_result : result;
 }
 
+uintptr_t shim_thread_function(const struct start_routine *routine)
+{
+    if (routine->body == run_start_routine)
+        routine = routine->argument;
+    return (uintptr_t)routine->body;
+}
+
 static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
 {
     if (!id || !body)

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
+#include "model/events/scaffold.h"
 #include "program/flow/guards.h"
 #include "program/languages/interpreted.h"
 #include "program/libc/heap.h"
@@ -218,6 +220,28 @@ static void list_variables(const struct water *water, struct parts *parts)
     variables_list(loaded.solution, loaded.base, water->object, parts);
 }
 
+static enum scaffold scaffold_at(const struct water *water, const void *address)
+{
+    if (loaded.whole_bond && address == loaded.whole_bond)
+        return SCAFFOLD_WHOLE_BOND;
+    if (!loaded.main || (uintptr_t)address - (uintptr_t)&water->main >= sizeof water->main)
+        return SCAFFOLD_NONE;
+    if (address == &water->main.set_up)
+        return SCAFFOLD_SET_UP;
+    if (address == &water->main.never)
+        return SCAFFOLD_MAIN_STOPS;
+    return address >= (const void *)&water->main.accesses ? SCAFFOLD_ATOM_START : SCAFFOLD_ARGUMENT;
+}
+
+/* The one thread that starts outside the file's code runs its main(). */
+static const char *function_of(const struct start_routine *routine)
+{
+    const uintptr_t address = shim_thread_function(routine);
+    if (!span_holds(loaded.code, address))
+        return loaded.main ? "main" : NULL;
+    return variables_function(loaded.solution, address - loaded.code.start);
+}
+
 static struct variable_name name_of(const struct water *water, const struct name_query *query)
 {
     static const struct variable_name streams[] = { { "file" }, { "stdout" }, { "stderr" } };
@@ -230,15 +254,12 @@ static struct variable_name name_of(const struct water *water, const struct name
         return (char *)query->address < loaded.dates->text
                    ? (struct variable_name){ "localtime()'s result" }
                    : (struct variable_name){ "ctime()'s result" };
-    if (loaded.whole_bond && query->address == loaded.whole_bond)
-        return (struct variable_name){ "the_molecule" };
-    if (loaded.main && query->address == &water->main.set_up)
-        return (struct variable_name){ "main()" };
-    if (loaded.main &&
-        (uintptr_t)query->address - (uintptr_t)&water->main.accesses < sizeof water->main.accesses)
-        return (struct variable_name){ "pthread_create()" };
-    if (loaded.main && query->address == &water->main.never)
-        return (struct variable_name){ "the_atoms" };
+    const char *scaffold = scaffold_names[scaffold_at(water, query->address)];
+    if (scaffold) {
+        struct variable_name name = { "" };
+        text_append(name.text, sizeof name.text, "%s", scaffold);
+        return name;
+    }
     return locals_name(loaded.solution, query,
                        variables_name(loaded.solution, loaded.base, water->object, query->address));
 }
@@ -353,6 +374,7 @@ const struct program *solution_load(const struct solution *solution, const struc
         .globals_size = globals_size,
         .list_variables = list_variables,
         .name_of = name_of,
+        .function_of = function_of,
         .blame_early_end = loaded.instrumented && !loaded.version_1 ? shim_blame_early_end : NULL,
     };
     return &program;

@@ -26,6 +26,7 @@ static const struct {
     { "pthread_rwlockattr_t", NOT_SHOWN },
     { "pthread_once_t", NOT_SHOWN },
     { "once_flag", NOT_SHOWN },
+    { "va_list", NOT_SHOWN },
     { "pthread_attr_t", NOT_SHOWN },
     { "pthread_mutexattr_t", NOT_SHOWN },
     { "pthread_condattr_t", NOT_SHOWN },
@@ -301,6 +302,17 @@ struct variable_name variables_name(const struct solution *solution, const char 
     };
     visit_all(&walk, object);
     return walk.found;
+}
+
+const char *variables_function(const struct solution *solution, size_t offset)
+{
+    Dwarf_Die function;
+    if ((solution->library && solution->library[offset]) ||
+        !debug_info_function(&solution->debug, solution->image.code.start + offset, &function))
+        return NULL;
+    const char *name = dwarf_diename(&function);
+    /* The compiler names a lambda's function _FUN or __invoke. */
+    return name && *name != '_' ? name : NULL;
 }
 
 /* No pointer is followed from it, so no memory is read. */

@@ -13,6 +13,9 @@ void variables_list(const struct solution *solution, const char *base, const voi
 struct variable_name variables_name(const struct solution *solution, const char *base,
                                     const void *object, const void *address);
 
+/* The name of the file's own function at this offset in its code, or NULL. */
+const char *variables_function(const struct solution *solution, size_t offset);
+
 /* For the part at `wanted` of a local that is at `address`. */
 struct variable_name variables_name_in(Dwarf_Die *local, const char *address, const char *wanted);
 

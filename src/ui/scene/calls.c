@@ -181,3 +181,33 @@ struct scene_text explain_call(const struct scene *scene, const struct event *ev
 {
     return phrase("%s %s", phrase_name(scene, event->thread).text, call_effect(scene, event).text);
 }
+
+static const char *scaffold_effect(const struct event *event, enum scaffold scaffold)
+{
+    const bool sleeps = event->kind == EVENT_WAIT;
+    switch (scaffold) {
+    case SCAFFOLD_SET_UP:
+        if (event->op == OP_SEM_POST)
+            return "has set up, so the atoms may arrive";
+        return sleeps ? "waits for main() to set up" : "sees that main() has set up";
+    case SCAFFOLD_MAIN_STOPS:
+        return "goes no further: h2oviz does not run the rest of it";
+    case SCAFFOLD_ATOM_START:
+        if (event->thread.element == NO_ELEMENT)
+            return "goes on starting atoms";
+        return sleeps ? "waits for main() to start it" : "is started by main()";
+    case SCAFFOLD_WHOLE_BOND:
+        if (event->op == OP_UNLOCK)
+            return "has released a whole molecule";
+        return sleeps ? "waits its turn to make a molecule" : "begins to make a whole molecule";
+    default:
+        return "takes its argument";
+    }
+}
+
+struct scene_text explain_scaffold(const struct scene *scene, const struct event *event,
+                                   enum scaffold scaffold)
+{
+    return phrase("%s %s", phrase_name(scene, event->thread).text,
+                  scaffold_effect(event, scaffold));
+}

@@ -44,11 +44,18 @@ static void write_line(struct scene *scene, enum tone tone, const struct scene_t
     scene->step_told = true;
 }
 
+static struct scene_line *latest_line(struct scene *scene)
+{
+    return &scene->lines[(scene->line_count - 1) % SCENE_LINES]->line;
+}
+
 /* What became of a call that can wake others. */
 static struct scene_text outcome(const struct scene *scene)
 {
     const struct draft *draft = &scene->draft;
     const struct tracked_part *part = part_find(scene, draft->part);
+    if (draft->scaffold)
+        return (struct scene_text){ "" };
     if (draft->woken_count)
         return phrase("%s wakes %s", strchr(draft->call.text, ',') ? ", and" : " and",
                       phrase_names(scene, draft->woken, draft->woken_count).text);
@@ -67,6 +74,7 @@ static void flush(struct scene *scene)
     struct scene_text text =
         phrase("%s%s%s.", draft->call.text, outcome(scene).text, draft->changes.text);
     write_line(scene, draft->tone, &text);
+    latest_line(scene)->aside = draft->aside;
     *draft = (struct draft){ 0 };
 }
 
@@ -182,6 +190,7 @@ static void tell_leave(struct scene *scene, const struct event *event)
         phrase_add(&scene->draft.changes, ", then leaves");
     else
         say(scene, TONE_PLAIN, phrase("%s leaves.", name.text));
+    scene->draft.aside &= event->atom.element == NO_ELEMENT;
     flush(scene);
 }
 
@@ -222,19 +231,37 @@ static void tell_next(struct scene *scene, const struct event *event)
 static void tell_start(struct scene *scene, const struct event *event)
 {
     struct actor_name name = phrase_name(scene, event->atom);
-    if (event->thread.number)
+    const struct scene_text starter =
+        phrase("%s", event->thread.number ? phrase_name(scene, event->thread).text : "The set-up");
+    if (event->value == START_SET_UP)
         say(scene, TONE_ARRIVAL,
-            phrase("%s starts a background thread, %s.", phrase_name(scene, event->thread).text,
-                   name.text));
-    else if (scene->status.closed)
+            phrase("%s stands for the set-up. No atom arrives until it ends.", name.text));
+    else if (event->text && !event->thread.number && strcmp(event->text, "main") == 0)
+        say(scene, TONE_ARRIVAL, phrase("%s runs main().", name.text));
+    else if (event->text)
+        say(scene, TONE_ARRIVAL,
+            phrase("%s starts a thread, %s, to run %s().", starter.text, name.text, event->text));
+    else if (scene->status.closed && !event->thread.number)
         say(scene, TONE_REST, phrase("%s starts, to run the solution's own shutdown.", name.text));
     else
-        say(scene, TONE_ARRIVAL, phrase("The set-up starts a background thread, %s.", name.text));
+        say(scene, TONE_ARRIVAL,
+            phrase("%s starts a background thread, %s.", starter.text, name.text));
 }
 
-static struct scene_line *latest_line(struct scene *scene)
+/* False if the call is the file's own. */
+static bool tell_scaffold(struct scene *scene, const struct event *event)
 {
-    return &scene->lines[(scene->line_count - 1) % SCENE_LINES]->line;
+    const enum scaffold scaffold = scaffold_of(event);
+    if (scaffold == SCAFFOLD_NONE)
+        return false;
+    begin_draft(scene, TONE_PLAIN, explain_scaffold(scene, event, scaffold));
+    scene->draft.scaffold = scaffold;
+    /* Where main() lets the atoms in, and where it stops, are news to the author. */
+    scene->draft.aside = scaffold != SCAFFOLD_MAIN_STOPS &&
+                         !(scaffold == SCAFFOLD_SET_UP && event->op == OP_SEM_POST);
+    if (event->kind == EVENT_WAIT)
+        flush(scene);
+    return true;
 }
 
 static void tell_broken(struct scene *scene, rule_set fresh)
@@ -344,12 +371,14 @@ void narrate_after(struct scene *scene, const struct event *event, rule_set fres
         tell_start(scene, event);
         break;
     case EVENT_CALL:
+        if (tell_scaffold(scene, event))
+            break;
         begin_draft(scene, TONE_PLAIN, explain_call(scene, event));
         scene->draft.op = event->op;
         scene->draft.part = event->part;
         break;
     case EVENT_WAIT:
-        if (slot)
+        if (slot && !tell_scaffold(scene, event))
             say(scene, TONE_WAIT, explain_wait(scene, slot));
         break;
     case EVENT_WAKE:

@@ -15,6 +15,10 @@ void narrate_end_step(struct scene *scene);
 struct scene_text explain_op(enum op op, bool done, const char *object);
 struct scene_text explain_call(const struct scene *scene, const struct event *event);
 
+/* Likewise for a call, or a sleep, that h2oviz has added to a whole program. */
+struct scene_text explain_scaffold(const struct scene *scene, const struct event *event,
+                                   enum scaffold scaffold);
+
 /* explain.c: why a thread has just fallen asleep, and how things stand at rest. */
 struct scene_text explain_wait(const struct scene *scene, const struct slot *slot);
 struct scene_text explain_rest(const struct scene *scene);

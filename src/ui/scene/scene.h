@@ -74,6 +74,7 @@ struct scene_line {
     uint64_t step;
     int64_t micros;
     enum tone tone;
+    bool aside;       /* it tells only of a step that h2oviz has added to the file */
     enum rule broken; /* the rule whose breaking it tells, or RULE_COUNT */
     const char *text;
     const char *note; /* for TONE_NOTE, the whole of what `text` may have cut short */

@@ -2,6 +2,7 @@
 #ifndef UI_SCENE_STATE_H
 #define UI_SCENE_STATE_H
 
+#include "model/events/scaffold.h"
 #include "ui/scene/design.h"
 
 /* A thread is on at most one list of each kind. */
@@ -69,6 +70,8 @@ struct draft {
     struct scene_text call, changes;
     enum tone tone;
     enum op op;
+    enum scaffold scaffold;
+    bool aside;
     int part;
     size_t woken_count;
     struct actor woken[NAMES_SHOWN + 1];
