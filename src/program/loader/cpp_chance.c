@@ -8,7 +8,9 @@
 #define NUMBERS                                                                                    \
     "int long short unsigned double float size_t useconds_t int32_t int64_t uint32_t uint64_t"
 #define GENERATORS "mt19937 mt19937_64 minstd_rand default_random_engine"
-#define DISTRIBUTIONS "uniform_int_distribution uniform_real_distribution"
+#define DISTRIBUTIONS                                                                              \
+    "uniform_int_distribution uniform_real_distribution normal_distribution "                      \
+    "exponential_distribution"
 
 enum { MARGIN = 4 }; /* of empty words at each end, so that a neighbour always exists */
 
