@@ -44,12 +44,12 @@ static struct outcome verify_text(const char *folder, const char *text, const ch
 
 static void a_chain_of_output_is_one_bond(void **state)
 {
-    static const char text[] = "struct Lab {\n"
+    static const char text[] = "struct Lab { string name = \"of water\";\n"
                                "  counting_semaphore<> h{ 0 }, o{ 0 }; barrier<> meet{ 3 };\n"
                                "  void open() { h.release(2), o.release(); }\n"
                                "  void pass(counting_semaphore<> &gate) {\n"
                                "    gate.acquire(), meet.arrive_and_wait();\n"
-                               "    cout << \"atom \" << 1 << endl;\n"
+                               "    cout << \"atom \" << 1; cout << name << endl;\n"
                                "    gate.release(); }\n"
                                "  void h_atom() { pass(h); } void o_atom() { pass(o); } };\n";
     assert_outcome(
@@ -108,6 +108,38 @@ static void only_the_object_that_the_program_uses_is_judged(void **state)
                        cases[i].says);
 }
 
+static void a_bond_while_main_sets_up_is_not_judged(void **state)
+{
+    static const char text[] = STARTS("[i] { (i % 3 ? hydrogen : oxygen)(0); }");
+    assert_outcome(verify_text(*state, text, LIST("--bond-all=releaseOxygen")), STATUS_INCONCLUSIVE,
+                   "with an atom's own function");
+}
+
+static void standard_headers_compile_together(void **state)
+{
+    static const char *const compilers[] = { "CXX=g++", "CXX=clang++" };
+    static const char *const includes[] = {
+        "#include <algorithm>\n#include <complex>\n#include <random>\n#include <valarray>\n",
+        "#include <bits/stdc++.h>\n",
+    };
+    for (size_t i = 0; i < ARRAY_LEN(includes); i++) {
+        char *text = test_format(
+            "%svoid hydrogen(void (*f)()) { f(); } void oxygen(void (*f)()) { f(); }\n"
+            "int main() { std::string s; std::mt19937 g; std::shuffle(s.begin(), s.end(), g);\n"
+            "std::uniform_int_distribution<> d(0, 9); usleep(d(g)); }\n",
+            includes[i]);
+        scratch_write(*state, "mine.cpp", text);
+        const struct outcome outcome =
+            command_run((struct command){ .arguments = LIST("verify", "mine.cpp"),
+                                          .environment = LIST(compilers[i]),
+                                          .folder = *state });
+        if (getenv("CI") || !strstr(outcome.err, "cannot run the C++ compiler"))
+            assert_status(outcome, STATUS_BROKEN);
+        outcome_free(outcome);
+        free(text);
+    }
+}
+
 static void a_c_program_may_be_named_cpp(void **state)
 {
     char *text = scratch_read("tests/solutions", "ok_barrier.c");
@@ -159,6 +191,8 @@ int main(void)
         SCRATCH_TEST(a_chain_of_output_is_one_bond),
         SCRATCH_TEST(an_atom_that_main_starts_is_not_blamed_for_its_release),
         SCRATCH_TEST(only_the_object_that_the_program_uses_is_judged),
+        SCRATCH_TEST(a_bond_while_main_sets_up_is_not_judged),
+        SCRATCH_TEST(standard_headers_compile_together),
         SCRATCH_TEST(a_c_program_may_be_named_cpp),
         SCRATCH_TEST(an_extension_may_be_in_capitals),
         SCRATCH_TEST(what_is_not_modelled_is_named),

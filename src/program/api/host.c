@@ -22,6 +22,8 @@ int host_call(enum op op, void *object, void *other, intptr_t argument, const ch
 {
     struct host *host = current;
     host->call = (struct call){ op, line, object, other, name, argument };
+    if (op != OP_READ && op != OP_WRITE)
+        host->printing = 0;
     host->frame = __builtin_frame_address(0);
     const int result = host->type->perform(host);
     host->frame = NULL;

@@ -1,5 +1,6 @@
 #include "program/libc/bonds.h"
 
+#include "program/libc/main_thread.h"
 #include "program/libc/shim.h"
 
 enum { HAS_BONDED = 1 << 8 }; /* a flag in host.role */
@@ -19,6 +20,7 @@ static void begin_whole(bool ends, int line)
 
 static void note_bond(bool whole)
 {
+    main_thread_before_bond();
     if (host_current()->role & HAS_BONDED)
         fault_raise(FAULT_WRONG_SHAPE, 0,
                     "bonds twice in one thread. Check --bond; if a thread is many atoms, "
@@ -29,6 +31,15 @@ static void note_bond(bool whole)
         fault_raise(FAULT_WRONG_SHAPE, 0,
                     "reaches its --bond in a thread that is no atom; if that call makes a whole "
                     "molecule, name it with --bond-all");
+}
+
+static void check_repeat(const struct bond_site *site)
+{
+    if (site->has_pieces && (host_current()->role & HAS_BONDED))
+        fault_raise(FAULT_WRONG_SHAPE, 0,
+                    "bonds twice in one thread. Check --bond: line %d %s more than once, so give "
+                    "the bond a line of its own",
+                    site->line, site->kind == BOND_OUTPUT ? "prints" : "makes a call");
 }
 
 static int own_element(void)
@@ -61,6 +72,8 @@ void bonds_at_function(enum op edge, const void *function, int line)
 {
     const struct bond_site *site =
         site_at(BOND_CALL, (uintptr_t)function - loaded.code.start + 1, line);
+    if (site && edge == OP_BOND_BEGIN)
+        check_repeat(site);
     if (site)
         report_edge(edge, site->whole, line);
 }
@@ -74,11 +87,19 @@ void bonds_at_call(bool whole, int line)
         host_release(NULL, own_element(), line);
 }
 
+/* Nothing orders the later pieces of a line's output differently from the first, unless the thread
+ * synchronizes between them. */
 void bonds_at_output(int line)
 {
     const struct bond_site *site = site_at(BOND_OUTPUT, 0, line);
-    if (site)
-        bonds_at_call(site->whole, line);
+    if (!site)
+        return;
+    const uint8_t number = (uint8_t)(site - loaded.bonds->items + 1);
+    if (host_current()->printing == number)
+        return;
+    check_repeat(site);
+    bonds_at_call(site->whole, line);
+    host_current()->printing = site->has_pieces ? number : 0;
 }
 
 void bonds_at_barrier(int line)

@@ -20,14 +20,16 @@ static bool add_bond(struct solution *solution, struct bond_site site, struct er
 
 static bool add_line(struct solution *solution, struct bond_site site, struct error *error)
 {
-    bool prints = false, calls = false, meets = false;
+    int prints = 0, calls = 0;
+    bool meets = false;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
         if (at.line == site.line && solution_links(solution, at.function)) {
-            prints |= assembly_prints(&at);
-            calls |= solution_links(solution, assembly_callee(&at).name);
+            prints += assembly_prints(&at);
+            calls += solution_links(solution, assembly_callee(&at).name);
             meets |= !site.whole && assembly_calls(&at, "pthread_barrier_wait");
         }
     site.kind = prints ? BOND_OUTPUT : calls ? BOND_CALL : BOND_BARRIER;
+    site.has_pieces = (prints ? prints : calls) > 1;
     if (site.kind == BOND_BARRIER)
         solution_doubt(solution, RULE_QUORUM, site.line,
                        "an atom bonds before it waits for the others");
@@ -74,6 +76,10 @@ static bool add_function(struct solution *solution, const char *name, struct bon
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
         if (at.line && assembly_prints(&at) && assembly_calls(&at, name) &&
             solution_links(solution, at.function) && strcmp(at.function, "main") != 0) {
+            if (at.line == site.line) {
+                solution->bonds.items[solution->bonds.count - 1].has_pieces = true;
+                continue;
+            }
             site.line = at.line;
             if (!add_bond(solution, site, error))
                 return false;
