@@ -14,6 +14,11 @@ enum { MOST_FUNCTIONS = 64, BY_HELPER = 1 << ROLES, BY_BOTH = BY_HELPER - 1, LIN
 #define MOLECULE "mol[^ ]{1,2}cul" /* its "e" may have an accent */
 #define MOLECULE_WORDS MOLECULE "|water|h2[o0]"
 #define BOND_WORDS "bond|release|react|combin|formed|creat|" MOLECULE_WORDS
+#define FAREWELL_WORDS "done|finish|leav|left|exit|bye|depart|terminat"
+
+/* The calls by which a thread lets others go on, in C and in the mangled names of C++. */
+#define LETS_GO "_post|unlock|_signal|_broadcast|7release|notify_|(lock_guard|_lock).*D[12]Ev"
+#define WAITS "_wait|7acquire|4wait"
 
 struct function {
     struct assembly_symbol symbol;
@@ -24,6 +29,9 @@ struct function {
     /* What is printed before this line only announces an arrival. 0 if it never waits, and -1 if
      * it first does at a barrier, which may come after the bond. */
     int first_wait;
+    int last_call;     /* the line of its last wait or post; 0 if it has none */
+    bool ends_waiting; /* that is a wait, so that its caller may yet hold the others back */
+    bool is_atom;
     bool by_each;        /* some call of it is not for the last atom alone */
     unsigned reached_by; /* a bit for each role, and BY_HELPER */
 };
@@ -142,6 +150,29 @@ static void read_outline(struct outline *outline)
     }
 }
 
+/* A call of a function that synchronizes counts, whichever is defined first. */
+static void find_last_calls(struct outline *outline)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (struct assembly at = assembly_start(&outline->solution->compiled);
+             assembly_next(&at);) {
+            struct function *caller = find(outline, at.function);
+            const struct assembly_symbol name = assembly_callee(&at);
+            if (!caller || !*name.name || at.line <= caller->last_call)
+                continue;
+            const struct function *callee = find(outline, name.name);
+            if (callee ? !callee->last_call || callee->logs
+                       : !source_line_matching(name.name, LETS_GO "|" WAITS))
+                continue;
+            caller->last_call = at.line;
+            caller->ends_waiting =
+                callee ? callee->ends_waiting : source_line_matching(name.name, WAITS);
+            changed = true;
+        }
+    }
+}
+
 static void reach(struct outline *outline, struct function *function, unsigned by)
 {
     if (!function || (function->reached_by & by))
@@ -187,6 +218,7 @@ struct bond_guess {
     char places[SHAPE_TEXT_SIZE];
     int lines[ROLES + 1]; /* by role, then a helper's; if the places are lines */
     unsigned reached_by;
+    bool only_announces;
     bool by_each; /* some place looks like one atom's own, and not that of whoever completes a
                      molecule */
 };
@@ -236,12 +268,33 @@ static bool is_candidate(struct outline *outline, const struct function *caller,
              completes_molecule(outline->solution->text, at->line)));
 }
 
-/* For each kind of thread, the last such line; but for oxygen, the one most like hydrogen's. */
+/* How well a print's place suits a bond, from worst to best. */
+enum place { PLACE_FAREWELL, PLACE_ARRIVAL, PLACE_LATE, PLACE_HELD };
+
+/* A line after the thread's last post may be a misplaced bond, which must not be hidden. So it
+ * yields only to one that can be the bond, unless it says that the thread is leaving. */
+static enum place place_of(const char *text, const struct function *caller, int line)
+{
+    const struct source_line words = source_line(text, line);
+    const bool is_late =
+        caller->last_call && line > caller->last_call && (caller->is_atom || !caller->ends_waiting);
+    if (is_late && says(words.text, FAREWELL_WORDS))
+        return PLACE_FAREWELL;
+    if (is_late)
+        return source_line_matching(words.text, "[\"'][HO](\\\\n| )?[\"']") ? PLACE_HELD
+                                                                            : PLACE_LATE;
+    return line < caller->first_wait || says(words.text, "wait|ready|arriv|start") ? PLACE_ARRIVAL
+                                                                                   : PLACE_HELD;
+}
+
+/* For each kind of thread, the last such line of those in the best place; but for oxygen, the one
+ * most like hydrogen's. */
 static struct bond_guess guess_lines(struct outline *outline, enum candidates which)
 {
     const char *text = outline->solution->text;
     struct bond_guess guess = { 0 };
     int *lines = guess.lines;
+    enum place best[ROLES + 1] = { PLACE_ARRIVAL, PLACE_ARRIVAL, PLACE_ARRIVAL };
     for (int by = 0; by <= ROLES; by++)
         for (struct assembly at = assembly_start(&outline->solution->compiled);
              assembly_next(&at);) {
@@ -249,11 +302,16 @@ static struct bond_guess guess_lines(struct outline *outline, enum candidates wh
             if (!caller || !at.line || !(caller->reached_by >> by & 1) ||
                 !is_candidate(outline, caller, &at, which))
                 continue;
+            const enum place place =
+                which == LINES_AT_BARRIERS ? PLACE_HELD : place_of(text, caller, at.line);
+            if (place < best[by])
+                continue;
             guess.reached_by |= 1U << by;
-            if (by != OXYGEN || !lines[HYDROGEN] || !lines[by] ||
+            if (place > best[by] || by != OXYGEN || !lines[HYDROGEN] || !lines[by] ||
                 likeness(text, lines[HYDROGEN], at.line) >=
                     likeness(text, lines[HYDROGEN], lines[by]))
                 lines[by] = at.line;
+            best[by] = place;
         }
     for (int by = 0; by <= ROLES; by++)
         if (lines[by] && (by == 0 || lines[by] != lines[by - 1]) && (by < ROLES || !*guess.places))
@@ -261,6 +319,7 @@ static struct bond_guess guess_lines(struct outline *outline, enum candidates wh
                         lines[by]);
     for (int role = 0; role < ROLES; role++)
         guess.by_each |= !completes_molecule(text, lines[role]);
+    guess.only_announces = best[HYDROGEN] == PLACE_ARRIVAL && best[OXYGEN] == PLACE_ARRIVAL;
     return guess;
 }
 
@@ -284,9 +343,10 @@ static struct bond_guess guess_bond(struct outline *outline)
     const bool reports =
         line > barriers.lines[HYDROGEN] &&
         says(source_line(outline->solution->text, line).text, MOLECULE "[ae] *#?%");
-    if (!*guess.places)
-        guess = guess_lines(outline, LINES_PRINTING);
-    return (reports || !*guess.places) && is_for_each_atom(&barriers) ? barriers : guess;
+    if (*guess.places)
+        return reports && is_for_each_atom(&barriers) ? barriers : guess;
+    guess = guess_lines(outline, LINES_PRINTING);
+    return guess.only_announces && is_for_each_atom(&barriers) ? barriers : guess;
 }
 
 static void suggest_bond(struct outline *outline, struct error *error)
@@ -319,6 +379,7 @@ static void suggest_command(struct outline *outline, struct function *const atom
     free(path);
     for (int role = 0; role < ROLES; role++) {
         reach(outline, atoms[role], 1U << role);
+        atoms[role]->is_atom = true;
         if (strcmp(atoms[role]->symbol.name,
                    shape_function(&(struct shape){ 0 }, (enum shape_part)role)) != 0)
             text_append(error->text, sizeof error->text, " %s %s", shape_options[role],
@@ -337,18 +398,41 @@ static void suggest_command(struct outline *outline, struct function *const atom
     suggest_bond(outline, error);
 }
 
+/* The function that every thread runs, unless it only chooses between two that could be atoms. */
+static const struct function *find_shared_body(const struct outline *outline,
+                                               struct function *const atoms[ROLES])
+{
+    if (atoms[HYDROGEN] && atoms[OXYGEN] && atoms[HYDROGEN] != atoms[OXYGEN] &&
+        (atoms[HYDROGEN]->last_call || atoms[OXYGEN]->last_call || atoms[HYDROGEN]->address_taken))
+        return NULL;
+    const struct function *body = NULL;
+    int count = 0;
+    for (const struct function *at = outline->functions; at < outline->functions + outline->count;
+         at++)
+        if (at->address_taken && at->last_call)
+            body = at, count++;
+    return count == 1 && !says(body->symbol.name, "hydrogen|oxygen") ? body : NULL;
+}
+
 bool suggest_options(const struct solution *solution, struct error *error)
 {
     struct outline *outline = memory_new(1, sizeof *outline);
     outline->solution = solution;
     read_outline(outline);
     find_loggers(outline);
+    find_last_calls(outline);
     struct function *const atoms[ROLES] = { guess_atom(outline, HYDROGEN),
                                             guess_atom(outline, OXYGEN) };
+    const struct function *body = find_shared_body(outline, atoms);
     if (outline->forks)
         text_append(
             error->text, sizeof error->text,
             ". It makes processes, which cannot be searched. Judge what it prints: " LOG_COMMAND);
+    else if (body)
+        text_append(error->text, sizeof error->text,
+                    ". Every atom runs %s(), but a search needs a function for each kind. Add "
+                    "hydrogen() and oxygen() that call it, and have main() start those instead",
+                    body->symbol.name);
     else if (atoms[HYDROGEN] && atoms[OXYGEN] && atoms[HYDROGEN] != atoms[OXYGEN])
         suggest_command(outline, atoms, error);
     else
