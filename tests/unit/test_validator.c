@@ -96,6 +96,8 @@ static void each_trace_breaks_exactly_its_rules(void **state)
         { "H2O", NO_LEADER, TWO_WATERS "=H1 =H2 =O1 =H3 =O2 =H4 .", 0, NULL },
         { "H2O", NO_LEADER, TWO_WATERS "=H1 =H2 =H3", B(COMPOSITION), "three H" },
         { "H2O", NO_LEADER, TWO_WATERS "=H1 (H2 =O1 (H3", B(BOUNDARY), "H3 began.* 2 while H2" },
+        { "H2O", NO_LEADER, TWO_WATERS "=H1 (H2 =O1 ^H3", B(BOUNDARY) | B(OWN_RELEASE),
+          "^T1 began.* 2 while H2" },
         { "H2O", NO_LEADER, WATER "zH1 zH2 zO1 .", B(PROGRESS), "2 H \\+ 1 O have arrived" },
         { "H2O", NO_LEADER, WATER "=H1 =H2 *O1 .", B(PROGRESS), "O1 bonded and never returned" },
         { "H2O", NO_LEADER, WATER "=H1 =H2 (O1 .", B(PROGRESS), "O1 began to bond and never fin" },

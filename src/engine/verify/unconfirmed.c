@@ -14,8 +14,7 @@ static const char *const failures[RULE_COUNT] = {
     [RULE_QUORUM] = "An atom can bond before its partners have arrived",
     [RULE_OWN_RELEASE] = "An atom can return without making its own release",
     [RULE_ORDER] = "An atom can overtake one that was already asleep",
-    [RULE_SPIN] = "A thread can go round a loop for ever, as when it tries again after a timeout "
-                  "or a failed swap",
+    [RULE_SPIN] = "A thread can go round a loop for ever, as after a timeout or a failed swap",
 };
 
 static const char *crash_of(const struct replay *replay)

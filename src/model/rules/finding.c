@@ -121,9 +121,9 @@ static void explain_boundary(const struct explanation *about)
     const struct validator *validator = about->validator;
     const int count = validator->bonding_count > 1 ? validator->bonding_count - 1 : 1;
     const struct phrase slow = names(about->molecule, validator->bonding, count);
-    BRIEF(about, "%s overlaps %s", about->atom.text, slow.text);
+    BRIEF(about, "%s overlaps %s", about->thread.text, slow.text);
     CAUSE(about, "%s began %s %" PRIu64 " while %s of the one before %s still bonding",
-          about->atom.text, about->word, about->group->number, slow.text,
+          about->thread.text, about->word, about->group->number, slow.text,
           count > 1 ? "were" : "was");
 }
 
