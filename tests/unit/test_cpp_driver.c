@@ -54,7 +54,7 @@ static void a_demonstration_is_plain(void **state)
         "void run(H2O &h, int n) { " RUNS " } " MAIN("H2O h; run(h, limit); h.report();"),
         "H2O h; void *go(void *p) { ((H2O *)p)->oxygen(0); } " MAIN("go(&h); sem_destroy(&gate);"),
         "void test(string s) { H2O h; " RUNS " } " MAIN("test(\"HOH\"); test(\"OOHHHH\");"),
-        "struct Job { H2O *h; int id; }; " MAIN("H2O h; Job job; job.h = &h; job.id = 1;"),
+        "struct Job { H2O *h; int n; }; " MAIN("H2O h; Job job; job.h = &h; job.n = 1;"),
         MAIN("H2O h; auto go = [&](H2O &it) { it.oxygen(0); }; static_cast<H2O *>(p)->oxygen(0);"),
     };
     for (size_t i = 0; i < ARRAY_LEN(drivers); i++)
@@ -95,6 +95,7 @@ static void a_later_change_is_noticed(void **state)
         { MAIN("H2O h; h.open();"), "--setup open" },
         { MAIN("auto h = make_unique<H2O>(); h->init();"), "--setup init" },
         { MAIN("H2O h; h.count += 3;"), "through count" },
+        { "struct Job { int n; }; " MAIN("H2O h; h.n = 3;"), "through n" },
         { MAIN("H2O h; cin >> h.n;"), "through n" },
         { MAIN("H2O h; h.door.release();"), "through door" },
         { MAIN("H2O h; sem_init(&h.door, 0, 2);"), "through door" },

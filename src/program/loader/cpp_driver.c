@@ -23,6 +23,7 @@ enum list {
     TYPES,   /* the class and its aliases */
     OBJECTS, /* variables that hold it or point to it */
     MEMBERS, /* its own and its bases' */
+    FIELDS,  /* of other classes */
     READERS, /* const methods */
     GLOBALS, /* variables that it can reach */
     LISTS
@@ -103,6 +104,13 @@ static void note_class(struct driver *driver, struct token name)
             if (names->words[at].use == NAME_DECLARED && !is_in(driver, at, TYPES))
                 add(driver, MEMBERS, at);
     }
+}
+
+static void note_fields(struct driver *driver, struct cpp_item item)
+{
+    for (int at = item.start; at < item.end && item.kind == ITEM_CLASS; at++)
+        if (driver->names.words[at].use == NAME_DECLARED && !at_is(driver, at + 1, "("))
+            add(driver, FIELDS, at);
 }
 
 static void note_use(struct driver *driver, int index)
@@ -248,7 +256,7 @@ static bool is_solutions(const struct driver *driver, int at)
         return true;
     if (word->use != NAME_SELECTED)
         return word->use == NAME_OTHER && !driver->has_free_set_up && is_in(driver, at, GLOBALS);
-    if (is_in(driver, at, MEMBERS))
+    if (is_in(driver, at, MEMBERS) && !is_in(driver, at, FIELDS))
         return is_in(driver, receiver, OBJECTS) ||
                !at_is(driver, at, LIBRARY_MEMBERS " " HARMLESS_METHODS);
     /* The class may be declared in a header. */
@@ -465,6 +473,8 @@ bool cpp_driver_is_plain(const char *code, const char *type, const char *const *
     for (int i = 0; i < driver.names.item_count; i++)
         if (driver.marks[i].is_own)
             note_use(&driver, i);
+        else
+            note_fields(&driver, driver.names.items[i]);
     const bool plain = judge(&driver, code, type, error);
     for (int list = 0; list < LISTS; list++)
         free(driver.lists[list]);
