@@ -186,7 +186,7 @@ static const struct {
       STATUS_BROKEN, "joins a thread that is detached" },
     { "void *boxed(int n) { void *p = &n; return p; }\n" GATES ATOMS(PRINTS_ID, "")
           STARTS("int i;", "boxed(i)", "", ""),
-      STATUS_BROKEN, "function or thread that has returned" },
+      STATUS_BROKEN, "finished function or thread" },
     { GATES ATOMS("", "") STARTS("int i;", "0", "if (!i) sem_init(&o, 0, 1);", ""), STATUS_BROKEN,
       "both use o " },
     { GATES ATOMS("", "") STARTS("int i;", "0", "if (!i) sem_init(&h, 0, 2);", ""), STATUS_PASS,
@@ -255,6 +255,11 @@ static const struct {
                                 "for (int i = 0; i < k; i++) pthread_join(t[i], 0);",
                                 "i"),
       STATUS_PASS, "composition +ok" },
+    { GATES ATOMS("", "") MAIN("i % 2", ""), STATUS_PASS,
+      "warning +main\\(\\) starts 3 H and 3 O, so it will hang" },
+    { GATES ATOMS("", "") MAIN("i % 3", "return 0;\n"), STATUS_PASS,
+      "warning +main\\(\\) returns without waiting" },
+    { GATES ATOMS("", "") MAIN("i % 3", ""), STATUS_PASS, "spin +ok\nEach" },
     { "sem_t got;\n" GATES ATOMS("sem_post(&got);", "")
           STARTS("int i;", "&i", "sem_wait(&got);", ""),
       STATUS_INCONCLUSIVE, "waits in main\\(\\) at line [0-9]+ for an atom" },

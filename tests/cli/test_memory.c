@@ -14,7 +14,7 @@
 #define CRASHES(words) "\"crash\":\"The solution [^\"]*" words "[^\"]* at line [0-9]+\""
 #define CRASHED "\"crash\":\"The solution fails an assertion"
 #define UNSET CRASHES("never initialized")
-#define RETURNED CRASHES("has returned")
+#define RETURNED CRASHES("finished function")
 #define DOUBTED "\"result\":\"inconclusive\".*\"unchecked_because\":\\{\"race\":\"At line [0-9]+"
 #define UNPROVED PASSES ".*\"unchecked_because\":\\{\"race\":\"At line [0-9]+[^\"]*Sampled runs"
 

@@ -1,6 +1,6 @@
 /* Oxygen wakes a hydrogen and then follows its node, which may have gone with its stack. Every use
  * of `next` is under the lock, so only the return itself conflicts. */
-/* expect: fail; broken: crash; from: 1; says: has returned */
+/* expect: fail; broken: crash; from: 1; says: finished function */
 typedef struct Node {
     sem_t go;
     struct Node *next;

@@ -151,6 +151,8 @@ static void write_limits(FILE *out, const struct subject_report *report)
     const struct proof *proof = report->proof;
     if (*proof->warning)
         fprintf(out, "  %-8s At %s.\n", "Advice", proof->warning);
+    if (*proof->own.mistake)
+        fprintf(out, "  %-8s %s.\n", "Advice", proof->own.mistake);
     if (*proof->stalls)
         fprintf(out, "  %-8s A spare atom can hold a molecule up, as in %s.\n", "Advice",
                 proof->stalls);

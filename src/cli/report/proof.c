@@ -75,6 +75,8 @@ static json_t *warnings_json(const struct proof *proof)
         json_array_append_new(warnings, report_string(proof->warning));
     if (*proof->stalls)
         json_array_append_new(warnings, json_sprintf(STALL_WARNING, proof->stalls));
+    if (*proof->own.mistake)
+        json_array_append_new(warnings, json_string(proof->own.mistake));
     return warnings;
 }
 
@@ -115,7 +117,7 @@ void report_proof_json(const struct subject_report *report)
         json_object_set_new(object, "stuck", report_stuck_json(report));
     if (proof->samples)
         json_object_set_new(object, "sampled", sampled_json(proof));
-    if (*proof->warning || *proof->stalls)
+    if (*proof->warning || *proof->stalls || *proof->own.mistake)
         json_object_set_new(object, "warnings", warnings_json(proof));
     if (*proof->stop.text)
         json_object_set_new(object, report->verdict->result == RESULT_ERROR ? "error" : "stopped",
@@ -220,6 +222,8 @@ void report_proof(const struct subject_report *report)
         printf("  %-12s %s.\n", "warning", report->proof->warning);
     if (*report->proof->stalls)
         printf("  %-12s " STALL_WARNING ".\n", "warning", report->proof->stalls);
+    if (*report->proof->own.mistake)
+        printf("  %-12s %s.\n", "warning", report->proof->own.mistake);
     print_coverage(report);
 }
 
@@ -249,6 +253,10 @@ void report_table_row(const struct subject_report *report, int width)
     }
     if (*report->proof->stalls) {
         printf("%swarning: stalls on %s", joint, report->proof->stalls);
+        joint = ", ";
+    }
+    if (*report->proof->own.mistake) {
+        printf("%swarning: main() does not end well", joint);
         joint = ", ";
     }
     for (int rule = 0; rule < RULE_COUNT; rule++)

@@ -44,7 +44,7 @@ const char *steps_memory_fault(const struct execution *exec, const struct call *
     const uintptr_t heap = (uintptr_t)coroutine->arena->bytes;
     const uintptr_t error_number = (uintptr_t)&coroutine->thread.host.error_number;
     if (start < (uintptr_t)coroutine->live)
-        return "uses the stack of a function or thread that has returned";
+        return "uses the stack of a finished function or thread";
     return end <= (uintptr_t)coroutine || start == error_number ||
                    (start >= heap && end <= heap + coroutine->arena->used)
                ? NULL

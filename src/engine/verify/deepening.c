@@ -34,7 +34,6 @@ struct deepening {
     struct checker *checker;
     struct proof proof;
     struct sample sample; /* a failure waits here, since a search may yet find a better one */
-    struct own_atoms own;
     int socket;
     struct memory_budget memory;
     bool interrupted, container_full;
@@ -197,8 +196,8 @@ static bool search_once(struct deepening *deepening, const int *atoms, rule_set 
         search.stop_at = proof->required;
     struct findings findings = checker_search(deepening->checker, &search);
     proof->states = deepening->earlier_states += findings.states;
-    if (deepening->request->solution && !deepening->own.known)
-        deepening->own = solution_own_atoms();
+    if (deepening->request->solution && !deepening->proof.own.known)
+        deepening->proof.own = solution_own_atoms();
     proof->caveats = checker_caveats(deepening->checker);
     if (findings.warning)
         snprintf(proof->warning, sizeof proof->warning, "line %d: %s", findings.warning_line,
@@ -299,7 +298,7 @@ static bool replay_hangs(void *context, const struct counterexample *example)
 /* Whether it is an overrun, by more atoms than a whole program has sized its arrays for. */
 static bool outgrows(const struct deepening *deepening, const struct counterexample *example)
 {
-    return deepening->own.known && example->molecules > deepening->own.molecules &&
+    return deepening->proof.own.known && example->molecules > deepening->proof.own.molecules &&
            example->trace.fault.kind == FAULT_OVERRUN;
 }
 
@@ -315,7 +314,7 @@ static void take_samples(struct deepening *deepening)
     deepening->sample = sampler_run(deepening->checker, &sampling);
     if (deepening->sample.broken == RULE_CRASH && outgrows(deepening, &deepening->sample.example)) {
         free(deepening->sample.example.trace.moves);
-        sampling.most = deepening->own.molecules;
+        sampling.most = deepening->proof.own.molecules;
         deepening->sample = sampler_run(deepening->checker, &sampling);
     }
     proof->samples = deepening->sample.schedules;
@@ -359,12 +358,13 @@ static void try_own_number(struct deepening *deepening)
     struct proof *proof = &deepening->proof;
     const struct solution *solution = deepening->request->solution;
     if (!solution || !solution_doubts(solution)[RULE_PROGRESS].by_number ||
-        !(proof->broken & RULE_BIT(RULE_PROGRESS)) || !deepening->own.exact ||
-        deepening->own.molecules > SAMPLED_MOLECULES)
+        !(proof->broken & RULE_BIT(RULE_PROGRESS)) || !deepening->proof.own.exact ||
+        deepening->proof.own.molecules > SAMPLED_MOLECULES)
         return;
     const rule_set wanted = RULE_BIT(RULE_PROGRESS);
     struct sampling sampling = { search_for(deepening, (int[MAX_ELEMENTS]){ 0 }, wanted),
-                                 deepening->own.molecules, deepening->own.molecules, replay_hangs };
+                                 deepening->proof.own.molecules, deepening->proof.own.molecules,
+                                 replay_hangs };
     sampling.search.keep_going = keep_sampling;
     const struct sample sample = sampler_run(deepening->checker, &sampling);
     if (sample.broken != RULE_PROGRESS)

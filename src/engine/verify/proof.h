@@ -36,6 +36,7 @@ struct proof {
     struct counterexample counterexamples[RULE_COUNT];
     struct caveats caveats;
     char warning[200];
+    struct own_atoms own;
     char stalls[16];   /* arrivals with spare atoms that break `progress`; may be empty */
     struct error stop; /* why it went no further, or was refused; may be empty */
 };

@@ -30,7 +30,8 @@ struct name_query {
 struct own_atoms {
     int molecules; /* that they are enough for */
     bool known;
-    bool exact; /* it starts no others, and none is spare */
+    bool exact;        /* it starts no others, and none is spare */
+    char mistake[128]; /* of main() itself, as a clause; may be empty */
 };
 
 struct program {

@@ -25,7 +25,7 @@ void shim_check_pointer(const void *pointer, int line)
     if (frames_is_dangling(pointer))
         shim_fault(line, frames_outlived_block(pointer)
                              ? "uses a local whose block { ... } has ended"
-                             : "uses the stack of a function or thread that has returned");
+                             : "uses the stack of a finished function or thread");
 }
 
 static bool overruns_global(uintptr_t start, size_t size)

@@ -39,6 +39,7 @@ static void try_next_input(void)
     main_thread->reads = main_thread->calls = main_thread->joinable = 0;
     loaded.named->first = NULL;
     main_thread->characters = main_thread->polls = 0;
+    main_thread->joins = main_thread->returned = false;
     main_thread->input++;
     run_main(NULL);
 }
@@ -104,6 +105,7 @@ static void *run_main(void *unused)
     loaded.main->host = host_current();
     main_accesses_watch(__builtin_frame_address(0));
     ((int (*)(int, char **))loaded.plan.main)(argc, argv);
+    loaded.main->returned = true;
     hand_over();
 }
 
@@ -203,6 +205,7 @@ void main_thread_claim_atom(enum thread_claim claim, int line)
     if (!main_thread_is_caller())
         return;
     loaded.main->joinable -= claim == CLAIM_DETACHED;
+    loaded.main->joins = claim == CLAIM_JOINED;
     if (claim == CLAIM_JOINED && loaded.main->joinable == 0)
         shim_fault(line, "joins a thread that is detached");
     if (claim != CLAIM_JOINED || has_both_kinds())
@@ -241,15 +244,32 @@ bool main_thread_starts(procedure body, void *argument)
     return true;
 }
 
+/* Its counts are its own only if it read none, and all were noted. */
+static void find_mistake(struct own_atoms *own)
+{
+    const struct main_thread *main_thread = loaded.main;
+    const unsigned hydrogen = main_thread->noted[HYDROGEN], oxygen = main_thread->noted[OXYGEN];
+    if (main_thread->joins && hydrogen != 2 * oxygen && !main_thread->reads &&
+        hydrogen < MOST_NOTED && oxygen < MOST_NOTED)
+        snprintf(own->mistake, sizeof own->mistake,
+                 "main() %s %u H and %u O, so it will hang if it joins an atom that is left over",
+                 main_thread->draws ? "can start" : "starts", hydrogen, oxygen);
+    else if (main_thread->returned && !main_thread->slept)
+        snprintf(own->mistake, sizeof own->mistake,
+                 "main() returns without waiting for its atoms, and that ends them; join them");
+}
+
 struct own_atoms main_thread_own_atoms(void)
 {
     const struct main_thread *main_thread = loaded.main;
     if (!main_thread || main_thread->host)
         return (struct own_atoms){ 0 };
     const unsigned hydrogen = main_thread->noted[HYDROGEN], oxygen = main_thread->noted[OXYGEN];
-    return (struct own_atoms){
+    struct own_atoms own = {
         .molecules = (int)(hydrogen / 2 < oxygen ? hydrogen / 2 : oxygen),
         .known = has_both_kinds(),
         .exact = main_thread->started_all && hydrogen < MOST_NOTED && hydrogen == 2 * oxygen,
     };
+    find_mistake(&own);
+    return own;
 }

@@ -25,6 +25,7 @@ struct main_thread {
     uint8_t input;   /* which it is being given: one that starts no atoms is followed by the next */
     bool has_helper; /* it has started a thread that is no atom */
     bool started_all;                /* it stopped to join or to exit */
+    bool joins, returned;            /* it stopped to join an atom, or at its end */
     bool has_labels, copies_records; /* see main_arguments.h */
     bool shares_arguments[ROLES];    /* main() may race with the first atoms over their arguments */
     bool slept;                      /* since it last started an atom */

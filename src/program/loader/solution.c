@@ -49,7 +49,8 @@ static bool examine(struct solution *solution, struct error *error)
         return error_set(
             error,
             "needs a function for each kind of atom, but --hydrogen and --oxygen name the same. "
-            "Write two that call it, or judge what it prints: " LOG_COMMAND);
+            "Write two that call it and have main() start those, or judge what it "
+            "prints: " LOG_COMMAND);
     solution->entries.takes_number = solution->compiled.cpp && solution->runs_main;
     if (!debug_info_open(&solution->debug, image, error) ||
         !entries_find(&solution->entries, image, &solution->debug, &solution->shape,

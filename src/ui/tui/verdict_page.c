@@ -162,6 +162,8 @@ static int draw_caveats(const struct canvas *report, int y, const struct scene *
         y = say(
             report, y, style,
             text_format("! A spare atom can hold a molecule up, as in %s.", proof->stalls).text);
+    if (*proof->own.mistake)
+        y = say(report, y, style, text_format("! %s.", proof->own.mistake).text);
     if (*proof->warning)
         y = say(report, y, style, text_format("! At %s.", proof->warning).text);
     return *proof->stop.text ? say(report, y, style, text_sentence(proof->stop.text).text) : y;
