@@ -213,6 +213,12 @@ $(BUILD)/core.a $(BUILD)/support.a: $(BUILD)/files
 $(BUILD)/src/strategies/%.o: private COMPILE += -Og
 $(STRATEGIES:%.c=$(BUILD)/%.o): Makefile
 
+# A search's time is spread over many small functions, and these flags save some 6% of it.
+ifeq ($(VARIANT)$(filter -O2,$(CFLAGS)),release-O2)
+$(addprefix $(BUILD)/src/,engine/checker/%.o engine/machine/%.o model/rules/%.o base/table.o): \
+	private COMPILE += -O3 -fno-plt
+endif
+
 # frames.c follows frame pointers from a shim up to the user's function that called it.
 $(BUILD)/src/program/libc/%.o $(BUILD)/src/program/loader/adapter.o $(BUILD)/src/program/api/host.o: \
 	private COMPILE += -fno-omit-frame-pointer

@@ -237,6 +237,22 @@ void snapshots_capture(struct snapshots *snapshots)
             current[index] = successor_of(snapshots, snapshots->pieces[current[index]]);
 }
 
+bool snapshots_capture_only(struct snapshots *snapshots, size_t only)
+{
+    prepare_capture(snapshots);
+    bool others = false;
+    for (size_t index = 0; index < snapshots->length; index++) {
+        const uint32_t number = snapshots->current[index];
+        if (number != NO_PIECE && matches(snapshots->exec, snapshots->pieces[number], index))
+            continue;
+        snapshots->current[index] = NO_PIECE;
+        others |= index != only;
+    }
+    if (!others && snapshots->current[only] == NO_PIECE)
+        snapshots->current[only] = intern_piece(snapshots, only);
+    return !others;
+}
+
 struct key snapshots_changes(struct snapshots *snapshots)
 {
     prepare_capture(snapshots);

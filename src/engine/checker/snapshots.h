@@ -85,6 +85,9 @@ bool snapshots_match_class(const struct snapshots *snapshots, const uint32_t *sa
 
 struct outline snapshots_outline(struct snapshots *snapshots, size_t index);
 
+/* A capture, if no other piece has changed. If one has, only a restore may follow. */
+bool snapshots_capture_only(struct snapshots *snapshots, size_t only);
+
 /* In place of a capture, when the state will not be kept: a hash of the pieces that changed. */
 struct key snapshots_changes(struct snapshots *snapshots);
 

@@ -37,11 +37,14 @@ static enum trial_result wake_on_trial(struct wakeups *wakeups, const uint32_t *
     const size_t accesses = exec->windows.count;
     snapshots_restore(snapshots, from);
     const enum outcome outcome = execution_move(exec, choice);
-    snapshots_capture(snapshots);
+    /* Dead values are checked by where a move leads; otherwise only a futile one is of use. */
+    if (exec->liveness)
+        snapshots_capture(snapshots);
+    const bool captured = exec->liveness || snapshots_capture_only(snapshots, index);
     exec->coroutines->endless = false;
     if (exec->liveness && outcome != OUTCOME_RESTART)
         variants_note(wakeups->variants, from, choice, outcome);
-    const bool futile = outcome == OUTCOME_MOVED && !exec->broken && !exec->broadcast &&
+    const bool futile = captured && outcome == OUTCOME_MOVED && !exec->broken && !exec->broadcast &&
                         exec->windows.count == accesses &&
                         snapshots_match_class(snapshots, from, index);
     exec->windows.count = accesses;
