@@ -12,7 +12,8 @@ static const char solution[] =
     "void releaseHydrogen() { result += 'H'; }\n"
     "struct Base { void open(); };\n"
     "class H2O : public Base { public: int n = 2, count; static int most; Semaphore door{ 0 };\n"
-    "  H2O(int size = 2) : n(size), count{ 0 } {}\n"
+    "  H2O(int size = 2) : n(size), count{ 0 } {}"
+    "  int seen() { lock_guard<mutex> g(talk); return n; } int next() { return n++; }\n"
     "  void init(int to = 2) { n = to; } int made() const { return count; } void report(); void "
     "serve();\n"
     "  void hydrogen(function<void()> releaseHydrogen) { int rounds = permits(); "
@@ -43,6 +44,7 @@ static void a_demonstration_is_plain(void **state)
     static const char *const drivers[] = {
         "H2O unused(3);",
         MAIN("H2O h; " RUNS),
+        MAIN("H2O h; auto f = async([&] { h.oxygen(0); }); f.get(); return h.seen();"),
         MAIN("H2O h{}, g = H2O(), all[2] = {}; H2O *p = new H2O(), &r = h; delete p;"),
         MAIN("auto p = make_shared<H2O>(); unique_ptr<H2O> q(new H2O); q.reset(); p.get();"),
         MAIN("H2O h; v.emplace_back(&H2O::hydrogen, &h, releaseHydrogen); "
@@ -123,6 +125,7 @@ static void a_later_change_is_noticed(void **state)
 static void a_set_up_function_stands_only_for_itself(void **state)
 {
     (void)state;
+    judge(MAIN("H2O h; h.next();"), "h2oCreate", "through next");
     judge(MAIN("H2O h; h.init();"), "init", NULL);
     judge(MAIN("H2O h; h.init(3);"), "init", "through init");
     judge(MAIN("H2O h(3); h.init();"), "init", "arguments");

@@ -24,7 +24,7 @@ enum list {
     OBJECTS, /* variables that hold it or point to it */
     MEMBERS, /* its own and its bases' */
     FIELDS,  /* of other classes */
-    READERS, /* const methods */
+    READERS, /* methods that change nothing */
     GLOBALS, /* variables that it can reach */
     LISTS
 };
@@ -147,12 +147,32 @@ static int variable_of(const struct driver *driver, int type)
     return driver->names.words[at].use != NAME_NONE ? at : 0;
 }
 
+/* Whether the function that is defined at this name returns a value, and at most takes a lock. */
+static bool is_getter(const struct cpp_names *names, int name)
+{
+    const int body = word_after(names, name + 1);
+    bool returns = false;
+    if (word_is(names, name - 1, "& *") || !word_is(names, body, "{"))
+        return false;
+    for (int at = body; at < names->words[body].partner; at++) {
+        const bool calls = word_is(names, at + 1, "( {") && names->words[at].use != NAME_NONE &&
+                           !word_is(names, at, "load size") &&
+                           !word_is(names, at - 1, "lock_guard unique_lock scoped_lock") &&
+                           !word_is(names, at - 2, "mutex");
+        if (calls || word_is(names, at, "=") || word_begins(names, at, "++") ||
+            word_begins(names, at, "--"))
+            return false;
+        returns |= word_is(names, at, "return");
+    }
+    return returns;
+}
+
 static void note_names(struct driver *driver)
 {
     const struct cpp_names *names = &driver->names;
     for (int at = names->first; at < names->end; at++) {
         if (names->words[at].use == NAME_DECLARED && at_is(driver, at + 1, "(") &&
-            at_is(driver, word_after(names, at + 1), "const"))
+            (at_is(driver, word_after(names, at + 1), "const") || is_getter(names, at)))
             add(driver, READERS, at);
         if (!is_in(driver, at, TYPES))
             continue;
