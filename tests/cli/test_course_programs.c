@@ -260,6 +260,50 @@ static const struct {
     { GATES ATOMS("", "") MAIN("i % 3", "return 0;\n"), STATUS_PASS,
       "warning +main\\(\\) returns without waiting" },
     { GATES ATOMS("", "") MAIN("i % 3", ""), STATUS_PASS, "spin +ok\nEach" },
+    { "pthread_mutex_t m; pthread_cond_t c;\n" GATES ATOMS(
+          "", LOCKED("seen--; pthread_cond_signal(&c);"))
+          STARTS("int i;", "0", "seen++;", LOCKED("while (seen) pthread_cond_wait(&c, &m);")),
+      STATUS_BROKEN, "race +broken" },
+    { "pthread_mutex_t m;\n" GATES ATOMS("printf(\"%d\", seen);", "")
+          STARTS("int i;", "0", LOCKED("seen++;"), ""),
+      STATUS_BROKEN, "race +broken" },
+    { "pthread_mutex_t m;\n" GATES ATOMS(LOCKED("printf(\"%d\", seen);"), "")
+          STARTS("int i;", "0", LOCKED("seen++;"), ""),
+      STATUS_PASS, "race +ok" },
+    { "pthread_mutex_t m;\n" GATES ATOMS(
+          "for (int go = 0; !go;) { " LOCKED("go = stop;") " } printf(\"%d\", seen + stop);", "")
+          STARTS("int i;", "0", "", "seen = 1;" LOCKED("stop = 1;")),
+      STATUS_PASS, "race +ok" },
+    { "pthread_mutex_t m;\n" GATES ATOMS(LOCKED("") "printf(\"%d\", seen);", "")
+          STARTS("int i; pthread_mutex_lock(&m);", "0", "seen++;", "pthread_mutex_unlock(&m);"),
+      STATUS_PASS, "race +ok" },
+    { GATES ATOMS("", "") STARTS("int i;", "0", "", "pthread_barrier_init(&trio, 0, 3);"),
+      STATUS_BROKEN, "main\\(\\) must leave it alone" },
+    { GATES ATOMS("", "") STARTS("int i;", "0", "", "pthread_join(*t, 0); system(\"date\");"),
+      STATUS_PASS, "progress +ok" },
+    { GATES ATOMS("", "") STARTS("int i;", "0", "", "sleep(1); pthread_cancel(*t);"), STATUS_PASS,
+      "progress +ok" },
+    { GATES ATOMS("", "") STARTS("int i;", "0", "", "pthread_cancel(*t);"), STATUS_INCONCLUSIVE,
+      "not modelled, while its atoms may be running" },
+    { GATES ATOMS("", "pthread_cancel(*t);") STARTS("int i;", "0", "", "pthread_cancel(*t);"),
+      STATUS_USAGE, "uses pthread_cancel, which is refused" },
+    { "sem_t h, o, done;\nvoid emit_h(void) { puts(\"H\"); }\nvoid emit_o(void) { puts(\"O\"); }\n"
+      "void go_h(void (*f)(void)) { sem_wait(&h); f(); sem_post(&done); }\n"
+      "void go_o(void (*f)(void)) { sem_wait(&o); sem_post(&h); sem_post(&h);\n"
+      "sem_wait(&done); sem_wait(&done); f(); sem_post(&o); }\n"
+      "void *run_h(void *p) { go_h(emit_h); return p; }\nvoid *run_o(void *p) { go_o(emit_o); "
+      "return p; }\n"
+      "int main(void) { pthread_t t; sem_init(&o, 0, 1);\n"
+      "for (int i = 0; i < 3; i++) pthread_create(&t, 0, i ? run_h : run_o, 0); }\n",
+      STATUS_PASS, "--hydrogen run_h --oxygen run_o --bond 2,3" },
+    { "sem_t h, o; pthread_barrier_t trio; int n;\nvoid bond(void) {}\n"
+      "void init(void) { sem_init(&h, 0, 2); sem_init(&o, 0, 1); pthread_barrier_init(&trio, 0, "
+      "3); }\n"
+      "void add_h(void) { if (n >= 2) puts(\"\"); sem_wait(&h);\n bond();\n "
+      "pthread_barrier_wait(&trio); sem_post(&h); }\n"
+      "void add_o(void) { if (n >= 2) puts(\"\"); sem_wait(&o);\n bond();\n "
+      "pthread_barrier_wait(&trio); sem_post(&o); }\n",
+      STATUS_PASS, "--bond bond" },
     { "sem_t got;\n" GATES ATOMS("sem_post(&got);", "")
           STARTS("int i;", "&i", "sem_wait(&got);", ""),
       STATUS_INCONCLUSIVE, "waits in main\\(\\) at line [0-9]+ for an atom" },

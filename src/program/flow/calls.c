@@ -259,8 +259,9 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
 {
     struct taint_graph *graph = &parser->graph;
     const struct lexeme *word = &parser->lexemes.items[name];
-    /* main() is run only until it joins, so it does not matter which thread that is. */
-    const bool ends_main = parser->in_main && lexeme_is(word, "pthread_join thrd_join");
+    /* main() is run only until it joins or ends a thread, so it does not matter which that is. */
+    const bool ends_main =
+        parser->in_main && lexeme_is(word, "pthread_join thrd_join pthread_cancel pthread_kill");
     const struct library_function function = ends_main ? last_call : look_up(word->text);
     const enum call_kind kind = function.kind;
     if (kind == CALL_ATOMIC)

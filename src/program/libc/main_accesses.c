@@ -69,6 +69,40 @@ static bool is_step(const struct call *call)
     return call->op == OP_READ ? main_thread_has_atom() : call->op != OP_WRITE;
 }
 
+static void begin_section(struct main_accesses *accesses, const struct call *call)
+{
+    if (accesses->locks_held++ == 0)
+        accesses->section = (struct critical_section){ .write.lock = call->object };
+    accesses->section.does_more |= accesses->locks_held > 1 || call->op != OP_LOCK;
+}
+
+static void write_in_section(struct critical_section *section, const struct call *call)
+{
+    section->does_more |= section->write.address && section->write.address != call->object;
+    section->write.address = call->object;
+    section->write.size = (uint32_t)call->argument;
+    section->write.line = call->line;
+}
+
+static void end_section(struct main_accesses *accesses)
+{
+    const struct critical_section *section = &accesses->section;
+    const struct late_access *write = &section->write;
+    if (accesses->locks_held == 0)
+        accesses->section.does_more = true;
+    else if (--accesses->locks_held > 0)
+        return;
+    if (!write->address && !section->does_more)
+        return;
+    accesses->count = 0;
+    if (!section->does_more && write->address == accesses->last_section.write.address) {
+        keep(write->address, write->size, true, write->line);
+        if (accesses->count)
+            accesses->items[0].lock = write->lock;
+    }
+    accesses->last_section = *section;
+}
+
 static int perform(struct host *host)
 {
     struct main_accesses *accesses = &loaded.main->accesses;
@@ -76,14 +110,19 @@ static int perform(struct host *host)
     if (!accesses->locks_held &&
         (call->op == OP_READ || call->op == OP_ATOMIC || call->op == OP_LOCK || call_polls(call)))
         main_thread_before_poll(call->line);
-    if (call->op == OP_READ || (call->op == OP_WRITE && !call_retires(call)))
-        keep(call->object, (size_t)call->argument, call->op == OP_WRITE, call->line);
-    else if (call->op == OP_LOCK || call->op == OP_TRYLOCK || call->op == OP_WRLOCK)
-        accesses->locks_held++;
-    else if (call->op != OP_YIELD)
+    const bool writes = call->op == OP_WRITE && !call_retires(call);
+    if (writes && accesses->locks_held) {
+        write_in_section(&accesses->section, call);
+    } else if (call->op == OP_READ || writes) {
+        keep(call->object, (size_t)call->argument, writes, call->line);
+    } else if (call->op == OP_LOCK || call->op == OP_TRYLOCK || call->op == OP_WRLOCK) {
+        begin_section(accesses, call);
+    } else if (call->op == OP_UNLOCK || call->op == OP_RWUNLOCK) {
+        end_section(accesses);
+    } else if (call->op != OP_YIELD) {
         accesses->count = 0;
-    accesses->locks_held -=
-        (call->op == OP_UNLOCK || call->op == OP_RWUNLOCK) && accesses->locks_held > 0;
+        accesses->section.does_more = true;
+    }
     return is_step(call) ? accesses->own_type->perform(host) : 0;
 }
 
@@ -105,9 +144,10 @@ void main_accesses_destroys(void *object, size_t size, int line)
         keep(object, size, true, line);
 }
 
-void main_accesses_forget(const void *id)
+void main_accesses_note_start(const void *id)
 {
     struct main_accesses *accesses = &loaded.main->accesses;
+    accesses->section.does_more = true;
     if (accesses->count && accesses->items[accesses->count - 1].address == id)
         drop(accesses, &accesses->items[accesses->count - 1]);
 }
@@ -131,15 +171,35 @@ void main_accesses_stop(void)
             drop(accesses, &accesses->items[i]);
 }
 
+/* The lock is only tried, since atoms beyond main()'s own would wait for main() to get it. */
+static void repeat(const struct late_access *access)
+{
+    if (access->lock && host_call(OP_TRYLOCK, access->lock, NULL, 0, NULL, access->line) != 0)
+        return;
+    host_call(access->writes ? OP_WRITE : OP_READ, access->address, NULL, access->size, NULL,
+              access->line);
+    if (access->lock)
+        host_call(OP_UNLOCK, access->lock, NULL, 0, NULL, access->line);
+}
+
 void main_accesses_repeat(void)
 {
     struct main_accesses *accesses = &loaded.main->accesses;
     const struct late_access *end = accesses->items + accesses->count;
     for (struct late_access *at = accesses->items; at < end; at++) {
-        host_call(at->writes ? OP_WRITE : OP_READ, at->address, NULL, at->size, NULL, at->line);
+        repeat(at);
         if (at + 1 == end || !same_starts(at, at + 1))
             shim_once_end(&at->repeated, 0);
     }
+}
+
+bool main_accesses_has(const struct call *write)
+{
+    for (unsigned i = 0; loaded.main && i < loaded.main->accesses.count; i++)
+        if (loaded.main->accesses.items[i].address == write->object &&
+            loaded.main->accesses.items[i].line == write->line)
+            return true;
+    return false;
 }
 
 void main_accesses_await(enum role role, unsigned turn)

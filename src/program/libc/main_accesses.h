@@ -2,7 +2,9 @@
  * only once it has set up, so it announces those accesses again, beside them, and a race is found
  * as any other. An atom waits for the accesses that came before its own start.
  *
- * Only an access that is surely unordered is kept, so any call that may order it drops it. */
+ * Only an access that is surely unordered is kept, so any call that may order it drops it. A
+ * critical section that only reads orders nothing. One that only counts, as the one before it did,
+ * is repeated with its lock. */
 #ifndef PROGRAM_LIBC_MAIN_ACCESSES_H
 #define PROGRAM_LIBC_MAIN_ACCESSES_H
 
@@ -12,6 +14,7 @@ enum { MOST_LATE_ACCESSES = 32 };
 
 struct late_access {
     void *address;
+    void *lock; /* that it was made under, or NULL */
     uint32_t size;
     int line;
     atomic_int repeated;    /* as the state of a pthread_once() */
@@ -20,10 +23,16 @@ struct late_access {
     uint8_t flags; /* there is no padding, since states are compared by their bytes */
 };
 
+struct critical_section {
+    struct late_access write; /* its first; with no address if there is none */
+    int64_t does_more;        /* a flag, as wide as its padding would be */
+};
+
 struct main_accesses {
     struct late_access items[MOST_LATE_ACCESSES]; /* in the order in which they were made */
     unsigned count;
     int locks_held;
+    struct critical_section section, last_section;
     const void *stack_top;
     const struct host_type *own_type; /* of main()'s host, which has `watching` meanwhile */
     struct host_type watching;
@@ -37,8 +46,12 @@ void main_accesses_repeat(void);
 /* Keep, as a write, a call that would destroy a primitive or free a block. */
 void main_accesses_destroys(void *object, size_t size, int line);
 
-/* The write of an atom's id is left out: it would only lengthen every schedule. */
-void main_accesses_forget(const void *id);
+/* The write of the atom's id is left out: it would only lengthen every schedule. A lock that is
+ * held now may hold the atom back. */
+void main_accesses_note_start(const void *id);
+
+/* Whether this write is one that main() has announced again. */
+bool main_accesses_has(const struct call *write);
 
 /* For an atom, when `turn` others of its kind have arrived before it. */
 void main_accesses_await(enum role role, unsigned turn);

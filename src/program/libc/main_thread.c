@@ -190,6 +190,15 @@ void main_thread_before_poll(int line)
         refuse_early_wait(line);
 }
 
+void main_thread_clean_up(int line)
+{
+    if (loaded.main->slept)
+        main_thread_before(MAIN_WAITS);
+    fault_raise(FAULT_LIMIT, line,
+                "makes a call at line %d that is not modelled, while its atoms may be running",
+                line);
+}
+
 bool main_thread_keeps(void *block, int line)
 {
     if (!main_thread_is_caller() || !has_both_kinds() || !heap_size(block))

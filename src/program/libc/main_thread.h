@@ -81,6 +81,9 @@ void main_thread_before_wait(enum op op, void *object, void *mutex, int line);
  * for the atoms. */
 void main_thread_before_poll(int line);
 
+/* In place of a call that is not modelled. main() stops there if it has slept while atoms run. */
+_Noreturn void main_thread_clean_up(int line);
+
 /* Before a free. True if the block must stay, since the atoms that main() has started have yet to
  * run; the free is then repeated beside them. After a sleep, main() is cleaning up, and stops. */
 bool main_thread_keeps(void *block, int line);

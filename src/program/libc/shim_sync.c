@@ -85,7 +85,10 @@ void shim_blame_early_end(enum object_kind kind, const struct call *write, int w
     /* A std::barrier's destructor is no cure, since it waits for nobody. */
     const bool destroys =
         (write && call_destroys(write)) || (loaded.library && kind == OBJECT_BARRIER);
-    const char *advice = destroys ? "" : "; destroy it first";
+    const char *advice = write && main_accesses_has(write)
+                             ? "; main() must leave it alone while atoms run"
+                         : destroys ? ""
+                                    : "; destroy it first";
     if (!write)
         fault_raise(
             FAULT_CRASH, wait_line,

@@ -81,7 +81,7 @@ static int start(pthread_t *id, void *(*body)(void *), void *argument, int line)
         shim_fault(line, "starts a thread with a null pointer");
     shim_write(id, sizeof *id, line);
     if (main_thread_starts((procedure)body, argument)) {
-        main_accesses_forget(id);
+        main_accesses_note_start(id);
         *id = ATOM_ID;
         return 0;
     }

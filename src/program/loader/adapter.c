@@ -114,14 +114,21 @@ static int bond_all(void)
     return 0;
 }
 
-/* A function that is named as the bond need not be defined. */
+static void clean_up(void)
+{
+    main_thread_clean_up(CALLER);
+}
+
+/* A function that is named as the bond need not be defined, nor one that main() cleans up with. */
 static uintptr_t resolve(const char *name)
 {
     const uintptr_t shim = shim_resolve(name);
     if (shim)
         return shim;
-    return bond_sites_name(loaded.solution, SHAPE_BOND_ALL, name) ? (uintptr_t)bond_all
-                                                                  : (uintptr_t)bond_one;
+    if (bond_sites_name(loaded.solution, SHAPE_BOND_ALL, name))
+        return (uintptr_t)bond_all;
+    return bond_sites_name(loaded.solution, SHAPE_BOND, name) ? (uintptr_t)bond_one
+                                                              : (uintptr_t)clean_up;
 }
 
 static char *in_memory(uintptr_t linked)

@@ -13,6 +13,7 @@
 #include "program/loader/cpp_outline.h"
 #include "program/loader/mangling.h"
 #include "program/loader/suggest.h"
+#include "program/loader/whole_program.h"
 
 /* Why an import is refused: the first row whose `start` begins its name. */
 static const struct {
@@ -134,7 +135,8 @@ static bool check_imports(const struct solution *solution, struct error *error)
     for (size_t i = 0; i < image->relocation_count; i++) {
         const char *name = image->relocations[i].import;
         if (!name || shim_resolve(name) || bond_sites_name(solution, SHAPE_BOND, name) ||
-            bond_sites_name(solution, SHAPE_BOND_ALL, name))
+            bond_sites_name(solution, SHAPE_BOND_ALL, name) ||
+            whole_program_only_cleans_up(solution, name))
             continue;
         size_t r = 0;
         while (!text_starts_with(name, reasons[r].start))

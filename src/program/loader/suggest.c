@@ -23,6 +23,8 @@ enum { MOST_FUNCTIONS = 64, BY_HELPER = 1 << ROLES, BY_BOTH = BY_HELPER - 1, LIN
 struct function {
     struct assembly_symbol symbol;
     uint64_t callees;   /* a bit for each function */
+    uint64_t handed;    /* likewise, for those whose address it takes */
+    bool starts;        /* threads; if not, those functions are its callbacks */
     bool address_taken; /* as a thread's is */
     bool synchronizes;
     bool logs; /* it prints what its callers give it, so a bond is at one of those calls */
@@ -73,7 +75,8 @@ static struct source_line header_of(const char *text, int line)
             source_line_matching(header.text, "^[ \t}]*[a-zA-Z_]"))
             break;
     }
-    return header;
+    /* An `if` that is complete governs no later line. */
+    return source_line_matching(header.text, "[;}][ \t]*$") ? (struct source_line){ "" } : header;
 }
 
 /* Whether only the atom that completes a molecule seems to reach the line. */
@@ -134,6 +137,7 @@ static void read_outline(struct outline *outline)
         const struct assembly_symbol callee = assembly_callee(&at);
         if (!caller)
             continue;
+        caller->starts |= assembly_calls(&at, "pthread_create thrd_create");
         outline->forks |= strcmp(callee.name, "fork") == 0;
         caller->synchronizes |= strstr(callee.name, "_wait") || strstr(callee.name, "_post");
         if (!caller->first_wait && strstr(callee.name, "_wait"))
@@ -145,6 +149,7 @@ static void read_outline(struct outline *outline)
                 other->by_each |= !completes_molecule(outline->solution->text, at.line);
             } else if (other && other != caller) {
                 other->address_taken = true;
+                caller->handed |= (uint64_t)1 << (other - outline->functions);
             }
         }
     }
@@ -179,8 +184,14 @@ static void reach(struct outline *outline, struct function *function, unsigned b
         return;
     function->reached_by |= by;
     for (int i = 0; i < outline->count; i++)
-        if (function->callees >> i & 1)
+        if ((function->callees | (function->starts ? 0 : function->handed)) >> i & 1)
             reach(outline, &outline->functions[i], by);
+}
+
+/* A callback has its address taken too, but it does not synchronize. */
+static int thread_likeness(const struct function *function)
+{
+    return function->address_taken + (function->address_taken && function->last_call);
 }
 
 static struct function *guess_atom(struct outline *outline, enum role role)
@@ -196,7 +207,7 @@ static struct function *guess_atom(struct outline *outline, enum role role)
     for (struct function *at = outline->functions; at < outline->functions + outline->count; at++)
         if (source_line_matching(at->symbol.name, patterns[role]) &&
             !text_starts_with(at->symbol.name, "release") &&
-            (!best || at->address_taken > best->address_taken))
+            (!best || thread_likeness(at) > thread_likeness(best)))
             best = at;
     return best;
 }

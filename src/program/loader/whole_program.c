@@ -157,6 +157,23 @@ bool whole_program_has_main(const struct solution *solution)
     return solution->compiled.assembly && strstr(solution->compiled.assembly, "\nmain:");
 }
 
+bool whole_program_only_cleans_up(const struct solution *solution, const char *import)
+{
+    const char *ends_threads = "pthread_cancel pthread_kill";
+    bool joined = false, called = false;
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
+        const bool in_main = strcmp(at.function, "main") == 0;
+        joined |= in_main && assembly_calls(&at, "pthread_join thrd_join");
+        if (!assembly_mentions(&at, import) || !solution_links(solution, at.function))
+            continue;
+        if (!in_main || !assembly_calls(&at, import) ||
+            !(joined || assembly_calls(&at, ends_threads)))
+            return false;
+        called = true;
+    }
+    return called && !is_in_data(solution, import);
+}
+
 int whole_program_argc(const struct solution *solution)
 {
     const char *names[] = { "argc", "argv" };

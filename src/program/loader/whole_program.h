@@ -23,6 +23,9 @@ bool whole_program_has_main(const struct solution *solution);
 enum { DEEPEST_CALL = 3 };
 bool whole_program_calls_own(const struct solution *solution, const struct assembly *at);
 
+/* Whether only main() calls this function, and only to clean up, which is never run. */
+bool whole_program_only_cleans_up(const struct solution *solution, const char *import);
+
 /* How many arguments main() seems to want, with its name. */
 int whole_program_argc(const struct solution *solution);
 
