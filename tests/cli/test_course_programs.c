@@ -291,7 +291,8 @@ static const struct {
       "void go_h(void (*f)(void)) { sem_wait(&h); f(); sem_post(&done); }\n"
       "void go_o(void (*f)(void)) { sem_wait(&o); sem_post(&h); sem_post(&h);\n"
       "sem_wait(&done); sem_wait(&done); f(); sem_post(&o); }\n"
-      "void *run_h(void *p) { go_h(emit_h); return p; }\nvoid *run_o(void *p) { go_o(emit_o); "
+      "void *run_h(void *p) { puts(\"start\"); int water; go_h(emit_h); return p; }\nvoid "
+      "*run_o(void *p) { go_o(emit_o); "
       "return p; }\n"
       "int main(void) { pthread_t t; sem_init(&o, 0, 1);\n"
       "for (int i = 0; i < 3; i++) pthread_create(&t, 0, i ? run_h : run_o, 0); }\n",

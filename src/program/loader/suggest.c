@@ -263,6 +263,17 @@ static int likeness(const char *text, int first, int second)
     return count;
 }
 
+/* The line without the statements that follow its last string. */
+static struct source_line up_to_print(const char *text, int number)
+{
+    struct source_line line = source_line(text, number);
+    const char *quote = strrchr(line.text, '"');
+    char *end = quote ? strchr(quote, ';') : NULL;
+    if (end)
+        *end = '\0';
+    return line;
+}
+
 enum candidates { LINES_WORDED, LINES_PRINTING, LINES_AT_BARRIERS };
 
 static bool is_candidate(struct outline *outline, const struct function *caller,
@@ -274,7 +285,7 @@ static bool is_candidate(struct outline *outline, const struct function *caller,
     if (caller->logs || !(assembly_prints(at) || (callee && callee->logs)))
         return false;
     return which == LINES_PRINTING ||
-           (speaks_of_bonds(source_line(outline->solution->text, at->line).text) &&
+           (speaks_of_bonds(up_to_print(outline->solution->text, at->line).text) &&
             (at->line > caller->first_wait ||
              completes_molecule(outline->solution->text, at->line)));
 }
