@@ -14,6 +14,7 @@
 #include "program/loader/mangling.h"
 #include "program/loader/suggest.h"
 #include "program/loader/whole_program.h"
+#include "program/loader/words.h"
 
 /* Why an import is refused: the first row whose `start` begins its name. */
 static const struct {
@@ -143,7 +144,7 @@ static bool check_imports(const struct solution *solution, struct error *error)
             r++;
         error_set(error, "uses %s, which is refused: %s", mangling_readable(name).text,
                   reasons[r].reason);
-        if (!solution->bonds.count && !solution->compiled.cpp && suggest_may_bond(name))
+        if (!solution->bonds.count && !solution->compiled.cpp && words_may_name_bond(name))
             suggest_options(solution, error);
         return refuse_use(solution, name, error);
     }

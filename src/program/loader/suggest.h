@@ -14,7 +14,4 @@ bool suggest_options(const struct solution *solution, struct error *error);
 /* Add to a refusal the way to judge a file that no search can take, if this is one. */
 void suggest_log(const char *path, const char *text, struct error *error);
 
-/* Whether a function's name suggests that it is where atoms bond. */
-bool suggest_may_bond(const char *function);
-
 #endif
