@@ -75,6 +75,17 @@ static void an_atom_that_main_starts_is_not_blamed_for_its_release(void **state)
                    STATUS_INCONCLUSIVE, "with an atom's own function");
 }
 
+/* main() starts no oxygen unless all that it reads is as expected. */
+static void main_may_read_numbers_letters_and_words(void **state)
+{
+    static const char text[] =
+        "#include <iostream>\n#include <string>\n"
+        "bool reads() { size_t n; char c; std::string word, line; std::cin >> n >> c >> word;\n"
+        "getline(std::cin, line); return n == word.size() && c == 'H' && line == word; }\n" STARTS(
+            "i % 3 || !reads() ? hydrogen : oxygen, nullptr");
+    assert_outcome(verify_text(*state, text, NULL), STATUS_PASS, "up to 2 molecules");
+}
+
 /* It is right with two hydrogen permits, and has `permits` unless it is told otherwise. */
 #define GATED(permits)                                                                             \
     "struct H2O { counting_semaphore<> h{ 0 }, o{ 1 }; barrier<> meet{ 3 };\n"                     \
@@ -190,6 +201,7 @@ int main(void)
         cmocka_unit_test(free_threads_run_it),
         SCRATCH_TEST(a_chain_of_output_is_one_bond),
         SCRATCH_TEST(an_atom_that_main_starts_is_not_blamed_for_its_release),
+        SCRATCH_TEST(main_may_read_numbers_letters_and_words),
         SCRATCH_TEST(only_the_object_that_the_program_uses_is_judged),
         SCRATCH_TEST(a_bond_while_main_sets_up_is_not_judged),
         SCRATCH_TEST(standard_headers_compile_together),

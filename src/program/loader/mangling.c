@@ -33,8 +33,8 @@ struct variable_name mangling_readable(const char *symbol)
     struct variable_name readable = { "" };
     const char *at = outermost_name(symbol);
     if (at && text_starts_with(at, "St")) {
-        strcpy(readable.text, "std");
         at += 2;
+        strcpy(readable.text, islower((unsigned char)*at) ? "std::operator" : "std");
     }
     for (bool nested = true; at && nested && isdigit((unsigned char)*at);) {
         char *name = NULL;

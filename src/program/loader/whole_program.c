@@ -171,7 +171,7 @@ bool whole_program_only_cleans_up(const struct solution *solution, const char *i
             return false;
         called = true;
     }
-    return called && !is_in_data(solution, import);
+    return solution->runs_main && called && !is_in_data(solution, import);
 }
 
 int whole_program_argc(const struct solution *solution)

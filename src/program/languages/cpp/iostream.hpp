@@ -87,13 +87,32 @@ requires requires(Id id) { id._M_handle; }
 ostream &operator<<(ostream &stream, Id) { return stream.__print(); }
 
 template <> struct basic_istream<char> : basic_ios<char> {
-    istream &operator>>(int &number) { return scanf("%d", &number), *this; }
+    template <class Number>
+    requires is_integral_v<Number> istream &operator>>(Number &number)
+    {
+        long typed = 0;
+        return scanf("%ld", &typed), number = Number(typed), *this;
+    }
+#ifdef _GLIBCXX_STRING
+    istream &operator>>(string &word)
+    {
+        char typed[32] = "";
+        return scanf("%31s", typed), word = typed, *this;
+    }
+#endif
     istream &operator>>(char &letter) { return scanf(" %c", &letter), *this; }
-    istream &operator>>(auto &value) { return fread(&value, sizeof value, 1, stdin), *this; }
+    template <class Other> istream &operator>>(Other &value)
+    {
+        return fread(&value, sizeof value, 1, stdin), *this;
+    }
     int get() { return getchar(); }
     void tie(const void *) const {}
     explicit operator bool() const { return true; }
 };
 inline istream cin;
+
+#ifdef _GLIBCXX_STRING
+inline istream &getline(istream &stream, string &line) { return stream >> line; }
+#endif
 
 } // namespace std
