@@ -1,4 +1,6 @@
 /* The picture tells the truth for each kind of design, group and run. */
+#include <stdlib.h>
+
 #include "support/terminal.h"
 
 #define PAUSED(state, ...) LAUNCH(state, __VA_ARGS__, "--paused", "--speed", "64")
@@ -35,6 +37,20 @@ static void a_baton_issues_permits_that_nobody_held(void **state)
     terminal_await(terminal, "O1 issues an H permit and wakes H2");
     assert_no_match(terminal->screen, "gives back");
     terminal_quit(terminal);
+}
+
+static void a_whole_program_shows_only_its_own_primitives(void **state)
+{
+    char *solution = realpath("tests/solutions/ok_set_up_in_main.c", NULL);
+    REQUIRE(solution);
+    struct terminal *terminal = PAUSED(state, "--strategy", solution, "--arrivals", "H");
+
+    terminal_await(terminal, "paused");
+    terminal_press(terminal, "End");
+    terminal_await(terminal, "molecule 1(.|\n)*asleep on desk->c");
+    assert_no_match(terminal->screen, "line 0|│ T1 │");
+    terminal_quit(terminal);
+    free(solution);
 }
 
 static void the_worker_takes_atoms_off_the_queue(void **state)
@@ -174,6 +190,7 @@ int main(void)
         TERMINAL_TEST(stepping_back_shows_the_same_source_lines),
         TERMINAL_TEST(an_empty_picture_shows_where_the_last_thread_left),
         TERMINAL_TEST(fifo_turns_its_queue_away),
+        TERMINAL_TEST(a_whole_program_shows_only_its_own_primitives),
         TERMINAL_TEST(a_long_queue_is_a_count),
         TERMINAL_TEST(a_paused_free_run_starts_when_played),
         TERMINAL_TEST(a_large_screen_letters_its_atoms),

@@ -21,6 +21,7 @@ struct slot {
     bool retried;     /* its latest call or sleep followed a wake-up */
     bool gathered;    /* before its bond, it came to a barrier the size of a group */
     bool closer;      /* it was started by shutdown, to run the solution's own close */
+    bool hidden;      /* it only sets a whole program up, so it has no station */
     uint64_t ticket;  /* rises by one along the solution's queue; 0 unless it is in that */
     int lock;         /* the last that it took, which a condition wait gives up; or NO_PART */
     uint64_t round;   /* of the barrier, when it was counted there */
@@ -102,6 +103,7 @@ struct scene {
     size_t part_count, part_capacity;
 
     struct design design;
+    bool awaits_main;                                      /* a whole program is being set up */
     struct list standing[MAX_STATIONS][SPOT_SIDES][LANES]; /* BY_STATION */
     uint64_t moves;
     struct effects effects;

@@ -1,4 +1,5 @@
 /* At which station each thread stands. That follows from its call and what it holds. */
+#include "model/events/scaffold.h"
 #include "ui/scene/state.h"
 
 static int lane_of(struct actor actor)
@@ -72,7 +73,13 @@ static int station_of_call(struct scene *scene, const struct scene_thread *threa
 static void follow_call(struct scene *scene, struct slot *slot, const struct event *event)
 {
     slot->awaited = NO_STATION;
-    if (!can_wait_in(event->op))
+    const enum scaffold scaffold = scaffold_of(event);
+    slot->hidden |= scaffold == SCAFFOLD_SET_UP;
+    if (scaffold == SCAFFOLD_SET_UP && event->op == OP_SEM_WAIT)
+        scene->awaits_main = true;
+    /* Until main() has set up, its variables are no parts, and would get second stations. */
+    scene->awaits_main &= !scene->part_count && slot->thread.actor.element == NO_ELEMENT;
+    if (!can_wait_in(event->op) || scaffold || scene->awaits_main)
         return;
     const int station = station_of_call(scene, &slot->thread);
     meet(scene, slot, station);
@@ -164,6 +171,10 @@ static void relocate(struct scene *scene, struct slot *slot)
 {
     if (!slot)
         return;
+    if (slot->hidden) {
+        station_leave(scene, slot);
+        return;
+    }
     const struct spot spot = spot_of(scene, slot);
     if (spot.station == slot->spot.station && spot.side == slot->spot.side)
         return;
@@ -229,7 +240,7 @@ void stations_apply_event(struct scene *scene, const struct event *event)
         relocate(scene, thread);
     /* Where a thread is in mid-step is never on show. The bond can show a stray thread with no
      * queue, so a settled design is not widened for one. */
-    if (event->kind == EVENT_NEXT && atom && atom->spot.side == SIDE_OUTSIDE &&
+    if (event->kind == EVENT_NEXT && atom && !atom->hidden && atom->spot.side == SIDE_OUTSIDE &&
         !(scene->design.settled && atom->spot.station == BOND_STATION))
         scene->design.stations[atom->spot.station].approached = true;
 }
