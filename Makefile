@@ -214,9 +214,10 @@ $(BUILD)/src/strategies/%.o: private COMPILE += -Og
 $(STRATEGIES:%.c=$(BUILD)/%.o): Makefile
 
 # A search's time is spread over many small functions, and these flags save some 6% of it.
+# The hash reads whole stacks, so under a sanitizer it must stay in its uninstrumented library.
 ifeq ($(VARIANT)$(filter -O2,$(CFLAGS)),release-O2)
-$(addprefix $(BUILD)/src/,engine/checker/%.o engine/machine/%.o model/rules/%.o base/table.o): \
-	private COMPILE += -O3 -fno-plt
+$(addprefix $(BUILD)/src/,engine/checker/%.o engine/machine/%.o engine/detect/%.o model/rules/%.o base/table.o): \
+	private COMPILE += -O3 -fno-plt -DXXH_INLINE_ALL
 endif
 
 # frames.c follows frame pointers from a shim up to the user's function that called it.

@@ -1,7 +1,6 @@
 #include "base/table.h"
 
 #include <stdlib.h>
-#define XXH_INLINE_ALL /* a search hashes many short pieces */
 #include <xxhash.h>
 
 #include "base/memory.h"

@@ -1,7 +1,6 @@
 #include "engine/detect/cycle.h"
 
 #include <stdlib.h>
-#define XXH_INLINE_ALL /* so that there is one library fewer to load */
 #include <xxhash.h>
 
 #include "base/memory.h"
