@@ -207,7 +207,8 @@ static void initialize(struct coroutines *coroutines, size_t slot, ucontext_t *s
 {
     struct coroutine *coroutine = coroutines_at(coroutines, slot);
     char *bottom = (char *)coroutine - coroutines->stack_size;
-    mprotect(bottom, (size_t)getpagesize(), PROT_NONE);
+    if (arena_size) /* a user's file, which alone can overflow its stack */
+        mprotect(bottom, (size_t)getpagesize(), PROT_NONE);
     coroutine->all = coroutines;
     coroutine->arena = (struct arena *)((char *)coroutine + RECORD_SIZE);
     coroutine->arena->capacity = arena_size;
