@@ -34,7 +34,8 @@ struct variable_name mangling_readable(const char *symbol)
     const char *at = outermost_name(symbol);
     if (at && text_starts_with(at, "St")) {
         at += 2;
-        strcpy(readable.text, islower((unsigned char)*at) ? "std::operator" : "std");
+        text_append(readable.text, sizeof readable.text, "std%s",
+                    islower((unsigned char)*at) ? "::operator" : "");
     }
     for (bool nested = true; at && nested && isdigit((unsigned char)*at);) {
         char *name = NULL;
