@@ -256,7 +256,7 @@ static const struct {
                                 "i"),
       STATUS_PASS, "composition +ok" },
     { GATES ATOMS("", "") MAIN("i % 2", ""), STATUS_PASS,
-      "warning +main\\(\\) starts 3 H and 3 O, so it will hang" },
+      "warning +main\\(\\) has 3 H and 3 O when it first joins" },
     { GATES ATOMS("", "") MAIN("i % 3", "return 0;\n"), STATUS_PASS,
       "warning +main\\(\\) returns without waiting" },
     { GATES ATOMS("", "") MAIN("i % 3", ""), STATUS_PASS, "spin +ok\nEach" },
@@ -305,6 +305,34 @@ static const struct {
       "void add_o(void) { if (n >= 2) puts(\"\"); sem_wait(&o);\n bond();\n "
       "pthread_barrier_wait(&trio); sem_post(&o); }\n",
       STATUS_PASS, "--bond bond" },
+    { GATES ATOMS("free(id);", "") STARTS("int i, *p = calloc(6, 4);", "&p[i]", "", ""),
+      STATUS_BROKEN, "(crash|race) +broken" },
+    { GATES ATOMS("free(id);", "") STARTS("int i, *p = calloc(1, 4);", "p", "", ""), STATUS_BROKEN,
+      "(crash|race) +broken" },
+    { GATES ATOMS(PRINTS_ID, "") STARTS("int i, *p = calloc(4, 4);", "&p[i]", "", ""),
+      STATUS_BROKEN, "past the end of a block" },
+    { GATES ATOMS("", "") READS("nh = 2 * (no = getchar() - '0'); s[nh] = 0;", "i < nh"),
+      STATUS_PASS, "composition +ok" },
+    { GATES ATOMS("", "") READS("scanf(\"%d\", &no); nh = 2 * no; s[20 * no] = 0;", "i < nh"),
+      STATUS_INCONCLUSIVE, "at line [0-9]+, but on input that was made up" },
+    { "pthread_mutex_t m;\n" GATES ATOMS(
+          "for (int go = 0; !go;) { " LOCKED("go = seen == 6;") " } printf(\"%d\", seen);", "")
+          STARTS("int i;", "0", LOCKED("seen++;"), ""),
+      STATUS_PASS, "race +ok" },
+    { "pthread_mutex_t m; sem_t here;\n" GATES ATOMS("sem_post(&here); " LOCKED(""), "") STARTS(
+          "int i; pthread_mutex_lock(&m);", "0", "", "sem_wait(&here); pthread_mutex_unlock(&m);"),
+      STATUS_INCONCLUSIVE, "holds a lock in main" },
+    { "pthread_mutex_t m;\n" GATES ATOMS("for (int go = 0; !go;) { " LOCKED("go = stop;") " }", "")
+          STARTS("int i; char s[9];", "0", "", "fgets(s, 9, stdin);\n" LOCKED("\nstop = 1;\n")),
+      STATUS_INCONCLUSIVE, "waits or sleeps and then sets a flag" },
+    { "void *prepare(void *p) { return p; }\n" GATES ATOMS("", "")
+          STARTS("int i; pthread_create(t, 0, prepare, 0); pthread_join(*t, 0);", "0", "", ""),
+      STATUS_PASS, "progress +ok" },
+    { ROOMS("room[2]", "") NEEDS_MAIN("int *r = room; puts(\"\"); r[0] = 2; r[1] = 1;", "0"),
+      STATUS_PASS, "progress +ok" },
+    { PASSES("sem_wait(door); pthread_barrier_wait(&trio); for (int i = 0; i < 2; i++) {\n"
+             "printf(\"bonding\"); puts(\"\");\n}\nsem_post(door);"),
+      STATUS_INCONCLUSIVE, "bonds twice" },
     { "sem_t got;\n" GATES ATOMS("sem_post(&got);", "")
           STARTS("int i;", "&i", "sem_wait(&got);", ""),
       STATUS_INCONCLUSIVE, "waits in main\\(\\) at line [0-9]+ for an atom" },
@@ -331,6 +359,10 @@ static const struct {
           STARTS("int i; pthread_mutex_lock(&m);", "0", "", "pthread_join(*t, 0);"),
       STATUS_BROKEN, "progress +broken" },
     { ROOMS("room[2]", "") NEEDS_MAIN("reset();", "0"), STATUS_PASS, "progress +ok" },
+    { "#include \"start.h\"\n#define pthread_create(t, a, f, p) start(t, f, p)\n" ROOMS(
+          "room[2] = { 2, 1 }", "printf(\"%d\", *(int *)id);")
+          NEEDS_MAIN("static int one;", "&one"),
+      STATUS_PASS, "crash +ok" },
     { ROOMS("room[2]", "") NEEDS_MAIN("", "0"), STATUS_BROKEN, "progress +broken" },
     { ROOMS("room[2] = { 2, 1 }, done[5]", "done[(long)id] = 1;")
           NEEDS_MAIN("", "\n(void *)ID_L\n"),
@@ -369,6 +401,9 @@ static const struct {
 static void each_gets_the_result_that_it_deserves(void **state)
 {
     char *path = test_format("%s/mine.c", (char *)*state);
+    scratch_write(*state, "start.h",
+                  "void start(pthread_t *t, void *(*f)(void *), void *p)\n"
+                  "{ pthread_create(t, 0, f, p); }\n");
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
         scratch_write(*state, "mine.c", cases[i].source);
         const struct outcome refusal = RUN("verify", path);

@@ -190,7 +190,7 @@ struct host {
     void *cleanup;                   /* a user's newest pthread_cleanup_push(), or NULL */
     const void *once;                /* whose routine it is running, or NULL */
     uint32_t role;                   /* of a user's atom, plus one, if it has a --bond; else 0 */
-    uint8_t printing;                /* the --bond, plus one, that printed since it synchronized */
+    uint8_t printing;                /* prints left of its --bond's line, until it synchronizes */
     uint8_t deadline_overflowed;     /* a flag: until the user next reads a clock */
     uint8_t claim;                   /* an enum thread_claim */
     uint8_t cancellation;            /* a user's settings, which are only read back */

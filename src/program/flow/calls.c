@@ -205,6 +205,8 @@ static void pass_argument(struct parser *parser, struct library_call *call, char
         parser_sink(parser, argument);
     if (strchr("swtnfja", use))
         taint_edge(graph, argument, parser->lent, EDGE_COPY);
+    if (strchr("dm", use) && !parser->in_main)
+        taint_edge(graph, argument, parser->freed, EDGE_COPY);
     if (use == 't')
         pass_argument(parser, call, 'p', target);
     if (use == 'n')
@@ -259,7 +261,7 @@ struct operand parse_library_call(struct parser *parser, uint32_t name)
 {
     struct taint_graph *graph = &parser->graph;
     const struct lexeme *word = &parser->lexemes.items[name];
-    /* main() is run only until it joins or ends a thread, so it does not matter which that is. */
+    /* main() is run only until it joins or ends an atom, so it does not matter which that is. */
     const bool ends_main =
         parser->in_main && lexeme_is(word, "pthread_join thrd_join pthread_cancel pthread_kill");
     const struct library_function function = ends_main ? last_call : look_up(word->text);

@@ -62,25 +62,27 @@ enum address_use { ADDRESS_MATTERS, ADDRESS_FOLLOWED, ADDRESS_ONLY_READ };
 
 /* The atoms' argument is traced as a thread's id is. It may be followed or passed on, which are
  * sinks; but if it is compared or computed from, a copy elsewhere would not do for it. */
-static enum address_use address_use(struct parser *parser, node_id first, node_id second)
+static enum address_use address_use(struct parser *parser, node_id first, node_id second,
+                                    bool *freed)
 {
     struct taint_graph *graph = &parser->graph;
     struct taint_node *before = memory_copy(graph->nodes, graph->node_count * sizeof *before);
     graph->nodes[first].taint = graph->nodes[second].taint = (struct taint){ .id = 1, .self = 1 };
-    graph->nodes[parser->lent].taint = (struct taint){ 0 };
+    graph->nodes[parser->lent].taint = graph->nodes[parser->freed].taint = (struct taint){ 0 };
     taint_spread(graph);
     for (size_t i = 0; i < parser->sink_count; i++)
         graph->nodes[parser->sinks[i].node].taint.opaque = 0;
     bool matters = graph->nodes[parser->compared].taint.self;
     for (size_t i = 0; i < graph->node_count; i++)
         matters |= graph->nodes[i].taint.opaque && !before[i].taint.opaque;
+    *freed = graph->nodes[parser->freed].taint.id;
     const bool lent = graph->nodes[parser->lent].taint.id;
     memcpy(graph->nodes, before, graph->node_count * sizeof *before);
     free(before);
     return matters ? ADDRESS_MATTERS : lent ? ADDRESS_FOLLOWED : ADDRESS_ONLY_READ;
 }
 
-static enum label label_of(struct parser *parser)
+static enum label label_of(struct parser *parser, bool *freed)
 {
     struct taint_graph *graph = &parser->graph;
     const node_id first = parameter_of(parser, parser->request->atoms[0], 0);
@@ -89,19 +91,19 @@ static enum label label_of(struct parser *parser)
     if (steer_nothing(parser, first, second))
         return LABEL_ARGUMENT;
     return !taint_member_count(graph, number) && steer_nothing(parser, number, number) &&
-                   address_use(parser, first, second) == ADDRESS_ONLY_READ
+                   address_use(parser, first, second, freed) == ADDRESS_ONLY_READ
                ? LABEL_TARGET
                : LABEL_NONE;
 }
 
-static void list_members(struct parser *parser, struct flow_members *members)
+static void list_members(struct parser *parser, struct flow_members *members, bool *freed)
 {
     struct taint_graph *graph = &parser->graph;
     const node_id first = parameter_of(parser, parser->request->atoms[0], 0);
     const node_id second = parameter_of(parser, parser->request->atoms[1], 0);
     const node_id record = taint_child(graph, first, CHILD_TARGET);
     if (taint_has_member(graph, record, CHILD_UNION) ||
-        address_use(parser, first, second) == ADDRESS_MATTERS)
+        address_use(parser, first, second, freed) == ADDRESS_MATTERS)
         return;
     for (size_t i = 0; i < parser->lexemes.count; i++) {
         const struct lexeme *word = &parser->lexemes.items[i];
@@ -162,9 +164,9 @@ bool flow_check(const struct flow_request *request, struct flow_result *result, 
         connect_entries(&parser);
         punning_resolve(&parser);
         taint_spread(&parser.graph);
-        result->label = label_of(&parser);
+        result->label = label_of(&parser, &result->frees_argument);
         if (!result->label)
-            list_members(&parser, &result->members);
+            list_members(&parser, &result->members, &result->frees_argument);
     }
     parser_free(&parser);
     return accepted;

@@ -36,10 +36,11 @@ enum label {
 };
 
 struct flow_result {
-    int line;           /* of the call that is refused; 0 if it is in a header */
-    bool compares_self; /* some value of pthread_self() is compared or joined */
-    bool shuffles;      /* main() picks some place in memory by a random number */
-    bool sizes_vary;    /* a tainted value decides how many bytes some call reads or writes */
+    int line;            /* of the call that is refused; 0 if it is in a header */
+    bool compares_self;  /* some value of pthread_self() is compared or joined */
+    bool shuffles;       /* main() picks some place in memory by a random number */
+    bool sizes_vary;     /* a tainted value decides how many bytes some call reads or writes */
+    bool frees_argument; /* known only if there is a label, or there are members */
     enum label label;
     struct flow_members members; /* if there is none */
 };

@@ -16,6 +16,7 @@ struct parser parser_read(const struct flow_request *request)
     parser.thread_results = taint_node(&parser.graph);
     parser.compared = taint_node(&parser.graph);
     parser.lent = taint_node(&parser.graph);
+    parser.freed = taint_node(&parser.graph);
     parser.sizes = taint_node(&parser.graph);
     parser.main_addresses = taint_node(&parser.graph);
     parser.other_functions = taint_node(&parser.graph);

@@ -131,6 +131,7 @@ struct parser {
     node_id assigning_branch;     /* `branch` as it was at that "=" */
     node_id variadic, thread_results, compared; /* each merges all of its kind */
     node_id lent;            /* merges the pointers through which more than a read may be made */
+    node_id freed;           /* merges the pointers that are freed, except by main() */
     node_id sizes;           /* merges what decides how much memory a library call touches */
     node_id main_addresses;  /* merges the pointers and indexes that only main() follows */
     node_id other_functions; /* counts as written if any but an atom's has its address taken */

@@ -94,12 +94,13 @@ void bonds_at_output(int line)
     const struct bond_site *site = site_at(BOND_OUTPUT, 0, line);
     if (!site)
         return;
-    const uint8_t number = (uint8_t)(site - loaded.bonds->items + 1);
-    if (host_current()->printing == number)
+    if (host_current()->printing) {
+        host_current()->printing--;
         return;
+    }
     check_repeat(site);
     bonds_at_call(site->whole, line);
-    host_current()->printing = site->has_pieces ? number : 0;
+    host_current()->printing = site->later_prints;
 }
 
 void bonds_at_barrier(int line)

@@ -13,8 +13,9 @@ struct bond_site {
     uintptr_t function; /* from the start of the code, plus one; or 0, and then it is a line */
     int line;
     enum bond_kind kind;
-    bool whole;      /* it makes the whole molecule */
-    bool has_pieces; /* the line has several prints, or several calls */
+    bool whole;           /* it makes the whole molecule */
+    bool has_pieces;      /* the line has several prints, or several calls */
+    uint8_t later_prints; /* that always follow the first, and so are the same bond */
 };
 
 struct bond_sites {

@@ -169,17 +169,11 @@ void main_accesses_stop(void)
             accesses->items[i].repeated = ONCE_RUNNING;
         else
             drop(accesses, &accesses->items[i]);
-}
-
-/* The lock is only tried, since atoms beyond main()'s own would wait for main() to get it. */
-static void repeat(const struct late_access *access)
-{
-    if (access->lock && host_call(OP_TRYLOCK, access->lock, NULL, 0, NULL, access->line) != 0)
-        return;
-    host_call(access->writes ? OP_WRITE : OP_READ, access->address, NULL, access->size, NULL,
-              access->line);
-    if (access->lock)
-        host_call(OP_UNLOCK, access->lock, NULL, 0, NULL, access->line);
+    /* An atom that takes the lock sees what was written, so it must come after the write. */
+    struct late_access *first = accesses->items;
+    if (accesses->count && first->lock &&
+        host_call(OP_TRYLOCK, first->lock, NULL, 0, NULL, first->line) != 0)
+        drop(accesses, first);
 }
 
 void main_accesses_repeat(void)
@@ -187,7 +181,9 @@ void main_accesses_repeat(void)
     struct main_accesses *accesses = &loaded.main->accesses;
     const struct late_access *end = accesses->items + accesses->count;
     for (struct late_access *at = accesses->items; at < end; at++) {
-        repeat(at);
+        host_call(at->writes ? OP_WRITE : OP_READ, at->address, NULL, at->size, NULL, at->line);
+        if (at->lock)
+            host_call(OP_UNLOCK, at->lock, NULL, 0, NULL, at->line);
         if (at + 1 == end || !same_starts(at, at + 1))
             shim_once_end(&at->repeated, 0);
     }

@@ -14,7 +14,7 @@ enum { MOST_LATE_ACCESSES = 32 };
 
 struct late_access {
     void *address;
-    void *lock; /* that it was made under, or NULL */
+    void *lock; /* that it was made under, or NULL; only the first can have one */
     uint32_t size;
     int line;
     atomic_int repeated;    /* as the state of a pthread_once() */

@@ -18,12 +18,27 @@ static unsigned records_at(const void *address, size_t size)
     return count;
 }
 
+static bool is_live(const void *argument, size_t size)
+{
+    return (uintptr_t)argument >= NULL_PAGE && !frames_is_dangling(argument) &&
+           !frames_overrun(argument, size) && !shim_misplaced(argument, size);
+}
+
+/* If atoms free their arguments, copies would hide one that is no block, or is not its own. */
+static bool is_safe_to_free(const void *argument)
+{
+    unsigned count = 0;
+    for (int role = 0; role < ROLES; role++)
+        for (unsigned i = 0; i < loaded.main->noted[role]; i++)
+            count += loaded.main->arguments[role][i] == argument;
+    return !loaded.plan.frees_argument || (count == 1 && heap_size(argument));
+}
+
 /* Whether it is a whole, live record that no other atom is given. */
 static bool is_own_record(const void *record)
 {
     const size_t size = loaded.plan.record.size;
-    return (uintptr_t)record >= NULL_PAGE && !frames_is_dangling(record) &&
-           !shim_misplaced(record, size) && heap_size(record) % size == 0 &&
+    return is_live(record, size) && is_safe_to_free(record) && heap_size(record) % size == 0 &&
            records_at(record, size) == 1;
 }
 
@@ -48,12 +63,13 @@ static bool can_copy(void)
     return true;
 }
 
-/* A small number has been cast to a pointer, and has no target. */
+/* The first stands for the rest only if each is sound. A small number is no pointer at all. */
 static bool are_labels(void)
 {
     for (int role = 0; role < ROLES && loaded.plan.label == LABEL_TARGET; role++)
         for (unsigned i = 0; i < loaded.main->noted[role]; i++)
-            if ((uintptr_t)loaded.main->arguments[role][i] < NULL_PAGE)
+            if (!is_live(loaded.main->arguments[role][i], 1) ||
+                !is_safe_to_free(loaded.main->arguments[role][i]))
                 return false;
     return loaded.plan.label != LABEL_NONE;
 }

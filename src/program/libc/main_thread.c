@@ -10,7 +10,13 @@
 #include "program/libc/main_arguments.h"
 #include "program/libc/named_semaphores.h"
 
-enum { MOST_CALLS = 1000, MOST_POLLS = 400, MOST_EARLY_POLLS = 2000, MOST_ARGC = 8 };
+enum {
+    MOST_CALLS = 1000,
+    MOST_POLLS = 400,
+    MOST_EARLY_POLLS = 2000,
+    MOST_ARGC = 8,
+    MOST_LINES = 8
+};
 
 #define ATOMS "HHOHHOHHOHHO"
 
@@ -27,11 +33,16 @@ static bool has_both_kinds(void)
     return loaded.main->noted[HYDROGEN] && loaded.main->noted[OXYGEN];
 }
 
+static bool has_read(void)
+{
+    return loaded.main->reads || loaded.main->characters;
+}
+
 /* Nothing else has run yet, so to put back the globals undoes all that matters. */
 static void try_next_input(void)
 {
     struct main_thread *main_thread = loaded.main;
-    if (!main_thread->reads || main_thread->has_helper || !loaded.plan.first_globals ||
+    if (!has_read() || main_thread->has_helper || !loaded.plan.first_globals ||
         main_thread->input + 1U == ARRAY_LEN(inputs))
         return;
     memcpy(loaded.plan.globals, loaded.plan.first_globals, loaded.plan.globals_size);
@@ -44,11 +55,18 @@ static void try_next_input(void)
     run_main(NULL);
 }
 
+static _Noreturn void refuse_crash(void)
+{
+    fault_raise(FAULT_LIMIT, 0, "%s, but on input that was made up for main()", loaded.main->crash);
+}
+
 static _Noreturn void hand_over(void)
 {
     struct main_thread *main_thread = loaded.main;
     if (!has_both_kinds()) {
         try_next_input();
+        if (*main_thread->crash)
+            refuse_crash();
         if (main_thread->calls > MOST_CALLS)
             fault_limit("goes on too long in main(), or waits there for an atom, before it has "
                         "started both kinds; name a set-up function with --setup");
@@ -58,6 +76,9 @@ static _Noreturn void hand_over(void)
     if (loaded.bonds->count && main_thread->noted[HYDROGEN] == 1 && !main_thread->draws)
         fault_limit("starts only one hydrogen thread, but a search needs a thread to be one atom; "
                     "`h2oviz check --match` can judge what it prints");
+    if (main_thread->accesses.locks_held > 0 && !main_thread->started_all && !main_thread->returned)
+        fault_limit("holds a lock in main() where that is stopped to let the atoms arrive; name a "
+                    "set-up function with --setup");
     main_accesses_stop();
     main_arguments_prepare();
     main_thread->host = NULL;
@@ -85,14 +106,25 @@ const char *main_thread_read_word(void)
 
 const char *main_thread_read_line(void)
 {
-    return next_input();
+    return loaded.main->reads < MOST_LINES ? next_input() : NULL;
 }
 
 int main_thread_read_character(void)
 {
-    static const char typed[] = ATOMS "\n";
-    const size_t at = loaded.main->characters++ % sizeof typed;
-    return at < strlen(typed) ? typed[at] : EOF;
+    const char *typed = loaded.main->input ? inputs[loaded.main->input][0] : ATOMS;
+    const size_t length = strlen(typed), at = loaded.main->characters++ % (length + 2);
+    return at < length ? typed[at] : at == length ? '\n' : EOF;
+}
+
+void main_thread_before_crash(const char *does, int line)
+{
+    if (!main_thread_is_caller() || !has_read())
+        return;
+    struct main_thread *main_thread = loaded.main;
+    if (!*main_thread->crash)
+        snprintf(main_thread->crash, sizeof main_thread->crash, "%s at line %d", does, line);
+    try_next_input();
+    refuse_crash();
 }
 
 static void *run_main(void *unused)
@@ -145,10 +177,14 @@ static bool stops_before(enum main_call call)
     if (call == MAIN_ENDS || main_thread->calls > MOST_CALLS)
         return true;
     if (!has_both_kinds())
-        return call == MAIN_ABORTS && main_thread->reads;
-    return call == MAIN_WAITS || (call == MAIN_READS && !main_thread->accesses.locks_held) ||
-           (call == MAIN_POSTS && main_thread->slept && loaded.bonds->count) ||
-           (noted[HYDROGEN] == MOST_NOTED && noted[OXYGEN] >= MOST_NOTED / 2);
+        return call == MAIN_ABORTS && has_read();
+    if (call == MAIN_WAITS)
+        return true;
+    return !main_thread->accesses.locks_held &&
+           (call == MAIN_READS ||
+            (call == MAIN_POSTS && main_thread->slept && loaded.bonds->count &&
+             noted[HYDROGEN] > 1) ||
+            (noted[HYDROGEN] == MOST_NOTED && noted[OXYGEN] >= MOST_NOTED / 2));
 }
 
 void main_thread_before(enum main_call call)
@@ -217,9 +253,8 @@ void main_thread_claim_atom(enum thread_claim claim, int line)
     loaded.main->joins = claim == CLAIM_JOINED;
     if (claim == CLAIM_JOINED && loaded.main->joinable == 0)
         shim_fault(line, "joins a thread that is detached");
-    if (claim != CLAIM_JOINED || has_both_kinds())
+    if (claim != CLAIM_JOINED || has_both_kinds() || has_read())
         return;
-    try_next_input();
     fault_raise(FAULT_LIMIT, line,
                 "joins an atom at line %d before it has started both kinds, so no molecule can "
                 "form; start all the threads, and then join them",
@@ -258,12 +293,12 @@ static void find_mistake(struct own_atoms *own)
 {
     const struct main_thread *main_thread = loaded.main;
     const unsigned hydrogen = main_thread->noted[HYDROGEN], oxygen = main_thread->noted[OXYGEN];
-    if (main_thread->joins && hydrogen != 2 * oxygen && !main_thread->reads &&
-        hydrogen < MOST_NOTED && oxygen < MOST_NOTED)
+    if (main_thread->joins && hydrogen != 2 * oxygen && !has_read() && hydrogen < MOST_NOTED &&
+        oxygen < MOST_NOTED)
         snprintf(own->mistake, sizeof own->mistake,
-                 "main() %s %u H and %u O, so it will hang if it joins an atom that is left over",
-                 main_thread->draws ? "can start" : "starts", hydrogen, oxygen);
-    else if (main_thread->returned && !main_thread->slept)
+                 "main() %s %u H and %u O when it first joins; to join a leftover atom would hang",
+                 main_thread->draws ? "can have" : "has", hydrogen, oxygen);
+    else if (main_thread->returned && !main_thread->slept && !loaded.plan.has_exit_handlers)
         snprintf(own->mistake, sizeof own->mistake,
                  "main() returns without waiting for its atoms, and that ends them; join them");
 }

@@ -29,6 +29,7 @@ struct main_thread {
     bool has_labels, copies_records; /* see main_arguments.h */
     bool shares_arguments[ROLES];    /* main() may race with the first atoms over their arguments */
     bool slept;                      /* since it last started an atom */
+    char crash[120];                 /* the first that some input led to */
     struct main_accesses accesses;
 };
 
@@ -50,11 +51,15 @@ static inline bool main_thread_has_atom(void)
     return loaded.main->noted[HYDROGEN] || loaded.main->noted[OXYGEN];
 }
 
-/* Standard input. A word or a character is of atoms; a line, without its end, may be either. */
+/* Standard input. A word or a character is of atoms; a line, without its end, may be either.
+ * The lines end with NULL. */
 long main_thread_read_number(void);
 const char *main_thread_read_word(void);
 const char *main_thread_read_line(void);
 int main_thread_read_character(void);
+
+/* For any thread. What main() does with that input is not held against it. */
+void main_thread_before_crash(const char *does, int line);
 
 /* True if `body` is an atom's function, and so has been noted and must not be started. */
 bool main_thread_starts(procedure body, void *argument);

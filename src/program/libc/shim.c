@@ -1,5 +1,7 @@
 #include "program/libc/shim.h"
 
+#include "program/libc/main_thread.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <threads.h>
@@ -33,6 +35,7 @@ uintptr_t shim_resolve(const char *name)
 
 void shim_fault_of(enum fault_kind kind, int line, const char *does)
 {
+    main_thread_before_crash(does, line);
     if (line)
         fault_raise(kind, line, "%s at line %d", does, line);
     fault_raise(kind, 0, "%s", does);

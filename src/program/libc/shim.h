@@ -55,6 +55,8 @@ struct main_plan {
     void *first_globals; /* as main() finds them; NULL if constructors come first */
     size_t globals_size;
     enum label label;
+    bool frees_argument;    /* an atom may */
+    bool has_exit_handlers; /* which may join the atoms */
     struct argument_record record;
 };
 

@@ -80,10 +80,11 @@ static int read_character(void)
 static char *read_line(char *target, int size)
 {
     begin_input(CALLER);
-    if (size < 1)
+    const char *text = main_thread_read_line();
+    if (size < 1 || !text)
         return NULL;
     char typed[32];
-    snprintf(typed, sizeof typed, "%s\n", main_thread_read_line());
+    snprintf(typed, sizeof typed, "%s\n", text);
     give_text(target, typed, (size_t)size - 1, CALLER);
     return target;
 }

@@ -129,7 +129,8 @@ static int join(void *id, void **result, int line)
 {
     if ((uintptr_t)id == ATOM_ID)
         shim_claim_thread(id, CLAIM_JOINED, line);
-    main_thread_before(MAIN_ENDS);
+    if (main_thread_is_caller() && main_thread_has_atom())
+        main_thread_before(MAIN_ENDS);
     /* No address has a top byte, and the filling of an unset variable does. */
     if ((uintptr_t)id < NULL_PAGE || (uintptr_t)id >> 56)
         shim_fault(line, "joins a thread that was never started");

@@ -302,6 +302,8 @@ static struct main_plan plan_main(const struct solution *solution, size_t size)
         .first_globals = constructs ? NULL : memory_copy(in_memory(globals.start), size),
         .globals_size = size,
         .label = solution->label,
+        .frees_argument = solution->frees_argument,
+        .has_exit_handlers = image_imports(&solution->image, "atexit __cxa_atexit"),
         .record = whole_program_record(solution),
     };
 }

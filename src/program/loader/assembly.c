@@ -127,6 +127,15 @@ bool assembly_calls(const struct assembly *at, const char *names)
     return *callee.name && text_has_word(names, callee.name, strlen(callee.name));
 }
 
+bool assembly_branches(const struct assembly *at)
+{
+    const size_t length = strcspn(at->text, " \t\n");
+    return (*at->text == 'j' && !text_starts_with(at->text, "jmp")) ||
+           text_starts_with(at->text, "b.") ||
+           text_has_word("beq bne blt ble bgt bge bhi bls bcs bcc cbz cbnz tbz tbnz", at->text,
+                         length);
+}
+
 bool assembly_prints(const struct assembly *at)
 {
     /* The second is a member of C++'s ostream. */

@@ -40,6 +40,9 @@ bool assembly_calls_pointer(const struct assembly *assembly);
 /* Whether it calls one of these functions, which have spaces between them. */
 bool assembly_calls(const struct assembly *at, const char *names);
 
+/* Whether it is a conditional jump. */
+bool assembly_branches(const struct assembly *at);
+
 /* Whether it calls printf or its kin. */
 bool assembly_prints(const struct assembly *at);
 

@@ -18,10 +18,13 @@ static bool is_main(const struct assembly *at)
     return strcmp(at->function, "main") == 0;
 }
 
-static bool mentions_atom(const struct solution *solution, const struct assembly *at)
+static bool starts_atom(const struct solution *solution, const struct assembly *at)
 {
-    return assembly_mentions(at, shape_function(&solution->shape, SHAPE_HYDROGEN)) ||
-           assembly_mentions(at, shape_function(&solution->shape, SHAPE_OXYGEN));
+    const char *hydrogen = shape_function(&solution->shape, SHAPE_HYDROGEN);
+    return assembly_mentions(at, hydrogen) ||
+           assembly_mentions(at, shape_function(&solution->shape, SHAPE_OXYGEN)) ||
+           (assembly_calls(at, "pthread_create thrd_create") &&
+            whole_program_has_in_data(solution, hydrogen));
 }
 
 static void excuse_hang(struct solution *solution, int line, const char *reason, bool by_number)
@@ -103,14 +106,14 @@ static void find_coordination(const struct solution *solution, const char *funct
         const bool own = whole_program_calls_own(solution, &at);
         if (own && depth < DEEPEST_CALL)
             find_coordination(solution, assembly_callee(&at).name, depth + 1, found);
-        found->started |= !*callee.text && mentions_atom(solution, &at);
+        found->started |= starts_atom(solution, &at);
         if (!found->started || !*callee.text || own)
             continue;
         found->joined |= has_part(callee.text, "_join ::join");
         found->wakes |=
             has_part(callee.text, "barrier_wait arrive sem_post _signal _broadcast notify "
                                   "::release count_down store exchange");
-        if (!found->waits && has_part(callee.text, "wait ::acquire getc fgets scanf load"))
+        if (!found->waits && has_part(callee.text, "wait ::acquire getc fgets scanf load yield"))
             found->waits = at.line;
     }
 }
@@ -135,14 +138,15 @@ static void check_number_and_time(struct solution *solution)
         if (!is_main(&at))
             continue;
         first = first ? first : at.line;
-        if (mentions_atom(solution, &at)) {
+        if (starts_atom(solution, &at)) {
             check_bound(solution, first, at.line);
             stage = STARTED;
             stop = 0;
         } else if (assembly_calls(&at, "pthread_join thrd_join")) {
             stage = JOINED;
         } else if (stage == STARTED &&
-                   assembly_calls(&at, "sleep usleep nanosleep thrd_sleep getchar")) {
+                   assembly_calls(&at, "sleep usleep nanosleep thrd_sleep sched_yield sem_wait "
+                                       "getchar getc fgets scanf __isoc99_scanf __isoc23_scanf")) {
             stage = SLEPT;
         } else if (stage == SLEPT && !stop &&
                    (assembly_calls(&at, "sem_post") ||
@@ -155,11 +159,11 @@ static void check_number_and_time(struct solution *solution)
         }
     }
     if (stop && solution->runs_main)
-        excuse_hang(
-            solution, stop,
-            "main() sleeps and then sets a flag or posts. A search keeps no time, which may "
-            "be why a hang was found",
-            false);
+        excuse_hang(solution, stop,
+                    "main() waits or sleeps and then sets a flag or posts. A search keeps no time, "
+                    "which may "
+                    "be why a hang was found",
+                    false);
 }
 
 void whole_program_find_assumptions(struct solution *solution)

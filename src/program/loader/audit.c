@@ -251,6 +251,7 @@ static bool check_flow(struct solution *solution, struct error *error)
     solution->shuffles = result.shuffles;
     solution->sizes_vary = result.sizes_vary;
     solution->label = result.label;
+    solution->frees_argument = result.frees_argument;
     solution->members = result.members;
     return true;
 }

@@ -7,6 +7,7 @@
 #include "program/libc/shim.h"
 #include "program/loader/assembly.h"
 #include "program/loader/mangling.h"
+#include "program/loader/source.h"
 #include "program/loader/suggest.h"
 #include "program/loader/whole_program.h"
 
@@ -16,6 +17,37 @@ static bool add_bond(struct solution *solution, struct bond_site site, struct er
         return error_set(error, "has more than %d places where atoms bond", MAX_BONDS);
     solution->bonds.items[solution->bonds.count++] = site;
     return true;
+}
+
+/* How many chains of << on a C++ line print something. */
+static int count_chains(const struct solution *solution, int line)
+{
+    const struct source_line text = source_line(solution->text, line);
+    int count = 0;
+    for (const char *at = text.text; solution->compiled.cpp && (at = strchr(at, 'c')); at++)
+        count += source_line_matching(at, "^c(out|err|log) *<<") &&
+                 !source_line_matching(at, "^c... *<< *(std::)?flush");
+    return count;
+}
+
+/* How many more prints are sure to follow the first on a line. With a branch between them, a later
+ * one could not be told from the next turn of a loop. */
+static uint8_t count_later_prints(const struct solution *solution, int line)
+{
+    int prints = count_chains(solution, line);
+    bool began = false, branched = false;
+    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
+        if (at.line != line || !solution_links(solution, at.function))
+            continue;
+        branched |= began && assembly_branches(&at);
+        if (!assembly_prints(&at))
+            continue;
+        if (branched)
+            return 0;
+        began = true;
+        prints += !text_starts_with(assembly_callee(&at).name, "_Z");
+    }
+    return prints > 1 && prints <= UINT8_MAX ? (uint8_t)(prints - 1) : 0;
 }
 
 static bool add_line(struct solution *solution, struct bond_site site, struct error *error)
@@ -30,6 +62,7 @@ static bool add_line(struct solution *solution, struct bond_site site, struct er
         }
     site.kind = prints ? BOND_OUTPUT : calls ? BOND_CALL : BOND_BARRIER;
     site.has_pieces = (prints ? prints : calls) > 1;
+    site.later_prints = count_later_prints(solution, site.line);
     if (site.kind == BOND_BARRIER)
         solution_doubt(solution, RULE_QUORUM, site.line,
                        "an atom bonds before it waits for the others");
@@ -81,6 +114,7 @@ static bool add_function(struct solution *solution, const char *name, struct bon
                 continue;
             }
             site.line = at.line;
+            site.later_prints = count_later_prints(solution, site.line);
             if (!add_bond(solution, site, error))
                 return false;
         }

@@ -18,6 +18,7 @@ struct solution {
     struct form *form;
     bool runs_main; /* as its set-up */
     enum label label;
+    bool frees_argument; /* as in struct flow_result */
     struct flow_members members;
     struct bond_sites bonds;
     struct compiled compiled;

@@ -63,7 +63,7 @@ static bool changes_shared(const struct solution *solution, const char *function
         "__tsan_read1 __tsan_read2 __tsan_read4 __tsan_read8 printf puts fprintf sem_destroy "
         "pthread_mutex_init pthread_mutex_destroy pthread_cond_init pthread_cond_destroy "
         "pthread_barrier_destroy";
-    bool pending = false;
+    bool pending = false, was_read = false;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
         if (function ? strcmp(at.function, function) != 0
                      : solution_links(solution, at.function) || strcmp(at.function, "h2oFree") == 0)
@@ -78,7 +78,9 @@ static bool changes_shared(const struct solution *solution, const char *function
              whole_program_calls_own(solution, &at) &&
              changes_shared(solution, callee.name, depth + 1)))
             return true;
-        pending = false;
+        /* A value that is printed has just been read. Otherwise the address may have been kept. */
+        pending &= assembly_prints(&at) && !was_read;
+        was_read = text_starts_with(callee.name, "__tsan_read");
     }
     return false;
 }
@@ -102,7 +104,7 @@ static bool passes_arguments(const struct solution *solution)
     bool passes = false;
     for (const struct lexeme *at = lexemes.items + 1; at->kind != LEXEME_END; at++) {
         const struct lexeme *before = at - 1 - lexeme_is(at - 1, "&");
-        passes |= (at->line || code) && lexeme_is(at, "pthread_create thrd_create") &&
+        passes |= lexeme_is(at, "pthread_create thrd_create") && !lexeme_is(at - 1, "int") &&
                   lexeme_is(at + 1, "(") && ends_with_value(at + 1);
         /* As in std::thread(hydrogen, i), perhaps chosen by "?". */
         passes |= code && hydrogen && at->name == hydrogen && lexeme_is(at + 1, ", :") &&
@@ -113,8 +115,7 @@ static bool passes_arguments(const struct solution *solution)
     return passes;
 }
 
-/* Whether a variable starts with the function's address, as a table of them does. */
-static bool is_in_data(const struct solution *solution, const char *function)
+bool whole_program_has_in_data(const struct solution *solution, const char *function)
 {
     char entry[SHAPE_TEXT_SIZE + sizeof "\t\n"];
     snprintf(entry, sizeof entry, "\t%s\n", function);
@@ -145,7 +146,7 @@ enum main_use whole_program_main(const struct solution *solution)
         sets_up |= named && strcmp(at.function, "main") == 0 && takes_other_function(solution, &at);
     }
     if (!has_main || !creates ||
-        !(takes_atom || solution->compiled.cpp || is_in_data(solution, hydrogen)))
+        !(takes_atom || solution->compiled.cpp || whole_program_has_in_data(solution, hydrogen)))
         return MAIN_UNUSED;
     return sets_up || changes_shared(solution, NULL, 0) ? MAIN_SETS_UP
            : passes_arguments(solution)                 ? MAIN_PASSES_ARGUMENTS
@@ -171,7 +172,7 @@ bool whole_program_only_cleans_up(const struct solution *solution, const char *i
             return false;
         called = true;
     }
-    return solution->runs_main && called && !is_in_data(solution, import);
+    return solution->runs_main && called && !whole_program_has_in_data(solution, import);
 }
 
 int whole_program_argc(const struct solution *solution)

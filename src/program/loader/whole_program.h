@@ -18,6 +18,9 @@ enum main_use whole_program_main(const struct solution *solution);
 
 bool whole_program_has_main(const struct solution *solution);
 
+/* Whether a variable starts with the function's address, as a table of them does. */
+bool whole_program_has_in_data(const struct solution *solution, const char *function);
+
 /* Whether the instruction calls a function of the file that is linked, and is no atom's. Such calls
  * are followed so far. */
 enum { DEEPEST_CALL = 3 };
