@@ -237,17 +237,21 @@ void snapshots_capture(struct snapshots *snapshots)
             current[index] = successor_of(snapshots, snapshots->pieces[current[index]]);
 }
 
+static inline bool forget_if_changed(struct snapshots *snapshots, size_t index)
+{
+    const uint32_t number = snapshots->current[index];
+    if (number != NO_PIECE && matches(snapshots->exec, snapshots->pieces[number], index))
+        return false;
+    snapshots->current[index] = NO_PIECE;
+    return true;
+}
+
 bool snapshots_capture_only(struct snapshots *snapshots, size_t only)
 {
     prepare_capture(snapshots);
     bool others = false;
-    for (size_t index = 0; index < snapshots->length; index++) {
-        const uint32_t number = snapshots->current[index];
-        if (number != NO_PIECE && matches(snapshots->exec, snapshots->pieces[number], index))
-            continue;
-        snapshots->current[index] = NO_PIECE;
-        others |= index != only;
-    }
+    for (size_t index = 0; index < snapshots->length; index++)
+        others |= forget_if_changed(snapshots, index) && index != only;
     if (!others && snapshots->current[only] == NO_PIECE)
         snapshots->current[only] = intern_piece(snapshots, only);
     return !others;
@@ -258,10 +262,8 @@ struct key snapshots_changes(struct snapshots *snapshots)
     prepare_capture(snapshots);
     struct key changes = { 0, 0 };
     for (size_t index = 0; index < snapshots->length; index++) {
-        const uint32_t number = snapshots->current[index];
-        if (number != NO_PIECE && matches(snapshots->exec, snapshots->pieces[number], index))
+        if (!forget_if_changed(snapshots, index))
             continue;
-        snapshots->current[index] = NO_PIECE;
         const struct outline outline = snapshots_outline(snapshots, index);
         const struct key parts[] = {
             changes,

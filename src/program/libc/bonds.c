@@ -78,6 +78,12 @@ void bonds_at_function(enum op edge, const void *function, int line)
         report_edge(edge, site->whole, line);
 }
 
+void bonds_release(enum role role, int line)
+{
+    main_thread_before_bond();
+    host_release(NULL, loaded.element[role], line);
+}
+
 void bonds_at_call(bool whole, int line)
 {
     note_bond(whole);

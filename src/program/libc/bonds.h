@@ -3,6 +3,7 @@
 #define PROGRAM_LIBC_BONDS_H
 
 #include "program/api/host.h"
+#include "program/libc/shim.h"
 
 enum { MAX_BONDS = 32 };
 
@@ -35,5 +36,8 @@ void bonds_at_barrier(int line);
 
 /* At a call that is the bond, and has no body here. */
 void bonds_at_call(bool whole, int line);
+
+/* A call of releaseHydrogen() or releaseOxygen() that the file does not define. */
+void bonds_release(enum role role, int line);
 
 #endif

@@ -95,12 +95,12 @@ static void end_section(struct main_accesses *accesses)
     if (!write->address && !section->does_more)
         return;
     accesses->count = 0;
-    if (!section->does_more && write->address == accesses->last_section.write.address) {
+    if (!section->does_more && write->address == accesses->last_written) {
         keep(write->address, write->size, true, write->line);
         if (accesses->count)
             accesses->items[0].lock = write->lock;
     }
-    accesses->last_section = *section;
+    accesses->last_written = write->address;
 }
 
 static int perform(struct host *host)

@@ -24,7 +24,7 @@ struct late_access {
 };
 
 struct critical_section {
-    struct late_access write; /* its first; with no address if there is none */
+    struct late_access write; /* with no address if there is none */
     int64_t does_more;        /* a flag, as wide as its padding would be */
 };
 
@@ -32,7 +32,8 @@ struct main_accesses {
     struct late_access items[MOST_LATE_ACCESSES]; /* in the order in which they were made */
     unsigned count;
     int locks_held;
-    struct critical_section section, last_section;
+    struct critical_section section;
+    const void *last_written; /* by the latest section that wrote or did more */
     const void *stack_top;
     const struct host_type *own_type; /* of main()'s host, which has `watching` meanwhile */
     struct host_type watching;

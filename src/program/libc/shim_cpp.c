@@ -6,7 +6,6 @@
 #include "program/libc/bonds.h"
 #include "program/libc/frames.h"
 #include "program/libc/heap.h"
-#include "program/libc/main_thread.h"
 #include "program/libc/shim.h"
 
 enum { WORDS_SIZE = sizeof(struct fault_report) };
@@ -155,22 +154,16 @@ static void read_vtable_pointer(void *const *pointer)
 }
 
 /* With a --bond, the function that an atom is handed does nothing. */
-static void release(enum role role, int line)
-{
-    if (loaded.bonds->count)
-        return;
-    main_thread_before_bond();
-    host_release(NULL, loaded.element[role], line);
-}
-
 static void release_hydrogen(void)
 {
-    release(HYDROGEN, CALLER);
+    if (!loaded.bonds->count)
+        bonds_release(HYDROGEN, CALLER);
 }
 
 static void release_oxygen(void)
 {
-    release(OXYGEN, CALLER);
+    if (!loaded.bonds->count)
+        bonds_release(OXYGEN, CALLER);
 }
 
 const struct shim cpp_shims[] = {

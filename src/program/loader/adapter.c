@@ -52,14 +52,12 @@ static const char *const release_names[ROLES] = { "releaseHydrogen", "releaseOxy
 
 static void release_hydrogen(void)
 {
-    main_thread_before_bond();
-    host_release(NULL, loaded.element[HYDROGEN], CALLER);
+    bonds_release(HYDROGEN, CALLER);
 }
 
 static void release_oxygen(void)
 {
-    main_thread_before_bond();
-    host_release(NULL, loaded.element[OXYGEN], CALLER);
+    bonds_release(OXYGEN, CALLER);
 }
 
 static const procedure releases[ROLES] = { release_hydrogen, release_oxygen };
@@ -301,8 +299,8 @@ static struct main_plan plan_main(const struct solution *solution, size_t size)
         .globals = in_memory(globals.start),
         .first_globals = constructs ? NULL : memory_copy(in_memory(globals.start), size),
         .globals_size = size,
-        .label = solution->label,
-        .frees_argument = solution->frees_argument,
+        .label = solution->flow.label,
+        .frees_argument = solution->flow.frees_argument,
         .has_exit_handlers = image_imports(&solution->image, "atexit __cxa_atexit"),
         .record = whole_program_record(solution),
     };

@@ -49,7 +49,7 @@ static bool add_member(struct argument_record *record, Dwarf_Die *member, const 
 
 struct argument_record whole_program_record(const struct solution *solution)
 {
-    const struct flow_members *members = &solution->members;
+    const struct flow_members *members = &solution->flow.members;
     const struct argument_record none = { 0 };
     Dwarf_Die unit = solution->debug.unit, child, type;
     int candidates = 0;

@@ -15,6 +15,13 @@ struct assembly assembly_start(const struct compiled *compiled)
     };
 }
 
+bool assembly_defines(const struct compiled *compiled, const char *function)
+{
+    char label[sizeof(struct assembly_symbol)];
+    snprintf(label, sizeof label, "\n%s:", function);
+    return compiled->assembly && strstr(compiled->assembly, label);
+}
+
 static bool has(const struct assembly *assembly, const char *part)
 {
     return memmem(assembly->text, assembly->length, part, strlen(part)) != NULL;

@@ -17,6 +17,9 @@ struct assembly {
 
 struct assembly assembly_start(const struct compiled *compiled);
 
+/* Whether the file defines it, linked or not. False if there is no assembly. */
+bool assembly_defines(const struct compiled *compiled, const char *function);
+
 /* Move to the next instruction; false at the end. */
 bool assembly_next(struct assembly *assembly);
 

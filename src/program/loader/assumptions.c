@@ -21,8 +21,7 @@ static bool is_main(const struct assembly *at)
 static bool starts_atom(const struct solution *solution, const struct assembly *at)
 {
     const char *hydrogen = shape_function(&solution->shape, SHAPE_HYDROGEN);
-    return assembly_mentions(at, hydrogen) ||
-           assembly_mentions(at, shape_function(&solution->shape, SHAPE_OXYGEN)) ||
+    return whole_program_mentions_atom(solution, at) ||
            (assembly_calls(at, "pthread_create thrd_create") &&
             whole_program_has_in_data(solution, hydrogen));
 }
@@ -161,8 +160,7 @@ static void check_number_and_time(struct solution *solution)
     if (stop && solution->runs_main)
         excuse_hang(solution, stop,
                     "main() waits or sleeps and then sets a flag or posts. A search keeps no time, "
-                    "which may "
-                    "be why a hang was found",
+                    "which may be why a hang was found",
                     false);
 }
 

@@ -104,7 +104,7 @@ static bool check_cpp_flow(struct solution *solution, struct error *error)
     for (enum shape_part part = SHAPE_HYDROGEN; part <= SHAPE_OXYGEN; part++)
         labels &=
             cpp_outline_only_prints(cpp_outline_find(code, shape_function(&solution->shape, part)));
-    solution->label = labels ? LABEL_ARGUMENT : LABEL_NONE;
+    solution->flow.label = labels ? LABEL_ARGUMENT : LABEL_NONE;
     free(code);
     return true;
 }
@@ -247,12 +247,7 @@ static bool check_flow(struct solution *solution, struct error *error)
     if (!flow_check(&request, &result, error))
         return solution->build == SOLUTION_PLAIN || refuse_at(solution, result.line, error);
     solution->only_prints_self = !result.compares_self && solution->build != SOLUTION_PLAIN;
-    solution->compares_self = result.compares_self;
-    solution->shuffles = result.shuffles;
-    solution->sizes_vary = result.sizes_vary;
-    solution->label = result.label;
-    solution->frees_argument = result.frees_argument;
-    solution->members = result.members;
+    solution->flow = result;
     return true;
 }
 

@@ -330,17 +330,7 @@ bool solution_accepts(const struct problem *problem, struct error *error)
     return !problem->has_leader || error_set(error, "a solution file has no way to name a leader");
 }
 
-bool solution_runs_main(const struct solution *solution)
-{
-    return solution->runs_main;
-}
-
 bool solution_skips_free(const struct solution *solution)
 {
-    if (!solution->compiled.assembly || solution_links(solution, "h2oFree"))
-        return false;
-    for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);)
-        if (strcmp(at.function, "h2oFree") == 0)
-            return true;
-    return false;
+    return assembly_defines(&solution->compiled, "h2oFree") && !solution_links(solution, "h2oFree");
 }

@@ -87,9 +87,6 @@ bool solution_is_partly_watched(const struct solution *solution);
 /* The kinds of fault that an `ok` for this file does not rule out, and why; or NULL. */
 const char *solution_not_checked(const struct solution *solution);
 
-/* Whether its main() is the set-up. */
-bool solution_runs_main(const struct solution *solution);
-
 /* Whether it has an h2oFree() that nothing runs. */
 bool solution_skips_free(const struct solution *solution);
 

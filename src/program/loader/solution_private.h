@@ -16,19 +16,15 @@ struct solution {
     struct shape shape;
     const struct language *language; /* if it is interpreted; then only `form` follows */
     struct form *form;
-    bool runs_main; /* as its set-up */
-    enum label label;
-    bool frees_argument; /* as in struct flow_result */
-    struct flow_members members;
+    bool runs_main;          /* as its set-up */
+    struct flow_result flow; /* zeroed if the file needed no analysis; C++ has only a label */
     struct bond_sites bonds;
     struct compiled compiled;
     struct image image;
     struct debug_info debug;
     struct entries entries;
     bool only_prints_self;         /* no value of pthread_self() is compared or joined */
-    bool compares_self;            /* some is; both are false if that was not looked into */
     bool has_empty_array;          /* as in struct loaded */
-    bool shuffles, sizes_vary;     /* as in struct flow_result */
     bool *gaps;                    /* from image_gaps(), if the code was rewritten */
     struct local_variable *locals; /* likewise, from locals_list() */
     bool *library;                 /* as in struct loaded */

@@ -41,17 +41,17 @@ static bool takes_other_function(const struct solution *solution, const struct a
     return false;
 }
 
-static bool is_atom(const struct solution *solution, const char *function)
+bool whole_program_mentions_atom(const struct solution *solution, const struct assembly *at)
 {
-    return strcmp(function, shape_function(&solution->shape, SHAPE_HYDROGEN)) == 0 ||
-           strcmp(function, shape_function(&solution->shape, SHAPE_OXYGEN)) == 0;
+    return assembly_mentions(at, shape_function(&solution->shape, SHAPE_HYDROGEN)) ||
+           assembly_mentions(at, shape_function(&solution->shape, SHAPE_OXYGEN));
 }
 
 bool whole_program_calls_own(const struct solution *solution, const struct assembly *at)
 {
     const struct assembly_symbol callee = assembly_callee(at);
     return *callee.name && solution_links(solution, callee.name) &&
-           !is_atom(solution, callee.name) && !mangling_is_library(callee.name) &&
+           !whole_program_mentions_atom(solution, at) && !mangling_is_library(callee.name) &&
            defines_function(solution, &callee);
 }
 
@@ -129,7 +129,6 @@ bool whole_program_has_in_data(const struct solution *solution, const char *func
 enum main_use whole_program_main(const struct solution *solution)
 {
     const char *hydrogen = shape_function(&solution->shape, SHAPE_HYDROGEN);
-    const char *oxygen = shape_function(&solution->shape, SHAPE_OXYGEN);
     if (solution_links(solution, shape_function(&solution->shape, SHAPE_SETUP)))
         return MAIN_UNUSED;
     const bool named = *solution->shape.parts[SHAPE_BOND] || *solution->shape.parts[SHAPE_BOND_ALL];
@@ -142,7 +141,7 @@ enum main_use whole_program_main(const struct solution *solution)
         sets_up |= assembly_calls(&at, "pthread_mutexattr_settype");
         if (*assembly_callee(&at).name)
             continue;
-        takes_atom |= assembly_mentions(&at, hydrogen) || assembly_mentions(&at, oxygen);
+        takes_atom |= whole_program_mentions_atom(solution, &at);
         sets_up |= named && strcmp(at.function, "main") == 0 && takes_other_function(solution, &at);
     }
     if (!has_main || !creates ||
@@ -153,13 +152,10 @@ enum main_use whole_program_main(const struct solution *solution)
                                                         : MAIN_UNUSED;
 }
 
-bool whole_program_has_main(const struct solution *solution)
-{
-    return solution->compiled.assembly && strstr(solution->compiled.assembly, "\nmain:");
-}
-
 bool whole_program_only_cleans_up(const struct solution *solution, const char *import)
 {
+    if (!solution->runs_main)
+        return false;
     const char *ends_threads = "pthread_cancel pthread_kill";
     bool joined = false, called = false;
     for (struct assembly at = assembly_start(&solution->compiled); assembly_next(&at);) {
@@ -172,7 +168,7 @@ bool whole_program_only_cleans_up(const struct solution *solution, const char *i
             return false;
         called = true;
     }
-    return solution->runs_main && called && !whole_program_has_in_data(solution, import);
+    return called && !whole_program_has_in_data(solution, import);
 }
 
 int whole_program_argc(const struct solution *solution)

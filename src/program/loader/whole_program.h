@@ -16,7 +16,8 @@ enum main_use {
  * main() does not start the atoms. */
 enum main_use whole_program_main(const struct solution *solution);
 
-bool whole_program_has_main(const struct solution *solution);
+/* Whether the instruction calls an atom's function or takes its address. */
+bool whole_program_mentions_atom(const struct solution *solution, const struct assembly *at);
 
 /* Whether a variable starts with the function's address, as a table of them does. */
 bool whole_program_has_in_data(const struct solution *solution, const char *function);
