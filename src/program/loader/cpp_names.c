@@ -148,3 +148,23 @@ void cpp_names_free(const struct cpp_names *names)
     free(names->words);
     free(names->items);
 }
+
+int cpp_item_declaration(const struct cpp_names *names, struct cpp_item item, struct token name)
+{
+    if (item.owner && is_same(names->words[item.owner].token, name))
+        return item.owner;
+    for (int at = item.start; at < item.end; at = word_after(names, at))
+        if (names->words[at].use == NAME_DECLARED && is_same(names->words[at].token, name) &&
+            !word_is(names, at - 1, "::"))
+            return at;
+    return 0;
+}
+
+int cpp_names_function(const struct cpp_names *names, const char *name)
+{
+    for (int i = 0; i < names->item_count; i++)
+        if (names->items[i].kind == ITEM_FUNCTION &&
+            cpp_item_declaration(names, names->items[i], (struct token){ name, strlen(name) }))
+            return i;
+    return -1;
+}

@@ -58,4 +58,10 @@ static inline int word_after(const struct cpp_names *names, int at)
 /* The bracket that the word is inside, or 0. */
 int word_enclosing(const struct cpp_names *names, int at);
 
+/* The word at which the item declares that name at the top level, or makes it a class; or 0. */
+int cpp_item_declaration(const struct cpp_names *names, struct cpp_item item, struct token name);
+
+/* The item that defines this function, or -1. */
+int cpp_names_function(const struct cpp_names *names, const char *name);
+
 #endif
